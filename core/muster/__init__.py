@@ -1,0 +1,1 @@
+"""Muster's headless core. Package files import nothing, so that hooks start fast."""

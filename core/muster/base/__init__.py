@@ -1,0 +1,1 @@
+"""What every other package stands on: folders, settings, files, databases and words."""

@@ -1,0 +1,150 @@
+"""SQLite files: opening, migrating and writing, with failures a person can act on."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from muster.base import clock
+from muster.base.errors import MusterError
+from muster.base.home import private_folder
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+FORMAT = 1
+"""Kept in `user_version`. Raise it in any release that adds a migration."""
+
+BUSY_SECONDS = 60
+
+
+class Schema:
+    """One package's tables. Steps only append: a released step is never edited."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.steps: dict[str, Callable[[Database], None]] = {}
+
+    def step(self, migrate: "Callable[[Database], None]") -> "Callable[[Database], None]":
+        self.steps[migrate.__name__] = migrate
+        return migrate
+
+
+@contextmanager
+def opened(path: Path, *schemas: Schema, durable: bool = False) -> Iterator[sqlite3.Connection]:
+    """A connection for this thread, with these schemas up to date.
+
+    `durable` waits for the disk at each commit: for what cannot be imported again.
+    """
+    private_folder(path.parent)
+    if not path.exists():
+        path.touch(mode=0o600)
+    with _explained(path):
+        db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+        try:
+            if pending := _pending(db, path, schemas):
+                _migrate(db, pending)
+            db.row_factory = sqlite3.Row
+            db.execute("PRAGMA foreign_keys=ON")
+            db.execute(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
+            yield db
+        finally:
+            db.close()
+
+
+@contextmanager
+def writing(db: sqlite3.Connection) -> Iterator[None]:
+    """One transaction. It takes the write lock first, so that it waits rather than fails."""
+    if db.in_transaction:
+        yield
+        return
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        yield
+
+
+def _pending(db: sqlite3.Connection, path: Path, schemas: tuple[Schema, ...]) -> list[Schema]:
+    applied: dict[str, set[str]] = {schema.name: set() for schema in schemas}
+    if db.execute("SELECT 1 FROM sqlite_master WHERE name = '_sqlite_migrations'").fetchone():
+        for name, step in db.execute("SELECT migration_set, name FROM _sqlite_migrations"):
+            applied.setdefault(name, set()).add(step)
+    unknown_steps = any(applied[schema.name] - schema.steps.keys() for schema in schemas)
+    if unknown_steps or db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+        raise MusterError(
+            f"{path} was written by a newer Muster, and was left untouched",
+            hint="Upgrade Muster, or set MUSTER_HOME to another folder.",
+        )
+    return [schema for schema in schemas if schema.steps.keys() - applied[schema.name]]
+
+
+def _migrate(db: sqlite3.Connection, schemas: list[Schema]) -> None:
+    # Imported only now: it costs more than the rest of most commands.
+    from sqlite_utils import Database, Migrations
+
+    _enable_wal(db)
+    tables = Database(db, execute_plugins=False)
+    with writing(db):
+        for schema in schemas:
+            migrations = Migrations(schema.name)
+            for step in schema.steps.values():
+                migrations()(step)
+            migrations.apply(tables)
+        db.execute(f"PRAGMA user_version={FORMAT}")
+
+
+def _enable_wal(db: sqlite3.Connection) -> None:
+    # Changing the journal mode ignores the busy timeout when two new processes race.
+    for _ in range(BUSY_SECONDS * 20):
+        try:
+            db.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                raise
+            time.sleep(0.05)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) and _damaged(path):
+            raise _set_aside(path, error) from error
+        hints = {
+            sqlite3.SQLITE_FULL: "Free some disk space and try again; nothing stored was lost.",
+            sqlite3.SQLITE_IOERR: "Check that the disk is healthy and not full, then try again.",
+            sqlite3.SQLITE_READONLY: "Check its owner and permissions.",
+            sqlite3.SQLITE_CANTOPEN: "Check its owner and permissions.",
+            sqlite3.SQLITE_BUSY: "Another program is holding it. Close that and try again.",
+        }
+        if code in hints:
+            raise MusterError(f"{path}: {error}", hint=hints[code]) from error
+        raise
+
+
+def _damaged(path: Path) -> bool:
+    """The error may have come from another database that was open at the same time."""
+    db = sqlite3.connect(path, timeout=BUSY_SECONDS)
+    try:
+        return bool(db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok")
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    finally:
+        db.close()
+
+
+def _set_aside(path: Path, error: sqlite3.DatabaseError) -> MusterError:
+    aside = path.with_name(f"{path.name}.damaged-{clock.now():%Y%m%d-%H%M%S-%f}")
+    for suffix in ("", "-wal", "-shm"):
+        with suppress(FileNotFoundError):
+            os.rename(f"{path}{suffix}", f"{aside}{suffix}")
+    return MusterError(
+        f"{path} is damaged ({error}). It was set aside, whole, as {aside.name}",
+        hint="`muster restore` brings back the last backup. Without one, the next command starts "
+        "afresh and `muster mine` reads the logs that still exist.",
+    )

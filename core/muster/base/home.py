@@ -1,0 +1,62 @@
+"""One person's Muster: its folders and the environment that locates their agents."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from muster.base.folders import folders, user_folder
+
+
+@dataclass(frozen=True, slots=True)
+class Home:
+    """Passed to whatever touches the disk, so that a test or the demo can stand in another."""
+
+    config: Path
+    data: Path
+    cache: Path
+    user: Path
+    env: Mapping[str, str] = field(repr=False, compare=False)
+
+    @classmethod
+    def find(cls, env: Mapping[str, str] | None = None) -> "Home":
+        env = dict(os.environ if env is None else env)
+        config, data, cache = map(Path, folders(env))
+        return cls(config, data, cache, Path(user_folder(env)), env)
+
+    @property
+    def settings_file(self) -> Path:
+        return self.config / "config.toml"
+
+    @property
+    def history_db(self) -> Path:
+        return self.data / "history.db"
+
+    @property
+    def decisions_db(self) -> Path:
+        return self.data / "decisions.db"
+
+    def expand(self, path: str | Path) -> Path:
+        """A path from a settings file: `~` and relative paths start at the user's folder."""
+        text = str(path)
+        if text == "~" or text.startswith(("~/", "~\\")):
+            return self.user / text[2:]
+        return self.user / text
+
+    def short(self, path: str | Path) -> str:
+        """A path for display, with the user's folder as `~`."""
+        path = Path(path)
+        return str("~" / path.relative_to(self.user) if path.is_relative_to(self.user) else path)
+
+
+def private_folder(path: Path) -> Path:
+    """Create a folder that only its owner can read."""
+    if not path.is_dir():
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return path
+
+
+def machine_name() -> str:
+    import socket
+
+    return socket.gethostname().split(".")[0].lower() or "machine"

@@ -1,0 +1,115 @@
+"""What commands share: results to stdout, the rest to stderr, and text kept harmless."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields, is_dataclass
+from datetime import date
+from pathlib import Path, PurePath
+from typing import Any
+
+import click
+
+from muster.base.change import Change
+from muster.base.errors import MusterError
+from muster.base.text import one_line, printable
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Make the change without asking.")
+vault_option = click.option(
+    "--vault",
+    "vault_folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The notes folder. Default: the one in your settings.",
+)
+
+MAX_INPUT_LINE = 10_000_000
+
+
+def say(text: str = "") -> None:
+    """A result."""
+    click.echo(printable(text))
+
+
+def note(text: str) -> None:
+    """Anything that is not a result."""
+    click.echo(printable(text), err=True)
+
+
+def say_json(value: object) -> None:
+    """One object on one line. Takes dataclasses, paths and dates too."""
+    click.echo(json.dumps(value, default=_plain))
+
+
+def _plain(value: object) -> object:
+    if is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in fields(value)}
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, PurePath):
+        return str(value)
+    raise TypeError(f"{type(value).__name__} is not JSON")
+
+
+def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.cells import cell_len
+
+    table = [[one_line(str(cell)) for cell in row] for row in rows]
+    table = [list(headings), *table] if headings else table
+    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        cells = (cell + " " * (w - cell_len(cell)) for cell, w in zip(row, widths, strict=True))
+        say("  ".join(cells).rstrip())
+
+
+def show_changes(changes: Iterable[Change]) -> None:
+    for change in filter(None, changes):
+        note(f"{change.path}{' (new file)' if change.before is None else ''}")
+        for line in change.diff():
+            colour = {"+": "green", "-": "red"}.get(line[:1])
+            click.secho(printable(f"  {line}"), fg=colour, err=True)
+
+
+def agreed(question: str, *, yes: bool) -> bool:
+    """Ask before a change. With nobody to ask, only --yes agrees."""
+    if yes:
+        return True
+    if not sys.stdin.isatty():
+        raise MusterError("Nothing was changed: there is no terminal to ask at", hint="Add --yes.")
+    return click.confirm(printable(question), err=True)
+
+
+def json_lines(*required: str) -> Iterator[dict[str, Any]]:
+    """The objects on stdin, one a line. A bad line is named and skipped, and the exit code is 1."""
+    import io
+
+    from muster.base.document import sniff_encoding
+
+    raw = io.BufferedReader(sys.stdin.buffer)  # type: ignore[type-var]
+    bom, encoding = sniff_encoding(raw.peek(200))
+    raw.read(len(bom))
+    lines = io.TextIOWrapper(raw, encoding, errors="replace")
+    failed = False
+    for number, line in enumerate(iter(lambda: lines.readline(MAX_INPUT_LINE), ""), start=1):
+        if len(line) == MAX_INPUT_LINE:
+            raise MusterError(f"stdin:{number}: over the limit of {MAX_INPUT_LINE:,} characters")
+        try:
+            if line.strip():
+                yield _object(line, required)
+        except (ValueError, RecursionError) as error:
+            failed = True
+            note(f"stdin:{number}: skipped: {error}. Give one JSON object a line.")
+    if failed:
+        raise click.exceptions.Exit(1)
+
+
+def _object(line: str, required: Sequence[str]) -> dict[str, Any]:
+    row = json.loads(line, strict=False)
+    if not isinstance(row, dict):
+        raise ValueError("not an object")
+    row = {key.strip().lower(): value for key, value in row.items()}
+    for key in required:
+        if not isinstance(row.get(key), str):
+            raise ValueError(f'"{key}" is missing or is not text')
+    return row

@@ -1,0 +1,1 @@
+"""The append-only record of what the person decided, and precision from their labels."""

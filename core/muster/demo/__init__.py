@@ -1,0 +1,1 @@
+"""A throwaway home of invented history, for trying Muster without any logs."""

@@ -1,0 +1,1 @@
+"""Golden questions: the nightly test of the vault."""

@@ -1,0 +1,1 @@
+"""Command rules: matching them, and earning the right to block."""

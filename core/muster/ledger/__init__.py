@@ -1,0 +1,1 @@
+"""Atlas.md: a clause's life, and which clauses fit a task."""

@@ -1,0 +1,1 @@
+"""From a caught mistake to a proposal: drafts, gates, recurrence and rule candidates."""

@@ -1,0 +1,1 @@
+"""Import, then detect and replay; export and forget."""

@@ -1,0 +1,1 @@
+"""The nightly stages in order, and backup."""

@@ -1,0 +1,1 @@
+"""What needs a person today. Each kind of item is a module."""

@@ -1,0 +1,1 @@
+"""Installing hooks and schedules, and whether each mechanism is alive."""

@@ -1,0 +1,1 @@
+"""Markdown notes: Now blocks, the inbox, indexes, lint and search."""

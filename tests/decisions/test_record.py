@@ -1,0 +1,77 @@
+import sqlite3
+
+import pytest
+
+from muster.base.document import Document
+from muster.base.errors import MusterError
+from muster.decisions.record import Answer, decide, latest, undo
+
+
+def standing(home):
+    return {item: answer.answer for item, answer in latest(home, "claim").items()}
+
+
+def test_undo_restores_the_earlier_answer_and_the_file(home):
+    path = home.user / "Atlas.md"
+    decide(home, "first", Answer("claim", "a", "unsure"))
+    change = Document.read(path).edited("text\n")
+    decide(home, "second", Answer("claim", "a", "false"), changes=[change])
+    assert (standing(home), path.exists()) == ({"a": "false"}, True)
+    assert undo(home).summary == "second"
+    assert (standing(home), path.exists()) == ({"a": "unsure"}, False)
+    assert undo(home).summary == "first"
+    assert undo(home) is None
+
+
+def test_undo_passes_over_what_an_agent_recorded(home):
+    decide(home, "mine", Answer("claim", "a", "false"))
+    decide(home, "theirs", Answer("claim", "b", "false"), by_person=False)
+    undo(home)
+    assert standing(home) == {"b": "false"}
+
+
+def test_a_refused_change_records_nothing(home):
+    path = home.user / "Atlas.md"
+    change = Document.read(path).edited("mine\n")
+    path.write_text("theirs\n")
+    with pytest.raises(MusterError):
+        decide(home, "first", Answer("claim", "a", "false"), changes=[change])
+    assert standing(home) == {}
+
+
+def test_an_edit_that_cannot_be_undone_does_not_bar_earlier_ones(home):
+    path = home.user / "Atlas.md"
+    decide(home, "first", Answer("claim", "a", "false"))
+    decide(home, "second", changes=[Document.read(path).edited("mine\n")])
+    path.write_text("reworded\n")
+    with pytest.raises(MusterError, match="Cannot undo “second”"):
+        undo(home)
+    assert (undo(home).summary, path.read_text()) == ("first", "reworded\n")
+
+
+@pytest.mark.parametrize(
+    "newer",
+    [
+        "PRAGMA user_version=99",
+        "INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('decisions', 'm999')",
+    ],
+)
+def test_a_newer_database_is_refused_untouched(home, newer):
+    decide(home, "first")
+    db = sqlite3.connect(home.decisions_db, isolation_level=None)
+    db.execute(newer)
+    db.close()
+    before = home.decisions_db.read_bytes()
+    with pytest.raises(MusterError, match="newer Muster"):
+        decide(home, "second")
+    assert home.decisions_db.read_bytes() == before
+
+
+def test_a_damaged_database_is_set_aside_whole(home):
+    home.data.mkdir(parents=True)
+    home.decisions_db.write_bytes(b"not a database" * 100)
+    with pytest.raises(MusterError, match=r"set aside.*\n.*muster restore"):
+        decide(home, "first")
+    [aside] = home.data.glob("decisions.db.damaged-*")
+    assert aside.read_bytes() == b"not a database" * 100
+    assert decide(home, "afresh").id == 1
