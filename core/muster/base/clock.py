@@ -1,6 +1,6 @@
 """The time. Call these through the module (`clock.now()`), so that tests can move it."""
 
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time
 
 
 def now() -> datetime:
@@ -10,6 +10,11 @@ def now() -> datetime:
 def today() -> date:
     """The person's own date, not UTC's."""
     return now().astimezone().date()
+
+
+def midnight() -> datetime:
+    """When the person's day began."""
+    return datetime.combine(today(), time.min).astimezone()
 
 
 def stamp(moment: datetime | None = None) -> str:

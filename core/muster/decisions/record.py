@@ -110,6 +110,15 @@ def latest(home: Home, kind: str) -> dict[str, Answer]:
     return {answer.item: answer for answer in answers(home, kind)}
 
 
+def decided_since(home: Home, moment: datetime) -> int:
+    """How many of the person's decisions since then still stand."""
+    if not home.decisions_db.exists():
+        return 0
+    query = f"SELECT count(*) FROM decisions d WHERE by_person AND undoes IS NULL AND {_STANDS}"
+    with _opened(home) as db:
+        return int(db.execute(f"{query} AND at >= ?", (clock.stamp(moment),)).fetchone()[0])
+
+
 def undo(home: Home, number: int | None = None) -> Decision | None:
     """Take back the person's last decision, or the one given. None when there is none."""
     which = "d.by_person" if number is None else f"d.id = {number:d}"
@@ -128,7 +137,7 @@ def undo(home: Home, number: int | None = None) -> Decision | None:
         else:
             _add(db, f"Undid: {row['summary']}", undoes=row["id"])
             undone = tuple(_answers(db, "d.id = ?", row["id"]))
-                return Decision(row["id"], row["summary"], undone)
+            return Decision(row["id"], row["summary"], undone)
     # Otherwise this one decision would bar the way to every earlier one.
     decide(home, "Could not undo", Answer("kept", str(row["id"]), "edited since"), by_person=False)
     raise MusterError(

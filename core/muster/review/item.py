@@ -130,7 +130,7 @@ class Edit:
 @dataclass(frozen=True, slots=True)
 class Choice:
     key: str
-    """One letter. The app keeps c, g, G, j, J, k, K, m, q and u for itself."""
+    """One letter. The app keeps g, G, j, J, k, K, q and u for itself."""
     label: str
     """A word or two, for the footer."""
     run: Callable[[], Step]
@@ -183,3 +183,5 @@ class Kind:
     """Keys that need no item, such as writing a new clause."""
     empty: Callable[[Home], str] | None = None
     """What an empty pane says: that all is done, or what to set up and how."""
+    find: Callable[[Home, str], tuple[Sequence[Item], str]] | None = None
+    """For a kind with more items than it lists: those that fit typed text, and "7 of 212"."""
