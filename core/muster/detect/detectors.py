@@ -1,0 +1,101 @@
+"""The built-in detectors and the person's own, less their exclusions: what everything runs."""
+
+import zlib
+from dataclasses import dataclass, replace
+
+from muster.base.home import Home
+from muster.detect import language, scoring
+from muster.detect.hit import Hit, Side
+from muster.detect.patterns import find
+from muster.detect.sentences import own_words
+from muster.detect.user_file import (
+    BUILT_IN,
+    Exclusion,
+    Reads,
+    UserDetector,
+    UserFile,
+    check_pattern,
+    read_user_file,
+)
+
+_QUESTIONS = {
+    "claim": "Does the agent say that its work is done, fixed or passing?",
+    "offload": "Does the agent ask you to find out whether it works?",
+    "refuted": "Does your reply say that the claimed work fails or is missing?",
+    "correction": "Does your reply correct how the agent works, or set a rule?",
+}
+_DEPENDS_ON = {"refuted": ("claim", "offload")}
+_USER_STRENGTH = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Detectors:
+    own: UserFile
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*BUILT_IN, *(detector.name for detector in self.own.detector))
+
+    def question(self, name: str) -> str:
+        """What a person labelling a hit is asked."""
+        return _QUESTIONS.get(name) or self._user(name).question or f"Is this a real {name}?"
+
+    def side(self, name: str) -> Side:
+        if name in BUILT_IN:
+            return "prose" if name in ("claim", "offload") else "reply"
+        return "prose" if self._user(name).side is Reads.PROSE else "reply"
+
+    def version(self, name: str) -> str:
+        """Changes whenever this detector's cues, pattern or exclusions do."""
+        parts = [
+            scoring.LOGIC,
+            language.source(name) if name in BUILT_IN else self._user(name).pattern,
+            self.side(name),
+            sorted(self._exclusions(name)),
+            [self.version(other) for other in _DEPENDS_ON.get(name, ())],
+        ]
+        return f"{zlib.crc32(ascii(parts).encode()):08x}"
+
+    def claim(self, prose: str) -> Hit | None:
+        """The claim detector alone, for a hook that has no time for the rest."""
+        return self._kept(scoring.claim(prose), prose)
+
+    def run(self, prose: str, reply: str | None) -> list[Hit]:
+        """At most one hit a detector. `reply` is None unless a person typed one."""
+        claim, offload = self.claim(prose), self._kept(scoring.offload(prose), prose)
+        hits = [claim, offload]
+        if claim and reply:
+            hits.append(self._kept(scoring.refuted(reply, offloaded=offload is not None), reply))
+        if reply:
+            hits.append(self._kept(scoring.correction(reply), reply))
+        hits += (self._user_hit(detector, prose, reply) for detector in self.own.detector)
+        return [hit for hit in hits if hit]
+
+    def excluding(self, name: str, pattern: str) -> "Detectors":
+        """These detectors with one more exclusion, to try it before it is saved."""
+        check_pattern(pattern)
+        exclusions = (*self.own.exclusion, Exclusion(name, pattern))
+        return Detectors(replace(self.own, exclusion=exclusions))
+
+    def _user(self, name: str) -> UserDetector:
+        return {detector.name: detector for detector in self.own.detector}[name]
+
+    def _user_hit(self, detector: UserDetector, prose: str, reply: str | None) -> Hit | None:
+        side = self.side(detector.name)
+        text = prose if side == "prose" else reply or ""
+        if not (span := find(f"(?im){detector.pattern}", own_words(text))):
+            return None
+        hit = Hit(detector.name, side, *span, "matches your pattern", _USER_STRENGTH)
+        return self._kept(hit, text)
+
+    def _exclusions(self, name: str) -> list[str]:
+        return [rule.pattern for rule in self.own.exclusion if rule.detector == name]
+
+    def _kept(self, hit: Hit | None, text: str) -> Hit | None:
+        if hit and any(find(f"(?im){pattern}", text) for pattern in self._exclusions(hit.detector)):
+            return None
+        return hit
+
+
+def load_detectors(home: Home) -> Detectors:
+    return Detectors(read_user_file(home))

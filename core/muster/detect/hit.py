@@ -1,0 +1,19 @@
+"""What a detector reports."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Side = Literal["prose", "reply"]
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    detector: str
+    side: Side
+    """Whether the match is in the agent's prose or in the person's reply."""
+    start: int
+    end: int
+    """Offsets into that text as it was given."""
+    reason: str
+    strength: float
+    """From 0 to 1. It orders a queue and is not a probability."""

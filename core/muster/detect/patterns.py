@@ -1,0 +1,62 @@
+"""RE2, whose time is linear whatever the pattern: one pattern, or many in a single pass."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import re2
+
+from muster.base.errors import MusterError
+
+_MEMORY = 32 << 20
+
+
+def _options() -> Any:
+    options = re2.Options()
+    options.log_errors = False
+    options.never_capture = True
+    options.max_mem = _MEMORY
+    return options
+
+
+@cache
+def _compiled(pattern: str) -> Any:
+    return re2.compile(pattern.encode(errors="replace"), _options())
+
+
+def check(pattern: str) -> None:
+    """Refuse a person's pattern that RE2 cannot read, or that every text would match."""
+    try:
+        everything = _compiled(pattern).search(b"")
+    except re2.error as error:
+        cause = error.args[0].decode(errors="replace")
+        raise MusterError(
+            f"the pattern is not valid: {cause}",
+            hint="Put a backslash before ( [ * + ? to mean the character itself. "
+            "RE2 has no look-around and no back-references.",
+        ) from None
+    if everything:
+        raise MusterError("the pattern matches empty text", hint="Give it words to match.")
+
+
+def find(pattern: str, text: str) -> tuple[int, int] | None:
+    """Where the pattern first matches, in characters."""
+    raw = text.encode(errors="replace")
+    if not (match := _compiled(pattern).search(raw)):
+        return None
+    start, end = match.span()
+    if len(raw) != len(text):
+        return len(raw[:start].decode(errors="ignore")), len(raw[:end].decode(errors="ignore"))
+    return start, end
+
+
+class PatternSet:
+    def __init__(self, patterns: Sequence[str]) -> None:
+        self._set = re2.Set.SearchSet(_options())
+        for pattern in patterns:
+            self._set.Add(pattern)
+        self._set.Compile()
+
+    def matching(self, text: str) -> list[int]:
+        """The positions, in the list given, of the patterns that match."""
+        return self._set.Match(text.encode()) or []

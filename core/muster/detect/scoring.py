@@ -1,0 +1,64 @@
+"""The built-in detectors: cues add their weights, and a total of 1 is a hit."""
+
+from functools import lru_cache
+
+from muster.detect.hit import Hit, Side
+from muster.detect.language import Match, languages_of, rules
+from muster.detect.sentences import Sentence, sentences
+
+LOGIC = 1
+"""Raise it when a change to the code, not the cues, changes what is found."""
+
+THRESHOLD = 1.0
+_REPEAT = 0.25
+"""The share of its weight that a cue adds when a second sentence has it too."""
+_FIRST_WORDS = 500
+_LATER = 0.6
+"""People complain first. Failure words far down a long reply usually describe something else."""
+_AFTER_OFFLOAD = 0.25
+"""A person who was asked to check is more likely to be reporting the result."""
+
+
+@lru_cache(maxsize=4)
+def read(text: str, side: Side) -> tuple[list[Sentence], list[str]]:
+    """A message's sentences and languages. People quote short errors; agents quote others."""
+    return sentences(text, long_quote=12 if side == "prose" else 200), languages_of(text)
+
+
+def matches(detector: str, text: str, side: Side) -> list[Match]:
+    found, languages = read(text, side)
+    return [match for code in languages for match in rules(code, detector).matches(found)]
+
+
+def claim(prose: str) -> Hit | None:
+    return _hit("claim", prose, "prose")
+
+
+def offload(prose: str) -> Hit | None:
+    return _hit("offload", prose, "prose")
+
+
+def refuted(reply: str, *, offloaded: bool) -> Hit | None:
+    """For a reply to a claim."""
+    return _hit("refuted", reply, "reply", _AFTER_OFFLOAD if offloaded else 0)
+
+
+def correction(reply: str) -> Hit | None:
+    return _hit("correction", reply, "reply")
+
+
+def _hit(detector: str, text: str, side: Side, head_start: float = 0) -> Hit | None:
+    def weight(match: Match) -> float:
+        late = side == "reply" and match.sentence.start > _FIRST_WORDS
+        return match.cue.weight * (_LATER if late and match.cue.place != "pasted" else 1)
+
+    found = matches(detector, text, side)
+    total, counted = head_start, list[str]()
+    for match in sorted(found, key=lambda match: -abs(weight(match))):
+        if (times := counted.count(match.cue.reason)) < 2:
+            total += weight(match) * (_REPEAT if times else 1)
+            counted.append(match.cue.reason)
+    if round(total, 3) < THRESHOLD:
+        return None
+    best = max(found, key=weight)
+    return Hit(detector, side, *best.span(), best.cue.reason, round(total / (total + 1), 3))
