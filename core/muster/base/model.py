@@ -1,0 +1,280 @@
+"""The model: an optional command that takes a prompt on stdin and prints a reply.
+
+A reply is data that code has checked, or it is a `ModelFailed`. It is never run or trusted.
+"""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+from string import Template
+from typing import Any, TypeVar
+
+from muster.base import clock
+from muster.base.change import write_atomically
+from muster.base.document import Document
+from muster.base.errors import MusterError
+from muster.base.home import Home, private_folder
+from muster.base.own_call import FIRST_LINE, VARIABLE
+from muster.base.redact import redact
+from muster.base.settings import section
+from muster.base.text import one_line
+
+T = TypeVar("T")
+
+MAX_REPLY_BYTES = 1_000_000
+MAX_FAILURES_IN_A_ROW = 3
+
+
+class Preset(StrEnum):
+    CLAUDE = "claude"
+    COPILOT = "copilot"
+    CODEX = "codex"
+    LLM = "llm"
+
+
+# Each turns off as much as its client allows: tools, hooks, instruction files, the transcript.
+PRESETS = {
+    Preset.CLAUDE: 'claude -p --safe-mode --tools "" --strict-mcp-config --disable-slash-commands'
+    ' --no-session-persistence --system-prompt "Reply with JSON only."',
+    Preset.COPILOT: "copilot -s --available-tools=none --no-custom-instructions"
+    " --disable-builtin-mcps --no-ask-user",
+    Preset.CODEX: "codex exec --ephemeral --skip-git-repo-check -s read-only --disable hooks"
+    " --disable shell_tool --disable view_image --disable goals --disable sleep_tool"
+    " --disable apps --disable plugins --disable multi_agent --disable image_generation"
+    " -c web_search=disabled -c agents.enabled=false -c project_doc_max_bytes=0 -",
+    Preset.LLM: "llm --no-stream --no-log",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class ModelSettings:
+    preset: Preset | None = None
+    name: str = ""
+    """Passed to a preset's program as --model."""
+    command: tuple[str, ...] = ()
+    timeout: float = 120
+    max_calls: int = 100
+
+    def __post_init__(self) -> None:
+        if self.preset and self.command:
+            raise ValueError("preset and command are both set; one of them is enough")
+        if not self.timeout > 0 or self.max_calls < 1:
+            raise ValueError("timeout and max_calls must be above 0")
+
+
+class ModelFailed(MusterError):
+    """This call gave nothing usable. The next one may."""
+
+
+class ModelUnavailable(ModelFailed):
+    """No further call of this run will be made."""
+
+
+@dataclass(frozen=True, slots=True)
+class LastCall:
+    at: datetime
+    failure: str
+    """Empty when the call worked."""
+    worked: datetime | None
+    """When a call last did."""
+
+
+@dataclass(slots=True)
+class Model:
+    """One run's use of the model: whatever shares this object shares its budget."""
+
+    home: Home
+    name: str
+    command: list[str]
+    settings: ModelSettings
+    calls: int = 0
+    _failures_in_a_row: int = 0
+
+    def installed(self) -> str | None:
+        """The program's full path."""
+        from shutil import which
+
+        return which(self.command[0], path=self.home.env.get("PATH", os.defpath))
+
+    def ask(
+        self,
+        prompt: Path,
+        shape: type[T],
+        /,
+        check: Callable[[T], object] | None = None,
+        **values: str,
+    ) -> T:
+        """Fill the prompt's `$names` and read the reply as `shape`, a dataclass.
+
+        `check` refuses a well-formed reply by raising ValueError with the reason.
+        """
+        text = _filled(self.home, prompt, values)
+        if self.calls >= self.settings.max_calls:
+            raise ModelUnavailable(
+                f"The model's budget of {self.settings.max_calls} calls for one run is spent",
+                hint="Raise max_calls under [model] in the settings.",
+            )
+        if self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
+            raise ModelUnavailable(f"{self.name} keeps failing, so this run stopped calling it")
+        self.calls += 1
+        try:
+            self._failures_in_a_row += 1
+            printed = self._run(text)
+            self._failures_in_a_row = 0
+            reply = self._checked(printed, shape, check)
+        except ModelFailed as error:
+            _record(self.home, error.message)
+            raise
+        _record(self.home, "")
+        return reply
+
+    def _checked(self, printed: str, shape: type[T], check: Callable[[T], object] | None) -> T:
+        import msgspec
+
+        try:
+            reply = msgspec.convert(_object_in(printed), shape, strict=False)
+            if check:
+                check(reply)
+        except (ValueError, msgspec.ValidationError) as error:
+            raise ModelFailed(
+                f"{self.name} gave a bad reply: {one_line(redact(str(error)))}",
+                hint="Nothing was changed. If it keeps happening, try another model.",
+            ) from None
+        return reply
+
+    def _run(self, prompt: str) -> str:
+        import subprocess
+        from tempfile import TemporaryDirectory, TemporaryFile
+
+        hint = "Check [model] in the settings, and try the command in a terminal."
+        if not (program := self.installed()):
+            raise ModelUnavailable(f"The model command {self.command[0]} was not found", hint=hint)
+        # Files, not pipes: a command that never reads, or leaves a child behind, cannot block us.
+        with (
+            TemporaryDirectory(prefix="muster-model-", ignore_cleanup_errors=True) as empty,
+            TemporaryFile() as given,
+            TemporaryFile() as out,
+            TemporaryFile() as errors,
+        ):
+            given.write(prompt.encode("utf-8", "replace"))
+            given.seek(0)
+            try:
+                process = subprocess.Popen(
+                    [os.path.abspath(program), *self.command[1:]],
+                    stdin=given,
+                    stdout=out,
+                    stderr=errors,
+                    cwd=empty,
+                    env={**self.home.env, VARIABLE: "1", "PYTHONUTF8": "1"},
+                    start_new_session=True,
+                )
+            except OSError as error:
+                raise ModelUnavailable(f"{program} did not start: {error}", hint=hint) from None
+            if cause := _wait(process, self.settings.timeout, out.fileno(), errors.fileno()):
+                raise ModelFailed(f"{self.name} was stopped: {cause}", hint=hint)
+            out.seek(0)
+            errors.seek(0)
+            printed, said = (file.read().decode("utf-8", "replace") for file in (out, errors))
+        if process.returncode:
+            last = (said.strip() or printed.strip()).rpartition("\n")[2]
+            failure = f"{self.name} exited with {process.returncode}: {one_line(redact(last))}"
+            raise ModelFailed(failure.removesuffix(": "), hint=hint)
+        return printed
+
+
+def find_model(home: Home) -> Model | None:
+    """The configured model with a fresh budget, or None: there is none by default."""
+    import shlex
+
+    settings = section(home, "model", ModelSettings)
+    if settings.preset:
+        command = shlex.split(PRESETS[settings.preset])
+        command += ["--model", settings.name] if settings.name else []
+        return Model(home, f"{settings.preset} {settings.name}".strip(), command, settings)
+    command = list(settings.command)
+    if len(command) == 1 and not os.path.isfile(home.expand(command[0])):
+        command = _split(command[0])
+    if not command:
+        return None
+    name = " ".join(Path(word).name for word in command)
+    if "/" in command[0] or "\\" in command[0]:
+        command[0] = str(home.expand(command[0]))
+    return Model(home, settings.name or one_line(redact(name), 60), command, settings)
+
+
+def last_call(home: Home) -> LastCall | None:
+    """How the model's latest call went. None when it was never called."""
+    try:
+        kept = json.loads((home.data / "model.json").read_bytes())
+        worked = kept["worked"] and datetime.fromisoformat(kept["worked"])
+        return LastCall(datetime.fromisoformat(kept["at"]), kept["failure"], worked)
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
+
+
+def _record(home: Home, failure: str) -> None:
+    before = last_call(home)
+    worked = (before and before.worked) if failure else clock.now()
+    kept = {"at": clock.stamp(), "failure": failure, "worked": worked and clock.stamp(worked)}
+    write_atomically(private_folder(home.data) / "model.json", json.dumps(kept).encode())
+
+
+def _split(line: str) -> list[str]:
+    """Words of a command typed as one string. Backslashes stay, for Windows paths."""
+    return ["".join(parts) for parts in re.findall(r'"([^"]*)"|\'([^\']*)\'|(\S+)', line)]
+
+
+def _filled(home: Home, shipped: Path, values: dict[str, str]) -> str:
+    own = Document.read(home.config / "prompts" / shipped.name)
+    source = own if own.exists else Document.read(shipped)
+    template = Template(source.text)
+    if missing := [name for name in values if name not in template.get_identifiers()]:
+        raise ModelUnavailable(
+            f"{source.path}: the prompt never uses ${missing[0]}",
+            hint=f"Add it, or start again from a copy of {shipped}.",
+        )
+    body = template.safe_substitute({name: redact(value) for name, value in values.items()})
+    return f"{FIRST_LINE}\n\n{body}"
+
+
+def _wait(process: Any, timeout: float, *outputs: int) -> str:
+    """Why the command had to be stopped; empty when it ended by itself."""
+    import subprocess
+    import time
+
+    deadline = time.monotonic() + timeout
+    try:
+        while time.monotonic() < deadline:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(min(0.1, timeout))
+            if any(os.fstat(output).st_size > MAX_REPLY_BYTES for output in outputs):
+                return f"it printed over {MAX_REPLY_BYTES:,} bytes"
+            if process.returncode is not None:
+                return ""
+        return f"no reply in {timeout:g} s"
+    finally:
+        if process.poll() is None:
+            if sys.platform != "win32":
+                with suppress(OSError):
+                    os.killpg(process.pid, 9)
+            process.kill()
+            process.wait()
+
+
+def _object_in(printed: str) -> object:
+    """The reply's JSON object. Models wrap it in a code fence or a sentence, or think aloud."""
+    text = printed.rpartition("</think>")[2]
+    start, end = text.find("{"), text.rfind("}")
+    if not 0 <= start < end:
+        raise ValueError("it holds no JSON object" if text.strip() else "it is empty")
+    try:
+        return json.loads(text[start : end + 1], strict=False)
+    except (ValueError, RecursionError):
+        raise ValueError("it is not one valid JSON object") from None
