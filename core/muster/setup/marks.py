@@ -1,0 +1,42 @@
+"""Small JSON files in the data folder that say when something last happened.
+
+Each has one writer, so none needs a lock. A missing or damaged one says that nothing happened.
+"""
+
+import json
+from datetime import datetime
+from typing import Any
+
+from muster.base import clock
+from muster.base.change import write_atomically
+from muster.base.home import Home, private_folder
+
+
+def read_mark(home: Home, name: str) -> dict[str, Any]:
+    path = home.data / f"{name}.json"
+    try:
+        facts = json.loads(path.read_bytes()) if path.is_file() else {}
+    except (OSError, ValueError, RecursionError):
+        return {}
+    return facts if isinstance(facts, dict) else {}
+
+
+def write_mark(home: Home, name: str, **facts: object) -> None:
+    """Replace the mark with these facts and the time, as `at`."""
+    text = json.dumps({"at": clock.stamp(), **facts}, indent=2, default=_stamp)
+    write_atomically(private_folder(home.data) / f"{name}.json", f"{text}\n".encode())
+
+
+def marked_at(home: Home, name: str) -> datetime | None:
+    return moment(read_mark(home, name).get("at"))
+
+
+def moment(stored: object) -> datetime | None:
+    try:
+        return datetime.fromisoformat(str(stored)).astimezone()
+    except (ValueError, OverflowError):
+        return None
+
+
+def _stamp(value: object) -> str:
+    return clock.stamp(value) if isinstance(value, datetime) else str(value)

@@ -1,0 +1,25 @@
+"""What is known about one thing that should run by itself."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class State(StrEnum):
+    ALIVE = "alive"
+    LATE = "late"
+    DEAD = "dead"
+    NOT_SET_UP = "not set up"
+
+
+@dataclass(frozen=True, slots=True)
+class Mechanism:
+    name: str
+    state: State
+    evidence: str
+    """One line: what was seen, and when."""
+    mend: str = ""
+    """The command that mends it or sets it up."""
+
+    @property
+    def failing(self) -> bool:
+        return self.state in (State.LATE, State.DEAD)
