@@ -1,0 +1,65 @@
+"""The simple commands that a bash or PowerShell command line would run.
+
+Quoted text, comments and heredocs are data. Nothing is expanded or run. This is on the path of
+the pre-tool hook, so neither it nor `shells` imports a library.
+"""
+
+from muster.base.shells.bash import split_bash
+from muster.base.shells.command import MAX_DEPTH, MAX_LENGTH, Command, Unreadable
+from muster.base.shells.wrappers import RUNNERS, found_commands, script_of, wrapped
+
+__all__ = ["MAX_DEPTH", "MAX_LENGTH", "Command", "Unreadable", "split"]
+
+
+def split(text: str, shell: str = "bash") -> list[Command]:
+    """Every command on any branch, in order; a substitution comes before the command holding it.
+
+    `sudo`, `env`, `xargs`, `bash -c` and the like are replaced by what they run.
+    """
+    if len(text) > MAX_LENGTH:
+        raise Unreadable(f"longer than {MAX_LENGTH:,} characters")
+    return _split(text, shell, 0)
+
+
+def _split(text: str, shell: str, depth: int) -> list[Command]:
+    if shell == "powershell":
+        from muster.base.shells.powershell import split_powershell
+
+        written = split_powershell(text, depth)
+    elif shell == "cmd":
+        from muster.base.shells.cmd import split_cmd
+
+        written = split_cmd(text, depth)
+    else:
+        written = split_bash(text, depth)
+    if written and written[-1].then == ";":
+        written[-1].then = ""
+    commands, piped = [], ""
+    for command in written:
+        commands += _looked_through(command, piped, depth)
+        piped = command.stdin if command.then == "|" and command.words == ["cat"] else ""
+    return commands
+
+
+def _looked_through(command: Command, piped: str, depth: int) -> list[Command]:
+    program = command.program
+    if program not in RUNNERS or depth >= MAX_DEPTH:
+        return [command]
+    if inner := wrapped(command):
+        return _looked_through(inner, "" if program == "xargs" else piped, depth + 1)
+    if program == "find":
+        found = found_commands(command)
+        return [command, *(c for one in found for c in _looked_through(one, "", depth + 1))]
+    script, shell = script_of(command, command.stdin or piped)
+    try:
+        commands = _split(script, shell, depth + 1) if script else []
+    except Unreadable:
+        commands = []  # that shell will refuse it, and the rest of the line still runs
+    if not commands:
+        return [command]
+    for one in commands:
+        one.captured |= command.captured
+    last = commands[-1]
+    last.then, last.comment = command.then, command.comment or last.comment
+    last.redirects = last.redirects + command.redirects
+    return commands
