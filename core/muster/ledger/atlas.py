@@ -1,0 +1,273 @@
+"""Reading Atlas.md: the list dialect and the heading dialect, as people and models write them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from muster.base.document import Document
+from muster.ledger.entry import Entry, Lesson, State, plain
+
+MAX_BYTES = 1_000_000
+
+TITLE = "# Atlas Ledger"
+HEADINGS = {
+    State.CLAUSE: "## Confirmed Clauses",
+    State.OBSERVATION: "## Provisional Observations",
+    State.RETIRED: "## Retired Clauses",
+}
+
+_HEADING = re.compile(r" {0,3}(#{1,6})\s*+(\S.*)")
+_LIST_ENTRY = re.compile(
+    r"(?i)\s*+(?:(?:[-*+]|\d{1,4}[.)])\s*+)?[*_`]*+[\[【]\s*+([LO])[ -]?(\d{1,9})\s*+[\]】][*_`]*+(.*)"
+)
+_HEADING_ENTRY = re.compile(r"(?i) {0,3}#{2,6}\s*+[*_`]*+\[?([LO])-?(\d{1,9})\b\]?[*_`]*+(.*)")
+_FIELD = re.compile(
+    r"(\s*+(?:[-*+]\s++)?)([*_]{0,2})([^\W\d_][\w'’‘`´ʼ ]{0,23}+)(?:\2\s*+[:：]|[:：]\2)(.*)"
+)
+_KEYS = {"when": "WHEN", "dont": "DON'T", "donot": "DON'T", "instead": "INSTEAD"}
+_KEYS |= {"source": "Source", "sources": "Source"}
+_FLAG = re.compile(
+    r"(?i)seen\s*+[:：]?\s*+(?P<seen>\d{1,9})\s*+(?:x|×|times?|次)?"
+    r"|severity\s*+[:：]\s*+(?P<severity>.+)"
+    r"|(?:status\s*+[:：]\s*+)?(?P<retired>retired\b.*|已退休)"
+    r"|(?P<stale>review\s*+[:：]\s*+stale|待复核\s*+[:：]\s*+可能失效)"
+    r"|(?P<first>confirmed on first occurrence|首次出现即确认)"
+)
+_CONFLICT = re.compile(r"(<{7}|>{7}|\|{7})( |$)")
+_RULE = re.compile(r" {0,3}([-*_=])\1{2,}\s*$")
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    line: int
+    message: str
+    stops_writes: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Atlas:
+    document: Document
+    entries: tuple[Entry, ...]
+    spans: dict[str, range]
+    """The lines of everything that has an id, counted from 0, whether it parsed or not."""
+    sections: dict[State, range]
+    """From each heading to the last line of its section that is not blank or a rule."""
+    problems: tuple[Problem, ...]
+    unrelated: bool = False
+    """Some other file that happens to have the name."""
+
+    def entry(self, entry_id: str) -> Entry | None:
+        return next((entry for entry in self.entries if entry.id == entry_id), None)
+
+    def line(self, entry_id: str) -> int:
+        return self.spans[entry_id].start + 1 if entry_id in self.spans else 1
+
+
+def read_atlas(path: Path) -> Atlas:
+    return parse(Document.read(path, limit=MAX_BYTES))
+
+
+def parse(document: Document) -> Atlas:
+    reader = _Reader()
+    for number, line in _content(document.text.split("\n"), reader.problems):
+        reader.take(number, line)
+    entries, spans, problems = [], dict[str, range](), reader.problems
+    for block in reader.blocks:
+        if block.id in spans:
+            first = spans[block.id].start + 1
+            problems.append(
+                Problem(block.start + 1, f"{block.id} is also the id at line {first}", True)
+            )
+            continue
+        spans[block.id] = range(block.start, block.end)
+        if fault := block.fault():
+            problems.append(Problem(block.start + 1, f"{block.id} {fault}"))
+        else:
+            entries.append(block.entry())
+    if document.text.strip() and not (reader.titled or reader.sections or entries):
+        message = "not a ledger: it has no Atlas Ledger title, section heading or entry"
+        return Atlas(document, (), {}, {}, (Problem(1, message, True),), unrelated=True)
+    problems.sort(key=lambda problem: problem.line)
+    return Atlas(document, tuple(entries), spans, reader.sections, tuple(problems))
+
+
+def _content(lines: list[str], problems: list[Problem]) -> Iterator[tuple[int, str]]:
+    """The lines that can hold entries: not blank, commented out or a fenced example."""
+    closer, opened = "", 0
+    for number, line in enumerate(lines):
+        bare = line.strip()
+        if _CONFLICT.match(line):
+            if line.startswith("<"):
+                problems.append(Problem(number + 1, "an unresolved merge conflict", True))
+            elif not any(problem.stops_writes for problem in problems[-1:]):
+                problems.append(Problem(number + 1, "a leftover conflict marker", True))
+        elif closer:
+            closer = "" if closer in bare else closer
+        elif bare.startswith("<!--"):
+            closer, opened = "" if "-->" in bare else "-->", number
+        elif line.startswith(("```", "~~~")) and line[:3] not in line.lstrip("`~"):
+            closer, opened = line[:3], number
+        elif bare:
+            yield number, line.expandtabs(4)
+    if closer:
+        problems.append(Problem(opened + 1, f"no closing {closer}, so the rest is hidden", True))
+
+
+@dataclass
+class _Block:
+    """The lines of one entry, as they are read."""
+
+    id: str
+    section: State | None
+    start: int
+    end: int
+    values: dict[str, list[str]] = field(default_factory=dict)
+    marks: dict[str, str] = field(default_factory=dict)
+    flags: list[str] = field(default_factory=list)
+    key: str = ""
+    indent: int = 0
+    repeated: str = ""
+
+    def take_header(self, rest: str) -> None:
+        for inside in re.findall(r"[(（]([^()（）]*)[)）]", rest):
+            if any(_FLAG.fullmatch(part) for part in _parts(inside)):
+                self._mark(inside)
+                rest = rest.replace(inside, "", 1)
+        title = re.sub(r"[(（][)）]", "", rest).strip(" -–—:：")
+        if _only_flags(title):
+            self._mark(title)
+        elif _key(title) in _KEYS.values():
+            self.take(self.start, f"  {title}")
+        elif title:
+            self.values["Title"] = [title]
+
+    def take(self, number: int, line: str) -> bool:
+        """False when the line is no part of this entry."""
+        found, indent = _FIELD.match(line), len(line) - len(line.lstrip())
+        key, beside = _key(line), not self.key or indent <= self.indent
+        adjoins = number == self.end
+        if found and key in _KEYS.values() and (beside or key not in self.values):
+            self.repeated = key if key in self.values and key != "Source" else self.repeated
+            self._open(key, found[4], indent)
+        elif beside and _only_flags(line):
+            self._mark(line)
+        elif not (adjoins or indent):
+            return False
+        elif found and beside and not found[4].startswith(("//", "\\")):
+            self._open(key, found[4], indent)
+        else:
+            self.values.setdefault(self.key or "Note", []).append(line)
+        self.end = number + 1
+        return True
+
+    def _open(self, key: str, value: str, indent: int) -> None:
+        self.key, self.indent = key, indent
+        self.values.setdefault(key, []).append(value)
+
+    def _mark(self, text: str) -> None:
+        for part in _parts(text):
+            flag = _FLAG.fullmatch(part)
+            if flag and flag.lastgroup and not flag["first"]:
+                self.marks[flag.lastgroup] = flag[flag.lastgroup]
+            else:
+                self.flags.append(plain(part))
+
+    def fault(self) -> str:
+        if self.repeated:
+            return f"has a second {self.repeated} line"
+        missing = [key for key in ("WHEN", "DON'T", "INSTEAD") if not self._value(key)]
+        return f"has no {' or '.join(missing)} line" if missing else ""
+
+    def entry(self) -> Entry:
+        if "retired" in self.marks:
+            state = State.RETIRED
+        elif self.section is not State.RETIRED and self.id.startswith("O"):
+            state = State.OBSERVATION
+        else:
+            state = self.section or State.CLAUSE
+        return Entry(
+            self.id,
+            state,
+            Lesson(self._value("WHEN"), self._value("DON'T"), self._value("INSTEAD")),
+            seen=int(self.marks.get("seen", 1)),
+            severity=plain(self.marks.get("severity", "")).lower(),
+            source=self._value("Source"),
+            stale="stale" in self.marks,
+            flags=tuple(self.flags),
+            notes=tuple((k, self._value(k)) for k in self.values if k not in _KEYS.values()),
+        )
+
+    def _value(self, key: str) -> str:
+        return plain(" ".join(self.values.get(key, ())))
+
+
+def _key(line: str) -> str:
+    """The canonical spelling of a field's key; empty when the line is no field."""
+    name = found[3].strip() if (found := _FIELD.match(line)) else ""
+    return _KEYS.get(re.sub(r"[^\w]|ʼ", "", name.lower()), name)
+
+
+def _parts(text: str) -> list[str]:
+    parts = (
+        part.replace("*", "").strip().strip("-+_`()（）[] ") for part in re.split("[,，;；]", text)
+    )
+    return [part for part in parts if part]
+
+
+def _only_flags(text: str) -> bool:
+    parts = _parts(text)
+    return bool(parts) and all(map(_FLAG.fullmatch, parts))
+
+
+@dataclass
+class _Reader:
+    blocks: list[_Block] = field(default_factory=list)
+    sections: dict[State, range] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    titled: bool = False
+    section: State | None = None
+    block: _Block | None = None
+
+    def take(self, number: int, line: str) -> None:
+        if _RULE.match(line):
+            self.block = None
+            return
+        if start := self._entry_start(line):
+            entry_id = f"{start[1].upper()}{int(start[2])}"
+            self.block = _Block(entry_id, self.section, number, number + 1)
+            self.block.take_header(start[3])
+            self.blocks.append(self.block)
+        elif heading := self._heading(line):
+            self._enter(number, len(heading[1]), " ".join(heading[2].lower().split()))
+        elif not (self.block and self.block.take(number, line)):
+            self.block = None
+            if _key(line) == "WHEN" or (self.section and re.match(r"[-*+] +\[[^ xX]", line)):
+                self._stray(number)
+        if self.section:
+            self.sections[self.section] = range(self.sections[self.section].start, number + 1)
+
+    def _entry_start(self, line: str) -> re.Match[str] | None:
+        # A wrapped value may well begin with a mention of another entry.
+        wrapped = self.block and self.block.key and line.startswith(" " * (self.block.indent + 2))
+        return None if wrapped else _LIST_ENTRY.match(line) or _HEADING_ENTRY.match(line)
+
+    def _heading(self, line: str) -> re.Match[str] | None:
+        return None if self.block and line[0] == " " else _HEADING.match(line)
+
+    def _enter(self, number: int, level: int, name: str) -> None:
+        self.block = None
+        self.titled |= level == 1 and "atlas ledger" in name
+        for state, heading in HEADINGS.items():
+            if heading[3:].lower().removesuffix("s") in name:
+                self.section, self.sections[state] = state, range(number, number + 1)
+                return
+        if level <= 2:
+            self.section = State.RETIRED if name in ("retired", "已退休") else None
+            if self.section:
+                self.sections[self.section] = range(number, number + 1)
+
+    def _stray(self, number: int) -> None:
+        if not any(problem.line == number for problem in self.problems[-1:]):
+            message = "looks like an entry, but has no id such as [L1] or [O1]"
+            self.problems.append(Problem(number + 1, message))

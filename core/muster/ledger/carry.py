@@ -1,0 +1,162 @@
+"""Carry-in: which clauses fit a task, and how an agent is told. Hooks import this."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from muster.base.home import Home
+from muster.base.words import stem, words
+from muster.ledger.concepts import Features, features
+from muster.ledger.entry import Clause, State
+from muster.ledger.profile import distinguished, length, profile
+from muster.ledger.touch import runs_command, touches_path
+from muster.ledger.trust import confirmed
+
+MAX_CARRIED = 5
+
+_FIELD_WEIGHTS = (1.0, 0.5, 0.4)
+_SITUATION_WEIGHT = 2.0
+_ENOUGH = 1.3
+_SHARE_OF_BEST = 0.6
+_SHORT_WORDS = 8
+_WINDOW_WORDS = 50
+_ENDS_CHARACTERS = 4_000
+_PREVIOUS_CHARACTERS = 600
+_CUED, _ALWAYS = 100.0, 200.0
+
+
+@dataclass(frozen=True)
+class Task:
+    prompt: str = ""
+    previous: str = ""
+    """The agent's last message, which is what a short prompt answers."""
+    paths: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        text = self.prompt
+        if len(text) > 2 * _ENDS_CHARACTERS:  # a request stands before or after what was pasted
+            text = f"{text[:_ENDS_CHARACTERS]} {text[-_ENDS_CHARACTERS:]}"
+        if text and is_short(text):
+            text = f"{self.previous[-_PREVIOUS_CHARACTERS:]} {text}"
+        return words(text)
+
+    @cached_property
+    def stems(self) -> str:
+        return _spaced_stems(self.tokens)
+
+    @cached_property
+    def windows(self) -> list[Features]:
+        """Overlapping stretches: words that are pages apart are not about one thing."""
+        half = _WINDOW_WORDS // 2
+        starts = range(0, max(len(self.tokens) - half, 1), half) if self.tokens else ()
+        return [features(self.tokens[start : start + _WINDOW_WORDS]) for start in starts]
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    clause: Clause
+    score: float
+    why: str
+    """In the words of the clause and its cues, never the task's."""
+
+
+def is_short(prompt: str) -> bool:
+    return len(prompt) < 200 and len(words(prompt)) <= _SHORT_WORDS
+
+
+def confirmed_clauses(home: Home, project: str) -> list[Clause]:
+    """The texts that the person confirmed, whatever their files say by now."""
+    return [
+        Clause(record.ref, record.label, record.lesson, record.cues)
+        for record in confirmed(home).values()
+        if record.state is State.CLAUSE and record.ledger.applies_to(project)
+    ]
+
+
+def fitting(clauses: Sequence[Clause], task: Task) -> list[Fit]:
+    """At most five clauses, best first; none when none fits."""
+    return Matcher(clauses).fitting(task)
+
+
+class Matcher:
+    """Holds what is known of some clauses, for matching many tasks."""
+
+    def __init__(self, clauses: Sequence[Clause]) -> None:
+        self.clauses = clauses
+
+    @cached_property
+    def _profiles(self) -> list[Features]:
+        return distinguished([profile(clause.lesson, _FIELD_WEIGHTS) for clause in self.clauses])
+
+    def fitting(self, task: Task) -> list[Fit]:
+        fits = {fit.clause.ref: fit for fit in self._by_words(task)}
+        for clause in self.clauses:
+            worded = fits[clause.ref].score if clause.ref in fits else 0.0
+            if clause.cues.always:
+                fits[clause.ref] = Fit(clause, _ALWAYS + worded, "always in this project")
+            elif cue := _cue(clause, task):
+                fits[clause.ref] = Fit(clause, _CUED + worded, cue)
+        return sorted(fits.values(), key=lambda fit: -fit.score)[:MAX_CARRIED]
+
+    def _by_words(self, task: Task) -> list[Fit]:
+        if not (self.clauses and task.windows):
+            return []
+        # Each further window is one more chance to match by accident.
+        bar = _ENOUGH * (1 + 0.2 * math.log(len(task.windows)))
+        fits = [
+            max((_fit(clause, about, window) for window in task.windows), key=lambda f: f.score)
+            for clause, about in zip(self.clauses, self._profiles, strict=True)
+        ]
+        bar = max(bar, _SHARE_OF_BEST * max(fit.score for fit in fits))
+        return [fit for fit in fits if fit.score >= bar]
+
+
+def _fit(clause: Clause, about: Features, window: Features) -> Fit:
+    shared = {
+        name: weight * window[name] * (_SITUATION_WEIGHT if name[0] == "@" else 1)
+        for name, weight in about.items()
+        if name in window
+    }
+    # Wordy lessons and wordy tasks share more by chance.
+    size = (max(length(about), 2.5) / 3 * max(length(window), 3) / 3.5) ** 0.5
+    best = sorted(shared, key=lambda name: (name[0] != "@", -shared[name]))[:2]
+    why = "about " + " and ".join(name.removeprefix("@") for name in best)
+    return Fit(clause, sum(shared.values()) / size, why)
+
+
+def _cue(clause: Clause, task: Task) -> str:
+    for cue in clause.cues.commands:
+        if any(runs_command(cue, command) for command in task.commands):
+            return f"command cue {cue}"
+    for cue in clause.cues.paths:
+        if any(touches_path(cue, path) for path in task.paths):
+            return f"path cue {cue}"
+    for cue in clause.cues.words:
+        if (tokens := words(cue)) and _spaced_stems(tokens) in task.stems:
+            return f"word cue {cue}"
+    return ""
+
+
+def _spaced_stems(tokens: list[str]) -> str:
+    return f" {' '.join(map(stem, tokens))} "
+
+
+def render(clauses: Sequence[Clause]) -> str:
+    if not clauses:
+        return ""
+    lines = [
+        "## Carried-in Ledger Clauses",
+        "Defaults learned from earlier mistakes. The current request overrides them: if it "
+        "conflicts with one, follow the request and say which clause you set aside.",
+    ]
+    for clause in clauses:
+        unconfirmed = "" if clause.confirmed else " (not confirmed by this user)"
+        lines += [
+            f"- [{clause.label}]{unconfirmed} When: {clause.lesson.when}",
+            f"  Must Not Do: {clause.lesson.dont}",
+            f"  Required response: {clause.lesson.instead}",
+        ]
+    return "\n".join(lines)

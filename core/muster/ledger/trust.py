@@ -1,0 +1,93 @@
+"""What the person confirmed, kept where a clone or an agent's edit cannot reach it."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from muster.base import clock
+from muster.base.home import Home
+from muster.decisions.record import Answer, latest
+from muster.ledger.entry import Cues, Entry, Lesson, State
+from muster.ledger.ledger import Ledger, Scope
+
+_KIND = "ledger-entry"
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """Where a mistake was caught: ids and Muster's own labels, never the log's words."""
+
+    session: str = ""
+    turn: str = ""
+    shape: str = ""
+    """What kind of mistake it was, so that the next one like it is known."""
+
+
+@dataclass(frozen=True, slots=True)
+class Confirmed:
+    ledger: Ledger
+    id: str
+    state: State
+    lesson: Lesson
+    since: datetime
+    """When it reached this state."""
+    cues: Cues = Cues()
+    sightings: tuple[Sighting, ...] = ()
+
+    @property
+    def ref(self) -> str:
+        return self.ledger.ref(self.id)
+
+    @property
+    def label(self) -> str:
+        return self.ledger.label(self.id)
+
+    @property
+    def sessions(self) -> frozenset[str]:
+        return frozenset(one.session for one in self.sightings if one.session)
+
+    def covers(self, entry: Entry) -> bool:
+        """Counts and sources may move: only the words and the state instruct an agent."""
+        return (self.state, self.lesson) == (entry.state, entry.lesson)
+
+    def answer(self) -> Answer:
+        detail = {
+            "ledger": ledger_detail(self.ledger),
+            "id": self.id,
+            "lesson": asdict(self.lesson),
+            "since": clock.stamp(self.since),
+            "cues": asdict(self.cues),
+            "sightings": [asdict(one) for one in self.sightings],
+        }
+        return Answer(_KIND, self.ref, self.state, detail)
+
+
+def confirmed(home: Home) -> dict[str, Confirmed]:
+    """The last confirmed text of every entry, by its ref."""
+    return {
+        ref: Confirmed(
+            stored_ledger(answer.detail["ledger"]),
+            answer.detail["id"],
+            State(answer.answer),
+            Lesson(**answer.detail["lesson"]),
+            datetime.fromisoformat(answer.detail["since"]),
+            stored_cues(answer.detail["cues"]),
+            tuple(Sighting(**one) for one in answer.detail["sightings"]),
+        )
+        for ref, answer in latest(home, _KIND).items()
+    }
+
+
+def ledger_detail(ledger: Ledger) -> dict[str, str]:
+    return {"scope": ledger.scope, "project": ledger.project, "path": str(ledger.path)}
+
+
+def stored_ledger(detail: Mapping[str, str]) -> Ledger:
+    return Ledger(Scope(detail["scope"]), detail["project"], Path(detail["path"]))
+
+
+def stored_cues(detail: Mapping[str, Any]) -> Cues:
+    words, paths, commands = (tuple(detail[key]) for key in ("words", "paths", "commands"))
+    return Cues(words, paths, commands, detail["always"])
