@@ -1,0 +1,108 @@
+"""Dates as people type them. Strict on purpose: a guess could make a stale note look fresh."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cache
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = (
+    r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+)
+_DASH = "-‐‑–"
+_AS_OF = re.compile(
+    r"(?i)\bas[\s_-]{1,3}of\b[\s:*_`\[]{0,8}(?:(?:the|[a-z]{3,6}day|[a-z]{3},),? )?"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Dated:
+    """A date in a text, or something that was meant as one."""
+
+    start: int
+    end: int
+    day: date | None
+    problem: str = ""
+    whole_month: bool = False
+
+    @property
+    def last_day(self) -> date | None:
+        if self.day is None or not self.whole_month:
+            return self.day
+        return (self.day + timedelta(days=31)).replace(day=1) - timedelta(days=1)
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    return re.compile(
+        rf"""(?ix)(?<![a-z\d])(?:
+          (?P<year>[12]\d{{3}})[{_DASH}/.年](?P<month>\d\d?)[{_DASH}/.月](?P<day>\d\d?)日?
+        | (?P<first>\d\d?)[{_DASH}/.](?P<second>\d\d?)[{_DASH}/.](?P<third>[12]\d{{3}})
+        | (?:(?P<before>\d\d?)(?:st|nd|rd|th|\.)?(?:\s+of)?[\s-]{{1,3}})?(?P<name>{_MONTH})\b\.?
+          (?:\s{{1,3}}(?P<after>\d\d?)(?:st|nd|rd|th)?\b)?[,\s-]{{1,4}}(?P<named_year>[12]\d{{3}})
+        )(?!\d)"""
+    )
+
+
+def first_date(text: str) -> Dated | None:
+    found = _pattern().search(text)
+    return _dated(found) if found else None
+
+
+def leading_date(text: str) -> Dated | None:
+    """The date that a log or decision line starts with."""
+    found = _pattern().match(text, len(text) - len(text.lstrip("*_[(` ")))
+    return _dated(found) if found else None
+
+
+def as_of_dates(text: str) -> list[Dated]:
+    """Each date that follows the words "as of"."""
+    dates = []
+    for words in _AS_OF.finditer(text):
+        at = words.end()
+        if found := _pattern().match(text, at):
+            dates.append(_dated(found))
+        elif attempt := re.match(rf"(?i)(?:\d|(?:{_MONTH})\b)[\w /.,-]*", text[at : at + 24]):
+            typed = attempt[0].strip(" .,")
+            problem = f"“{typed}” is not a whole date, with a year of four digits"
+            dates.append(Dated(at, at + len(typed), None, problem))
+    return dates
+
+
+def redated(text: str, day: date) -> str:
+    """The text with its "as of" dates moved to this day, or with one added."""
+    dates = [dated for dated in as_of_dates(text) if dated.day or first_date(text[dated.start :])]
+    for dated in reversed(dates):
+        text = f"{text[: dated.start]}{day}{text[dated.end :]}"
+    if dates:
+        return text
+    # A block id has to stay last on its line, or links to it break.
+    block = re.search(r" \^[A-Za-z0-9-]+$", text := text.rstrip())
+    cut = block.start() if block else len(text)
+    return f"{text[:cut]} (as of {day}){text[cut:]}"
+
+
+def undated(text: str) -> str:
+    """The text without "(as of …)"."""
+    return re.sub(r"(?i) ?\(as[ -]of\b[^()]{0,40}\)", "", text).strip()
+
+
+def _dated(found: re.Match[str]) -> Dated:
+    day: str | int | None
+    if found["year"]:
+        year, month, day = found["year"], int(found["month"]), found["day"]
+    elif found["name"]:
+        year, day = found["named_year"], found["before"] or found["after"]
+        month = _MONTHS.index(found["name"][:3].casefold()) + 1
+    else:
+        year = found["third"]
+        month, day = sorted((int(found["first"]), int(found["second"])))
+        if 0 < month < day <= 12:
+            problem = f"{found[0]} is ambiguous: either number could be the month"
+            return Dated(*found.span(), None, problem)
+    try:
+        when = date(int(year), month, 1 if day is None else int(day))
+    except ValueError:
+        return Dated(*found.span(), None, f"{found[0]} is not a day in the calendar")
+    return Dated(*found.span(), when, whole_month=day is None)

@@ -1,0 +1,143 @@
+"""A vault as a folder: finding it, and what each file in it is."""
+
+import os
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+from unicodedata import normalize
+
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.vault.settings import HouseRules, house_rules, vault_settings
+
+INBOX = "_inbox.md"
+INDEXES = "_index"
+TRIGGERS = "triggers.md"
+HISTORY_SUFFIX = ".history.md"
+
+# Searching these would let the eval find its own answers.
+_OWN_FOLDERS = (f"{INDEXES}/", "_eval/", "_reports/")
+_CONFLICT = r"(?i)\.sync-conflict-\d|\([^()]{0,80}(conflicted copy|case conflict)[^()]{0,80}\)"
+
+
+@dataclass(frozen=True, slots=True)
+class Vault:
+    """A `file` is always relative to the root, with forward slashes."""
+
+    home: Home
+    root: Path
+    house: HouseRules
+
+    @property
+    def key(self) -> str:
+        """Names what Muster keeps about this vault, all of which lies outside it."""
+        name = re.sub(r"[^a-z0-9]+", "-", self.root.name.lower())[:40]
+        return f"{name}-{zlib.crc32(os.fsencode(self.root)):08x}"
+
+    @property
+    def cache(self) -> Path:
+        return self.home.cache / "vaults" / self.key
+
+    def ignores(self, file: str) -> bool:
+        return any(lies_under(file, pattern) for pattern in self.house.ignore)
+
+
+def configured_vault(home: Home) -> Vault | None:
+    """The vault in the settings; None when they name none."""
+    folder = vault_settings(home).folder
+    return open_vault(home, home.expand(folder)) if folder else None
+
+
+def open_vault(home: Home, folder: Path | None = None) -> Vault:
+    """The given folder, or else the one in the settings."""
+    if folder is None:
+        if vault := configured_vault(home):
+            return vault
+        raise MusterError(
+            "No vault is set up",
+            hint="Add --vault DIR, or record one with `muster init --vault DIR`.",
+        )
+    if not os.path.isdir(folder):
+        raise MusterError(
+            f"{folder}: the vault folder does not exist",
+            hint="Check the path and that its disk is mounted. `muster init --vault DIR` makes one.",
+        )
+    root = folder.resolve()
+    return Vault(home, root, house_rules(root))
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: macOS stores accents apart, and case is ignored."""
+    return name.lower() if name.isascii() else normalize("NFC", name).casefold()
+
+
+def lies_under(file: str, pattern: str) -> bool:
+    file, pattern = fold(file), fold(pattern).replace("\\", "/").removeprefix("./").strip("/")
+    return fnmatchcase(file, pattern) or fnmatchcase(file, f"{pattern}/*")
+
+
+def is_markdown(file: str) -> bool:
+    return file[-3:].lower() == ".md"
+
+
+def is_history(file: str) -> bool:
+    return file.lower().endswith(HISTORY_SUFFIX)
+
+
+def history_file(file: str) -> str:
+    """Where the superseded lines of a note go."""
+    return file[:-3] + HISTORY_SUFFIX
+
+
+def is_own(file: str) -> bool:
+    """An index, a golden question or a report: Muster's text, not the person's facts."""
+    return file.startswith(_OWN_FOLDERS)
+
+
+def is_conflict_copy(file: str) -> bool:
+    return "onflict" in file and re.search(_CONFLICT, file.rpartition("/")[2]) is not None
+
+
+@dataclass(slots=True)
+class Unseen:
+    """Something in the vault that could not be looked at."""
+
+    file: str
+    cause: str
+
+
+def walk(vault: Vault) -> Iterator[tuple[str, os.DirEntry[str]] | Unseen]:
+    """Every file. As in Obsidian, dot folders are passed over, and so are links back inside."""
+    home = vault.home
+    seen = {os.path.realpath(own) for own in (home.config, home.data, home.cache)}
+    folders = [("", str(vault.root))]
+    while folders:
+        prefix, folder = folders.pop()
+        try:
+            with os.scandir(folder) as listing:
+                entries = list(listing)
+        except OSError as error:
+            yield Unseen(prefix or "./", error.strerror or "cannot be listed")
+            continue
+        for entry in entries:
+            name = entry.name
+            if name[0] == ".":
+                if name.endswith(".icloud"):
+                    yield Unseen(prefix + name[1:-7], "iCloud has not downloaded it")
+            elif not (os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()):
+                yield prefix + name, entry
+            elif name != "node_modules" and _enters(vault.root, entry, seen):
+                folders.append((f"{prefix}{name}/", entry.path))
+
+
+def _enters(root: Path, folder: os.DirEntry[str], seen: set[str]) -> bool:
+    if not folder.is_symlink():
+        return folder.path not in seen
+    target = Path(os.path.realpath(folder.path))
+    if str(target) in seen or target.is_relative_to(root) or root.is_relative_to(target):
+        return False
+    seen.add(str(target))
+    return True

@@ -1,0 +1,167 @@
+"""`_inbox.md`: facts that wait for an owner note, one a line. The prompt hook imports this."""
+
+import os
+import re
+import sys
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import date, datetime
+from pathlib import Path
+
+from muster.base import clock
+from muster.base.change import Change
+from muster.base.document import Document
+from muster.base.errors import MusterError, explain
+from muster.base.home import private_folder
+from muster.base.locks import Busy
+from muster.base.redact import redact
+from muster.base.text import printable
+from muster.vault.folder import INBOX, Vault
+from muster.vault.frontmatter import block_length
+from muster.vault.markdown import without_bullet
+
+MAX_FACT = 4_000
+PERSON, AGENT = "person", "agent"
+
+_STAMP = re.compile(
+    r"(?i)(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?):?\s+"
+    r"|(\d{4}-\d\d-\d\d):\s+"
+)
+_TAG = re.compile(r"""(?i)\b(project|by)\s*=\s*(?:"([^"]*)"|(\S+))""")
+_NO_FACT = re.compile(r"\s*(?:#{1,6}(?:\s|$)|```[^`]*$|~~~|[-=*_\s]*$)")
+
+
+@dataclass(frozen=True, slots=True)
+class InboxLine:
+    number: int
+    source: str
+    """The whole line, as it stands in the file."""
+    fact: str
+    at: datetime | None = None
+    project: str = ""
+    """The project's name."""
+    by: str = PERSON
+
+    @property
+    def day(self) -> date | None:
+        return self.at.astimezone().date() if self.at else None
+
+
+@dataclass(frozen=True, slots=True)
+class Inbox:
+    document: Document
+    lines: tuple[InboxLine, ...]
+
+    def without(self, gone: Collection[InboxLine]) -> Change:
+        numbers = {line.number for line in gone}
+        lines = enumerate(self.document.text.split("\n"), start=1)
+        kept = [text if number not in numbers else None for number, text in lines]
+        kept[-1] = kept[-1] or ""
+        return self.document.edited("\n".join(text for text in kept if text is not None))
+
+    def with_lines(self, sources: Collection[str]) -> Change:
+        """Add whole lines at the end, such as ones that are put back."""
+        text = self.document.text
+        gap = "\n" if sources and text and not text.endswith("\n") else ""
+        return self.document.edited(text + gap + "".join(f"{source}\n" for source in sources))
+
+
+def read_inbox(vault: Vault) -> Inbox:
+    document = Document.read(vault.root / INBOX)
+    lines = document.text.split("\n")
+    start, found, in_comment = block_length(lines), [], False
+    for number, source in enumerate(lines[start:], start=start + 1):
+        # A captured line is never hidden by a comment that someone left open above it.
+        if (in_comment or source.lstrip().startswith("<!--")) and not _is_stamped(source):
+            in_comment = "-->" not in source
+        elif not _NO_FACT.match(source) and (line := parse_line(source, number)).fact:
+            found.append(line)
+    return Inbox(document, tuple(found))
+
+
+def _is_stamped(source: str) -> bool:
+    return _STAMP.match(without_bullet(source)) is not None
+
+
+def parse_line(source: str, number: int = 0) -> InboxLine:
+    """A line as `capture` writes it. One typed with only the fact counts too."""
+    fact, at = without_bullet(source), None
+    if stamp := _STAMP.match(fact):
+        with suppress(ValueError, OverflowError, OSError):
+            at = datetime.fromisoformat((stamp[1] or stamp[2]).upper()).astimezone()
+            fact = fact[stamp.end() :]
+    before, opened, comment = fact.rpartition("<!--")
+    tags = {}
+    if opened and comment.endswith("-->"):
+        tags = {key.lower(): quoted or bare for key, quoted, bare in _TAG.findall(comment[:-3])}
+    by = PERSON if tags.get("by", PERSON).lower() == PERSON else AGENT
+    fact = before.strip() if tags else fact
+    return InboxLine(number, source, fact, at, tags.get("project", ""), by)
+
+
+def capture(vault: Vault, fact: str, *, project: str = "", by: str = PERSON) -> InboxLine:
+    """Add one line, with secrets masked. `project` is the project's name."""
+    if len(fact) > MAX_FACT:
+        raise MusterError(
+            f"That is {len(fact):,} characters, and a fact may have {MAX_FACT:,}",
+            hint="Write it as a note, and capture one line that links to it.",
+        )
+    fact = " ".join(printable(" ".join(redact(fact).split())).split())
+    if not fact:
+        raise MusterError("There is nothing to capture", hint='Try: muster capture "the fact"')
+    name = re.sub(r'["<>\s]+', " ", printable(project)).strip()
+    tag = "" if not name else f'project="{name}" ' if " " in name else f"project={name} "
+    source = f"- {clock.stamp()} {fact} <!-- {tag}by={by} -->"
+    with inbox_lock(vault, wait=10):
+        inbox = Inbox(Document.read(vault.root / INBOX), ())
+        change = inbox.with_lines([source])
+        _append(change.path, (change.after or b"")[len(change.before or b"") :])
+    return parse_line(source, Document.of(change.path, change.after).text.count("\n"))
+
+
+def _append(path: Path, added: bytes) -> None:
+    """Appending, unlike replacing, cannot lose a line from a writer that knows no lock."""
+    try:
+        with path.open("ab", buffering=0) as out:
+            size = out.tell()
+            written = out.write(added)
+            if written < len(added):  # the disk is full: leave no half line
+                out.truncate(size)
+                raise MusterError(f"{path}: the disk is full", hint="Free some space and retry.")
+            os.fsync(out.fileno())
+    except OSError as error:
+        error.filename = str(path)
+        raise explain(error) from error
+
+
+@contextmanager
+def inbox_lock(vault: Vault, *, wait: float = 60) -> Iterator[None]:
+    """Hold this, briefly, from reading the inbox to rewriting it. It is not re-entrant.
+
+    `locks.locked` is not used because filelock costs a hook more than its whole budget.
+    """
+    folder = private_folder(private_folder(vault.home.data) / "locks")
+    deadline = time.monotonic() + wait
+    with (folder / f"inbox-{vault.key}.lock").open("wb") as lock:
+        while not _take(lock.fileno()):
+            if time.monotonic() > deadline:
+                raise Busy("Another Muster is writing the inbox", hint="Try again in a moment.")
+            time.sleep(0.01)
+        yield  # closing the file releases the lock
+
+
+def _take(descriptor: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

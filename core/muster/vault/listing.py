@@ -1,0 +1,83 @@
+"""The files of a vault at this moment, each with a stamp that changes when the file does."""
+
+import os
+import stat
+import time
+import zlib
+from dataclasses import dataclass
+from functools import cache
+
+from muster.base.errors import MusterError
+from muster.vault.folder import Unseen, Vault, is_markdown, walk
+from muster.vault.note import Note, read_note
+
+# A file's times move in ticks, so a second edit this soon after the first may leave no trace.
+_TICK_NS = 20_000_000
+_DATALESS = 0x40000000  # macOS: evicted by iCloud or another file provider
+_OFFLINE = 0x1000 | 0x400000  # Windows: OneDrive would fetch it on reading
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    notes: dict[str, str]
+    """Markdown files that can be read, with their stamps."""
+    others: list[str]
+    """Attachments and ignored files: links may point at them."""
+    unseen: list[Unseen]
+
+
+def list_vault(vault: Vault) -> Listing:
+    listing, settled = Listing({}, [], []), time.time_ns() - _TICK_NS
+    for found in walk(vault):
+        if isinstance(found, Unseen):
+            if not vault.ignores(found.file):
+                listing.unseen.append(found)
+            continue
+        file, entry = found
+        if not is_markdown(file) or (vault.house.ignore and vault.ignores(file)):
+            listing.others.append(file)
+            continue
+        try:
+            status = entry.stat()
+        except OSError as error:
+            cause = "its symlink leads nowhere" if entry.is_symlink() else error.strerror
+            listing.unseen.append(Unseen(file, cause or "it cannot be read"))
+            continue
+        if cause := not_here(status):
+            listing.unseen.append(Unseen(file, cause))
+        else:
+            fresh = settled if status.st_ctime_ns > settled else ""
+            listing.notes[file] = (
+                f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {fresh}"
+            )
+    return listing
+
+
+def not_here(status: os.stat_result) -> str:
+    """Why a file must not be opened, if it must not."""
+    if not stat.S_ISREG(status.st_mode):
+        return "it is not a regular file"
+    flags, attributes = getattr(status, "st_flags", 0), getattr(status, "st_file_attributes", 0)
+    if flags & _DATALESS or attributes & _OFFLINE:
+        return "the sync service has not downloaded it"
+    return ""
+
+
+def look_at(vault: Vault, file: str) -> Note | Unseen:
+    try:
+        note = read_note(vault, file)
+    except MusterError as error:
+        return Unseen(file, error.message.removeprefix(f"{vault.root / file}: "))
+    return Unseen(file, "it holds binary data") if "\0" in note.document.text else note
+
+
+@cache
+def code_stamp() -> int:
+    """Changes with this package, so that no cache outlives the code that filled it."""
+    sources = sorted(
+        (name, status.st_size, status.st_mtime_ns)
+        for folder, _, names in os.walk(os.path.dirname(__file__))
+        for name in names
+        if name.endswith(".py") and (status := os.stat(os.path.join(folder, name)))
+    )
+    return zlib.crc32(repr(sources).encode())

@@ -1,0 +1,138 @@
+"""What each line of a Markdown text is: prose, a heading, code or a comment.
+
+This follows CommonMark's block rules, and the tests hold it to markdown-it's reading. That parser
+is not used here because importing it would take most of the session-start hook's time.
+"""
+
+import re
+from dataclasses import dataclass, field
+from enum import Enum
+
+MAX_NESTING = 40
+
+_QUOTE = re.compile(r" {0,3}> ?")
+_ITEM = re.compile(r" {0,3}(?:[-+*]|(\d{1,9})[.)])(?: {1,4}(?=[^ ])| |$)")
+_FENCE = re.compile(r" {0,3}(`{3,}+(?=[^`]*$)|~{3,})")
+_HEADING = re.compile(r" {0,3}(#{1,6})(?: |$)")
+_UNDERLINE = re.compile(r" {0,3}(?:=+|-+) *$")
+_RULE = re.compile(r" {0,3}([-*_])(?: *+\1){2,}+ *$")
+_COMMENT = re.compile(r" {0,3}<!--")
+_BULLET = re.compile(r"[ \t>]*+(?:(?:[-+*•]|\d{1,9}[.)])(?:\s+|$)(?:\[[ xX]\]\s+)?)?")
+_QUOTED = 0  # in place of a list item's width
+
+
+class Role(Enum):
+    BLANK = "blank"
+    """Also a rule, or the line under a heading."""
+    FRONTMATTER = "frontmatter"
+    HEADING = "heading"
+    PROSE = "prose"
+    CODE = "code"
+    COMMENT = "comment"
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    line: int
+    level: int
+    text: str
+
+
+def scan(lines: list[str], start: int = 0) -> tuple[list[Role], list[Heading]]:
+    """A role for every line, and the headings. The first `start` lines are frontmatter."""
+    scanner = _Scanner([Role.FRONTMATTER] * start)
+    for line in lines[start:]:
+        scanner.roles.append(scanner.read(line.expandtabs(4)))
+    return scanner.roles, scanner.headings
+
+
+def without_bullet(line: str) -> str:
+    return line[len(bullet(line)) :].strip()
+
+
+def bullet(line: str) -> str:
+    """The indent, quote marks, list marker and checkbox that a line starts with."""
+    found = _BULLET.match(line)
+    return found[0] if found else ""
+
+
+@dataclass(slots=True)
+class _Scanner:
+    roles: list[Role]
+    headings: list[Heading] = field(default_factory=list)
+    containers: list[int] = field(default_factory=list)
+    fence: str = ""
+    in_comment: bool = False
+    paragraph: str = ""
+    """The last line of the open paragraph."""
+
+    def read(self, line: str) -> Role:
+        rest, depth = self._continue_containers(line) if self.containers else (line, 0)
+        inside = depth == len(self.containers)
+        if inside and self.fence:
+            if rest.lstrip(" ").startswith(self.fence) and not rest.startswith("    "):
+                self.fence = self.fence if rest.strip(" ").strip(self.fence[0]) else ""
+            return Role.CODE
+        if inside and self.in_comment:
+            self.in_comment = "-->" not in rest
+            return Role.COMMENT
+        self.fence, self.in_comment = "", False
+        if inside and self.paragraph and _UNDERLINE.match(rest):
+            self.headings.append(Heading(len(self.roles), 1 if "=" in rest else 2, self.paragraph))
+            self.roles[-1], self.paragraph = Role.HEADING, ""
+            return Role.BLANK
+        rest, opened = self._open_containers(rest, depth, inside)
+        role = self._leaf(rest, continues=bool(self.paragraph) and not opened)
+        # A paragraph may run on without its quote marks or indent.
+        if opened or role is not Role.PROSE or not self.paragraph:
+            self.containers[depth:] = opened
+        self.paragraph = rest.strip() if role is Role.PROSE else ""
+        return role
+
+    def _continue_containers(self, line: str) -> tuple[str, int]:
+        for depth, width in enumerate(self.containers):
+            if width == _QUOTED:
+                if not (quote := _QUOTE.match(line)):
+                    return line, depth
+                line = line[quote.end() :]
+            elif line[:width].strip(" "):
+                return line, depth
+            else:
+                line = line[width:]
+        return line, len(self.containers)
+
+    def _open_containers(self, rest: str, depth: int, inside: bool) -> tuple[str, list[int]]:
+        opened: list[int] = []
+        while rest and not rest[0].isalpha() and depth + len(opened) < MAX_NESTING:
+            if found := _QUOTE.match(rest):
+                opened.append(_QUOTED)
+            elif (found := _ITEM.match(rest)) and not _RULE.match(rest):
+                interrupts = inside and self.paragraph and not opened
+                if interrupts and (found[1] not in (None, "1") or not rest[found.end() :].strip()):
+                    break
+                opened.append(found.end() + (not found[0].endswith(" ")))
+            else:
+                break
+            rest = rest[found.end() :]
+        return rest, opened
+
+    def _leaf(self, rest: str, *, continues: bool) -> Role:
+        if not rest or rest.isspace():
+            return Role.BLANK
+        if rest[0].isalpha():
+            return Role.PROSE
+        if rest.startswith("    "):
+            return Role.PROSE if continues else Role.CODE
+        if heading := _HEADING.match(rest):
+            text = rest[heading.end() :].strip()
+            text = text.rstrip("#").strip() if text.rstrip("#")[-1:] in ("", " ") else text
+            self.headings.append(Heading(len(self.roles) + 1, len(heading[1]), text))
+            return Role.HEADING
+        if fence := _FENCE.match(rest):
+            self.fence = fence[1]
+            return Role.CODE
+        if _COMMENT.match(rest):
+            _, closed, after = rest.partition("-->")
+            self.in_comment = not closed
+            return Role.PROSE if after.strip() else Role.COMMENT
+        return Role.BLANK if _RULE.match(rest) else Role.PROSE

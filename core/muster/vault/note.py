@@ -1,0 +1,192 @@
+"""One Markdown file: its frontmatter, headings and sections. Lines count from 1."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from muster.base.document import Document
+from muster.base.errors import MusterError
+from muster.vault import frontmatter
+from muster.vault.dates import as_of_dates, leading_date
+from muster.vault.folder import Vault, is_history
+from muster.vault.markdown import Heading, Role, scan, without_bullet
+
+MAX_NOTE_BYTES = 5_000_000
+
+TYPES = ("project", "task", "area", "person", "hub")
+STATUSES = ("active", "parked", "done")
+NOW, NEVER_DRIFT, DECISIONS, LOG = "Now", "Never drift", "Decisions", "Log"
+
+_MARKER = re.compile(r"(?i)\s*<!--\s*(/?)muster:")
+_HEADING_END = re.compile(r"[(:,–—]| - |\bas of\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    number: int
+    text: str
+    """Without its bullet."""
+
+    @property
+    def as_of(self) -> date | None:
+        return max((dated.day for dated in as_of_dates(self.text) if dated.day), default=None)
+
+    @property
+    def day(self) -> date | None:
+        """The date that a log or decision line starts with."""
+        dated = leading_date(self.text)
+        return dated.day if dated else None
+
+    @property
+    def fact(self) -> str:
+        """The text after that date."""
+        dated = leading_date(self.text)
+        rest = self.text[dated.end :] if dated else self.text
+        return re.sub(r"^[*_\])`:]*\s*(?:[:–—-]\s+)?", "", rest) if dated else rest
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    heading: Heading
+    end: int
+    """Its last line."""
+    lines: tuple[Line, ...]
+    """Without blank lines, comments and subheadings."""
+
+
+@dataclass(frozen=True)
+class Note:
+    file: str
+    document: Document
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.document.text.split("\n")
+
+    @cached_property
+    def block(self) -> list[str]:
+        """The frontmatter's lines, fences included."""
+        return self.lines[: frontmatter.block_length(self.lines)]
+
+    @cached_property
+    def fields(self) -> list[frontmatter.Field]:
+        return frontmatter.top_fields(self.block)
+
+    @cached_property
+    def properties(self) -> frontmatter.Properties:
+        return frontmatter.properties(self.block)
+
+    def field(self, name: str) -> str:
+        """A one-line field, or the only item of a list, which is how Obsidian often saves one."""
+        found = next((field for field in reversed(self.fields) if field.name == name), None)
+        if found is None:
+            return ""
+        if not found.value or found.value[0] in ">|[":
+            texts = self.properties.texts(name)
+            return texts[0] if len(texts) == 1 else found.value
+        return found.value
+
+    @cached_property
+    def type(self) -> str:
+        """One of TYPES for a managed note, and empty for any other."""
+        named = self.field("type").lower()
+        if named not in TYPES or is_history(self.file) or self._is_agent_memory():
+            return ""
+        return named
+
+    def _is_agent_memory(self) -> bool:
+        # Claude Code's memory notes also say `type: project`, and mean something else by it.
+        names = {field.name for field in self.fields}
+        return "status" not in names and (
+            {"name", "description"} <= names or self.document.path.with_name("MEMORY.md").exists()
+        )
+
+    @property
+    def status(self) -> str:
+        return self.field("status").lower()
+
+    @property
+    def name(self) -> str:
+        """What a link calls it."""
+        return self.file.rpartition("/")[2][:-3]
+
+    @property
+    def title(self) -> str:
+        first = next((heading.text for heading in self.headings[:1] if heading.level == 1), "")
+        return first or self.field("title") or self.name
+
+    @property
+    def aliases(self) -> list[str]:
+        return self.properties.texts("aliases") + self.properties.texts("alias")
+
+    @cached_property
+    def _scanned(self) -> tuple[list[Role], list[Heading]]:
+        return scan(self.lines, len(self.block))
+
+    @property
+    def roles(self) -> list[Role]:
+        return self._scanned[0]
+
+    @property
+    def headings(self) -> list[Heading]:
+        return self._scanned[1]
+
+    @cached_property
+    def generated(self) -> set[int]:
+        """The numbers of the lines in Muster's marked blocks, markers included."""
+        numbers: set[int] = set()
+        opened = 0
+        for number, line in enumerate(self.lines if "muster:" in self.document.text else (), 1):
+            if self.roles[number - 1] is Role.COMMENT and (marker := _MARKER.match(line)):
+                if marker[1] and opened:
+                    numbers.update(range(opened, number + 1))
+                opened = 0 if marker[1] else number
+        return numbers
+
+    def section(self, name: str) -> Section | None:
+        """The first section under this heading, whatever its level, case or decoration."""
+        heading = next((h for h in self.headings if is_heading(h, name)), None)
+        if heading is None:
+            return None
+        ends = [
+            later.line
+            for later in self.headings
+            if later.line > heading.line and (later.level <= heading.level or _is_standard(later))
+        ]
+        ends += [number for number in self.generated if number > heading.line]
+        end = min(ends, default=len(self.lines) + 1) - 1
+        return Section(heading, end, tuple(self.body(heading.line + 1, end)))
+
+    def section_lines(self, name: str) -> tuple[Line, ...]:
+        section = self.section(name)
+        return section.lines if section else ()
+
+    def body(self, first: int = 1, last: int | None = None) -> list[Line]:
+        """The person's own prose and code, line by line."""
+        return [
+            Line(number, text)
+            for number in range(first, (len(self.lines) if last is None else last) + 1)
+            if self.roles[number - 1] in (Role.PROSE, Role.CODE)
+            and number not in self.generated
+            and (text := without_bullet(self.lines[number - 1]))
+        ]
+
+
+def is_heading(heading: Heading, name: str) -> bool:
+    """`## now`, `## 🔥 Now:` and `## Now (as of 3 Jan 2027)` are all the Now heading."""
+    start = _HEADING_END.split(heading.text.lower(), maxsplit=1)[0]
+    return re.findall(r"[^\W_]+", start) == name.lower().split()
+
+
+def _is_standard(heading: Heading) -> bool:
+    return any(is_heading(heading, name) for name in (NOW, NEVER_DRIFT, DECISIONS, LOG))
+
+
+def read_note(vault: Vault, file: str, *, missing_ok: bool = False) -> Note:
+    document = Document.read(vault.root / file, limit=MAX_NOTE_BYTES)
+    if not document.exists and not missing_ok:
+        raise MusterError(
+            f"{vault.root / file}: no such note", hint="`muster now list` names the managed notes."
+        )
+    return Note(file, document)

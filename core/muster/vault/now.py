@@ -1,0 +1,32 @@
+"""A managed note's Now block: how fresh it is, and what the log has learned since."""
+
+from datetime import date
+
+from muster.vault.note import LOG, NOW, Line, Note
+
+
+def now_date(note: Note) -> date | None:
+    """The newest "as of" date in the block or its heading."""
+    section = note.section(NOW)
+    if section is None:
+        return None
+    lines = (Line(section.heading.line, section.heading.text), *section.lines)
+    return max((day for line in lines if (day := line.as_of)), default=None)
+
+
+def is_active(note: Note) -> bool:
+    """Areas, people and hubs need no status: they count as active once they have a Now block."""
+    if not note.type or note.status:
+        return bool(note.type) and note.status == "active"
+    return note.section(NOW) is not None
+
+
+def is_stale(*, active: bool, as_of: date | None, today: date, stale_days: int) -> bool:
+    return active and (as_of is None or (today - as_of).days > stale_days)
+
+
+def newer_facts(note: Note) -> list[Line]:
+    """The dated lines under `## Log` that are later than the Now block, newest first."""
+    as_of = now_date(note) or date.min
+    dated = [(day, line) for line in note.section_lines(LOG) if (day := line.day) and day > as_of]
+    return [line for _, line in sorted(dated, key=lambda pair: pair[0])][::-1]
