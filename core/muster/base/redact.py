@@ -1,0 +1,92 @@
+"""Taking secrets out of text before it is stored or sent to a model.
+
+The pre-tool hook calls this, so a pattern is compiled only once one of its marks is in the text.
+Every pattern is linear: a run that it scans is either consumed or bounded.
+"""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from re import Match
+
+REDACTED = "[redacted]"
+
+_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nt]))"
+_NAMES = ("passw", "passphrase", "_pwd", "_pass", "secret", "token", "_key", "-key", "apikey")
+_NAME = (
+    r"(?:passw(?:or)?d|passphrase|_pwd|_pass|secret|token"
+    r"|(?:api|access|secret|private|account|auth|signing|encryption|master|role)[_-]?key"
+    r"(?:_base)?)"
+)
+_VALUE = r"""(?:(?<=")[^"\n\\]{1,500}|(?<=')[^'\n]{1,500}|[^\s"'`;&|,<>\\]+)"""
+
+# (marks in lower case, pattern). The group named `secret` goes; a `guess` goes if it looks secret.
+_KINDS = (
+    (
+        ("private key",),
+        r"(?P<secret>-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+        r"(?:(?s:.){0,8000}?-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+        r"|(?:(?:\s|\\[nr])*+[A-Za-z0-9+/=]{16,})*+))",
+    ),
+    (("sk-",), _START + r"(?P<secret>sk-(?:(?:ant|proj|svcacct|or)-[\w-]{16,}|[A-Za-z0-9]{20,}))"),
+    (("k_live_", "k_test_", "whsec_"), r"(?P<secret>(?:[sr]k_(?:live|test)|whsec)_\w{10,})"),
+    (("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"(?P<secret>gh[pousr]_[A-Za-z0-9]{20,})"),
+    (("github_pat_", "glpat-"), r"(?P<secret>(?:github_pat_|glpat-)[\w-]{20,})"),
+    (("akia", "asia"), _START + r"(?P<secret>A[KS]IA[A-Z0-9]{16,})"),
+    (("aiza", "gocspx-", "ya29."), r"(?P<secret>(?:AIza|GOCSPX-|ya29\.)[\w-]{24,})"),
+    (("xox", "xapp-"), r"(?P<secret>(?:xox[abeoprs]|xapp)-[\w-]{10,})"),
+    (("hooks.slack.com/",), r"hooks\.slack\.com/\w{1,20}/(?P<secret>[\w/]{20,})"),
+    (("npm_", "hf_", "gsk_"), _START + r"(?P<secret>(?:npm|hf|gsk)_[A-Za-z0-9]{30,})"),
+    (("pypi-age",), r"(?P<secret>pypi-AgE[\w-]{30,})"),
+    (("sg.",), _START + r"(?P<secret>SG\.[\w-]{16,32}\.[\w-]{30,})"),
+    (("eyj",), r"(?:(?<![\w-])|(?<=\\n))(?P<secret>eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*)"),
+    (("://",), r"""://[^\s/:@"']{0,200}+:(?P<secret>[^\s/"']{1,500})@"""),
+    (
+        ("bearer ", "authorization"),
+        r"""(?i:bearer|authorization["']?: ?["']?(?:basic|token)) (?P<guess>[\w.~+/=-]{12,})""",
+    ),
+    (("curl ",), r""" (?:-u|--user)[ =]["']?[^\s:"']{1,200}+:(?P<guess>[^\s"']{4,})"""),
+    (("mysql",), r"""mysql\w{0,8} [^\n|;]{0,200}?(?<= )-p["']?(?P<secret>[^\s"']+)"""),
+    (("sshpass",), r"""sshpass -p ?["']?(?P<secret>[^\s"']+)"""),
+    (
+        (*_NAMES, "accountkey", "accesskey", "secretkey", "privatekey"),
+        rf"""(?i)(?:{_NAME}\\?["']?[ \t]{{0,20}}[:=](?!=)|--[a-z-]{{0,20}}{_NAME} )"""
+        rf"""[ \t]{{0,20}}\\?["']?(?P<guess>{_VALUE})""",
+    ),
+)
+
+MARKS = tuple(mark for marks, _ in _KINDS for mark in marks)
+"""Text that holds none of these, in any letter case, holds no secret that is known here."""
+
+
+def redact(text: str) -> str:
+    lower = text.lower()
+    for marks, pattern in _KINDS:
+        for mark in marks:
+            if mark in lower:
+                import re
+
+                text = re.sub(pattern, _hide, text)
+                break
+    return text
+
+
+def _hide(found: "Match[str]") -> str:
+    group = found.lastgroup or 0
+    before, value = found.string[found.start() : found.start(group)], found[group]
+    if value.startswith(("$", REDACTED)) or (group == "guess" and not _looks_secret(before, value)):
+        return found[0]
+    return before + REDACTED + found.string[found.end(group) : found.end()]
+
+
+def _looks_secret(before: str, value: str) -> bool:
+    """Code and prose are full of `token = next_token()` and `password: required`."""
+    if len(value) < 6 or value.startswith(("{", "<", "%", "*", "/", "./", "~/", "-")):
+        return False
+    quoted = before.endswith(("'", '"'))
+    if not quoted and any(sign in value for sign in ("(", "[", "env.", "self.", "config.")):
+        return False
+    variable = before.endswith("=") and before[:-1].isupper()
+    if variable or (("pass" in before.lower()) and (quoted or before.endswith(("=", "word ")))):
+        return True
+    lettered = any(letter.isalpha() for letter in value)
+    return " " not in value and lettered and (len(value) >= 24 or any(map(str.isdigit, value)))
