@@ -1,0 +1,146 @@
+"""triggers.md: the documents to read when a keyword comes up or the agent touches something."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote
+
+from muster.base.inside import is_inside, read_inside
+from muster.base.words import stem, words
+
+NAME = "triggers.md"
+MAX_ROW = 4_000
+
+_CELL_END = re.compile(r"(?<!\\)\|")
+_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
+_BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
+_ARROW = re.compile(r"->|=>|→")
+_SIGNAL = re.compile(r"(?:`[^`]*`|[^,;，、；])+")
+_ACTION = re.compile(r"(?i)(path|file|touch|edit|command|run)s?\s*[:：]\s*(.+)")
+_TARGET = re.compile(
+    r"\[\[(?P<note>[^\[\]|]+)[^\[\]]{0,200}\]\]"
+    r"|\[[^\[\]]*\]\((?:<(?P<spaced>[^<>]+)>|(?P<link>[^()\s]+))[^()]{0,200}\)"
+    r"|`(?P<code>[^`]+)`"
+    r"|(?P<word>[^\s,;，、`\[]+)"
+)
+_PATH_LIKE = re.compile(r"[/\\]$|[^.]\.[A-Za-z]\w{1,7}(?:#.*)?$")
+_TARGET_HEADING = re.compile(r"(?i)\b(files?|doc(ument)?s?|load|read|targets?|notes?|open)\b")
+_ACTION_HEADING = re.compile(r"(?i)\s*actions?\s*")
+
+
+@dataclass(frozen=True, slots=True)
+class Trigger:
+    line: int
+    keywords: tuple[str, ...]
+    paths: tuple[str, ...]
+    commands: tuple[str, ...]
+    targets: tuple[str, ...]
+    """Relative to the folder of triggers.md."""
+
+
+@dataclass(frozen=True, slots=True)
+class DeadTarget:
+    line: int
+    target: str
+    message: str
+
+
+def read_triggers(file: Path) -> list[Trigger]:
+    return parse_triggers(read_inside(file.parent, file).text)
+
+
+def parse_triggers(text: str) -> list[Trigger]:
+    """Table rows, and list items of the form `- signals -> targets`. Other lines are prose."""
+    rows = (_trigger(number, signals, targets) for number, signals, targets in _rows(text))
+    return [row for row in rows if row.targets]
+
+
+def dead_targets(file: Path) -> list[DeadTarget]:
+    """For lint. A missing triggers.md has none."""
+    return [
+        DeadTarget(trigger.line, target, f"the trigger's target {target} {fault}")
+        for trigger in read_triggers(file)
+        for target in trigger.targets
+        if (fault := target_fault(file.parent, target))
+    ]
+
+
+def target_fault(root: Path, target: str) -> str:
+    """Why an agent cannot be pointed at this; empty when it can."""
+    if "\0" in target or not is_inside(root, root / target):
+        return f"is outside the folder of {NAME}"
+    return "" if os.path.exists(root / target) else f"does not exist; give its path from {NAME}"
+
+
+def spoken(text: str) -> str:
+    """Text in the form that keywords are looked for in: whole stems, between spaces."""
+    return f" {' '.join(map(stem, words(text)))} "
+
+
+def _rows(text: str) -> Iterator[tuple[int, str, str]]:
+    text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda comment: "\n" * comment[0].count("\n"), text)
+    lines = [line[:MAX_ROW] for line in text.split("\n")]
+    column: int | None = 1
+    fenced = False
+    for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=True), start=1):
+        fenced ^= line.lstrip().startswith(("```", "~~~"))
+        if fenced or _is_rule(line):
+            continue
+        cells = _CELL_END.split(line.strip().removeprefix("|"))
+        if (bullet := _BULLET.match(line)) and _ARROW.search(line):
+            signals, targets = _ARROW.split(line[bullet.end() :], maxsplit=1)
+            yield number, signals, targets
+        elif _is_rule(below):
+            column = _target_column(cells)
+        elif not line.strip():
+            continue
+        elif column is not None and len(cells) > column:
+            yield number, cells[0], cells[column].replace("\\|", "|")
+
+
+def _is_rule(line: str) -> bool:
+    return "|" in line and _RULE.fullmatch(line) is not None
+
+
+def _target_column(headings: list[str]) -> int | None:
+    """None for a table of what to write rather than what to read."""
+    named = [n for n, heading in enumerate(headings) if n and _TARGET_HEADING.search(heading)]
+    if named:
+        return named[0]
+    return None if any(map(_ACTION_HEADING.fullmatch, headings[1:2])) else 1
+
+
+def _trigger(line: int, signals: str, targets: str) -> Trigger:
+    keywords, paths, commands = [], [], []
+    for typed in _SIGNAL.findall(signals.replace("<br>", ",")):
+        signal = typed.strip().removeprefix("**").replace(":**", ":").replace("`", "").strip()
+        signal = signal.strip("\"'“”‘’")
+        if action := _ACTION.fullmatch(signal):
+            (commands if action[1].lower() in ("command", "run") else paths).append(action[2])
+        elif " " not in signal and re.search(r"/$|/\*|\*\.|/.*\.\w+$", signal):
+            paths.append(signal)
+        elif words(signal):
+            keywords.append(signal.strip("*"))
+    found = dict.fromkeys(
+        filter(None, map(_target, _TARGET.finditer(targets.replace("<br>", ","))))
+    )
+    return Trigger(line, tuple(keywords), tuple(paths), tuple(commands), tuple(found))
+
+
+def _target(found: re.Match[str]) -> str:
+    """Empty for prose, a web address, or a pattern such as `projects/[name].md`."""
+    kind = found.lastgroup or ""
+    text = found[kind].strip()
+    if kind == "word":
+        text = text.strip("*()\"'“”‘’").rstrip(".:")
+    if kind in ("word", "code") and not (
+        _PATH_LIKE.search(text) or (kind == "code" and "/" in text)
+    ):
+        return ""
+    if re.search(r"://|[\[\]<>{}*]", text):
+        return ""
+    path = (unquote(text) if kind == "link" else text).partition("#")[0].strip("\\")
+    path = path.replace("\\", "/").removeprefix("./")
+    return f"{path}.md" if kind == "note" and path and not _PATH_LIKE.search(path) else path
