@@ -1,0 +1,78 @@
+"""A guard rule, as `guard-rules.json` spells it."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Mode(StrEnum):
+    OFF = "off"
+    SHADOW = "shadow"
+    ENFORCE = "enforce"
+
+
+class Shell(StrEnum):
+    BASH = "bash"
+    POWERSHELL = "powershell"
+    CMD = "cmd"
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    """Fits a simple command when every key that is set does. Of a list, any one entry is enough."""
+
+    program: tuple[str, ...] = ()
+    shell: tuple[Shell, ...] = ()
+    subcommand: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
+    and_options: tuple[str, ...] = ()
+    without_options: tuple[str, ...] = ()
+    value_options: tuple[str, ...] = ()
+    """Options whose value is the next word, for a program that `programs` does not know."""
+    operands: tuple[str, ...] = ()
+    no_operands: bool = False
+    command: tuple[str, ...] = ()
+    """All of its words, joined by spaces."""
+
+    def __post_init__(self) -> None:
+        if not any(getattr(self, key) for key in self.__dataclass_fields__):
+            raise ValueError("an empty pattern would fit every command")
+        for program in self.program:
+            if not re.fullmatch(r"[^\s/\\]+", program):
+                raise ValueError(f"program is one name, such as git, and not {program!r}")
+        for option in (*self.options, *self.and_options, *self.without_options):
+            if not re.fullmatch(r"[-/]\S+", option):
+                raise ValueError(f"an option is one word that starts with a dash, not {option!r}")
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    id: str
+    reason: str
+    instead: str
+    match: tuple[Pattern, ...]
+    must_match: tuple[str, ...]
+    must_not_match: tuple[str, ...]
+    mode: Mode = Mode.SHADOW
+    folders: tuple[str, ...] = ()
+    """When set, one operand must be one of these folders."""
+    exceptions: tuple[Pattern, ...] = ()
+    projects: tuple[str, ...] = ()
+    """Names or keys. Empty means everywhere."""
+    clause: str = ""
+    """The ledger clause that it came from."""
+    destructive: bool = False
+    """What it stops cannot be taken back, so waiting for ten firings may cost too much."""
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"\w[\w.-]{0,63}", self.id):
+            raise ValueError(f"an id is one word such as no-force-push, and not {self.id!r}")
+        for key in ("reason", "instead", "match", "must_match", "must_not_match"):
+            if not getattr(self, key):
+                raise ValueError(f"{key} is empty in rule {self.id}")
+        if not all(pattern.program for pattern in self.match):
+            raise ValueError(f"each match of rule {self.id} needs a program")
+
+    @property
+    def blocks(self) -> bool:
+        return self.mode is Mode.ENFORCE

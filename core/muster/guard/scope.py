@@ -1,0 +1,28 @@
+"""Where a rule that names projects applies."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.base.project import project_key, project_name
+from muster.guard.rule import Rule
+from muster.history.settings import history_settings
+
+
+def applies(rule: Rule, project: str) -> bool:
+    """`project` is a key. A rule may give the key or just the name."""
+    known_as = (project.lower(), project_name(project).lower())
+    return not rule.projects or any(name.strip().lower() in known_as for name in rule.projects)
+
+
+def project_of(home: Home, folder: str | Path) -> str:
+    try:
+        return project_key(folder, history_settings(home).aliases)
+    except MusterError:  # broken settings are reported elsewhere, and must not stop the guard
+        return project_key(folder)
+
+
+def applies_in_folder(rule: Rule, config: str, folder: str) -> bool:
+    """For the hook, which has no `Home`."""
+    return applies(rule, project_of(replace(Home.find(), config=Path(config)), folder))
