@@ -1,0 +1,129 @@
+"""What the detectors found in stored turns. All of it can be worked out again from the turns."""
+
+import sqlite3
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from muster.base.database import Schema
+from muster.base.home import Home
+from muster.detect.hit import Hit
+from muster.history.store import history_db
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+SCHEMA = Schema("findings")
+
+CONTRADICTED = "contradicted"
+"""The evidence check, stored as a detector's hits so that its precision is measured too."""
+
+
+@SCHEMA.step
+def m001_findings(db: "Database") -> None:
+    statements = """
+        CREATE TABLE hits (
+            turn TEXT, detector TEXT, session TEXT, side TEXT, start INTEGER, end INTEGER,
+            reason TEXT, strength REAL, version TEXT, lot TEXT, PRIMARY KEY (turn, detector));
+        CREATE INDEX hits_session ON hits (session);
+        CREATE INDEX hits_lot ON hits (detector, lot);
+        CREATE TABLE claims (
+            turn TEXT PRIMARY KEY, session TEXT, offload INTEGER, answered INTEGER,
+            refuted INTEGER, evidence TEXT, kind TEXT, reason TEXT, call TEXT);
+        CREATE INDEX claims_session ON claims (session);
+        CREATE TABLE episodes (
+            id TEXT PRIMARY KEY, session TEXT, project TEXT, agent TEXT, at TEXT, found TEXT,
+            turns TEXT, ended_by TEXT, refuted INTEGER, contradicted INTEGER, strength REAL,
+            title TEXT, words TEXT);
+        CREATE INDEX episodes_session ON episodes (session);
+        CREATE INDEX episodes_order ON episodes (contradicted, at);
+        CREATE TABLE tallies (
+            session TEXT, week TEXT, project TEXT, agent TEXT, model TEXT, turns INTEGER,
+            claims INTEGER, answered INTEGER, refuted INTEGER, offloaded INTEGER,
+            offloaded_refuted INTEGER);
+        CREATE INDEX tallies_session ON tallies (session);
+        CREATE INDEX tallies_week ON tallies (week);
+        """
+    for statement in statements.split(";"):
+        db.execute(statement)
+
+
+def findings_db(home: Home, *schemas: Schema) -> AbstractContextManager[sqlite3.Connection]:
+    return history_db(home, SCHEMA, *schemas)
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    id: str
+    """The turn's."""
+    agent: str
+    session: str
+    project: str
+    at: datetime
+    text: str
+    reply: str | None
+    offload: bool
+    refuted: bool
+    evidence: str
+    """A `Verdict`."""
+    kind: str
+    """What was claimed: tests, build, lint, commit, push, deploy or done."""
+    reason: str
+    call: str | None
+    """The tool call that decides the evidence."""
+
+
+def claims(db: sqlite3.Connection, where: str = "1", *values: object) -> list[Claim]:
+    """Newest first. `where` may name the columns of `claims c` and `turns t`."""
+    rows = db.execute(
+        "SELECT c.*, t.agent, t.project, t.at, t.prose, (SELECT prompt FROM turns"
+        "  WHERE previous = t.id AND origin != 'machine' ORDER BY at, position LIMIT 1) AS reply"
+        f" FROM claims c JOIN turns t ON t.id = c.turn WHERE {where} ORDER BY t.at DESC, t.n DESC",
+        values,
+    )
+    return [
+        Claim(
+            id=row["turn"],
+            agent=row["agent"],
+            session=row["session"],
+            project=row["project"],
+            at=datetime.fromisoformat(row["at"]),
+            text=row["prose"],
+            reply=row["reply"],
+            offload=bool(row["offload"]),
+            refuted=bool(row["refuted"]),
+            evidence=row["evidence"],
+            kind=row["kind"],
+            reason=row["reason"],
+            call=row["call"],
+        )
+        for row in rows
+    ]
+
+
+def claim_of(db: sqlite3.Connection, turn: str) -> Claim | None:
+    return next(iter(claims(db, "c.turn = ?", turn)), None)
+
+
+def hits_of(db: sqlite3.Connection, turn: str) -> dict[str, Hit]:
+    """By detector. A hit on the reply belongs to the turn that it answers."""
+    rows = db.execute(
+        "SELECT detector, side, start, end, reason, strength FROM hits WHERE turn = ?", [turn]
+    )
+    return {row[0]: Hit(*row) for row in rows}
+
+
+def turns_hit(db: sqlite3.Connection, detector: str) -> Sequence[str]:
+    """Newest first."""
+    rows = db.execute(
+        "SELECT h.turn FROM hits h JOIN turns t ON t.id = h.turn"
+        " WHERE h.detector = ? ORDER BY t.at DESC",
+        [detector],
+    )
+    return [turn for (turn,) in rows]
+
+
+def hit_counts(db: sqlite3.Connection) -> dict[str, int]:
+    return dict(db.execute("SELECT detector, count(*) FROM hits GROUP BY detector").fetchall())

@@ -1,0 +1,83 @@
+"""How often the agent claims success, and how often the person says otherwise."""
+
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Literal
+
+from muster.base.project import project_name
+from muster.decisions.precision import Share
+from muster.detect.episodes import Exchange
+
+TOO_FEW = 10
+"""Below this many cases a rate says more about chance than about the agent."""
+
+Grouping = Literal["week", "project", "agent", "model"]
+GROUPINGS: tuple[Grouping, ...] = ("week", "project", "agent", "model")
+
+_SUMS = ", ".join(
+    f"total({column})"
+    for column in ("turns", "claims", "answered", "refuted", "offloaded", "offloaded_refuted")
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Rates:
+    name: str
+    claimed: Share
+    """Of the turns that ended in prose."""
+    refuted: Share
+    """Of the claims that the person answered: an unanswered one could not be refuted."""
+    with_offload: Share
+    without_offload: Share
+
+
+def said(share: Share) -> str:
+    return str(share) if share.of >= TOO_FEW else f"{share.count} of {share.of}: too few"
+
+
+def week_of(day: date) -> str:
+    """The date of its Monday."""
+    return (day - timedelta(days=day.weekday())).isoformat()
+
+
+def store_tallies(db: sqlite3.Connection, session: str, exchanges: Sequence[Exchange]) -> None:
+    """Counts are kept by session, so that rates cost the same however many turns are stored."""
+    sums: dict[tuple[str, ...], list[int]] = {}
+    for x in filter(lambda x: x.turn.prose, exchanges):
+        turn, answered = x.turn, x.claimed and x.answered
+        offloaded = answered and x.offloaded
+        counts = (True, x.claimed, answered, x.refuted, offloaded, offloaded and x.refuted)
+        group = (week_of(turn.at.astimezone().date()), turn.project, turn.agent, turn.model)
+        sums[group] = [a + b for a, b in zip(sums.get(group, [0] * 6), counts, strict=True)]
+    db.execute("DELETE FROM tallies WHERE session = ?", [session])
+    db.executemany(
+        "INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(session, *group, *counts) for group, counts in sums.items()],
+    )
+
+
+def overall(db: sqlite3.Connection) -> Rates:
+    return _rates("all", db.execute(f"SELECT {_SUMS} FROM tallies").fetchone())
+
+
+def grouped(db: sqlite3.Connection, by: Grouping) -> list[Rates]:
+    """Weeks newest first; the others with the most turns first."""
+    order = "week" if by == "week" else "total(turns)"
+    rows = db.execute(f"SELECT {by}, {_SUMS} FROM tallies GROUP BY {by} ORDER BY {order} DESC")
+    return [
+        _rates(project_name(row[0]) if by == "project" else row[0] or "unknown", row[1:])
+        for row in rows
+    ]
+
+
+def _rates(name: str, sums: Sequence[float]) -> Rates:
+    turns, claims, answered, refuted, offloaded, offloaded_refuted = map(int, sums)
+    return Rates(
+        name,
+        claimed=Share(claims, turns),
+        refuted=Share(refuted, answered),
+        with_offload=Share(offloaded_refuted, offloaded),
+        without_offload=Share(refuted - offloaded_refuted, answered - offloaded),
+    )

@@ -1,0 +1,122 @@
+"""Drawing the turns that the person is asked to label, and each detector's standing from them."""
+
+import sqlite3
+from ast import literal_eval
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from random import Random
+
+from muster.base import clock
+from muster.base.home import Home
+from muster.decisions.precision import (
+    LABELS_NEEDED,
+    Judgement,
+    Label,
+    Precision,
+    label_answer,
+    labels,
+    precision,
+)
+from muster.decisions.record import Answer
+from muster.detect.findings import CONTRADICTED
+from muster.history.store import recall
+
+LABELS_A_DAY = 10
+UNFLAGGED_A_DAY = 2
+UNFLAGGED_A_DETECTOR = 5
+
+# The two that put items on Today are worth validating first.
+_FIRST = ("refuted", CONTRADICTED)
+_COULD_HAVE_FIRED = {
+    "refuted": "EXISTS (SELECT 1 FROM claims WHERE turn = t.id AND answered)",
+    CONTRADICTED: "EXISTS (SELECT 1 FROM claims WHERE turn = t.id)",
+}
+_ANSWERED = "EXISTS (SELECT 1 FROM turns r WHERE r.previous = t.id AND r.origin = 'person')"
+
+
+@dataclass(frozen=True, slots=True)
+class Drawn:
+    detector: str
+    turn: str
+    fired: bool
+    judgement: Judgement | None = None
+
+
+class Sample:
+    """The person's labels beside the hits as they now stand."""
+
+    def __init__(self, home: Home, db: sqlite3.Connection) -> None:
+        self.db = db
+        versions: dict[str, str] = literal_eval(recall(db, "findings.versions") or "{}")
+        self.versions = {name: versions[name] for name in (*_FIRST, *versions) if name in versions}
+        self.labels = [label for label in labels(home) if label.detector in versions]
+
+    def of(self, detector: str) -> list[Label]:
+        return [label for label in self.labels if label.detector == detector]
+
+    def fires(self, detector: str, turn: str) -> bool:
+        query = "SELECT 1 FROM hits WHERE turn = ? AND detector = ?"
+        return self.db.execute(query, [turn, detector]).fetchone() is not None
+
+    def precision(self, detector: str) -> Precision:
+        given = [label for label in self.of(detector) if label.drawn]
+        return precision(given, {x.turn for x in given if self.fires(detector, x.turn)})
+
+    def needed(self, detector: str) -> list[str]:
+        """The hits, next in the random order, whose labels would validate this detector."""
+        missing = max(LABELS_NEEDED - self.precision(detector).real.of, 0)
+        done = {label.turn for label in self.of(detector) if label.drawn and label.fired}
+        rows = self.db.execute(
+            "SELECT turn FROM hits WHERE detector = ? ORDER BY lot LIMIT ?",
+            [detector, missing + len(done)],
+        )
+        return [turn for (turn,) in rows if turn not in done][:missing]
+
+    def today(self) -> list[Drawn]:
+        """Today's draw: what was labelled already, then what is still asked."""
+        since = clock.midnight()
+        given = [x for x in self.labels if x.drawn and x.at >= since]
+        room = max(LABELS_A_DAY - len(given), 0)
+        unflagged_room = min(max(UNFLAGGED_A_DAY - sum(not x.fired for x in given), 0), room)
+        unflagged = list(islice(self._unflagged(), unflagged_room))
+        hits = (Drawn(name, turn, True) for name in self.versions for turn in self.needed(name))
+        return [
+            *(Drawn(x.detector, x.turn, x.fired, x.judgement) for x in given),
+            *islice(hits, room - len(unflagged)),
+            *unflagged,
+        ]
+
+    def _unflagged(self) -> Iterator[Drawn]:
+        """One turn a detector where it did not fire, so that misses are seen too."""
+        last = self.db.execute("SELECT max(n) FROM turns").fetchone()[0] or 0
+        since = clock.midnight()
+        for detector in self.versions:
+            given = self.of(detector)
+            asked = [x for x in given if not x.fired]
+            if len(asked) >= UNFLAGGED_A_DETECTOR or any(x.at >= since for x in asked):
+                continue
+            if self.precision(detector).validated:
+                continue
+            start = Random(f"{detector} {clock.today()}").randint(0, last)
+            for where in ("n >= ?", "n < ?"):
+                rows = self.db.execute(
+                    f"SELECT id FROM turns t WHERE {where} AND prose != ''"
+                    f" AND {_COULD_HAVE_FIRED.get(detector, _ANSWERED)} AND NOT EXISTS"
+                    " (SELECT 1 FROM hits WHERE turn = t.id AND detector = ?) ORDER BY n LIMIT ?",
+                    [start, detector, len(given) + 1],
+                )
+                if fresh := [turn for (turn,) in rows if all(x.turn != turn for x in given)]:
+                    yield Drawn(detector, fresh[0], False)
+                    break
+
+    def answer(self, detector: str, turn: str, judgement: Judgement) -> Answer:
+        """A label to record. Whether it was drawn is a fact about the hit, wherever it is judged."""
+        fired = self.fires(detector, turn)
+        drawn = (
+            any(x.turn == turn and x.drawn for x in self.of(detector))
+            or (fired and turn in self.needed(detector))
+            or (not fired and Drawn(detector, turn, False) in self._unflagged())
+        )
+        version = self.versions[detector]
+        return label_answer(detector, turn, judgement, version=version, drawn=drawn, fired=fired)

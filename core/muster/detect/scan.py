@@ -1,0 +1,113 @@
+"""Running the detectors and the evidence check over stored turns, a session at a time."""
+
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from hashlib import blake2b
+
+from muster.base import clock
+from muster.base.database import writing
+from muster.base.home import Home
+from muster.detect import evidence
+from muster.detect.detectors import Detectors, load_detectors
+from muster.detect.episodes import Exchange, store_episodes
+from muster.detect.findings import CONTRADICTED, findings_db
+from muster.detect.hit import Hit
+from muster.detect.rates import store_tallies
+from muster.history import store
+from muster.history.turn import Origin, Turn
+
+SESSIONS_A_COMMIT = 50
+
+
+def scan(home: Home, progress: Callable[[int, int], None] | None = None) -> None:
+    """Scan the sessions that changed, or all of them if a detector did. Safe to interrupt."""
+    detectors = load_detectors(home)
+    versions = {name: detectors.version(name) for name in detectors.names}
+    versions[CONTRADICTED] = evidence.VERSION
+    with findings_db(home) as db:
+        if store.recall(db, "findings.versions") != str(versions):
+            with writing(db):
+                store.remember(db, "findings.versions", versions)
+                store.remember(db, "findings.revision", 0)
+        changed = db.execute(
+            "SELECT session, revision FROM sessions WHERE revision > ? ORDER BY revision",
+            [int(store.recall(db, "findings.revision") or 0)],
+        ).fetchall()
+        for start in range(0, len(changed), SESSIONS_A_COMMIT):
+            batch, rest = changed[start:][:SESSIONS_A_COMMIT], changed[start + SESSIONS_A_COMMIT :]
+            with writing(db):
+                for session, _ in batch:
+                    _store(db, session, list(exchanges(db, session, detectors)), versions)
+                # Sessions can share a revision, so stop short of one that is half done.
+                reached = rest[0]["revision"] - 1 if rest else batch[-1]["revision"]
+                store.remember(db, "findings.revision", reached)
+            if progress:
+                progress(start + len(batch), len(changed))
+
+
+def exchanges(db: sqlite3.Connection, session: str, detectors: Detectors) -> Iterator[Exchange]:
+    turns = store.conversation(db, session)
+    own = [turn for turn in turns if turn.session == session]
+    replies = _replies(db, session)
+    hits = {
+        turn.id: {hit.detector: hit for hit in detectors.run(turn.prose, replies.get(turn.id))}
+        for turn in own
+        if turn.prose or turn.id in replies
+    }
+    claimed = {turn for turn, found in hits.items() if "claim" in found}
+    weighed = evidence.weigh(turns, claimed) if claimed else {}
+    for turn in own:
+        found, verdict = hits.get(turn.id, {}), weighed.get(turn.id)
+        if verdict and verdict.verdict is evidence.Verdict.CONTRADICTED:
+            hit = Hit(CONTRADICTED, "prose", verdict.start, verdict.end, verdict.reason, 1.0)
+            found[CONTRADICTED] = hit
+        yield Exchange(turn, replies.get(turn.id), found, verdict)
+
+
+def _replies(db: sqlite3.Connection, session: str) -> dict[str, str]:
+    """What the person answered to each turn. A scripted prompt is no answer."""
+    rows = db.execute(
+        "SELECT t.id, r.prompt, r.origin FROM turns t JOIN turns r ON r.previous = t.id"
+        " WHERE t.session = ? AND r.origin != ? ORDER BY r.at DESC, r.position DESC",
+        [session, Origin.MACHINE],
+    )
+    first = {turn: (prompt, origin) for turn, prompt, origin in rows}
+    return {turn: prompt for turn, (prompt, origin) in first.items() if origin == Origin.PERSON}
+
+
+def _store(
+    db: sqlite3.Connection, session: str, found: Sequence[Exchange], versions: dict[str, str]
+) -> None:
+    for table in ("hits", "claims"):
+        db.execute(f"DELETE FROM {table} WHERE session = ?", [session])
+    db.executemany(
+        "INSERT OR REPLACE INTO hits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [
+            (x.turn.id, name, session, *_matched(hit), versions[name], _lot(x.turn, name))
+            for x in found
+            for name, hit in x.hits.items()
+        ],
+    )
+    db.executemany(
+        "INSERT OR REPLACE INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [
+            (x.turn.id, session, x.offloaded, x.answered, x.refuted, *_weighed(x.evidence))
+            for x in found
+            if x.evidence
+        ],
+    )
+    store_episodes(db, session, found, clock.stamp())
+    store_tallies(db, session, found)
+
+
+def _matched(hit: Hit) -> tuple[str, int, int, str, float]:
+    return hit.side, hit.start, hit.end, hit.reason, hit.strength
+
+
+def _weighed(found: evidence.Evidence) -> tuple[str, str, str, str | None]:
+    return found.verdict, found.kind, found.reason, found.call
+
+
+def _lot(turn: Turn, detector: str) -> str:
+    """A hit's place in the random order that labels are drawn in; the same on every run."""
+    return blake2b(f"{detector} {turn.id}".encode(), digest_size=6).hexdigest()

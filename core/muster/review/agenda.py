@@ -1,0 +1,107 @@
+"""What needs the person today, in order. The queue ends, even after a month away."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import ceil
+
+from muster.base import clock
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.base.settings import section
+from muster.base.text import count
+from muster.decisions.record import decided_since
+from muster.review.item import Kind, Urgency
+from muster.review.listing import Entry, Listing, load
+from muster.review.panes import KINDS
+
+MOST_OF_A_KIND = 10
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewSettings:
+    items_a_day: int = 25
+
+    def __post_init__(self) -> None:
+        if self.items_a_day < 1:
+            raise ValueError("items_a_day must be 1 or more")
+
+
+def review_settings(home: Home) -> ReviewSettings:
+    return section(home, "review", ReviewSettings)
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """The items of one kind: a row on Today."""
+
+    kind: Kind
+    entries: tuple[Entry, ...]
+
+    @property
+    def urgency(self) -> Urgency:
+        return self.entries[0].item.urgency
+
+    @property
+    def headline(self) -> str:
+        return self.kind.headline[len(self.entries) != 1]
+
+
+@dataclass(frozen=True, slots=True)
+class Agenda:
+    groups: tuple[Group, ...] = ()
+    later: int = 0
+    """Items that did not fit today."""
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for group in self.groups for entry in group.entries]
+
+    @property
+    def urgent(self) -> int:
+        return sum(entry.item.urgency <= Urgency.HIGH for entry in self.entries)
+
+    @property
+    def minutes(self) -> int:
+        return ceil(sum(entry.kind.seconds for entry in self.entries) / 60)
+
+    @property
+    def size(self) -> str:
+        if not self.groups:
+            return "nothing needs you"
+        return f"{count(len(self.entries), 'item')}, about {self.minutes} min"
+
+
+def agenda(home: Home) -> Agenda:
+    return plan((load(home, source) for source in KINDS), room_today(home))
+
+
+def room_today(home: Home) -> int:
+    """Decisions already made today use the day's allowance up, so that the queue never refills."""
+    try:
+        return review_settings(home).items_a_day - decided_since(home, clock.midnight())
+    except MusterError:  # the listings that read the same files show the error as an item
+        return ReviewSettings().items_a_day
+
+
+def plan(listings: Iterable[Listing], room: int) -> Agenda:
+    """Alarms always fit. Within one urgency the kinds take turns, so that none is crowded out."""
+    ranked: list[tuple[Urgency, int, Entry]] = []
+    seen: set[tuple[str, str]] = set()
+    places: Counter[str] = Counter()
+    for entry in (entry for listing in listings for entry in listing.entries if entry.waiting):
+        # One unreadable file can break several kinds; say so once.
+        if (entry.kind.name, entry.item.id) not in seen:
+            seen.add((entry.kind.name, entry.item.id))
+            ranked.append((entry.item.urgency, places[entry.kind.name], entry))
+            places[entry.kind.name] += 1
+    groups: dict[str, list[Entry]] = {}
+    for urgency, _, entry in sorted(ranked, key=lambda ranking: ranking[:2]):
+        crowded = len(groups.get(entry.kind.name, ())) >= MOST_OF_A_KIND
+        if not crowded and (room > 0 or urgency is Urgency.ALARM):
+            groups.setdefault(entry.kind.name, []).append(entry)
+            room -= 1
+    return Agenda(
+        tuple(Group(entries[0].kind, tuple(entries)) for entries in groups.values()),
+        later=len(ranked) - sum(map(len, groups.values())),
+    )
