@@ -30,4 +30,4 @@ def take_in(db: sqlite3.Connection, records: Iterable[Mapping[str, Any]]) -> Non
 def carried_into(db: sqlite3.Connection, ref: str) -> dict[str, str]:
     """The sessions that this clause was carried into, each with the first time."""
     rows = db.execute("SELECT session, min(at) FROM carries WHERE clause = ? GROUP BY 1", (ref,))
-    return {session: at for session, at in rows}
+    return dict(rows.fetchall())

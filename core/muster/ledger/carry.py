@@ -1,29 +1,36 @@
 """Carry-in: which clauses fit a task, and how an agent is told. Hooks import this."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from muster.base.home import Home
 from muster.base.words import stem, words
-from muster.ledger.concepts import Features, features
+from muster.ledger.concepts import Mention, mentions, tokens
 from muster.ledger.entry import Clause, State
-from muster.ledger.profile import distinguished, length, profile
+from muster.ledger.profile import Profile, distinguished, profile
 from muster.ledger.touch import runs_command, touches_path
 from muster.ledger.trust import confirmed
 
 MAX_CARRIED = 5
 
 _FIELD_WEIGHTS = (1.0, 0.5, 0.4)
-_SITUATION_WEIGHT = 2.0
-_ENOUGH = 1.3
-_SHARE_OF_BEST = 0.6
+_ENOUGH = 1.0
+_ONLY_ASKING = 0.6
+_SHARE_OF_BEST = 0.65
 _SHORT_WORDS = 8
 _WINDOW_WORDS = 50
 _ENDS_CHARACTERS = 4_000
 _PREVIOUS_CHARACTERS = 600
 _CUED, _ALWAYS = 100.0, 200.0
+
+_QUESTION = re.compile(
+    r"(?i)\W*(?:(?:can|could) you |please )?"
+    r"(?:what|which|who|where|how (?:does|is|are|many|much)|is there|explain|describe|summari[sz]e"
+    r"|tell me|remind me|walk me|解释|什么是|介绍)"
+)
 
 
 @dataclass(frozen=True)
@@ -41,18 +48,18 @@ class Task:
             text = f"{text[:_ENDS_CHARACTERS]} {text[-_ENDS_CHARACTERS:]}"
         if text and is_short(text):
             text = f"{self.previous[-_PREVIOUS_CHARACTERS:]} {text}"
-        return words(text)
+        return tokens(text)
 
     @cached_property
     def stems(self) -> str:
         return _spaced_stems(self.tokens)
 
     @cached_property
-    def windows(self) -> list[Features]:
+    def windows(self) -> list[list[Mention]]:
         """Overlapping stretches: words that are pages apart are not about one thing."""
         half = _WINDOW_WORDS // 2
         starts = range(0, max(len(self.tokens) - half, 1), half) if self.tokens else ()
-        return [features(self.tokens[start : start + _WINDOW_WORDS]) for start in starts]
+        return [mentions(self.tokens[start : start + _WINDOW_WORDS]) for start in starts]
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +95,7 @@ class Matcher:
         self.clauses = clauses
 
     @cached_property
-    def _profiles(self) -> list[Features]:
+    def _profiles(self) -> list[Profile]:
         return distinguished([profile(clause.lesson, _FIELD_WEIGHTS) for clause in self.clauses])
 
     def fitting(self, task: Task) -> list[Fit]:
@@ -106,6 +113,8 @@ class Matcher:
             return []
         # Each further window is one more chance to match by accident.
         bar = _ENOUGH * (1 + 0.2 * math.log(len(task.windows)))
+        if _QUESTION.match(task.prompt):  # clauses are about doing, and this only asks
+            bar /= _ONLY_ASKING
         fits = [
             max((_fit(clause, about, window) for window in task.windows), key=lambda f: f.score)
             for clause, about in zip(self.clauses, self._profiles, strict=True)
@@ -114,17 +123,26 @@ class Matcher:
         return [fit for fit in fits if fit.score >= bar]
 
 
-def _fit(clause: Clause, about: Features, window: Features) -> Fit:
-    shared = {
-        name: weight * window[name] * (_SITUATION_WEIGHT if name[0] == "@" else 1)
-        for name, weight in about.items()
-        if name in window
+def _fit(clause: Clause, about: Profile, window: list[Mention]) -> Fit:
+    """Each word of the task counts once, for the part of the lesson that it speaks to most."""
+    parts: dict[str, list[float]] = {}
+    for mention in window:
+        exact, related, part = about.get(mention.term, 0.0), 0.0, mention.term
+        for situation in mention.situations:
+            weight = about.get(f"@{situation}", 0.0) / len(mention.situations) ** 0.25
+            if weight > related:
+                related, part = weight, situation
+        if exact or related:
+            value = max(exact, related) + 0.2 * min(exact, related)
+            parts.setdefault(part, []).append(mention.weight * value)
+    # Three words for one thing say less than one word for each of three.
+    scores = {
+        part: sum(value * 0.6**rank for rank, value in enumerate(sorted(values, reverse=True)))
+        for part, values in parts.items()
     }
-    # Wordy lessons and wordy tasks share more by chance.
-    size = (max(length(about), 2.5) / 3 * max(length(window), 3) / 3.5) ** 0.5
-    best = sorted(shared, key=lambda name: (name[0] != "@", -shared[name]))[:2]
-    why = "about " + " and ".join(name.removeprefix("@") for name in best)
-    return Fit(clause, sum(shared.values()) / size, why)
+    wordiness = max(len(window) / 12, 1) ** 0.3
+    best = sorted(scores, key=lambda part: -scores[part])[:2]
+    return Fit(clause, sum(scores.values()) / wordiness, "about " + " and ".join(best))
 
 
 def _cue(clause: Clause, task: Task) -> str:
@@ -135,13 +153,13 @@ def _cue(clause: Clause, task: Task) -> str:
         if any(touches_path(cue, path) for path in task.paths):
             return f"path cue {cue}"
     for cue in clause.cues.words:
-        if (tokens := words(cue)) and _spaced_stems(tokens) in task.stems:
+        if (wanted := words(cue)) and _spaced_stems(wanted) in task.stems:
             return f"word cue {cue}"
     return ""
 
 
-def _spaced_stems(tokens: list[str]) -> str:
-    return f" {' '.join(map(stem, tokens))} "
+def _spaced_stems(found: list[str]) -> str:
+    return f" {' '.join(map(stem, found))} "
 
 
 def render(clauses: Sequence[Clause]) -> str:

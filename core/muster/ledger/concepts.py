@@ -1,25 +1,43 @@
 """A text as the words it uses and the situations those words point to (see concepts.txt)."""
 
 import os
+import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from muster.base.words import STOP_WORDS, is_cjk, stem, words
 
-Features = dict[str, float]
-"""Stems, and situations with `@` before their name, each with how much it says: 0 to 1."""
+_COMMON, _EVERYDAY, _UNKNOWN, _JARGON = 0.15, 0.55, 0.8, 1.0
+_CJK_PAIR = 0.4  # half of all overlapping pairs straddle two words
+_LONGEST_PHRASE = 5
 
-_COMMON = 0.2
-_CJK_PAIR = 0.5  # half of all overlapping pairs straddle two words
-_LONGEST_PHRASE = 4
+# What people paste instead of naming it.
+_SIGNS = {
+    "money": r"[$€£¥]\d",
+    "exception": r"[a-z](?:Error|Exception)\b",
+    "conflict": r"<{7}",
+    "credential": r"\b(?:sk[-_]|gh[po]_|AKIA|xox[bp]-)",
+    "upgrade": r"\d\.[\dx]{1,3} (?:to|->|→) v?\d",
+}
+_SIGN = re.compile("|".join(f"(?P<{word}>{sign})" for word, sign in _SIGNS.items()))
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A word or a known phrase, as stems."""
+
+    term: str
+    weight: float
+    """How much it says about a task: 0 to 1."""
+    situations: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class _Vocabulary:
     situations: dict[str, list[str]]
-    """For each stem or phrase of stems."""
-    common: frozenset[str]
+    weights: dict[str, float]
 
 
 @cache
@@ -27,18 +45,18 @@ def _vocabulary() -> _Vocabulary:
     # Not importlib.resources, which takes longer to import than this takes to run.
     with open(os.path.join(os.path.dirname(__file__), "concepts.txt"), encoding="utf-8") as file:
         text = file.read()
-    situations, common = defaultdict(list), set()
+    plain = {"common": _COMMON, "everyday": _EVERYDAY, "idioms": _UNKNOWN}
+    situations, weights = defaultdict(list), dict[str, float]()
     for line in text.replace("\n ", " ").split("\n"):
         name, _, listed = line.partition(":")
         if name.startswith("#"):
             continue
-        phrases = {" ".join(map(stem, _split(phrase))) for phrase in listed.split()}
-        if name == "common":
-            common = phrases
-            continue
-        for phrase in phrases:
-            situations[phrase].append(f"@{name}")
-    return _Vocabulary(dict(situations), frozenset(common))
+        for term in {" ".join(map(stem, _split(phrase))) for phrase in listed.split()}:
+            if name == "everyday" or term not in weights:
+                weights[term] = plain.get(name, _JARGON)
+            if name not in plain:
+                situations[term].append(name)
+    return _Vocabulary(dict(situations), weights)
 
 
 def _split(phrase: str) -> list[str]:
@@ -48,39 +66,39 @@ def _split(phrase: str) -> list[str]:
     return [phrase[at : at + 2] for at in range(len(phrase) - 1)]
 
 
-def features(tokens: list[str]) -> Features:
-    """`tokens` come from `words`. A word with several senses counts for less in each."""
-    vocabulary, stems = _vocabulary(), [stem(token) for token in tokens]
-    found: Features = {}
-    pointers: dict[str, dict[str, float]] = defaultdict(dict)
-    for at, token in enumerate(tokens):
-        if token not in STOP_WORDS and len(token) > 1:
-            found[stems[at]] = _weight(stems[at], vocabulary)
-        for end in range(at + 1, min(at + _LONGEST_PHRASE, len(stems)) + 1):
-            phrase = " ".join(stems[at:end])
-            for name in (senses := vocabulary.situations.get(phrase, ())):
-                pointers[name][phrase] = len(senses) ** -0.5
-    for name, weights in pointers.items():
-        # One word is a hint; a second one for the same situation makes it likely.
-        doubt = 1.0
-        for weight in weights.values():
-            doubt *= 1 - 0.7 * weight
-        found[name] = 1 - doubt
-    return found
+def tokens(text: str) -> list[str]:
+    """The text's words, and a word for each telltale sign such as a price or a traceback."""
+    return words(_SIGN.sub(lambda sign: f"{sign[0]} {sign.lastgroup} ", text))
 
 
-def _weight(word: str, vocabulary: _Vocabulary) -> float:
-    if word in vocabulary.common or word.isdigit():
+def mentions(found: Sequence[str]) -> list[Mention]:
+    """Each distinct word and known phrase among these tokens."""
+    vocabulary, stems = _vocabulary(), [stem(token) for token in found]
+    said: dict[str, Mention] = {}
+    covered = 0
+    for at, token in enumerate(found):
+        for end in range(at + 2, min(at + _LONGEST_PHRASE, len(stems)) + 1):
+            if weight := vocabulary.weights.get(term := " ".join(stems[at:end])):
+                said[term] = Mention(term, weight, vocabulary.situations.get(term, ()))
+                covered = max(covered, end)
+        if token in STOP_WORDS or len(token) == 1:
+            continue
+        term = stems[at]
+        weight = vocabulary.weights.get(term) or _unknown_weight(term)
+        if at < covered:  # the "log" of "log in" is not about logging
+            said.setdefault(term, Mention(term, weight / 2))
+        else:
+            said[term] = Mention(term, weight, vocabulary.situations.get(term, ()))
+    return list(said.values())
+
+
+def _unknown_weight(word: str) -> float:
+    if word.isdigit():
         return _COMMON
-    return _CJK_PAIR if is_cjk(word) and word not in vocabulary.situations else 1.0
+    return _CJK_PAIR if is_cjk(word) else _UNKNOWN
 
 
-def trade_words(text: str) -> list[str]:
-    """The words of a text that the vocabulary knows: they say what it is about, and no more."""
-    vocabulary = _vocabulary()
-    known = {
-        stem(word): word
-        for word in words(text)
-        if stem(word) in vocabulary.situations and stem(word) not in vocabulary.common
-    }
-    return sorted(known.values(), key=lambda word: len(vocabulary.situations[stem(word)]))
+def jargon(text: str) -> list[str]:
+    """A text's terms of the trade. They come from the vocabulary, so they give nothing away."""
+    known = _vocabulary().weights
+    return list({stem(w): w for w in words(text) if known.get(stem(w)) == _JARGON}.values())

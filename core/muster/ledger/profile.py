@@ -1,24 +1,29 @@
 """What a lesson is about, weighed so that the same scale holds in a ledger of one or a hundred."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from muster.base.words import words
-from muster.ledger.concepts import Features, features
+from muster.ledger.concepts import mentions, tokens
 from muster.ledger.entry import Lesson
 
+Profile = dict[str, float]
+"""Terms, and situations with `@` before their name, each with its weight in the lesson."""
 
-def profile(lesson: Lesson, weights: tuple[float, float, float]) -> Features:
-    """`weights` are for WHEN, DON'T and INSTEAD. What several fields mention counts for more."""
-    squares: Features = {}
-    for text, weight in zip(lesson.fields.values(), weights, strict=True):
-        for name, value in features(words(text)).items():
-            squares[name] = squares.get(name, 0.0) + (weight * value) ** 2
+
+def profile(lesson: Lesson, weights: tuple[float, float, float]) -> Profile:
+    """`weights` are for WHEN, DON'T and INSTEAD. What is mentioned often counts for more."""
+    squares: Profile = defaultdict(float)
+    for text, field in zip(lesson.fields.values(), weights, strict=True):
+        for mention in mentions(tokens(text)):
+            square = field * field * mention.weight
+            squares[mention.term] += square * mention.weight
+            for situation in mention.situations:
+                squares[f"@{situation}"] += square / len(mention.situations)
     return {name: math.sqrt(square) for name, square in squares.items()}
 
 
-def distinguished(profiles: Sequence[Features]) -> list[Features]:
+def distinguished(profiles: Sequence[Profile]) -> list[Profile]:
     """Discount what many lessons share. Unlike inverse frequency, it leaves a lone lesson whole."""
     holders = Counter(name for one in profiles for name in one)
     return [
@@ -26,5 +31,5 @@ def distinguished(profiles: Sequence[Features]) -> list[Features]:
     ]
 
 
-def length(one: Features) -> float:
+def length(one: Profile) -> float:
     return math.sqrt(sum(value * value for value in one.values())) or 1.0

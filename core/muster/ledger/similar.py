@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from muster.ledger.concepts import Features
 from muster.ledger.entry import Entry, Lesson, State
-from muster.ledger.profile import distinguished, length, profile
+from muster.ledger.profile import Profile, distinguished, length, profile
 
 CLOSE = 0.25
 """From here up, an entry is offered for merging before the draft is kept apart."""
 
 # One lesson turns up in many situations, so the mistake and the remedy weigh as much as WHEN.
 _FIELD_WEIGHTS = (1.0, 1.0, 1.0)
-_SITUATION_WEIGHT = 1.6
+_SITUATION_WEIGHT = 1.3
 _SPELLING_SHARE = 0.25
 
 
@@ -42,7 +41,7 @@ def similar(lesson: Lesson, entries: Sequence[Entry]) -> list[Likeness]:
     return sorted((one for one in ranked if one.score), key=lambda one: -one.score)
 
 
-def _about(lesson: Lesson) -> Features:
+def _about(lesson: Lesson) -> Profile:
     return {
         name: weight * (_SITUATION_WEIGHT if name[0] == "@" else 1)
         for name, weight in profile(lesson, _FIELD_WEIGHTS).items()

@@ -33,8 +33,8 @@ class Confirmed:
     lesson: Lesson
     since: datetime
     """When it reached this state."""
-    cues: Cues = Cues()
-    sightings: tuple[Sighting, ...] = ()
+    cues: Cues
+    sightings: tuple[Sighting, ...]
 
     @property
     def ref(self) -> str:

@@ -1,0 +1,107 @@
+"""A ledger's file as it stands, beside what the person confirmed of it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.ledger.atlas import Atlas, read_atlas
+from muster.ledger.entry import Clause, Cues, Entry, State
+from muster.ledger.ledger import Ledger
+from muster.ledger.trust import Confirmed, confirmed
+
+
+@dataclass(frozen=True, slots=True)
+class Book:
+    ledger: Ledger
+    atlas: Atlas
+    records: dict[str, Confirmed]
+    """By entry id."""
+
+    @property
+    def listed(self) -> list["Listed"]:
+        return [Listed(self, entry, self.records.get(entry.id)) for entry in self.atlas.entries]
+
+    @property
+    def clauses(self) -> list["Listed"]:
+        return [one for one in self.listed if one.entry.state is State.CLAUSE]
+
+    @property
+    def missing(self) -> list[Confirmed]:
+        """Confirmed and in use, but gone from the file."""
+        gone = [record for record in self.records.values() if record.id not in self.atlas.spans]
+        return [record for record in gone if record.state is not State.RETIRED]
+
+    def next_id(self, state: State) -> str:
+        """An id is never used twice, even after its entry has left the file."""
+        letter = "O" if state is State.OBSERVATION else "L"
+        taken = [int(used[1:]) for used in (*self.atlas.spans, *self.records) if used[0] == letter]
+        return f"{letter}{max(taken, default=0) + 1}"
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    book: Book
+    entry: Entry
+    record: Confirmed | None
+
+    @property
+    def ref(self) -> str:
+        return self.book.ledger.ref(self.entry.id)
+
+    @property
+    def label(self) -> str:
+        return self.book.ledger.label(self.entry.id)
+
+    @property
+    def confirmed(self) -> bool:
+        return self.record is not None and self.record.covers(self.entry)
+
+    @property
+    def adoptable(self) -> bool:
+        """It differs from what was confirmed in a way that could reach an agent."""
+        in_use = self.record is not None and self.record.state is not State.RETIRED
+        return not self.confirmed and (in_use or self.entry.state is not State.RETIRED)
+
+    @property
+    def cues(self) -> Cues:
+        return self.record.cues if self.record else Cues()
+
+    @property
+    def clause(self) -> Clause:
+        return Clause(self.ref, self.label, self.entry.lesson, self.cues, self.confirmed)
+
+
+def open_books(home: Home, ledgers: Iterable[Ledger]) -> list[Book]:
+    records = confirmed(home).values()
+    return [
+        Book(ledger, read_atlas(ledger.path), {r.id: r for r in records if r.ledger == ledger})
+        for ledger in ledgers
+    ]
+
+
+def open_book(home: Home, ledger: Ledger) -> Book:
+    return open_books(home, [ledger])[0]
+
+
+def locate(books: Sequence[Book], label: str) -> tuple[Book, str]:
+    """The book and id that `L3`, `private/L3` or `all/L3` names. A bare id takes the first."""
+    scope, _, entry_id = label.strip().rpartition("/")
+    entry_id = entry_id.strip("[]").upper()
+    for book in books:
+        known = entry_id in book.atlas.spans or any(r.id == entry_id for r in book.missing)
+        if known and scope.lower() in ("", book.ledger.scope):
+            return book, entry_id
+    where = next((b.ledger.path for b in books if b.ledger.scope == scope), books[0].ledger.path)
+    raise MusterError(f"{where}: no entry {label}", hint="`muster ledger list` shows the ids.")
+
+
+def find(books: Sequence[Book], label: str) -> Listed:
+    book, entry_id = locate(books, label)
+    for one in book.listed:
+        if one.entry.id == entry_id:
+            return one
+    raise MusterError(
+        f"{book.ledger.path}:{book.atlas.line(entry_id)}: {entry_id} cannot be read",
+        hint=f"Mend it there, or run: muster ledger restore {book.ledger.label(entry_id)}",
+    )

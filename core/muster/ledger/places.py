@@ -1,0 +1,114 @@
+"""Where ledgers live, and which of them belong to a folder."""
+
+import hashlib
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from muster.base.git import repository_root
+from muster.base.home import Home
+from muster.base.project import project_key, project_name
+from muster.decisions.record import Answer, latest
+from muster.history.settings import history_settings
+from muster.history.store import history_db, project_folders, projects
+from muster.ledger.ledger import Ledger, Scope
+from muster.ledger.trust import confirmed
+
+FILE_NAME = "Atlas.md"
+_PLACE = "ledger-place"
+
+
+def for_all_projects(home: Home) -> Ledger:
+    return Ledger(Scope.EVERYWHERE, "", home.data / "ledgers" / FILE_NAME)
+
+
+def private_ledger(home: Home, project: str) -> Ledger:
+    name = re.sub(r"[^\w.-]", "-", project_name(project))[:40]
+    digest = hashlib.sha256(os.fsencode(project)).hexdigest()[:8]
+    return Ledger(Scope.PRIVATE, project, home.data / "ledgers" / f"{name}-{digest}" / FILE_NAME)
+
+
+def repository_ledger(home: Home, folder: Path) -> Ledger:
+    """The ledger at the root of this folder's repository, or in the folder if it has none."""
+    root = _root(home, folder.absolute())
+    project = project_key(root, history_settings(home).aliases)
+    return Ledger(Scope.REPOSITORY, project, _file_in(root))
+
+
+def project_ledger(home: Home, project: str, folder: str = "") -> Ledger:
+    """For a project known from history. With no folder left to write in, its private ledger."""
+    folders = [folder]
+    if home.history_db.exists():
+        with history_db(home) as db:
+            folders += project_folders(db, project)
+    return _checkout(home, project, folders) or private_ledger(home, project)
+
+
+def ledger_at(home: Home, path: Path) -> Ledger:
+    """The ledger that this file is, however its path was spelt."""
+    path = path.absolute().parent.resolve() / path.name
+    own = [for_all_projects(home), *(private_ledger(home, key) for key in latest(home, _PLACE))]
+    for ledger in (*own, repository_ledger(home, path.parent)):
+        if ledger.path.resolve() == path.resolve():
+            return ledger
+    return Ledger(Scope.REPOSITORY, path.as_posix(), path)
+
+
+def beside(home: Home, ledger: Ledger) -> list[Ledger]:
+    """This ledger, and the others that apply wherever it does."""
+    if ledger.scope is Scope.EVERYWHERE:
+        return [ledger]
+    others = [private_ledger(home, ledger.project), for_all_projects(home)]
+    return list(dict.fromkeys([ledger, *others]))
+
+
+def place_of(home: Home, project: str) -> Scope | None:
+    """Where the person chose to keep this project's ledger; None until they are asked."""
+    answer = latest(home, _PLACE).get(project)
+    return Scope(answer.answer) if answer else None
+
+
+def place_answer(ledger: Ledger) -> Answer:
+    return Answer(_PLACE, ledger.project, ledger.scope)
+
+
+def known_ledgers(home: Home) -> list[Ledger]:
+    """Every ledger whose file exists, or that has confirmed entries. This folder's comes first."""
+    found: list[Ledger] = []
+    with suppress(FileNotFoundError):  # the current folder may have been deleted
+        found.append(repository_ledger(home, Path.cwd()))
+    recorded = [record.ledger for record in confirmed(home).values()]
+    found += [one for one in reversed(recorded) if one.scope is Scope.REPOSITORY]
+    if home.history_db.exists():
+        with history_db(home) as db:
+            folders = {project: project_folders(db, project) for project in projects(db)}
+        found += filter(None, (_checkout(home, *pair) for pair in folders.items()))
+    private = [*latest(home, _PLACE), *(r.project for r in recorded if r.scope is Scope.PRIVATE)]
+    found += [*(private_ledger(home, project) for project in private), for_all_projects(home)]
+    existing = [ledger for ledger in found if os.path.exists(ledger.path)]
+    return list(dict.fromkeys([*existing, *(ledger for ledger in found if ledger in recorded)]))
+
+
+def _checkout(home: Home, project: str, folders: list[str]) -> Ledger | None:
+    for folder in folders:
+        if os.path.isabs(folder) and os.path.isdir(folder):
+            ledger = repository_ledger(home, Path(folder))
+            if ledger.project == project:
+                return ledger
+    return None
+
+
+def _root(home: Home, folder: Path) -> Path:
+    root = repository_root(folder)
+    # A repository of dotfiles in the user's folder does not own every folder below it.
+    return folder if root is None or home.user.is_relative_to(root) else root
+
+
+def _file_in(root: Path) -> Path:
+    """`atlas.md` is the same file on macOS and Windows, so a second one is never made beside it."""
+    with suppress(OSError):
+        names = [name for name in os.listdir(root) if name.lower() == FILE_NAME.lower()]
+        if names and FILE_NAME not in names:
+            return root / names[0]
+    return root / FILE_NAME
