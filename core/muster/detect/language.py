@@ -80,9 +80,7 @@ class Rules:
             return False
         if _holds(self._unless, sentence.text) or _holds(self._not_under, sentence.lead):
             return True
-        return _holds(self._not_after, sentence.text) and _holds(
-            f"(?:{self._not_after})[^,:()]*$", sentence.text[: match.span()[0] - sentence.start]
-        )
+        return _holds(self._not_after, sentence.text[: match.span()[0] - sentence.start])
 
 
 def _holds(pattern: str, text: str) -> bool:
@@ -104,7 +102,12 @@ def _expanded(pattern: str, words: dict[str, str]) -> str:
     while _WORD_LIST.search(pattern):
         pattern = _WORD_LIST.sub(word_list, pattern)
     # Blanked Markdown marks leave runs of spaces.
-    return re.sub(r"\[\^?\]?[^\]]*\]|\\.| [?*+]?", _widened, pattern)
+    return re.sub(r"\[\^?\]?[^\]]*\]|\\.| [?*+]?", _widened, _as_read(pattern))
+
+
+def _as_read(pattern: str) -> str:
+    """Folded as the text is, so that cues can be spelt properly. `\\W` and its like keep their case."""
+    return pattern if pattern.isascii() else re.sub(r"[^\x00-\x7f]+", lambda run: fold(run[0]), pattern)
 
 
 def _widened(piece: re.Match[str]) -> str:
@@ -129,7 +132,7 @@ def codes() -> list[str]:
 @cache
 def _others() -> tuple[list[str], PatternSet]:
     others = [code for code in codes() if code != ENGLISH]
-    return others, PatternSet([_file(code)["signs"] for code in others])
+    return others, PatternSet([_expanded("|".join(_file(code)["signs"]), {}) for code in others])
 
 
 def languages_of(text: str) -> list[str]:

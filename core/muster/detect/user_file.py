@@ -87,7 +87,7 @@ def _parse(document: Document) -> UserFile:
     names, detectors, exclusions = list(BUILT_IN), [], []
     for number, own in enumerate(typed.detector):
         name, at = plain_key(own.name), ("detector", number, "name")
-        if name in (*names, "id", "source", "assistant", "reply"):
+        if name in (*names, "id", "hits", "source", "assistant", "reply"):
             raise problem(document, at, f"the name {name!r} is taken", "Choose another.")
         if not re.fullmatch(r"\w{1,30}", name):
             raise problem(document, at, f"{own.name!r} cannot be a name", "Use a short word.")

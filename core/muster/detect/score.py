@@ -1,0 +1,101 @@
+"""Scoring the detectors against labelled exchanges."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from muster.base.document import Document
+from muster.base.errors import MusterError
+from muster.detect.detectors import Detectors
+
+MAX_FILE = 200_000_000
+_LABELS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    source: str
+    prose: str
+    reply: str | None
+    labels: dict[str, bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """A ratio is None when there is nothing to divide by."""
+
+    right: int
+    false_alarms: int
+    missed: int
+    precision: float | None
+    recall: float | None
+    f1: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Scores:
+    exchanges: int
+    overall: dict[str, Score]
+    sources: dict[str, dict[str, Score]]
+
+
+def read_exchanges(document: Document, names: Sequence[str]) -> Iterator[Exchange]:
+    """A line that cannot be read is an error: a score over some of the file would mislead."""
+    for number, line in enumerate(document.text.split("\n"), start=1):
+        try:
+            if line.strip():
+                yield _exchange(line, names)
+        except (ValueError, RecursionError) as error:
+            raise MusterError(
+                f"{document.path}:{number}: {error}",
+                hint='Give one JSON object a line, with "assistant", "reply" and true or false '
+                f"for any of: {', '.join(names)}.",
+            ) from None
+
+
+def _exchange(line: str, names: Sequence[str]) -> Exchange:
+    parsed = json.loads(line, strict=False)
+    if not isinstance(parsed, dict):
+        raise ValueError("not an object")
+    row = {key.strip().lower(): value for key, value in parsed.items()}
+    prose, reply = row.get("assistant"), row.get("reply")
+    if not isinstance(prose, str) or not isinstance(reply, str | None):
+        raise ValueError('"assistant" and "reply" must be text')
+    labels = {name: str(row[name]).strip().lower() for name in names if row.get(name) is not None}
+    if not labels:
+        raise ValueError("no label")
+    for name, label in labels.items():
+        if label not in _LABELS:
+            raise ValueError(f'"{name}" is neither true nor false')
+    truths = {name: _LABELS[label] for name, label in labels.items()}
+    return Exchange(str(row.get("source") or ""), prose, reply, truths)
+
+
+def score(detectors: Detectors, exchanges: Iterable[Exchange]) -> Scores:
+    """Each detector is scored on the exchanges that carry its label."""
+    overall: dict[str, Counter[tuple[bool, bool]]] = {}
+    sources: dict[str, dict[str, Counter[tuple[bool, bool]]]] = {}
+    total = 0
+    for exchange in exchanges:
+        total += 1
+        fired = {hit.detector for hit in detectors.run(exchange.prose, exchange.reply)}
+        tallies = [overall, sources.setdefault(exchange.source, {})] if exchange.source else [overall]
+        for tally in tallies:
+            for name, true in exchange.labels.items():
+                tally.setdefault(name, Counter())[name in fired, true] += 1
+    return Scores(total, _scores(overall), {key: _scores(sources[key]) for key in sorted(sources)})
+
+
+def _scores(tally: dict[str, Counter[tuple[bool, bool]]]) -> dict[str, Score]:
+    scores = {}
+    for name, counts in tally.items():
+        right, wrong, missed = counts[True, True], counts[True, False], counts[False, True]
+        precision, recall = _share(right, wrong), _share(right, missed)
+        f1 = _share(2 * right, wrong + missed)
+        scores[name] = Score(right, wrong, missed, precision, recall, f1)
+    return scores
+
+
+def _share(part: int, rest: int) -> float | None:
+    return round(part / (part + rest), 4) if part + rest else None
