@@ -1,0 +1,161 @@
+"""`muster guard`: changing the rules."""
+
+from dataclasses import asdict
+
+import click
+
+from muster.base import person
+from muster.base.home import Home
+from muster.base.text import count, one_line
+from muster.cli.guard_check import rule_argument, shell_option
+from muster.cli.guard_firings import up_to_date
+from muster.cli.output import (
+    agreed,
+    note,
+    say,
+    show_changes,
+    yes_option,
+)
+from muster.guard import edits, graduation
+from muster.guard.draft import Draft, draft_from, exception_of, trial
+from muster.guard.examples import example
+from muster.guard.rule import Mode
+from muster.guard.rule_file import load_rules, named
+
+
+@click.command()
+@rule_argument
+@click.option("--anyway", is_flag=True, help="Block by choice, without the evidence.")
+def enforce(rule_id: str, anyway: bool) -> None:
+    """Let a rule block.
+
+    \b
+    Examples:
+      muster guard enforce git-stash
+      muster guard enforce git-reset-hard --anyway
+    """
+    home = up_to_date()
+    standing = graduation.standing_of(home, rule_id)
+    if not standing.rule.blocks:
+        graduation.enforce(home, standing, anyway=anyway).save(home)
+    standing = graduation.standing_of(home, rule_id)
+    say(f"{standing.rule.id} blocks: {standing.state}. It {standing.record}.")
+
+
+@click.command()
+@rule_argument
+def shadow(rule_id: str) -> None:
+    """Let a rule only log.
+
+    \b
+    Examples:
+      muster guard shadow git-stash
+    """
+    _set_mode(rule_id, Mode.SHADOW)
+
+
+@click.command()
+@rule_argument
+def off(rule_id: str) -> None:
+    """Stop evaluating a rule.
+
+    \b
+    Examples:
+      muster guard off git-add-all
+    """
+    _set_mode(rule_id, Mode.OFF)
+
+
+def _set_mode(id: str, mode: Mode) -> None:
+    home = Home.find()
+    if (rule := named(load_rules(home), id)).mode is mode:
+        say(f"{rule.id} is already set to {mode}.")
+    else:
+        _loosen(home, edits.set_mode(home, rule, mode))
+
+
+def _loosen(home: Home, edit: edits.RuleEdit) -> None:
+    """An agent can run this command too, so without a person the next review shows it."""
+    if person.absence(home.env):
+        edit.save_unseen(home)
+        note("No person is at this terminal, so the next review will show the change.")
+    else:
+        edit.save(home)
+    say(f"{edit.summary}.")
+
+
+@click.command("except")
+@rule_argument
+@click.option("--command", default="", help="The whole command, with * for any text.")
+@click.option("--subcommand", default="", help="Such as 'stash drop'.")
+@click.option("--options", default="", help="Any one of these options.")
+@click.option("--operands", default="", help="Any one of these operands, with * for any text.")
+@yes_option
+def except_(rule_id: str, yes: bool, **keys: str) -> None:
+    """Let a rule pass the commands that fit all the keys given.
+
+    \b
+    Examples:
+      muster guard except git-push-force --operands gh-pages
+      muster guard except git-stash --command "git stash drop *"
+    """
+    home = up_to_date()
+    standing = graduation.standing_of(home, rule_id)
+    edit = edits.add_exception(home, standing.rule, exception_of(**keys))
+    left = trial(home, edit.rule or standing.rule).gists.total()
+    show_changes([edit.change])
+    note(f"It lets {standing.firings - left:,} of {count(standing.firings, 'firing')} pass.")
+    if agreed("Add this exception?", yes=yes):
+        _loosen(home, edit)
+
+
+@click.command()
+@click.argument("command")
+@shell_option
+@click.option("--reason", required=True, help="Why not. The agent is told this.")
+@click.option("--instead", required=True, help="What to do instead.")
+@click.option("--id", help="The rule's name.")
+@click.option("--subcommand", help="In place of the one guessed from COMMAND.")
+@click.option("--options", help="Any one of these, in place of the one guessed.")
+@click.option("--operands", help="Any one of these operands, with * for any text.")
+@click.option("--must-not-match", metavar="COMMAND", help="A near miss that must pass.")
+@click.option("--project", help="Apply it only in this project.")
+@click.option("--clause", metavar="REF", help="The ledger clause that it comes from.")
+@yes_option
+def add(command: str, shell: str, yes: bool, **given: str | None) -> None:
+    """Draft a rule from a command that it must match, show its replay, and save it in shadow.
+
+    \b
+    Examples:
+      muster guard add "terraform apply -auto-approve" \\
+        --reason "Nobody sees the plan." --instead "Run terraform plan and show it."
+    """
+    home = up_to_date()
+    chosen = {key: value for key, value in given.items() if value is not None}
+    guessed = asdict(draft_from(command, shell)) | {"must_match": example(command, shell)}
+    rule = Draft(**guessed | chosen).rule()
+    edit, tried = edits.add_rule(home, rule), trial(home, rule)
+    show_changes([edit.change])
+    note(f"It {tried.record}.")
+    for gist, times in tried.gists.most_common(10):
+        note(f"{times:>5}× {one_line(gist, 90)}")
+    if agreed("Save this rule?", yes=yes):
+        edit.save(home)
+        say(f"{edit.summary}, in shadow.")
+
+
+@click.command()
+@rule_argument
+@yes_option
+def remove(rule_id: str, yes: bool) -> None:
+    """Delete a rule of your own.
+
+    \b
+    Examples:
+      muster guard remove terraform-apply-auto-approve
+    """
+    home = Home.find()
+    edit = edits.remove_rule(home, named(load_rules(home), rule_id))
+    show_changes([edit.change])
+    if agreed("Remove this rule?", yes=yes):
+        _loosen(home, edit)

@@ -1,0 +1,137 @@
+"""Firings: the stored calls and live evaluations that each rule matches, kept up to date."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import fields
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from muster.base.database import Schema, writing
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.guard.evaluator import VERSION
+from muster.guard.replay import Firing, Replay, digest
+from muster.guard.rule import Rule
+from muster.guard.rule_file import load_rules
+from muster.history.store import changed_sessions, history_db, recall, remember, revision
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+SCHEMA = Schema("guard")
+
+
+@SCHEMA.step
+def m001_guard(db: "Database") -> None:
+    def columns(text: str, numbers: str) -> dict[str, type]:
+        return dict.fromkeys(text.split(), str) | dict.fromkeys(numbers.split(), int)
+
+    live = columns("id at agent session ref folder shell command rules denied", "bypassed unparsed")
+    db.table("evaluations").create(live, pk="id")
+    db.table("evaluations").create_index(["session"])
+    db.execute("CREATE INDEX evaluations_bypassed ON evaluations (at) WHERE bypassed")
+    db.execute("CREATE INDEX evaluations_unparsed ON evaluations (at) WHERE unparsed")
+    fired = columns("rule key gist command shell at agent session project call", "live blocked")
+    db.table("firings").create(fired)
+    db.table("firings").create_index(["session"])
+    db.table("firings").create_index(["rule", "key", "blocked", "at", "session"])
+    db.table("replayed").create(columns("session project", "commands stale"), pk="session")
+    db.execute("CREATE INDEX replayed_stale ON replayed (session) WHERE stale")
+
+
+_COLUMNS = [field.name for field in fields(Firing)]
+
+
+def take_in(db: sqlite3.Connection, records: Iterable[Mapping[str, Any]]) -> None:
+    """Store the hook's evaluations. The text is kept only of commands that a rule may concern."""
+    for record in records:
+        matched = record.get("rules")
+        rules = [one.get("rule") for one in matched if isinstance(one, dict)] if matched else []
+        unparsed = bool(record.get("unparsed"))
+        db.execute(
+            "INSERT OR IGNORE INTO evaluations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [
+                *(_text(record, key) for key in ("id", "at", "agent", "session", "call", "folder")),
+                _text(record, "shell"),
+                _text(record, "command") if rules or unparsed else "",
+                " ".join(map(str, rules)),
+                _text(record, "denied"),
+                bool(record.get("bypassed")),
+                unparsed,
+            ],
+        )
+        db.execute(
+            "INSERT INTO replayed VALUES (?, '', 0, 1) ON CONFLICT DO UPDATE SET stale = 1",
+            [_text(record, "session")],
+        )
+
+
+def _text(record: Mapping[str, Any], key: str) -> str:
+    return str(record.get(key) or "").encode(errors="replace").decode()
+
+
+def unreadable_commands(home: Home) -> int:
+    """How often the hook had no opinion because it could not split a command."""
+    if not home.history_db.exists():
+        return 0
+    with history_db(home, SCHEMA) as db:
+        return int(db.execute("SELECT count(*) FROM evaluations WHERE unparsed").fetchone()[0])
+
+
+def refresh(home: Home) -> None:
+    """Replay what changed: new sessions under every rule, and all history under changed rules."""
+    try:
+        rules = load_rules(home)
+    except MusterError:
+        return  # the import must go on, and the review shows this error
+    with history_db(home, SCHEMA) as db:
+        _refresh(db, rules)
+
+
+@contextmanager
+def replayed(home: Home, rules: Sequence[Rule]) -> Iterator[sqlite3.Connection]:
+    """history.db, with its firings true to these rules."""
+    with history_db(home, SCHEMA) as db:
+        stale = db.execute("SELECT 1 FROM replayed WHERE stale").fetchone()
+        # Changed sessions alone are left to the import, so that a reader never waits for it.
+        if stale or _replayed_versions(db) != _versions(rules):
+            _refresh(db, rules)
+        yield db
+
+
+def _versions(rules: Sequence[Rule]) -> dict[str, str]:
+    return {
+        r.id: digest(repr((VERSION, r.match, r.folders, r.exceptions, r.projects))) for r in rules
+    }
+
+
+def _replayed_versions(db: sqlite3.Connection) -> dict[str, str]:
+    return dict(json.loads(recall(db, "guard rules") or "{}"))
+
+
+def _refresh(db: sqlite3.Connection, rules: Sequence[Rule]) -> None:
+    with writing(db):
+        before, now = _replayed_versions(db), _versions(rules)
+        changed = set(changed_sessions(db, int(recall(db, "guard revision") or 0)))
+        changed.update(row[0] for row in db.execute("SELECT session FROM replayed WHERE stale"))
+        outdated = [(id,) for id, version in before.items() if now.get(id) != version]
+        db.executemany("DELETE FROM firings WHERE rule = ?", outdated)
+        db.executemany("DELETE FROM firings WHERE session = ?", [(one,) for one in changed])
+        if new := [rule for rule in rules if before.get(rule.id) != now[rule.id]]:
+            _store(db, Replay(db, new).everything(without=changed))
+        replay = Replay(db, rules)
+        for session in changed:
+            project, commands, firings = replay.session(session)
+            _store(db, firings)
+            db.execute("REPLACE INTO replayed VALUES (?, ?, ?, 0)", [session, project, commands])
+        remember(db, "guard rules", json.dumps(now))
+        remember(db, "guard revision", revision(db))
+
+
+def _store(db: sqlite3.Connection, firings: Iterable[Firing]) -> None:
+    insert = (
+        f"INSERT INTO firings ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
+    )
+    db.executemany(insert, map(attrgetter(*_COLUMNS), list(firings)))

@@ -1,0 +1,163 @@
+"""Whether a rule has earned the right to block, and what is missing if not."""
+
+import sqlite3
+from dataclasses import dataclass
+from enum import StrEnum
+
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.base.text import count
+from muster.decisions.record import Answer, decide, latest
+from muster.guard.edits import RuleEdit, set_mode
+from muster.guard.examples import failures
+from muster.guard.firings import replayed
+from muster.guard.labels import Group, Label, groups
+from muster.guard.rule import Mode, Rule
+from muster.guard.rule_file import load_rules, named, shipped_rules
+from muster.guard.scope import applies
+
+FIRINGS_NEEDED = 10
+SESSIONS_NEEDED = 3
+"""For a rule that comes from a lesson: one bad session is not a pattern."""
+
+
+class State(StrEnum):
+    OFF = "off"
+    WATCHING = "watching"
+    READY = "ready to block"
+    CONTESTED = "contested"
+    EARNED = "earned"
+    BY_CHOICE = "by choice, not evidence"
+    SHIPPED = "ships blocking"
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    rule: Rule
+    groups: tuple[Group, ...] = ()
+    sessions: int = 0
+    commands: int = 0
+    """How many commands it was tried on."""
+
+    @property
+    def firings(self) -> int:
+        return sum(group.firings for group in self.groups)
+
+    def labelled(self, label: Label | None) -> int:
+        return sum(group.firings for group in self.groups if group.label is label)
+
+    @property
+    def wrong(self) -> list[Group]:
+        """An exception takes its firings out of the replay, and so out of here."""
+        return [group for group in self.groups if group.label is Label.WRONG]
+
+    @property
+    def missing(self) -> list[str]:
+        """What it still needs before it may block."""
+        needs = []
+        if wrong := self.labelled(Label.WRONG):
+            needs.append(f"an exception for {count(wrong, 'wrong firing')}")
+        if unjudged := self.labelled(None) + self.labelled(Label.UNSURE):
+            needs.append(f"right or wrong on {count(unjudged, 'firing')}")
+        if self.firings < FIRINGS_NEEDED:
+            more = "more " if self.firings else ""
+            needs.append(count(FIRINGS_NEEDED - self.firings, f"{more}firing"))
+        if self.rule.clause and self.sessions < SESSIONS_NEEDED:
+            needs.append(f"firings in {SESSIONS_NEEDED} separate sessions (has {self.sessions})")
+        if self.rule not in shipped_rules() and failures(self.rule):
+            needs.append("to pass its own examples")
+        return needs
+
+    @property
+    def state(self) -> State:
+        if self.rule.mode is Mode.OFF:
+            return State.OFF
+        if self.wrong:
+            return State.CONTESTED
+        if not self.missing:
+            return State.EARNED if self.rule.blocks else State.READY
+        if not self.rule.blocks:
+            return State.WATCHING
+        ships = any(rule.blocks and rule.id == self.rule.id for rule in shipped_rules())
+        return State.SHIPPED if ships else State.BY_CHOICE
+
+    @property
+    def rare_and_destructive(self) -> bool:
+        """Ten firings may never come, and the first could be the one that hurts."""
+        rare = self.firings < FIRINGS_NEEDED and self.commands > 0
+        return self.state is State.WATCHING and self.rule.destructive and rare
+
+    @property
+    def record(self) -> str:
+        return interruptions(self.firings, self.commands)
+
+
+def interruptions(firings: int, commands: int) -> str:
+    if not commands:
+        return "has no commands to be tried on yet"
+    if not firings:
+        return f"would not have interrupted you in {count(commands, 'command')}"
+    times = {1: "once", 2: "twice"}.get(firings, f"{firings:,} times")
+    return f"would have interrupted you {times} in {count(commands, 'command')}"
+
+
+def standings(home: Home) -> list[Standing]:
+    rules = load_rules(home)
+    if not home.history_db.exists():
+        return [Standing(rule) for rule in rules]
+    with replayed(home, rules) as db:
+        grouped = groups(home, db)
+        return [
+            Standing(
+                rule,
+                tuple(group for group in grouped if group.rule == rule.id),
+                _sessions(db, rule),
+                commands_tried(db, rule),
+            )
+            for rule in rules
+        ]
+
+
+def standing_of(home: Home, id: str) -> Standing:
+    every = standings(home)
+    rule = named([standing.rule for standing in every], id)
+    return next(standing for standing in every if standing.rule is rule)
+
+
+def commands_tried(db: sqlite3.Connection, rule: Rule) -> int:
+    if not rule.projects:
+        return int(db.execute("SELECT total(commands) FROM replayed").fetchone()[0])
+    rows = db.execute("SELECT project, sum(commands) FROM replayed GROUP BY project")
+    return sum(commands for project, commands in rows if applies(rule, project))
+
+
+def _sessions(db: sqlite3.Connection, rule: Rule) -> int:
+    query = "SELECT count(DISTINCT session) FROM firings WHERE rule = ?"
+    return int(db.execute(query, [rule.id]).fetchone()[0])
+
+
+def enforce(home: Home, standing: Standing, *, anyway: bool = False) -> RuleEdit:
+    id = standing.rule.id
+    if standing.missing and not anyway:
+        raise MusterError(
+            f"{id} has not earned the right to block. It needs {'; '.join(standing.missing)}",
+            hint=f"Label its firings in the Guard pane, or with `muster guard firings {id}`.\n"
+            f"To block {State.BY_CHOICE}: muster guard enforce {id} --anyway",
+        )
+    return set_mode(home, standing.rule, Mode.ENFORCE)
+
+
+def decline(home: Home, standing: Standing) -> None:
+    """Leave the rule in its mode. The question returns when the rule's standing changes."""
+    summary = f"Left guard rule {standing.rule.id} in {standing.rule.mode}"
+    decide(home, summary, Answer("guard-offer", standing.rule.id, _offer(standing)))
+
+
+def declined(home: Home, every: list[Standing]) -> set[str]:
+    said = {id: answer.answer for id, answer in latest(home, "guard-offer").items()}
+    return {one.rule.id for one in every if said.get(one.rule.id) == _offer(one)}
+
+
+def _offer(standing: Standing) -> str:
+    wrong = sorted(f"{group.key}x{group.blocked}" for group in standing.wrong)
+    return " ".join([standing.rule.mode, standing.state, *wrong])

@@ -1,0 +1,93 @@
+"""Firings with identical commands grouped, and what the person said of each group."""
+
+import sqlite3
+from dataclasses import dataclass
+from enum import StrEnum
+
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.decisions.record import Answer, decide, latest
+from muster.guard.firings import SCHEMA
+from muster.guard.replay import Firing
+from muster.history.store import history_db
+
+
+class Label(StrEnum):
+    RIGHT = "right"
+    """Stopping this command would have been right."""
+    WRONG = "wrong"
+    UNSURE = "unsure"
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    key: str
+    rule: str
+    gist: str
+    firings: int
+    blocked: int
+    """How many of them the hook really stopped."""
+    last: str
+    label: Label | None
+    blocked_since_label: bool
+
+    @property
+    def open(self) -> bool:
+        """A real block is always put to the person, whatever they said of its like before."""
+        return self.label is None or self.blocked_since_label
+
+
+def groups(home: Home, db: sqlite3.Connection) -> list[Group]:
+    """The most frequent first."""
+    labels, found = latest(home, "firing"), []
+    for rule, key, gist, firings, blocked, last in db.execute(
+        "SELECT g.rule, g.key, f.gist, firings, g.blocked, last FROM"
+        " (SELECT rule, key, count(*) firings, sum(blocked) blocked, max(at) last, rowid one"
+        "  FROM firings GROUP BY rule, key) g"
+        " JOIN firings f ON f.rowid = g.one ORDER BY firings DESC, last DESC"
+    ):
+        said = labels.get(key)
+        label = Label(said.answer) if said else None
+        again = blocked > (said.detail.get("blocked", 0) if said else 0)
+        found.append(Group(key, rule, gist, firings, blocked, last, label, again))
+    return found
+
+
+def firings_of(home: Home, group: Group, limit: int) -> list[Firing]:
+    """Blocks first, then the latest."""
+    with history_db(home, SCHEMA) as db:
+        rows = db.execute(
+            "SELECT * FROM firings WHERE rule = ? AND key = ?"
+            " ORDER BY blocked DESC, at DESC LIMIT ?",
+            [group.rule, group.key, limit],
+        )
+        return [Firing(**row) for row in rows]
+
+
+def turn_of(home: Home, group: Group) -> str:
+    """The turn of its first firing that is in a stored conversation."""
+    with history_db(home, SCHEMA) as db:
+        row = db.execute(
+            "SELECT c.turn FROM firings f JOIN calls c ON c.id = f.call WHERE rule = ? AND key = ?"
+            " AND c.turn IS NOT NULL ORDER BY blocked DESC, f.at DESC",
+            [group.rule, group.key],
+        ).fetchone()
+    if row is None:
+        raise MusterError("That conversation is not stored yet", hint="Run `muster mine`.")
+    return str(row[0])
+
+
+def find_group(known: list[Group], key: str) -> Group:
+    """By its key, or the part after the colon."""
+    found = [group for group in known if key in (group.key, group.key.partition(":")[2])]
+    if len(found) != 1:
+        raise MusterError(
+            f"{key!r} is not the id of one group of firings",
+            hint="`muster guard firings` lists the ids.",
+        )
+    return found[0]
+
+
+def label(home: Home, group: Group, said: Label) -> None:
+    answer = Answer("firing", group.key, said, {"blocked": group.blocked})
+    decide(home, f"Labelled a firing of {group.rule} as {said}", answer)

@@ -1,0 +1,137 @@
+"""Running rules over stored history: the agents' logs, and what the hook saw live."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from hashlib import sha256
+
+from muster.base.project import project_key
+from muster.base.shell import Unreadable
+from muster.guard.evaluator import Evaluator, spelled
+from muster.guard.rule import Rule
+from muster.guard.scope import applies
+
+LOGGED_LENGTH = 4_000
+"""The hook log keeps this much of a command, and so does a firing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Firing:
+    """One tool call that a rule matches, whether a log, the hook or both saw it."""
+
+    rule: str
+    key: str
+    """The same for identical commands under one rule. A label belongs to this."""
+    gist: str
+    """The simple command that matched."""
+    command: str
+    shell: str
+    at: str
+    agent: str
+    session: str
+    project: str
+    call: str = ""
+    """Empty until the agent's log has been imported."""
+    live: bool = False
+    blocked: bool = False
+
+
+def digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:12]
+
+
+class Replay:
+    """Runs rules over what is stored, and stores nothing."""
+
+    def __init__(self, db: sqlite3.Connection, rules: Sequence[Rule]) -> None:
+        self._db = db
+        self._rules = {rule.id: rule for rule in rules}
+        self._evaluator = Evaluator(rules)
+        self._gists = lru_cache(maxsize=2_000)(self._evaluate)
+
+    def everything(self, without: Iterable[str] = ()) -> Iterator[Firing]:
+        known = self._db.execute("SELECT session FROM sessions UNION SELECT session FROM replayed")
+        for session in sorted({row[0] for row in known}.difference(without)):
+            yield from self.session(session)[2]
+
+    def session(self, session: str) -> tuple[str, int, list[Firing]]:
+        """Its project, how many commands it ran, and its firings."""
+        calls = self._db.execute(
+            "SELECT id, ref, at, shell, command FROM calls WHERE session = ? AND action = 'run'",
+            [session],
+        ).fetchall()
+        live = self._db.execute(
+            "SELECT * FROM evaluations WHERE session = ? ORDER BY at", [session]
+        ).fetchall()
+        own = self._db.execute(
+            "SELECT agent, project FROM sessions WHERE session = ?", [session]
+        ).fetchone()
+        if not own and not live:
+            return "", 0, []
+        agent, project = own or (live[0]["agent"], project_key(live[0]["folder"]))
+        blank = Firing("", "", "", "", "", "", agent, session, project)
+        logged = {
+            (call["ref"], rule, call["id"]): _firing(blank, call, rule, gist, call=call["id"])
+            for call in calls
+            for rule, gist in self._gists(call["command"], call["shell"]).items()
+        }
+        firings = self._joined(logged, live, {call["ref"] for call in calls} - {""}, blank)
+        within = [firing for firing in firings if applies(self._rules[firing.rule], project)]
+        return project, max(len(calls), len(live)), within
+
+    def _joined(
+        self,
+        logged: dict[tuple[str, str, str], Firing],
+        live: list[sqlite3.Row],
+        logged_refs: set[str],
+        blank: Firing,
+    ) -> list[Firing]:
+        """A call seen both ways counts once: by its id or, lacking one, by its command."""
+        firings = list(logged.values())
+        by_ref = {(ref, rule): n for n, (ref, rule, _) in enumerate(logged) if ref}
+        unpaired: dict[str, list[int]] = {}
+        for place, firing in sorted(enumerate(firings), key=lambda numbered: numbered[1].at):
+            unpaired.setdefault(firing.key, []).append(place)
+        for row in live:
+            for rule in filter(self._rules.__contains__, row["rules"].split()):
+                twin = by_ref.get((row["ref"], rule))
+                if twin is None:
+                    if row["ref"] in logged_refs or not (gist := self._live_gist(row, rule)):
+                        continue  # an exception has covered it since
+                    firing = _firing(blank, row, rule, gist)
+                    if not row["ref"] and unpaired.get(firing.key):
+                        twin = unpaired[firing.key].pop()
+                    else:
+                        twin = len(firings)
+                        firings.append(firing)
+                    if row["ref"]:
+                        by_ref[row["ref"], rule] = twin
+                blocked = firings[twin].blocked or row["denied"] == rule
+                firings[twin] = replace(firings[twin], live=True, blocked=blocked)
+        return firings
+
+    def _live_gist(self, row: sqlite3.Row, rule: str) -> str:
+        cut = len(row["command"]) >= LOGGED_LENGTH - 1
+        return self._gists(row["command"], row["shell"]).get(rule, row["command"][:200] * cut)
+
+    def _evaluate(self, command: str, shell: str) -> dict[str, str]:
+        with suppress(Unreadable):
+            return {m.rule.id: spelled(m.command) for m in self._evaluator.matches(command, shell)}
+        return {}
+
+
+def _firing(blank: Firing, row: sqlite3.Row, rule: str, gist: str, call: str = "") -> Firing:
+    return Firing(
+        rule,
+        f"{rule}:{digest(gist)}",
+        gist[:LOGGED_LENGTH],
+        row["command"][:LOGGED_LENGTH],
+        row["shell"],
+        row["at"],
+        blank.agent,
+        blank.session,
+        blank.project,
+        call,
+    )
