@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     Record = dict[str, Any]
 
 NAME = "hook-log.jsonl"
+PROOF = "muster-proof"
+"""The session, and the kind of record, of the call that proves an install."""
 
 _COMMON = ("id", "at", "kind", "agent", "session", "folder")
 _OPENING = b'{"id":"'

@@ -1,0 +1,182 @@
+"""`muster hooks`: install, remove and check the agents' hooks."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import click
+
+from muster.base import clock
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.base.text import count, one_line
+from muster.cli.output import (
+    agreed,
+    json_option,
+    note,
+    say,
+    say_json,
+    say_table,
+    show_changes,
+    yes_option,
+)
+from muster.decisions.record import decide
+from muster.setup import hook_status
+from muster.setup import hooks as setup
+from muster.setup.hook_advisories import rates
+from muster.setup.hook_file import CLIENTS
+from muster.setup.hook_settings import OPT_IN, advisory_change, hook_settings
+from muster.setup.mechanism import State
+
+agent_option = click.option(
+    "--agent",
+    "agents",
+    type=click.Choice(setup.AGENTS, case_sensitive=False),
+    multiple=True,
+    help="Default: every agent on this machine.",
+)
+
+
+@click.group()
+def hooks() -> None:
+    """Install and check the agents' hooks.
+
+    The hooks check each shell command against the guard's rules, give the agent its clauses and
+    memory, and tell you when a closing claim is contradicted.
+
+    \b
+    Examples:
+      muster hooks install
+      muster hooks install --agent codex --yes
+      muster hooks status
+    """
+
+
+@hooks.command()
+@agent_option
+@yes_option
+@json_option
+def install(agents: Sequence[str], yes: bool, as_json: bool) -> None:
+    """Add Muster's hooks to an agent's user-level settings.
+
+    Shows the change, keeps everything else in the file, and runs the command once as proof.
+
+    \b
+    Examples:
+      muster hooks install --agent claude
+    """
+    home = Home.find()
+    if not (agents := list(dict.fromkeys(agents)) or setup.found_agents(home)):
+        raise MusterError(
+            "Found no folder of Claude Code, Copilot CLI or Codex",
+            hint="Name one: `muster hooks install --agent claude`.",
+        )
+    changes = {agent: setup.plan(home, agent) for agent in agents}
+    show_changes(changes.values())
+    if any(changes.values()) and not agreed("Install these hooks?", yes=yes):
+        raise MusterError("Nothing was changed")
+    done = [setup.install(home, agent, change) for agent, change in changes.items()]
+    if as_json:
+        say_json({"installed": done})
+        return
+    for one in done:
+        state = "installed" if one.changed else "already"
+        say(f"{CLIENTS[one.agent].title}: hooks {state} in {home.short(one.path)}")
+        say(f"  Ran the command once: {one.proof}.")
+        if one.needs:
+            say(f"  {one.needs}")
+    say(f"Rules that block: {', '.join(done[0].blocking) or 'none'}. The others only watch.")
+
+
+@hooks.command()
+@agent_option
+@yes_option
+@json_option
+def uninstall(agents: Sequence[str], yes: bool, as_json: bool) -> None:
+    """Remove Muster's hooks, and nothing else.
+
+    \b
+    Examples:
+      muster hooks uninstall --yes
+    """
+    home = Home.find()
+    changes = {agent: setup.plan_removal(home, agent) for agent in agents or setup.AGENTS}
+    show_changes(changes.values())
+    if any(changes.values()) and not agreed("Remove these hooks?", yes=yes):
+        raise MusterError("Nothing was changed")
+    for agent, change in changes.items():
+        setup.uninstall(home, agent, change)
+    removed = {agent: change for agent, change in changes.items() if change}
+    if as_json:
+        say_json({"removed": [{"agent": a, "path": change.path} for a, change in removed.items()]})
+        return
+    for agent, change in removed.items():
+        say(f"{CLIENTS[agent].title}: hooks removed from {home.short(change.path)}")
+    if "codex" in removed and removed["codex"].after:
+        note("Codex trusts a hook by its place in the file, so it may ask about your others again.")
+    if not removed:
+        say("No hook of Muster's was installed.")
+
+
+@hooks.command()
+@json_option
+def status(as_json: bool) -> None:
+    """Show whether the hooks work, and how they have failed.
+
+    Imports new logs, and exits 1 if an agent ran shell commands that its hook never logged.
+
+    \b
+    Examples:
+      muster hooks status
+    """
+    home = Home.find()
+    if hook_status.ever_installed(home):
+        from muster.mine.run import mine
+
+        try:
+            mine(home)
+        except MusterError as error:
+            note(f"The newest logs could not be read, so this may be out of date: {error}")
+    found, failures = hook_status.status(home), hook_status.failures(home)
+    if as_json:
+        keys = ("state", "evidence", "mend")
+        agents = [{"agent": a} | {key: getattr(m, key) for key in keys} for a, m in found.items()]
+        say_json({"agents": agents, "failures": failures})
+    elif found:
+        say_table(
+            ("agent", "state", "evidence"), [(a, m.state, m.evidence) for a, m in found.items()]
+        )
+        for agent, one in found.items():
+            if one.mend:
+                say(f"{'ALARM, ' * (one.state is State.DEAD)}{agent}: {one.mend}")
+    else:
+        say("Found no folder of Claude Code, Copilot CLI or Codex.")
+    for failure in [] if as_json else failures[:10]:
+        times = f"{count(failure.times, 'time')}, last {clock.ago(failure.last)}"
+        say(f"Failed {times}: {one_line(failure.error, 400)}")
+    if any(one.failing for one in found.values()):
+        raise click.exceptions.Exit(1)
+
+
+@hooks.command()
+@click.argument("name", type=click.Choice(["contradicted", *OPT_IN]), required=False)
+@click.argument("switch", type=click.Choice(["on", "off"]), default="on")
+@json_option
+def advise(name: str | None, switch: str, as_json: bool) -> None:
+    """Choose which closing claims get a line when the agent stops.
+
+    Lists each with how often it would have appeared in your history.
+
+    \b
+    Examples:
+      muster hooks advise
+      muster hooks advise stale on
+    """
+    home = Home.find()
+    if name and (change := advisory_change(home, name, on=switch == "on")):
+        decide(home, f"Turned {switch} the line for {name} claims", changes=[change])
+    on, found = hook_settings(home).advisories, rates(home)
+    if as_json:
+        say_json({"advisories": [asdict(rate) | {"on": rate.advisory in on} for rate in found]})
+    else:
+        rows = [(r.advisory, "on" if r.advisory in on else "off", r) for r in found]
+        say_table(("claim", "line", "in your history"), rows)

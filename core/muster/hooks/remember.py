@@ -1,0 +1,61 @@
+"""A prompt's "remember: …" goes to the vault's inbox."""
+
+import re
+
+from muster.base.project import project_name
+from muster.base.text import count
+from muster.context.sources import Sources
+from muster.hooks.event import Event
+from muster.vault.folder import INBOX
+
+_TYPED_CHARACTERS = 1_000
+_MOST_FACTS = 10
+_CUE = r"(?:please,?[ \t]+)?remember(?:[ \t]+(?:this|that))?[ \t]*[:：]"
+_OPENS = re.compile(rf"(?i)\s*{_CUE}")
+_LATER = re.compile(rf"(?im)(?:^|[.!?][ \t]){_CUE}")
+_BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
+
+
+def facts_in(prompt: str) -> list[str]:
+    """The rest of the line, or else the paragraph or list below it.
+
+    A long prompt is mostly pasted, and pasted text says "Remember:" too. There it must come first.
+    """
+    if len(prompt) > _TYPED_CHARACTERS:
+        cues = list(filter(None, [_OPENS.match(prompt)]))
+    else:
+        prompt = re.sub(r"(?s)```.*?(?:```|\Z)|(?m:^[ \t]*>[^\n]*)", "", prompt).strip()
+        cues = list(_LATER.finditer(prompt))
+    facts = [fact for cue in cues for fact in _after(prompt[cue.end() :])]
+    return list(dict.fromkeys(filter(None, facts)))[:_MOST_FACTS]
+
+
+def _after(text: str) -> list[str]:
+    line, _, below = text.partition("\n")
+    if line.strip():
+        return [line.strip()]
+    lines = re.split(r"\n\s*\n", below.strip(), maxsplit=1)[0].split("\n")
+    if _BULLET.match(lines[0]):
+        return [line[bullet.end() :].strip() for line in lines if (bullet := _BULLET.match(line))]
+    return [" ".join(" ".join(lines).split())]
+
+
+def remember(event: Event, sources: Sources) -> None:
+    from muster.vault.commit import commit_capture
+    from muster.vault.inbox import capture
+
+    if not (facts := facts_in(event.prompt)):
+        return
+    if (vault := sources.vault) is None:
+        if event.given.claim("said-no-vault"):
+            event.notice = (
+                "Muster did not keep that: it has no vault. Try `muster init --vault DIR`."
+            )
+        return
+    event.notice = "Muster could not keep that. `muster hooks status` says why."
+    for fact in facts:
+        capture(vault, fact, project=project_name(sources.project))
+    event.notice = f"Muster captured {count(len(facts), 'fact')} in {INBOX}."
+    told = "Muster has already captured what the user asked to remember. Do not capture it again."
+    event.context = "\n\n".join(filter(None, [event.context, told]))
+    commit_capture(vault)

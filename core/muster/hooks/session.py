@@ -1,0 +1,83 @@
+"""A session's start, each prompt, and compaction: what the model is told, once each."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from muster.context.briefing import CLIENT_CAP, Piece, Tier, brief
+from muster.context.sources import Sources
+from muster.hooks.event import Event
+from muster.ledger.carry import is_short
+
+_COMPACTED = "compacted"
+
+
+def start(event: Event) -> None:
+    from muster.setup.heartbeat import announce
+
+    sources = Sources(event.home, Path(event.folder))
+    if event.source == "compact":
+        compact(event)
+    _tell(event, sources, _opening(event, sources), sources.budget)
+    with sources.looking():
+        event.notice = announce(sources.home)
+    event.given.sweep()
+    _finish(event, sources)
+
+
+def prompt(event: Event) -> None:
+    if event.prompt.lstrip().startswith("<task-notification>"):
+        return  # the client's own words
+    sources = Sources(event.home, Path(event.folder))
+    if _COMPACTED in event.given.keys():  # noqa: SIM118
+        _tell(event, sources, _opening(event, sources), sources.budget)
+    if not event.subagent and "remember" in event.prompt.lower():
+        from muster.hooks.remember import remember
+
+        with sources.looking():
+            remember(event, sources)
+
+    known = event.given.keys()
+    previous = _previous(event, sources) if sources.clauses and is_short(event.prompt) else ""
+    pieces = sources.fitting(event.prompt, previous, known) + sources.triggered(event.prompt)
+    room = CLIENT_CAP - len(event.context.encode()) - 2
+    _tell(event, sources, [piece for piece in pieces if piece.key not in known], room)
+    _finish(event, sources)
+
+
+def compact(event: Event) -> None:
+    """This event cannot speak to the model, so the next start or prompt does."""
+    event.given.claim(_COMPACTED)
+
+
+def _opening(event: Event, sources: Sources) -> list[Piece]:
+    """What a new, resumed or compacted session lacks. It is always told what is already done."""
+    known, again = event.given.keys(), []
+    if _COMPACTED in known:
+        again = [key for key in known if not key.startswith("said-")]
+        event.given.forget(again)
+        known = []
+    pieces = sources.at_start(again=again)
+    return [piece for piece in pieces if piece.key not in known or piece.tier is Tier.TASK_MEMORY]
+
+
+def _tell(event: Event, sources: Sources, pieces: Sequence[Piece], budget: int) -> None:
+    briefing = brief(pieces, budget)
+    event.context = "\n\n".join(filter(None, [event.context, briefing.text]))
+    for piece in briefing.given:
+        if event.given.claim(piece.key) and piece.clause:
+            event.log("carry", clause=piece.clause.ref, event=event.name)
+
+
+def _previous(event: Event, sources: Sources) -> str:
+    """The agent's last words, which a short prompt answers."""
+    from muster.hooks.transcript import recent_turns
+
+    with sources.looking():
+        return next((turn.prose for turn in reversed(recent_turns(event)) if turn.prose), "")
+    return ""
+
+
+def _finish(event: Event, sources: Sources) -> None:
+    sources.prepare_cues()
+    for problem in sources.problems:
+        event.fail(problem)

@@ -1,0 +1,35 @@
+"""The end of the log that the agent is still writing."""
+
+import time
+from pathlib import Path
+
+from muster.history.agents import agent_folder
+from muster.history.tail import last_turns
+from muster.history.turn import Turn
+from muster.hooks.event import Event
+
+_POLLS = 10
+_POLL_SECONDS = 0.05
+
+
+def recent_turns(event: Event) -> list[Turn]:
+    return last_turns(_path(event), event.agent)
+
+
+def closed_turns(event: Event) -> list[Turn]:
+    """Copilot sends no closing words, and calls the hook just before it writes them down."""
+    path, read = _path(event), -1
+    for _ in range(_POLLS if path.is_file() else 0):
+        if (size := path.stat().st_size) != read:
+            turns, read = recent_turns(event), size
+            if turns and turns[-1].prose:
+                return turns
+        time.sleep(_POLL_SECONDS)
+    return []
+
+
+def _path(event: Event) -> Path:
+    if event.transcript or event.agent != "copilot":
+        return Path(event.transcript)
+    session = Path(event.session).name  # Copilot names its log only at stop
+    return agent_folder(event.home, "copilot") / "session-state" / session / "events.jsonl"

@@ -1,0 +1,25 @@
+"""Taking in the hook log, so that it stays small."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from muster.base import hook_log
+from muster.base.database import writing
+from muster.base.home import Home
+from muster.guard import firings
+from muster.history import hook_runs
+from muster.history.store import history_db
+from muster.ledger import carries
+
+
+def take_in(home: Home) -> int:
+    """The number of records taken. The caller holds the import lock."""
+
+    def store(records: Sequence[Mapping[str, Any]]) -> None:
+        with history_db(home, firings.SCHEMA, carries.SCHEMA, hook_runs.SCHEMA) as db, writing(db):
+            firings.take_in(db, [record for record in records if record["kind"] == "evaluation"])
+            carries.take_in(db, [record for record in records if record["kind"] == "carry"])
+            hook_runs.take_in(db, records)
+
+    # A hook that cannot write to the data folder writes to the cache.
+    return sum(hook_log.drain(str(folder), store) for folder in (home.data, home.cache))
