@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
-    r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
-)
+MONTHS = (
+    "january", "february", "march", "april", "may", "june",
+    "july", "august", "september", "october", "november", "december",
+)  # fmt: skip
+_SHORT = [name[:3] for name in MONTHS]
+_MONTH = f"(?a:{'|'.join([*MONTHS, 'sept', *_SHORT])})"
 _DASH = "-‐‑–"
 _AS_OF = re.compile(
     r"(?i)\bas[\s_-]{1,3}of\b[\s:*_`\[]{0,8}(?:(?:the|[a-z]{3,6}day|[a-z]{3},),? )?"
@@ -94,7 +95,7 @@ def _dated(found: re.Match[str]) -> Dated:
         year, month, day = found["year"], int(found["month"]), found["day"]
     elif found["name"]:
         year, day = found["named_year"], found["before"] or found["after"]
-        month = _MONTHS.index(found["name"][:3].casefold()) + 1
+        month = _SHORT.index(found["name"][:3].casefold()) + 1
     else:
         year = found["third"]
         month, day = sorted((int(found["first"]), int(found["second"])))

@@ -1,6 +1,7 @@
 """Edits to a note. Each splices its own lines, and comes back as changes to apply."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 
 from muster.base.change import Change
@@ -13,16 +14,16 @@ from muster.vault.note import LOG, NOW, Line, Note, Section, read_note
 _LIST_MARK = re.compile(r"[-*+] ")
 
 
-def log_fact(note: Note, fact: str, day: date) -> Change:
-    """Add `- DAY: fact` at the end of `## Log`, which is made if the note has none."""
+def log_facts(note: Note, facts: Sequence[tuple[str, date]]) -> Change:
+    """Add `- DAY: fact` lines at the end of `## Log`, which is made if the note has none."""
     lines, section = list(note.lines), note.section(LOG)
-    entry = f"{_list_mark(note, section)}{day}: {_single(fact)}"
+    entries = [f"{_list_mark(note, section)}{day}: {_single(fact)}" for fact, day in facts]
     if section is None:
-        lines = _extended(lines, [f"## {LOG}", entry])
+        lines = _extended(lines, [f"## {LOG}", *entries])
     else:
         at = _last_written(note, section)
-        lines[at:at] = [entry] if at < len(lines) else [entry, ""]
-    return _checked(note, lines, LOG, without_bullet(entry))
+        lines[at:at] = entries if at < len(lines) else [*entries, ""]
+    return _checked(note, lines, LOG, without_bullet(entries[-1]))
 
 
 def replace_now_line(vault: Vault, note: Note, number: int, fact: str, day: date) -> list[Change]:

@@ -1,14 +1,17 @@
 """A vault as a folder: finding it, and what each file in it is."""
 
+import json
 import os
 import re
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from unicodedata import normalize
 
+from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.vault.settings import HouseRules, house_rules, vault_settings
@@ -66,7 +69,17 @@ def open_vault(home: Home, folder: Path | None = None) -> Vault:
             hint="Check the path and that its disk is mounted. `muster init --vault DIR` makes one.",
         )
     root = folder.resolve()
-    return Vault(home, root, house_rules(root))
+    house = house_rules(root)
+    return Vault(home, root, replace(house, ignore=(*house.ignore, *_template_folder(root))))
+
+
+def _template_folder(root: Path) -> list[str]:
+    """Obsidian's own setting. A template is not a note."""
+    with suppress(MusterError, ValueError, RecursionError):
+        settings = json.loads(Document.read(root / ".obsidian" / "templates.json").text)
+        if isinstance(settings, dict) and isinstance(folder := settings.get("folder"), str):
+            return [folder.replace("[", "[[]")] if folder.strip("/") else []
+    return []
 
 
 def fold(name: str) -> str:
@@ -90,6 +103,10 @@ def is_history(file: str) -> bool:
 def history_file(file: str) -> str:
     """Where the superseded lines of a note go."""
     return file[:-3] + HISTORY_SUFFIX
+
+
+def is_template(file: str) -> bool:
+    return re.search(r"(?i)(?:^|/)[\W\d_]{0,8}templates/", file) is not None
 
 
 def is_own(file: str) -> bool:

@@ -69,7 +69,10 @@ class Inbox:
 
 
 def read_inbox(vault: Vault) -> Inbox:
-    document = Document.read(vault.root / INBOX)
+    return inbox_of(Document.read(vault.root / INBOX))
+
+
+def inbox_of(document: Document) -> Inbox:
     lines = document.text.split("\n")
     start, found, in_comment = block_length(lines), [], False
     for number, source in enumerate(lines[start:], start=start + 1):

@@ -11,8 +11,10 @@ from muster.base.errors import MusterError
 from muster.vault.folder import Unseen, Vault, is_markdown, walk
 from muster.vault.note import Note, read_note
 
+MAX_LINES = 100_000
+
 # A file's times move in ticks, so a second edit this soon after the first may leave no trace.
-_TICK_NS = 20_000_000
+TICK_NS = 20_000_000
 _DATALESS = 0x40000000  # macOS: evicted by iCloud or another file provider
 _OFFLINE = 0x1000 | 0x400000  # Windows: OneDrive would fetch it on reading
 
@@ -27,13 +29,16 @@ class Listing:
 
 
 def list_vault(vault: Vault) -> Listing:
-    listing, settled = Listing({}, [], []), time.time_ns() - _TICK_NS
+    listing, settled = Listing({}, [], []), time.time_ns() - TICK_NS
     for found in walk(vault):
         if isinstance(found, Unseen):
             if not vault.ignores(found.file):
                 listing.unseen.append(found)
             continue
         file, entry = found
+        if not file.isascii() and (shown := file.encode(errors="replace").decode()) != file:
+            listing.unseen.append(Unseen(shown, "its name is not UTF-8"))
+            continue
         if not is_markdown(file) or (vault.house.ignore and vault.ignores(file)):
             listing.others.append(file)
             continue
@@ -68,7 +73,11 @@ def look_at(vault: Vault, file: str) -> Note | Unseen:
         note = read_note(vault, file)
     except MusterError as error:
         return Unseen(file, error.message.removeprefix(f"{vault.root / file}: "))
-    return Unseen(file, "it holds binary data") if "\0" in note.document.text else note
+    if "\0" in note.document.text:
+        return Unseen(file, "it holds binary data")
+    if note.document.text.count("\n") > MAX_LINES:
+        return Unseen(file, f"it is over the limit of {MAX_LINES:,} lines")
+    return note
 
 
 @cache

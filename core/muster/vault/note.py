@@ -9,7 +9,7 @@ from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.vault import frontmatter
 from muster.vault.dates import as_of_dates, leading_date
-from muster.vault.folder import Vault, is_history
+from muster.vault.folder import Vault, is_history, is_template
 from muster.vault.markdown import Heading, Role, scan, without_bullet
 
 MAX_NOTE_BYTES = 5_000_000
@@ -19,7 +19,10 @@ STATUSES = ("active", "parked", "done")
 NOW, NEVER_DRIFT, DECISIONS, LOG = "Now", "Never drift", "Decisions", "Log"
 
 _MARKER = re.compile(r"(?i)\s*<!--\s*(/?)muster:")
-_HEADING_END = re.compile(r"[(:,–—]| - |\bas of\b")
+_STANDARD = re.compile(
+    r"(?i)[\W_]*+((?a:now|never[ \xa0_-]++drift|decisions|log))"
+    r"(?:[\W_]*+$|[*_\s]*+(?:[(:,–—]|- |as of\b))"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,12 +94,13 @@ class Note:
     def type(self) -> str:
         """One of TYPES for a managed note, and empty for any other."""
         named = self.field("type").lower()
-        if named not in TYPES or is_history(self.file) or self._is_agent_memory():
+        if named not in TYPES or is_history(self.file) or is_template(self.file):
             return ""
-        return named
+        return "" if self.is_agent_memory else named
 
-    def _is_agent_memory(self) -> bool:
-        # Claude Code's memory notes also say `type: project`, and mean something else by it.
+    @cached_property
+    def is_agent_memory(self) -> bool:
+        """Claude Code's memory notes also say `type: project`, and mean something else by it."""
         names = {field.name for field in self.fields}
         return "status" not in names and (
             {"name", "description"} <= names or self.document.path.with_name("MEMORY.md").exists()
@@ -146,17 +150,22 @@ class Note:
 
     def section(self, name: str) -> Section | None:
         """The first section under this heading, whatever its level, case or decoration."""
-        heading = next((h for h in self.headings if is_heading(h, name)), None)
-        if heading is None:
-            return None
-        ends = [
-            later.line
-            for later in self.headings
-            if later.line > heading.line and (later.level <= heading.level or _is_standard(later))
-        ]
-        ends += [number for number in self.generated if number > heading.line]
-        end = min(ends, default=len(self.lines) + 1) - 1
-        return Section(heading, end, tuple(self.body(heading.line + 1, end)))
+        return self.sections.get(name)
+
+    @cached_property
+    def sections(self) -> dict[str, Section]:
+        """Those of Now, Never drift, Decisions and Log that the note has, in its own order."""
+        named = [(heading, _standard_name(heading.text)) for heading in self.headings]
+        found: dict[str, Section] = {}
+        for at, (heading, name) in enumerate(named):
+            # A note may be titled "Now" or "Decisions" and still have that section.
+            is_title = at == 0 and heading.level == 1 and any(n == name for _, n in named[1:])
+            if name and name not in found and not is_title:
+                ends = [h.line for h, other in named[at + 1 :] if other or h.level <= heading.level]
+                ends += [number for number in self.generated if number > heading.line]
+                end = min(ends, default=len(self.lines) + 1) - 1
+                found[name] = Section(heading, end, tuple(self.body(heading.line + 1, end)))
+        return found
 
     def section_lines(self, name: str) -> tuple[Line, ...]:
         section = self.section(name)
@@ -173,14 +182,10 @@ class Note:
         ]
 
 
-def is_heading(heading: Heading, name: str) -> bool:
+def _standard_name(heading: str) -> str:
     """`## now`, `## 🔥 Now:` and `## Now (as of 3 Jan 2027)` are all the Now heading."""
-    start = _HEADING_END.split(heading.text.lower(), maxsplit=1)[0]
-    return re.findall(r"[^\W_]+", start) == name.lower().split()
-
-
-def _is_standard(heading: Heading) -> bool:
-    return any(is_heading(heading, name) for name in (NOW, NEVER_DRIFT, DECISIONS, LOG))
+    found = _STANDARD.match(heading)
+    return re.sub(r"[\W_]+", " ", found[1]).capitalize() if found else ""
 
 
 def read_note(vault: Vault, file: str, *, missing_ok: bool = False) -> Note:

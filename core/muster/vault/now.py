@@ -2,16 +2,24 @@
 
 from datetime import date
 
+from muster.vault.dates import Dated, as_of_dates
 from muster.vault.note import LOG, NOW, Line, Note
 
 
 def now_date(note: Note) -> date | None:
     """The newest "as of" date in the block or its heading."""
+    return max((dated.day for dated in _dates(note) if dated.day), default=None)
+
+
+def date_problem(note: Note) -> str:
+    """Why a date in the block could not be read, if one could not."""
+    return next((dated.problem for dated in _dates(note) if dated.problem), "")
+
+
+def _dates(note: Note) -> list[Dated]:
     section = note.section(NOW)
-    if section is None:
-        return None
-    lines = (Line(section.heading.line, section.heading.text), *section.lines)
-    return max((day for line in lines if (day := line.as_of)), default=None)
+    texts = [section.heading.text, *(line.text for line in section.lines)] if section else []
+    return as_of_dates("\0".join(texts))
 
 
 def is_active(note: Note) -> bool:

@@ -35,12 +35,27 @@ class Level(StrEnum):
     OFF = "off"
 
 
+class Language(StrEnum):
+    CHINESE = "zh"
+    DUTCH = "nl"
+    ENGLISH = "en"
+    FRENCH = "fr"
+    GERMAN = "de"
+    ITALIAN = "it"
+    JAPANESE = "ja"
+    KOREAN = "ko"
+    PORTUGUESE = "pt"
+    RUSSIAN = "ru"
+    SPANISH = "es"
+
+
 @dataclass(frozen=True, slots=True)
 class Caps:
     now_lines: int = 15
     never_drift_lines: int = 6
     row_words: int = 40
     stale_days: int = 30
+    task_lines: int = 80
     task_words: int = 600
     banner_words: int = 80
 
@@ -56,7 +71,7 @@ class HouseRules:
     """Folders or patterns that are neither searched nor linted. Links to them still resolve."""
     caps: Caps = field(default_factory=Caps)
     rules: dict[str, Level] = field(default_factory=dict)
-    language: dict[str, str] = field(default_factory=dict)
+    language: dict[str, Language] = field(default_factory=dict)
     """The language that the notes under a folder or pattern are written in."""
 
     def level(self, rule: str) -> Level:

@@ -1,0 +1,76 @@
+"""`muster lint`."""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from muster.base.home import Home
+from muster.base.text import count
+from muster.cli.output import json_option, note, say, say_json, say_table, vault_option
+from muster.decisions.record import decide
+from muster.vault.folder import Vault, open_vault
+from muster.vault.lint.decisions import accept_rewrites
+from muster.vault.lint.finding import ERROR, Finding
+from muster.vault.lint.run import lint as lint_vault
+from muster.vault.rules import RULES
+
+WARNINGS_SHOWN = 10
+
+
+@click.command()
+@click.option("--all", "show_all", is_flag=True, help="Show every warning, not ten for each rule.")
+@click.option("--rules", is_flag=True, help="List the rules, with this vault's severities.")
+@click.option("--accept-rewrites", "accept", is_flag=True, help="Keep rewritten decisions.")
+@json_option
+@vault_option
+def lint(
+    show_all: bool, rules: bool, accept: bool, as_json: bool, vault_folder: Path | None
+) -> None:
+    """Check links, frontmatter and Now blocks. Writes nothing in the vault; exits 1 on an error.
+
+    \b
+    Examples:
+      muster lint --vault ~/notes
+      muster lint --all | grep broken-link
+      muster lint --json
+    """
+    vault = open_vault(Home.find(), vault_folder)
+    if rules:
+        return _list_rules(vault, as_json)
+    if accept and (change := accept_rewrites(vault, lint_vault(vault))):
+        decide(vault.home, "Accepted rewritten decisions", changes=[change])
+    findings = lint_vault(vault)
+    if as_json:
+        say_json({"findings": findings})
+    else:
+        _show(findings, show_all)
+    if any(finding.severity == ERROR for finding in findings):
+        raise click.exceptions.Exit(1)
+    return None
+
+
+def _list_rules(vault: Vault, as_json: bool) -> None:
+    rows = [(name, vault.house.level(name).value, rule.finds) for name, rule in RULES.items()]
+    keys = ("rule", "severity", "finds")
+    if as_json:
+        say_json({"rules": [dict(zip(keys, row, strict=True)) for row in rows]})
+    else:
+        say_table(keys, rows)
+
+
+def _show(findings: list[Finding], show_all: bool) -> None:
+    seen, hidden = Counter[str](), Counter[str]()
+    # Errors last, where the eye lands.
+    for found in sorted(findings, key=lambda finding: finding.severity == ERROR):
+        seen[found.rule] += 1
+        if show_all or found.severity == ERROR or seen[found.rule] <= WARNINGS_SHOWN:
+            place = f"{found.file}:{found.line}"
+            say(f"{place}: {found.severity} {found.rule}: {found.message}. {found.fix}")
+        else:
+            hidden[found.rule] += 1
+    errors = sum(finding.severity == ERROR for finding in findings)
+    note(f"{count(errors, 'error')}, {count(len(findings) - errors, 'warning')}.")
+    if hidden:
+        rest = ", ".join(f"{number:,} {rule}" for rule, number in hidden.most_common())
+        note(f"Not shown: {rest}. Add --all to see them.")

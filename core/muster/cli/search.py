@@ -1,0 +1,57 @@
+"""`muster search`."""
+
+from pathlib import Path
+
+import click
+
+from muster.base.home import Home
+from muster.base.text import count, one_line
+from muster.cli.output import json_lines, json_option, note, say, say_json, vault_option
+from muster.vault.folder import open_vault
+from muster.vault.search.ask import Answer, Outcome, searching
+
+_VERDICTS = {
+    Outcome.FOUND: "Found",
+    Outcome.WEAK: "Weak: only part of the question matches",
+    Outcome.NOTHING: "Nothing: the notes do not seem to say",
+}
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("words", nargs=-1, metavar="QUESTION")
+@click.option("--history", is_flag=True, help="Also search history files: what was once true.")
+@click.option("--jsonl", is_flag=True, help='Answer each {"question": …} line on stdin.')
+@json_option
+@vault_option
+def search(
+    words: tuple[str, ...], history: bool, jsonl: bool, as_json: bool, vault_folder: Path | None
+) -> None:
+    """Ask the notes a question, and get file and line, or "nothing".
+
+    \b
+    Examples:
+      muster search when is the billing cut-over
+      muster search "staging port" --vault ~/notes --json
+      muster search --jsonl < questions.jsonl
+    """
+    if jsonl == bool(words):
+        raise click.UsageError("Give either a question, or --jsonl and questions on stdin.")
+    with searching(open_vault(Home.find(), vault_folder)) as searcher:
+        if jsonl:
+            for row in json_lines("question"):
+                say_json(searcher.ask(row["question"], history=history))
+        else:
+            (say_json if as_json else _show)(searcher.ask(" ".join(words), history=history))
+
+
+def _show(answer: Answer) -> None:
+    missing = f" No note has: {', '.join(answer.missing)}." if answer.missing else ""
+    say(f"{_VERDICTS[answer.outcome]}.{missing}")
+    for cited in answer.lines if answer.outcome is not Outcome.NOTHING else ():
+        say(f"{cited.file}:{cited.line}: {one_line(cited.text, 300)}")
+    if answer.unseen:
+        first = answer.unseen[0]
+        note(
+            f"Could not look at {count(len(answer.unseen), 'file')}, such as {first.file}: "
+            f"{first.cause}. `muster lint` names them all."
+        )

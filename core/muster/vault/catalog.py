@@ -1,0 +1,110 @@
+"""Every note of a vault in brief. Only the files that changed since the last time are read."""
+
+import os
+import re
+import time
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import msgspec
+
+from muster.base.errors import MusterError
+from muster.vault.cache import keep, kept
+from muster.vault.entry import Entry, entry_of
+from muster.vault.folder import INBOX, TRIGGERS, Unseen, Vault, fold, is_conflict_copy, is_own
+from muster.vault.links import Link, Resolver
+from muster.vault.listing import Listing, code_stamp, list_vault, look_at
+from muster.vault.now import is_stale
+from muster.vault.ties import keep_ties
+
+_NUMBERED_COPY = re.compile(r" \(\d\d?\)(?=\.md$)")
+
+
+@dataclass(frozen=True)
+class Catalog:
+    vault: Vault
+    listing: Listing
+    entries: dict[str, Entry]
+    """The person's notes and their history files, in order of path."""
+    conflicts: list[str]
+    unseen: list[Unseen]
+
+    @cached_property
+    def managed(self) -> list[Entry]:
+        return [entry for entry in self.entries.values() if entry.type]
+
+    def stale(self, entry: Entry, today: date) -> bool:
+        days = self.vault.house.caps.stale_days
+        return is_stale(active=entry.active, as_of=entry.as_of, today=today, stale_days=days)
+
+    def resolve(self, link: Link, source: str) -> str | None:
+        return self._resolver.resolve(link, source)
+
+    @cached_property
+    def _resolver(self) -> Resolver:
+        listing = self.listing
+        return Resolver([*listing.notes, *listing.others, *(lost.file for lost in listing.unseen)])
+
+    def find(self, typed: str) -> Entry:
+        """The note that a person means by a path, a name, a title or an alias."""
+        path = Path(os.path.realpath(typed))
+        if path.is_relative_to(self.vault.root) and os.path.isfile(path):
+            typed = path.relative_to(self.vault.root).as_posix()
+        wanted = fold(typed.removeprefix("[[").removesuffix("]]").replace("\\", "/"))
+        for names in (
+            lambda entry: [entry.file, entry.file[:-3]],
+            lambda entry: [entry.name, f"{entry.name}.md", entry.title, *entry.aliases],
+        ):
+            found = [e for e in self.entries.values() if wanted in map(fold, names(e))]
+            if len(found) == 1:
+                return found[0]
+            if found:
+                files = ", ".join(entry.file for entry in found[:5])
+                raise MusterError(f"“{typed}” could be any of: {files}", hint="Give the path.")
+        raise MusterError(
+            f"{self.vault.root} has no note “{typed}”", hint="`muster now list` names them."
+        )
+
+
+def read_catalog(vault: Vault) -> Catalog:
+    started, listing = time.time_ns(), list_vault(vault)
+    conflicts = _conflicts(listing)
+    version = f"{code_stamp():x}-{zlib.crc32(repr(vault.house).encode()):x}"
+    known, entries, unseen = _decoded(kept(vault, "notes", version)), {}, list(listing.unseen)
+    for file, stamp in sorted(listing.notes.items()):
+        if (entry := known.get(file)) and entry.stamp == stamp and file not in conflicts:
+            entries[file] = entry
+        elif not (is_own(file) or file in (INBOX, TRIGGERS) or file in conflicts):
+            note = look_at(vault, file)
+            if isinstance(note, Unseen):
+                unseen.append(note)
+            else:
+                entries[file] = entry_of(note, stamp, vault.house)
+    if len(entries) != len(known) or any(known.get(f) is not e for f, e in entries.items()):
+        keep(vault, "notes", msgspec.msgpack.encode(entries), version)
+        # A hook reads only the first few notes of a repository.
+        best = sorted(entries.values(), key=lambda e: (not e.active, e.type != "project"))
+        keep_ties(vault, {entry.file: tied for entry in best if (tied := entry.tie)}, started)
+    return Catalog(vault, listing, entries, sorted(conflicts), unseen)
+
+
+@lru_cache(maxsize=1)  # the review asks several times in a row
+def _decoded(packed: bytes) -> dict[str, Entry]:
+    with suppress(msgspec.DecodeError):
+        return msgspec.msgpack.decode(packed, type=dict[str, Entry])
+    return {}
+
+
+def _conflicts(listing: Listing) -> set[str]:
+    """`name (1).md` is only suspect beside `name.md`."""
+    return {file for file in (*listing.notes, *listing.others) if is_conflict_copy(file)} | {
+        file
+        for file in listing.notes
+        if file.endswith(").md")
+        and (original := _NUMBERED_COPY.sub("", file)) != file
+        and original in listing.notes
+    }

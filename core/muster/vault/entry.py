@@ -1,0 +1,149 @@
+"""What is worth remembering of a note, so that an unchanged one need not be read again."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
+from hashlib import blake2s
+
+import msgspec
+
+from muster.base.words import STOP_WORDS, stem, words
+from muster.vault.dates import undated
+from muster.vault.folder import is_history
+from muster.vault.links import Link, anchors_of, links_of, wikilink
+from muster.vault.lint.finding import Finding
+from muster.vault.lint.language import language_findings
+from muster.vault.lint.shape import shape_findings
+from muster.vault.markdown import Role
+from muster.vault.note import DECISIONS, LOG, NOW, Line, Note
+from muster.vault.now import date_problem, is_active, newer_facts, now_date
+from muster.vault.settings import HouseRules
+from muster.vault.ties import Tie, tie
+
+FACT_TERMS = range(4, 30)
+
+_CLINE_NOTES = (
+    "activeContext", "productContext", "progress", "projectbrief", "systemPatterns", "techContext"
+)  # fmt: skip
+_NOT_A_FACT = re.compile(r"\[\[[^\[\]]*\]\]|\]\([^()]*\)|<!--[^<>]*-->")
+_IGNORED_WORDS = STOP_WORDS - {"no", "not", "t"}
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """The bulky part, which only the linter needs."""
+
+    links: list[Link]
+    anchors: list[str]
+    findings: list[Finding]
+    decisions: list[Line]
+    facts: list[tuple[int, tuple[int, ...]]]
+    """For each line that states something: its number, and a hash of each of its terms."""
+
+
+_CONTENTS = msgspec.msgpack.Decoder(Contents)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    file: str
+    stamp: str
+    title: str
+    aliases: list[str]
+    type: str
+    """Empty unless the note is managed."""
+    status: str
+    active: bool
+    parent: Link | None
+    repo: str
+    summary: str
+    """The first Now line; failing that, the description."""
+    now_line: int
+    as_of: date | None
+    date_problem: str
+    moved: date | None
+    """The latest date in Now, Decisions or Log."""
+    newer_facts: int
+    has_generated_block: bool
+    packed: bytes
+
+    @property
+    def name(self) -> str:
+        return self.file.rpartition("/")[2][:-3]
+
+    @property
+    def tie(self) -> Tie | None:
+        return tie(self.type, self.repo, self.name, self.title)
+
+    @property
+    def contents(self) -> Contents:
+        return _CONTENTS.decode(self.packed)
+
+    @property
+    def links(self) -> list[Link]:
+        return self.contents.links
+
+
+def entry_of(note: Note, stamp: str, house: HouseRules) -> Entry:
+    now, as_of = (note.section(NOW), now_date(note)) if note.type else (None, None)
+    dated = note.section_lines(DECISIONS) + note.section_lines(LOG) if note.type else ()
+    parent = note.field("parent").removeprefix("[[").removesuffix("]]")
+    return Entry(
+        file=note.file,
+        stamp=stamp,
+        title=note.title,
+        aliases=note.aliases,
+        type=note.type,
+        status=note.status,
+        active=is_active(note),
+        parent=wikilink(parent) if parent else None,
+        repo=note.field("repo"),
+        summary=now.lines[0].text if now and now.lines else note.field("description"),
+        now_line=now.heading.line if now else len(note.block) + 1,
+        as_of=as_of,
+        date_problem=date_problem(note) if now else "",
+        moved=max(filter(None, [as_of, *(line.day for line in dated)]), default=None),
+        newer_facts=len(newer_facts(note)) if note.type else 0,
+        has_generated_block=bool(note.generated),
+        packed=msgspec.msgpack.encode(_contents(note, house)),
+    )
+
+
+def _contents(note: Note, house: HouseRules) -> Contents:
+    if is_history(note.file):  # kept verbatim, so there is nothing in it to mend
+        return Contents(links_of(note), anchors_of(note), [], [], [])
+    return Contents(
+        links=links_of(note),
+        anchors=anchors_of(note),
+        findings=[*shape_findings(note, house.caps), *language_findings(note, house.language)],
+        decisions=list(note.section_lines(DECISIONS)) if note.type else [],
+        facts=_facts(note) if _holds_facts(note) else [],
+    )
+
+
+def _holds_facts(note: Note) -> bool:
+    """Journals and clippings repeat things by nature. Memory must not."""
+    if note.type or note.name in _CLINE_NOTES:
+        return True
+    return bool(note.block) and note.is_agent_memory
+
+
+def _facts(note: Note) -> list[tuple[int, tuple[int, ...]]]:
+    facts = []
+    for line in note.body():
+        if note.roles[line.number - 1] is Role.PROSE and "[ ]" not in note.lines[line.number - 1]:
+            said = words(_NOT_A_FACT.sub(" ", undated(line.fact)))
+            terms = {_term(word) for word in set(said) - _IGNORED_WORDS}
+            if len(terms) in FACT_TERMS:
+                facts.append((line.number, tuple(terms)))
+    return facts
+
+
+@lru_cache(maxsize=50_000)
+def _term(word: str) -> int:
+    """Even for a word that can be added to a fact without changing it, odd for one that cannot."""
+    decisive = word in ("no", "not", "t", "never") or not word.isalpha()
+    # Wide enough that a sum of these names a line.
+    digest = blake2s(stem(word).encode(), digest_size=7).digest()
+    return int.from_bytes(digest) & ~1 | decisive

@@ -1,0 +1,1 @@
+"""What is wrong in a vault, each finding with its file, line and fix."""

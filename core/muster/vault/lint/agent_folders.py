@@ -1,0 +1,94 @@
+"""The rules for folders that an agent loads: Claude Code's memory, and its config tree."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from muster.base.text import count
+from muster.vault.catalog import Catalog
+from muster.vault.folder import fold, is_history
+from muster.vault.lint.finding import Finding
+from muster.vault.listing import look_at
+from muster.vault.note import Note
+
+MEMORY_INDEX = "MEMORY.md"
+LOADED_LINES, LOADED_BYTES = 200, 25_000
+CONFIG_TREES = (".claude", ".codex", ".copilot", ".cursor", ".gemini")
+
+_DATA = re.compile(
+    r"(?i)\.(csv|tsv|xlsx?|parquet|feather|pkl|pickle|npy|npz|h5|zip|gz|tar|dump|duckdb"
+    r"|(?P<agents_own>jsonl|ndjson|db|sqlite3?))$"
+)
+_NOT_THE_PERSONS = {"node_modules", "worktrees", "plugins", "extensions", ".git", ".venv"}
+
+
+def memory_findings(catalog: Catalog) -> Iterator[Finding]:
+    for file in catalog.entries:
+        if posixpath.basename(file) == MEMORY_INDEX:
+            index = look_at(catalog.vault, file)
+            if isinstance(index, Note):
+                yield from _overflow(index)
+                yield from _unlisted(catalog, index)
+
+
+def _overflow(index: Note) -> Iterator[Finding]:
+    lines, size = index.document.text.rstrip().split("\n"), 0
+    for number, line in enumerate(lines, start=1):
+        size += len(line.encode()) + 1
+        if number > LOADED_LINES or size > LOADED_BYTES + 1:
+            limit = f"{LOADED_LINES} lines" if number > LOADED_LINES else f"{LOADED_BYTES:,} bytes"
+            unread = count(len(lines) - number + 1, "line")
+            message = f"Claude Code loads the first {limit}, and never the {unread} from here on"
+            fix = "Keep one short line for each note, and move the detail into the notes."
+            yield Finding(index.file, number, "memory-overflow", message, fix)
+            return
+
+
+def _unlisted(catalog: Catalog, index: Note) -> Iterator[Finding]:
+    folder = index.file.removesuffix(MEMORY_INDEX)
+    linked = {catalog.resolve(link, index.file) for link in catalog.entries[index.file].links}
+    named = set(re.findall(r"[\w.-]++", fold(index.document.text)))
+    is_memory = index.document.path.parent.name.lower() == "memory"
+    for file, entry in catalog.entries.items():
+        below = file.removeprefix(folder)
+        if not file.startswith(folder) or file == index.file or file in linked or is_history(file):
+            continue
+        # Elsewhere, MEMORY.md may be one note among many, and owes the others nothing.
+        belongs = is_memory or ("/" not in below and not entry.type)
+        name = fold(posixpath.basename(file))
+        if belongs and named.isdisjoint((name, f"{name}.")):
+            message = f"{MEMORY_INDEX} does not name this note, so the agent will not know of it"
+            fix = f"Add to {index.file}: - [{entry.title}]({below.replace(' ', '%20')})"
+            yield Finding(file, 1, "memory-unlisted", message, fix)
+
+
+def data_findings(catalog: Catalog) -> Iterator[Finding]:
+    vault = catalog.vault
+    inside = (
+        not set(CONFIG_TREES).isdisjoint(vault.root.parts) and "worktrees" not in vault.root.parts
+    )
+    for file in catalog.listing.others if inside else _files_in_trees(vault.root):
+        found = _DATA.search(file)
+        if found and not vault.ignores(file) and _NOT_THE_PERSONS.isdisjoint(file.split("/")):
+            if found["agents_own"] and _is_agents_store(vault.home.user, vault.root / file):
+                continue
+            message = "A data file lies in an agent's config tree, where its searches will read it"
+            fix = "Move it out of the tree, and keep its path in a note."
+            yield Finding(file, 1, "data-in-config", message, fix)
+
+
+def _is_agents_store(user: Path, path: Path) -> bool:
+    """An agent keeps its own logs and databases in its tree in the user's folder."""
+    in_tree = any(path.is_relative_to(user.resolve() / tree) for tree in CONFIG_TREES)
+    return in_tree and {"memory", "skills", "agents", "commands"}.isdisjoint(path.parts)
+
+
+def _files_in_trees(root: Path) -> Iterator[str]:
+    for tree in CONFIG_TREES:
+        for folder, folders, names in (
+            os.walk(root / tree) if not (root / tree).is_symlink() else ()
+        ):
+            folders[:] = set(folders) - _NOT_THE_PERSONS
+            yield from (Path(folder, name).relative_to(root).as_posix() for name in names)

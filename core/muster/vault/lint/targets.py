@@ -1,0 +1,91 @@
+"""Links, embeds and triggers that lead nowhere."""
+
+import os
+from collections.abc import Iterator
+from functools import cache, cached_property
+from pathlib import Path
+
+from muster.base.errors import MusterError
+from muster.base.git import repository_root
+from muster.vault.catalog import Catalog
+from muster.vault.folder import TRIGGERS, fold, is_markdown
+from muster.vault.links import Link, has_anchor, link_to
+from muster.vault.lint.finding import Finding
+from muster.vault.triggers import dead_targets
+
+
+class LinkChecker:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._anchors = cache(lambda file: catalog.entries[file].contents.anchors)
+        self._closed = [lost.file for lost in catalog.unseen if lost.file.endswith("/")]
+
+    def check(self, file: str, links: list[Link]) -> Iterator[Finding]:
+        for link in links:
+            if "{{" in link.target + link.fragment or "<%" in link.target + link.fragment:
+                continue
+            found = self._catalog.resolve(link, file)
+            if found is None:
+                if not self._exists_outside(link, file):
+                    yield self._missing(file, link)
+            elif (
+                link.fragment
+                and found in self._catalog.entries
+                and not has_anchor(self._anchors(found), link)
+            ):
+                kind = "block" if link.fragment.startswith("^") else "heading"
+                message = f"{found} has no {kind} “{link.fragment}”"
+                fix, target = f"Name a {kind} that it has.", f"{link.target}#{link.fragment}"
+                yield Finding(file, link.line, "broken-heading", message, fix, target)
+
+    def _missing(self, file: str, link: Link) -> Finding:
+        target = link.target
+        for folder in self._closed:
+            if "/" not in target or fold(folder) in fold(target):
+                message = f"“{target}” may be in {folder}, which could not be listed"
+                return Finding(
+                    file, link.line, "could-not-look", message, "Make it readable.", target
+                )
+        fix = "Create it, or correct the link."
+        if owner := self._aliases.get(fold(target)):
+            fix = f"An alias does not resolve a link. Write {link_to(owner, target, file)}."
+        message = f"“{target}” is linked to, and does not exist"
+        return Finding(file, link.line, "broken-link", message, fix, target)
+
+    @cached_property
+    def _aliases(self) -> dict[str, str]:
+        entries = self._catalog.entries.values()
+        return {fold(alias): entry.file for entry in entries for alias in entry.aliases}
+
+    def _exists_outside(self, link: Link, file: str) -> bool:
+        """A Markdown link may name a folder, a dot file, or a file of the repository around."""
+        if link.wiki or link.target.startswith("\\"):
+            return False
+        root, target = self._catalog.vault.root, link.target.partition("?")[0]
+        if target.startswith("~/"):
+            return os.path.exists(self._catalog.vault.home.expand(target))
+        places = [(root / file).parent / target]
+        if not target.startswith(("./", "../")):
+            places += [base / target.lstrip("/") for base in self._bases]
+        if any(map(os.path.exists, places)):
+            return True
+        # Claude Code's memory lies far from the repository whose files it names.
+        return (root / file).parent.match("projects/*/memory") and not is_markdown(target)
+
+    @cached_property
+    def _bases(self) -> list[Path]:
+        root = self._catalog.vault.root
+        return [root, repository_root(root) or root.parent]
+
+
+def trigger_findings(catalog: Catalog) -> Iterator[Finding]:
+    if TRIGGERS not in catalog.listing.notes:
+        return
+    try:
+        dead = dead_targets(catalog.vault.root / TRIGGERS)
+    except MusterError as error:
+        yield Finding(TRIGGERS, 1, "could-not-look", error.message, error.hint)
+        return
+    for one in dead:
+        fix = "Correct the path, or delete the row."
+        yield Finding(TRIGGERS, one.line, "dead-trigger", one.message, fix, one.target)

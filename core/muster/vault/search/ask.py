@@ -1,0 +1,114 @@
+"""Search as the rest of Muster sees it: a question in, lines and a verdict out."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from enum import StrEnum
+
+from muster.base.words import is_cjk
+from muster.vault.folder import INBOX, Unseen, Vault, is_history
+from muster.vault.search.question import understand
+from muster.vault.search.rank import Ranker
+from muster.vault.search.store import Index, NoteRow
+
+TOP = 5
+# Coverage is the share of the question, by rarity, that the best lines hold. A word that the
+# whole vault lacks tells against an answer more than one that is merely elsewhere.
+FOUND_COVERAGE, WEAK_COVERAGE, MISSING_COST = 0.6, 0.31, 0.3
+
+
+class Outcome(StrEnum):
+    FOUND = "found"
+    WEAK = "weak"
+    NOTHING = "nothing"
+
+
+@dataclass(frozen=True, slots=True)
+class Cited:
+    file: str
+    line: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """The lists hold the nearest matches even when the outcome is `nothing`."""
+
+    outcome: Outcome
+    notes: list[str]
+    lines: list[Cited]
+    missing: list[str]
+    """Words of the question that no note holds."""
+    unseen: list[Unseen]
+    """What could not be looked at, and so may hold the answer."""
+
+
+class Searcher:
+    def __init__(self, index: Index) -> None:
+        self._ranker = Ranker(index)
+        self._scopes: dict[tuple[bool, bool], dict[int, NoteRow]] = {}
+
+    def ask(self, question: str, *, history: bool = False, inbox: bool = True) -> Answer:
+        """History files hold what is no longer true, so they are left out unless asked for."""
+        try:
+            return self._ask(question, history, inbox)
+        except sqlite3.DatabaseError:  # damage deep in the file shows only when it is read
+            self._ranker.index.rebuild()
+            self._ranker, self._scopes = Ranker(self._ranker.index), {}
+            return self._ask(question, history, inbox)
+
+    def _ask(self, typed: str, history: bool, inbox: bool) -> Answer:
+        question, notes = understand(typed), self._scope(history, inbox)
+        ranked = self._ranker.rank(question, notes)
+        coverage = max((line.coverage for line in ranked[:TOP]), default=0)
+        terms = self._ranker.terms(question)
+        missing = [term for term in terms if notes.keys().isdisjoint(term.in_notes)]
+        if missing:
+            lacking = sum(term.rarity for term in missing) / sum(term.rarity for term in terms)
+            coverage -= MISSING_COST * lacking
+        return Answer(
+            outcome=_outcome(coverage),
+            notes=list(dict.fromkeys(line.file for line in ranked))[:TOP],
+            lines=[Cited(line.file, line.line, line.text) for line in ranked[:TOP]],
+            missing=_rejoined([term.word for term in missing]),
+            unseen=self._ranker.index.unseen,
+        )
+
+    def _scope(self, history: bool, inbox: bool) -> dict[int, NoteRow]:
+        if (history, inbox) not in self._scopes:
+            self._scopes[history, inbox] = {
+                number: note
+                for number, note in self._ranker.index.notes.items()
+                if (history or not is_history(note.file)) and (inbox or note.file != INBOX)
+            }
+        return self._scopes[history, inbox]
+
+
+@contextmanager
+def searching(vault: Vault) -> Iterator[Searcher]:
+    """For many questions: the index is brought up to date once."""
+    with closing(Index(vault)) as index:
+        yield Searcher(index)
+
+
+def search(vault: Vault, question: str, *, history: bool = False) -> Answer:
+    with searching(vault) as searcher:
+        return searcher.ask(question, history=history)
+
+
+def _outcome(coverage: float) -> Outcome:
+    if coverage >= FOUND_COVERAGE:
+        return Outcome.FOUND
+    return Outcome.WEAK if coverage >= WEAK_COVERAGE else Outcome.NOTHING
+
+
+def _rejoined(words: list[str]) -> list[str]:
+    """Overlapping CJK pairs, as the run of characters that was typed."""
+    joined: list[str] = []
+    for word in words:
+        if joined and is_cjk(word) and joined[-1][-1] == word[0]:
+            joined[-1] += word[1:]
+        else:
+            joined.append(word)
+    return joined

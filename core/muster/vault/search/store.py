@@ -1,0 +1,184 @@
+"""The search index: one FTS5 row a line, kept in the cache folder and refreshed on use.
+
+A row's id is its note, section and place in the section. A line's neighbours, its heading and its
+note's title are therefore found by arithmetic, and no text has to be indexed twice.
+"""
+
+import re
+import sqlite3
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from muster.base.database import BUSY_SECONDS, writing
+from muster.base.home import private_folder
+from muster.base.words import FTS_TOKENIZER, fts_text
+from muster.vault.dates import first_date
+from muster.vault.folder import INBOX, TRIGGERS, Unseen, Vault, is_conflict_copy, is_own
+from muster.vault.inbox import inbox_of
+from muster.vault.listing import MAX_LINES, code_stamp, list_vault, look_at
+from muster.vault.markdown import Role, without_bullet
+from muster.vault.note import Note
+
+PLACE_BITS = MAX_LINES.bit_length()
+NOTE_SHIFT = 2 * PLACE_BITS
+
+Row = tuple[int, str, int, str]
+"""Its place in the note, the text to index, the line number and the text to show."""
+
+_NO_CONTENT = re.compile(r"(?i)(---|\.\.\.)$|(type|cssclass(es)?|permalink):|[\w -]+:[\s\[\]]*$")
+_UNSEEN = re.compile(r"(?<=\])\([^()\s]{1,500}+\)|<a [^<>]{1,500}+>|</a>")
+_TABLES = (
+    "DROP TABLE IF EXISTS notes",
+    "DROP TABLE IF EXISTS lines",
+    "CREATE TABLE notes (id INTEGER PRIMARY KEY AUTOINCREMENT, file, stamp, day, size)",
+    "CREATE VIRTUAL TABLE lines USING fts5(words, number UNINDEXED, shown UNINDEXED,"
+    f" columnsize=0, tokenize='{FTS_TOKENIZER}')",
+)
+
+
+def heading_of(row: int) -> int:
+    return row >> PLACE_BITS << PLACE_BITS
+
+
+def title_of(row: int) -> int:
+    return row >> NOTE_SHIFT << NOTE_SHIFT
+
+
+class NoteRow(NamedTuple):
+    file: str
+    day: str | None
+    size: int
+    """In rows."""
+
+
+class Index:
+    """The index as the files stood when it was opened. Close it after use."""
+
+    def __init__(self, vault: Vault) -> None:
+        listing = list_vault(vault)
+        self._vault, self._path = vault, vault.cache / "search.db"
+        self._stamps = {file: stamp for file, stamp in listing.notes.items() if _is_searched(file)}
+        self._unlisted = listing.unseen
+        self._db = sqlite3.connect(":memory:")
+        try:
+            private_folder(vault.cache)
+            self._open(self._path)
+        except (sqlite3.DatabaseError, OSError):
+            self.rebuild()
+
+    def rebuild(self) -> None:
+        """For a damaged index, or a full or read-only disk: use memory, start afresh next time."""
+        self._db.close()
+        with suppress(OSError):
+            self._path.unlink()
+        self._open(":memory:")
+
+    def close(self) -> None:
+        self._db.close()
+
+    def rows_matching(self, query: str) -> set[int]:
+        # One string crosses from SQLite several times faster than a row for each match.
+        sql = "SELECT group_concat(rowid) FROM lines WHERE lines MATCH ?"
+        (rows,) = self._db.execute(sql, (query,)).fetchone()
+        return set(map(int, rows.split(","))) if rows else set()
+
+    def lines(self, rows: Collection[int]) -> dict[int, tuple[int, str]]:
+        """The line number and text of each of these rows that exists."""
+        sql = "SELECT rowid, number, coalesce(shown, words) FROM lines WHERE rowid IN (%s)"
+        found = self._db.execute(sql % ",".join(map(str, rows)))
+        return {row: (number, text) for row, number, text in found}
+
+    def _open(self, path: Path | str) -> None:
+        self._db.close()
+        self._db = db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+        self.unseen = list(self._unlisted)
+        if db.execute("PRAGMA user_version").fetchone()[0] != _version() or self._differences():
+            with writing(db):  # looks again, since another process may have done the work
+                self._refresh()
+        rows = db.execute("SELECT id, file, day, size FROM notes")
+        self.notes = {row[0]: NoteRow(*row[1:]) for row in rows}
+
+    def _differences(self) -> set[tuple[str, str]]:
+        return self._stamps.items() ^ set(self._db.execute("SELECT file, stamp FROM notes"))
+
+    def _refresh(self) -> None:
+        db = self._db
+        if db.execute("PRAGMA user_version").fetchone()[0] != _version():
+            for statement in (*_TABLES, f"PRAGMA user_version={_version()}"):
+                db.execute(statement)
+        changed = {file for file, _ in self._differences()}
+        for number, file in db.execute("SELECT id, file FROM notes").fetchall():
+            if file in changed:
+                span = (number << NOTE_SHIFT, (number + 1 << NOTE_SHIFT) - 1)
+                db.execute("DELETE FROM lines WHERE rowid BETWEEN ? AND ?", span)
+                db.execute("DELETE FROM notes WHERE id = ?", (number,))
+        for file in sorted(changed & self._stamps.keys()):
+            note = look_at(self._vault, file)
+            if isinstance(note, Unseen):
+                self.unseen.append(note)
+            else:
+                self._add(note)
+
+    def _add(self, note: Note) -> None:
+        rows = list(_inbox_rows(note) if note.file == INBOX else _rows(note))
+        dated = first_date(note.field("date") or note.name) or first_date(note.field("created"))
+        day = str(dated.day) if dated and dated.day else None
+        added = self._db.execute(
+            "INSERT INTO notes (file, stamp, day, size) VALUES (?, ?, ?, ?)",
+            (note.file, self._stamps[note.file], day, len(rows)),
+        )
+        first = (added.lastrowid or 0) << NOTE_SHIFT
+        self._db.executemany(
+            "INSERT INTO lines (rowid, words, number, shown) VALUES (?, ?, ?, ?)",
+            [
+                (first + place, words := _words(text), number, None if shown == words else shown)
+                for place, text, number, shown in rows
+            ],
+        )
+
+
+def _words(text: str) -> str:
+    """Without anchors and the addresses of labelled links, which a reader never sees."""
+    return fts_text(_UNSEEN.sub(" ", text) if "](" in text or "<a " in text else text)
+
+
+def _version() -> int:
+    return code_stamp() >> 1  # user_version is signed
+
+
+def _is_searched(file: str) -> bool:
+    return not (is_own(file) or file == TRIGGERS or is_conflict_copy(file))
+
+
+def _rows(note: Note) -> Iterator[Row]:
+    """The title, frontmatter that says something, then each heading and line."""
+    opening = note.headings[0] if note.headings and note.headings[0].level == 1 else None
+    names = " ; ".join(dict.fromkeys([note.name, note.title]))
+    yield 0, names, opening.line if opening else 1, note.title
+    place, generated = 0, note.generated
+    headings = {heading.line: heading.text for heading in note.headings}
+    for number, (line, role) in enumerate(zip(note.lines, note.roles, strict=True), start=1):
+        if role is Role.BLANK or role is Role.COMMENT or number in generated:
+            continue
+        if role is Role.HEADING:
+            place = heading_of(place) + (1 << PLACE_BITS)
+            if opening is None or number != opening.line:
+                yield place, headings[number], number, headings[number]
+        elif text := _searchable(line, role):
+            place += 1
+            yield place, text, number, text
+
+
+def _searchable(line: str, role: Role) -> str:
+    text = without_bullet(line)
+    if role is Role.FRONTMATTER:
+        return "" if _NO_CONTENT.match(text) else text
+    return "" if role is Role.CODE and text.startswith(("```", "~~~")) else text
+
+
+def _inbox_rows(note: Note) -> Iterator[Row]:
+    """Facts that arrived one after another are not each other's context; their project is."""
+    for section, line in enumerate(inbox_of(note.document).lines, start=1):
+        yield (section << PLACE_BITS) + 1, f"{line.fact} ; {line.project}", line.number, line.fact
