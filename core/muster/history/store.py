@@ -30,9 +30,9 @@ def m001_history(db: "Database") -> None:
     calls = text("id ref turn session subagent at tool action outcome shell folder paths command")
     numbers = {"n": int, "exit_code": int, "cut": int}
     db.table("calls").create(numbers | calls | text("output"), pk="n")
-    logs = text("path session context digest") | dict.fromkeys(["size", "changed", "offset"], int)
-    db.table("logs").create(logs | {"line": int}, pk="path")
-    db.table("folders").create(text("folder found project"), pk="folder")
+    logs = text("path_digest stamp bookmark bytes_digest") | {"size": int}
+    db.table("logs").create(logs, pk="path_digest")
+    db.table("folders").create(text("folder project"), pk="folder")
     db.table("history_state").create(text("name value"), pk="name")
     for table in ("turns", "calls"):
         db.table(table).create_index(["id"], unique=True)
@@ -115,7 +115,11 @@ def sessions(db: sqlite3.Connection, project: str | None = None) -> list[Session
         " ORDER BY ended DESC",
         values,
     )
-    return [Session(*row[:4], *map(datetime.fromisoformat, row[4:])) for row in rows]  # type: ignore[call-arg]
+    moment = datetime.fromisoformat
+    return [
+        Session(session, agent, key, folder, moment(started), moment(ended))
+        for session, agent, key, folder, started, ended in rows
+    ]
 
 
 def projects(db: sqlite3.Connection) -> list[str]:
@@ -178,7 +182,8 @@ def _turns(db: sqlite3.Connection, where: str, values: Sequence[object]) -> list
         values,
     ):
         calls.setdefault(row["turn"], []).append(_call(row))
-    rows = db.execute(f"SELECT * FROM turns WHERE {where} ORDER BY position", values)
+    lossy = "(SELECT lossy FROM sessions s WHERE s.session = turns.session) AS lossy"
+    rows = db.execute(f"SELECT *, {lossy} FROM turns WHERE {where} ORDER BY position", values)
     return [_turn(row, calls.get(row["id"], ())) for row in rows]
 
 
@@ -198,6 +203,7 @@ def _turn(row: sqlite3.Row, calls: Iterable[Call]) -> Turn:
         folder=row["folder"],
         model=row["model"],
         calls=tuple(calls),
+        lossy=bool(row["lossy"]),
     )
 
 

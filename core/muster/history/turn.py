@@ -77,3 +77,5 @@ class Turn:
     model: str = ""
     calls: tuple[Call, ...] = ()
     """In time order, subagents' calls included."""
+    lossy: bool = False
+    """The log may lack calls or their results, so a missing check proves nothing."""

@@ -1,0 +1,94 @@
+"""`muster mine`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from muster.base.home import Home
+from muster.base.text import count
+from muster.cli.output import json_option, note, say, say_json
+from muster.history.importer import Progress
+from muster.history.places import places
+from muster.mine.run import Mined, mine
+
+_BAR_WIDTH = 30
+
+
+@click.command("mine")
+@click.argument(
+    "paths",
+    nargs=-1,
+    metavar="[PATH]...",
+    type=click.Path(exists=True, readable=False, path_type=Path),
+)
+@json_option
+def mine_command(paths: tuple[Path, ...], as_json: bool) -> None:
+    """Import agents' logs and run the detectors.
+
+    Reads what is new in each agent's usual place, or only in the files and folders given. Damage
+    is named and passed over; the exit code is 1 only when none of the given paths could be read.
+
+    \b
+    Examples:
+      muster mine
+      muster mine /mnt/laptop/.claude ~/src/shop/.specstory
+      muster mine --json
+    """
+    home = Home.find()
+    with _progress_bar() as progress:
+        mined = mine(home, paths, progress)
+    _warn(mined)
+    if as_json:
+        say_json(mined)
+    else:
+        say(_summary(mined))
+    if paths and mined.unreadable_files >= len(paths) and not any(map(Path.is_dir, paths)):
+        raise click.exceptions.Exit(1)
+    if not mined.sessions and not as_json:
+        note("No conversations were found in:")
+        for path in paths or [place.path for place in places(home)]:
+            note(f"  {home.short(path)}")
+        note("Give a folder of logs with `muster mine PATH`, or try `muster demo`.")
+
+
+def _summary(mined: Mined) -> str:
+    read = f"Read {count(mined.files, 'log')}" if mined.files else "Nothing new"
+    stored = (
+        count(mined.sessions, "session"),
+        count(mined.human_messages, "message"),
+        count(mined.tool_calls, "tool call"),
+    )
+    return f"{read}. Stored in all: {', '.join(stored)}."
+
+
+def _warn(mined: Mined) -> None:
+    for problem in mined.problems:
+        note(str(problem))
+    if mined.problems:
+        records = count(mined.skipped_records, "damaged record")
+        files = count(mined.unreadable_files, "unreadable file")
+        note(f"Passed over {records} and {files}; the rest was imported.")
+    for agent in mined.silent:
+        note(f"New {agent} logs held no message that Muster could read. Is there a newer Muster?")
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress | None]:
+    shown = ""
+
+    def show(done: int, total: int) -> None:
+        nonlocal shown
+        share = done / total if total else 1
+        bar = "━" * round(share * _BAR_WIDTH)
+        line = f"Reading logs {bar:·<{_BAR_WIDTH}} {share:4.0%} of {total / 1e6:,.1f} MB"
+        if line != shown:
+            click.echo(f"\r{(shown := line)}", err=True, nl=False)
+
+    try:
+        yield show if sys.stderr.isatty() else None
+    finally:
+        if shown:
+            click.echo(f"\r{' ' * len(shown)}\r", err=True, nl=False)

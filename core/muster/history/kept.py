@@ -1,0 +1,90 @@
+"""What is kept of a log's text: no secrets, and a bounded amount."""
+
+import re
+from functools import cache
+from typing import Any
+
+from muster.base.redact import MARKS, redact
+
+MAX_MESSAGE = 100_000
+"""Characters of a prompt, of closing prose or of a command. The middle of a longer one goes."""
+
+HEAD, TAIL = 300, 2_000
+MAX_SUMMARY_LINES = 200
+MAX_SEARCHED = 4_000_000
+"""Characters of a command's output that are searched for summary lines, half from each end."""
+
+GAP = "\n[…]\n"
+
+_MARGIN = 10_000  # wider than any secret, so that none is cut in two before it is redacted
+_COLOUR = re.compile(r"\x1b(?:\[[0-9;:?]*[A-Za-z]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))")
+_SUMMARY = r"""(?im)
+\d\s+(?:pass(?:ed|ing)|fail(?:ed|ing|ures?)|errors?|skipped|deselected|warnings?|problems?)\b
+\d\s+(?:tests?|examples?|specs?|issues?|files?\schanged|offenses?|vulnerabilit)
+^\W*(?:tests?|test\s(?:suites|files|result|summary)|tests\srun|total\stests|passed|failed)[:!\s]
+^\W*(?:pass|fail|skipped)\s\d
+^(?:ok|fail|pass|panic:|\?\s)(?:\s|$)
+no\stests?\s(?:ran|found|files|to\srun)|collected\s\d|all\schecks\spassed|no\sissues\sfound
+build\s(?:success|succeeded|fail|complete)|failed\sto\scompile|could\snot\scompile
+compiled\s(?:successfully|with)|built\sin\s\d|^\s*finished\s|\*\*\*\s.*error|^traceback\s\(
+^(?:error|fatal|warning)(?:\[\w+\])?:|\berror\s(?:ts|cs)\d|^npm\s(?:err!|error)
+^\[[^\]\n]+\s[0-9a-f]{7,40}\]|nothing\s(?:added\s)?to\scommit|hook\s.*(?:failed|exited)
+[0-9a-f]{7}\.\.\.?[0-9a-f]{7}|\[(?:new\s(?:branch|tag)|(?:remote\s)?rejected)\]|up-to-date
+^\W*http/[\d.]+\s\d{3}|status(?:[\s_]code)?:?\s\d{3}\b|exit(?:ed\swith)?\s(?:code|status):?\s\d
+\b(?:deployed|published|rolled\sout|apply\scomplete|deployment\s(?:complete|failed))
+(?:production|preview|inspect|visit|url|live|available)\b[^\n]{0,40}https?://|^\s*https?://\S+$
+"""
+
+
+def message(text: str) -> str:
+    return _ends(without_secrets(_ends(text, MAX_MESSAGE + 2 * _MARGIN)), MAX_MESSAGE).strip()
+
+
+def output(text: str, *, summaries: bool) -> tuple[str, bool]:
+    """The head, the summary lines of the middle if wanted, and the tail; and whether it was cut."""
+    text = _ends(text, MAX_SEARCHED if summaries else 2 * _MARGIN)
+    text = without_secrets(_COLOUR.sub("", text) if "\x1b" in text else text).strip("\n")
+    if len(text) <= HEAD + TAIL:
+        return text, False
+    # Cut between lines where that is near, so that half a count is never read as a whole one.
+    head = text.rfind("\n", HEAD // 2, HEAD) + 1 or HEAD
+    tail = text.find("\n", -TAIL, -TAIL // 2) + 1 or len(text) - TAIL
+    middle = _summary_lines(text[text.rfind("\n", 0, head) + 1 : tail]) if summaries else ""
+    return GAP.join(filter(None, (text[:head].rstrip("\n"), middle, text[tail:]))), True
+
+
+def without_secrets(text: str) -> str:
+    """`redact`, after one quick pass that clears nearly all text."""
+    return redact(text) if text and _secret_marks().Match(text.encode()) else text
+
+
+def _ends(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most // 2] + GAP + text[-most // 2 :]
+
+
+def _summary_lines(text: str) -> str:
+    raw, lines, at = text.encode(), [], 0
+    while found := _summary().search(raw, at):
+        end = raw.find(b"\n", found.end() - 1) + 1 or len(raw)
+        start = max(raw.rfind(b"\n", 0, found.end() - 1) + 1, found.start() - 150)
+        lines.append(raw[start : min(end, start + 300)].decode("utf-8", "ignore").rstrip())
+        at = end
+    return "\n".join(lines[-MAX_SUMMARY_LINES:])
+
+
+@cache
+def _summary() -> Any:
+    import re2
+
+    flags, *kinds = _SUMMARY.split()
+    return re2.compile((flags + "|".join(kinds)).encode())
+
+
+@cache
+def _secret_marks() -> Any:
+    import re2
+
+    marks = re2.Set.SearchSet()
+    marks.Add(("(?i)" + "|".join(map(re2.escape, MARKS))).encode())
+    marks.Compile()
+    return marks

@@ -1,0 +1,206 @@
+"""One log file, streamed: however it is compressed or encoded, and whatever is wrong in it."""
+
+import io
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from muster.base.document import sniff_encoding
+from muster.history.salvage import Record, decoded, salvage, value_at
+
+MAX_LINE = 64 * 2**20
+"""Bytes in one record, or in a log that is a single document."""
+
+_STEP = 2**20
+_NAMED_PROBLEMS = 20
+_OVER_LIMIT = f"over the limit of {MAX_LINE >> 20} MiB"
+# What a reader raises when a field holds another type than its agent ever wrote there.
+_WRONG_SHAPE = (TypeError, AttributeError, LookupError, ValueError, RecursionError)
+
+Shape = tuple[str | tuple[str, "Shape"], ...]
+"""The fields that a reader uses: a name, or a name with the fields used inside it."""
+
+
+class Unreadable(Exception):
+    """The rest of this file cannot be read. The message is the reason."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    path: str
+    line: int
+    """0 when it concerns the whole file."""
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.path}{f':{self.line}' if self.line else ''}: {self.reason}"
+
+
+@dataclass(slots=True)
+class Log:
+    path: Path
+    offset: int = 0
+    """Where the record being read starts. Set it, and `line`, to begin further in."""
+    line: int = 1
+    reported: int = 0
+    """Damage before this offset was counted by an earlier import."""
+    brief: bool = False
+    """Too little will be read to repay importing msgspec."""
+    on_progress: Callable[[int], None] = lambda _: None
+    plain: bool = True
+    """Uncompressed UTF-8, in which an offset can be found again."""
+    damaged: int = 0
+    problems: list[Problem] = field(default_factory=list)
+
+    def feed(self, take: Callable[[Record], None], shape: Shape = ()) -> None:
+        """Give each JSON record to `take`. Those that fail are counted, and the rest go on."""
+        for record in self.records(shape):
+            self.give(take, record)
+
+    def give(self, take: Callable[[Record], None], record: Record) -> None:
+        try:
+            take(record)
+        except _WRONG_SHAPE:
+            self.skip("a field does not hold what it should")
+
+    def records(self, shape: Shape = ()) -> Iterator[Record]:
+        decode = _exact if self.brief else _pruning(shape)
+        offset, number = self.offset, self.line
+        held = bytearray()  # lines that do not parse alone may be one record with raw line ends
+        for line, length in self._lines():
+            try:
+                record = decode(line)
+            except (ValueError, RecursionError):
+                record = None
+            if held and (line.startswith(b"{") or not line or len(held) + length > MAX_LINE):
+                yield from self._salvaged(held)
+            if not held:
+                self.offset, self.line = offset, number
+            if not line:
+                self.skip(f"the line is {_OVER_LIMIT}")
+            elif record is None or held:
+                held += line
+            else:
+                yield record
+            offset, number = offset + length, number + 1
+        yield from self._salvaged(held)
+
+    def head(self, size: int = 2**16) -> bytes:
+        """The first bytes, decompressed and as UTF-8."""
+        with self._opened(0) as (_, stream):
+            return _utf8(stream.read(size))
+
+    def text(self) -> str:
+        """The whole of a log that is one document."""
+        with self._opened(0) as (_, stream):
+            whole = stream.read(MAX_LINE + 1)
+        if len(whole) > MAX_LINE:
+            raise Unreadable(f"the document is {_OVER_LIMIT}")
+        return decoded(_utf8(whole)).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+    def skip(self, reason: str, line: int | None = None) -> None:
+        if self.offset >= self.reported:
+            self.damaged += 1
+            if len(self.problems) < _NAMED_PROBLEMS:
+                self.problems.append(Problem(str(self.path), line or self.line, reason))
+
+    def _salvaged(self, held: bytearray) -> Iterator[Record]:
+        text = decoded(bytes(held))
+        held.clear()
+        records, fault = salvage(text)
+        if not fault:
+            yield from records
+            return
+        for number, line in enumerate(io.StringIO(text, newline="\n"), start=self.line):
+            records, fault = salvage(line)
+            if fault:
+                self.skip(fault if line.endswith("\n") else "the last line is unfinished", number)
+            yield from records
+
+    def _lines(self) -> Iterator[tuple[bytes, int]]:
+        """Each line and its length. A line over the limit comes back empty."""
+        with self._opened(self.offset) as (raw, stream):
+            unreported = 0
+            while line := _utf8(stream.readline(MAX_LINE)):
+                length = len(line)
+                if length >= MAX_LINE and not line.endswith(b"\n"):
+                    line = b""
+                    length += _rest_of_line(stream)
+                yield line, length
+                if (unreported := unreported + length) > _STEP:
+                    unreported = 0
+                    self.on_progress(raw.tell())
+
+    @contextmanager
+    def _opened(self, offset: int) -> Iterator[tuple[BinaryIO, Any]]:
+        with self.path.open("rb", buffering=2**17) as raw, ExitStack() as wrappers:
+            stream = wrappers.enter_context(_decompressed(raw))
+            encoding = sniff_encoding(stream.peek(200)[:200])[1]
+            if encoding != "utf-8":
+                stream = io.TextIOWrapper(stream, encoding, errors="replace", newline="\n")
+                wrappers.enter_context(stream)
+            self.plain = stream is raw
+            if offset:
+                raw.seek(offset)
+            yield raw, stream
+
+
+@contextmanager
+def _decompressed(raw: Any) -> Iterator[Any]:
+    magic = raw.peek(4)[:4]
+    if magic == b"\x28\xb5\x2f\xfd":
+        import zstandard
+
+        failures: tuple[type[Exception], ...] = (zstandard.ZstdError,)
+        frames = zstandard.ZstdDecompressor().stream_reader(raw, read_across_frames=True)
+        stream: Any = io.BufferedReader(frames)  # type: ignore[type-var]
+    elif magic.startswith(b"\x1f\x8b"):
+        import gzip
+        import zlib
+
+        stream, failures = gzip.GzipFile(fileobj=raw), (EOFError, zlib.error, gzip.BadGzipFile)
+    else:
+        stream, failures = raw, ()
+    try:
+        yield stream
+    except failures as error:
+        raise Unreadable(f"the compressed data is damaged ({error})") from None
+
+
+def _utf8(read: bytes | str) -> bytes:
+    return read if isinstance(read, bytes) else read.encode("utf-8", "replace")
+
+
+def _rest_of_line(stream: Any) -> int:
+    length = 0
+    while piece := _utf8(stream.readline(_STEP)):
+        length += len(piece)
+        if piece.endswith(b"\n"):
+            break
+    return length
+
+
+def _exact(line: bytes) -> Record | None:
+    text = line.decode()
+    value, end = value_at(text)
+    return value if isinstance(value, dict) and not text[end:].strip() else None
+
+
+@cache
+def _pruning(shape: Shape) -> Callable[[bytes], Record | None]:
+    """A decoder that builds only the named fields. Most bytes of a log are in the others."""
+    from typing import TypedDict
+
+    import msgspec
+
+    def typed(fields: Shape) -> Any:
+        types: Mapping[str, Any] = dict(
+            (name, Any) if isinstance(name, str) else (name[0], typed(name[1]) | str | list | None)
+            for name in fields
+        )
+        return TypedDict("Fields", types, total=False)  # type: ignore[operator]
+
+    return msgspec.json.Decoder(typed(shape) if shape else dict).decode

@@ -1,0 +1,37 @@
+"""Where logs are looked for."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from muster.base.git import repository_root
+from muster.base.home import Home
+from muster.history.agents import agent_folder
+from muster.history.settings import history_settings
+
+SPECSTORY = Path(".specstory", "history")
+
+_LOGS = {
+    "claude": ("projects",),
+    "codex": ("sessions", "archived_sessions"),
+    "copilot": ("session-state", "session-store.db"),
+    "gemini": ("tmp",),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    agent: str
+    """Empty for a folder from the settings, which may hold any agent's logs."""
+    path: Path
+
+
+def places(home: Home) -> list[Place]:
+    """Each project that history knows is searched for SpecStory exports too."""
+    found = [
+        Place(agent, agent_folder(home, agent) / name)
+        for agent, names in _LOGS.items()
+        for name in names
+    ]
+    if here := home.env.get("PWD"):
+        found.append(Place("specstory", (repository_root(Path(here)) or Path(here)) / SPECSTORY))
+    return found + [Place("", home.expand(folder)) for folder in history_settings(home).folders]

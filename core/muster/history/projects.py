@@ -1,0 +1,79 @@
+"""The project of each folder, remembered so that it outlives a deleted worktree."""
+
+import os
+import re
+import sqlite3
+from functools import cached_property
+
+from muster.base.project import (
+    aliased,
+    is_within,
+    plain_path,
+    project_key,
+    project_name,
+    remote_key,
+    repository_key,
+    worktrees,
+)
+from muster.history.settings import HistorySettings
+
+
+class Projects:
+    """Use one for one import: it looks at each folder once."""
+
+    def __init__(self, db: sqlite3.Connection, settings: HistorySettings) -> None:
+        self._db, self._settings = db, settings
+        self._looked_at: set[tuple[str, str]] = set()
+        self.learned = False
+        """A folder's project has changed, so stored sessions may belong elsewhere."""
+
+    @cached_property
+    def _known(self) -> dict[str, str]:
+        return dict(self._db.execute("SELECT folder, project FROM folders").fetchall())
+
+    def look_at(self, folder: str, remote: str = "") -> None:
+        """Learn what the disk says of a folder, or failing that, the remote that its log names."""
+        if not folder or (folder, remote) in self._looked_at:
+            return
+        self._looked_at.add((folder, remote))
+        folder = plain_path(folder)
+        key = repository_key(folder)
+        if key and os.path.isdir(folder):
+            for place in (folder, *worktrees(folder)):
+                self._learn(place, key)
+        elif key or remote:
+            self._learn(folder, self._known.get(folder) or remote or key)
+
+    def key(self, folder: str) -> str:
+        folder = plain_path(folder)
+        return aliased(folder, self._unaliased(folder), self._settings.aliases)
+
+    def excluded(self, folder: str) -> bool:
+        folder = plain_path(folder)
+        keys = {self.key(folder), self._unaliased(folder)} if self._settings.exclude else ()
+        return any(matches(name, key, folder) for name in self._settings.exclude for key in keys)
+
+    def _unaliased(self, folder: str) -> str:
+        if known := self._known.get(folder):
+            return known
+        path = project_key(folder)
+        return self._known.get(path, path)
+
+    def _learn(self, folder: str, key: str) -> None:
+        if self._known.get(folder) != key and (folder + key).isprintable():
+            self._known[folder], self.learned = key, True
+            self._db.execute("INSERT OR REPLACE INTO folders VALUES (?, ?)", [folder, key])
+
+
+def matches(typed: str, key: str, folder: str = "") -> bool:
+    """Whether a project's name, key, remote or folder, as a person typed it, means this one."""
+    typed = plain_path(os.path.expanduser(typed.strip())).lower()
+    names = [
+        name.lower() for name in (key, project_name(key), folder, project_name(folder)) if name
+    ]
+    if "*" in typed:
+        from fnmatch import fnmatchcase
+
+        return any(fnmatchcase(name, re.sub(r"[\[?]", r"[\g<0>]", typed)) for name in names)
+    within = any(is_within(name, typed) for name in names)
+    return within or remote_key(typed) == key.lower() != ""

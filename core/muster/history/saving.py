@@ -1,0 +1,174 @@
+"""Writing turns and calls. Saving the same batch twice changes nothing, and nothing is removed."""
+
+import sqlite3
+from collections.abc import Collection, Iterable
+from dataclasses import fields
+from operator import attrgetter
+
+from muster.base.words import fts_text
+from muster.history import store
+from muster.history.projects import Projects
+from muster.history.transcript import Batch, DraftCall, DraftTurn
+
+_CALL_COLUMNS = [column.name for column in fields(DraftCall)]
+_call_row = attrgetter(*_CALL_COLUMNS)
+
+# A log that was cut short, or a fork's copy, never takes back an outcome that is known.
+_SAVE_CALL = f"""
+    INSERT INTO calls ({", ".join(_CALL_COLUMNS)}) VALUES ({", ".join("?" * len(_CALL_COLUMNS))})
+    ON CONFLICT (id) DO UPDATE SET
+        (ref, tool, action, shell, folder, paths, command, outcome, exit_code, output, cut) = (
+            excluded.ref, excluded.tool, excluded.action, excluded.shell, excluded.folder,
+            excluded.paths, excluded.command, excluded.outcome, excluded.exit_code,
+            excluded.output, excluded.cut)
+    WHERE outcome = 'no result' OR excluded.outcome NOT IN ('no result', 'background')
+"""
+_ADD_TURN = """
+    INSERT INTO turns (id, agent, session, origin, at, ended, previous, project, folder, model,
+        prompt, prose, ordinal, position)
+    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13,
+        coalesce((SELECT max(position) FROM turns WHERE session = ?3), 0) + 1)
+"""
+# A subagent's own file does not say which turn it served, so its calls go by their time.
+_ADOPT_CALLS = """
+    UPDATE calls SET turn = coalesce(
+        (SELECT id FROM turns t WHERE t.session = calls.session AND t.at <= calls.at
+            ORDER BY position DESC),
+        (SELECT id FROM turns t WHERE t.session = calls.session ORDER BY position))
+    WHERE turn IS NULL AND session = ?
+"""
+_SEARCHED_CALLS = """
+    SELECT group_concat(
+        substr(command, 1, 300) || iif(outcome = 'failed', ' ' || substr(output, -300), '')
+        || iif(action = 'edit', ' ' || paths, ''), ' ')
+    FROM calls WHERE turn = ? AND action IN ('run', 'edit')
+"""
+
+
+class Saver:
+    """Call `save` and then `finish` inside one transaction."""
+
+    def __init__(
+        self, db: sqlite3.Connection, projects: Projects, forgotten: Collection[str]
+    ) -> None:
+        self._db, self._projects = db, projects
+        self._forgotten = forgotten
+        """Ids of sessions, and of their turns, which a fork would otherwise bring back."""
+        self._sessions: set[str] = set()
+        self._turns: dict[str, None] = {}
+
+    def save(self, batch: Batch) -> None:
+        starts: dict[str, str] = {}
+        drafts: list[DraftTurn | DraftCall] = [*batch.turns, *batch.calls]
+        for draft in drafts:
+            starts.setdefault(draft.session, draft.folder)
+        wanted = {
+            session: start
+            for session, folder in starts.items()
+            if (start := self._admit(session, folder, batch)) is not None
+        }
+        for turn in batch.turns:
+            if turn.session in wanted and turn.id not in self._forgotten:
+                self._save_turn(turn, batch, wanted[turn.session])
+        calls = [c for c in batch.calls if c.session in wanted and c.turn not in self._forgotten]
+        self._db.executemany(_SAVE_CALL, map(_call_row, calls))
+        self._sessions.update(wanted)
+        self._turns.update(dict.fromkeys(call.turn for call in calls if call.turn))
+
+    def finish(self) -> None:
+        db = self._db
+        for session in self._sessions:
+            db.execute(_ADOPT_CALLS, [session])
+        index_turns(db, self._turns)
+        mark_changed(db, self._sessions)
+        self._sessions, self._turns = set(), {}
+
+    def _admit(self, session: str, folder: str, batch: Batch) -> str | None:
+        """The folder in which the session started, or None when it is not to be stored."""
+        if session in self._forgotten:
+            return None
+        query = "SELECT folder, lossy FROM sessions WHERE session = ?"
+        if stored := self._db.execute(query, [session]).fetchone():
+            if batch.lossy and not stored["lossy"]:
+                return None
+            if batch.lossy or not stored["lossy"] or not batch.turns:
+                folder = stored["folder"]
+            else:
+                remove_sessions(self._db, [session], ["sessions", "turns", "calls"])
+        self._projects.look_at(folder, batch.remote)
+        return None if self._projects.excluded(folder) else folder
+
+    def _save_turn(self, turn: DraftTurn, batch: Batch, start: str) -> None:
+        db = self._db
+        stored = db.execute("SELECT session, ended FROM turns WHERE id = ?", [turn.id]).fetchone()
+        if stored is None:
+            self._add_turn(turn, batch, start)
+        elif stored["session"] != turn.session:
+            # A copy. Some releases stamp it with the time of copying: keep the earliest.
+            earliest = "UPDATE turns SET at = ?, ended = ? WHERE id = ? AND at > ?"
+            db.execute(earliest, [turn.at, turn.ended, turn.id, turn.at])
+            unfinished = "UPDATE turns SET prose = ? WHERE id = ? AND prose = ''"
+            db.execute(unfinished, [turn.prose, turn.id])
+            self._sessions.add(stored["session"])
+        elif turn.ended >= stored["ended"]:
+            db.execute(
+                "UPDATE turns SET prompt = ?, prose = ?, ended = ?, model = ? WHERE id = ?",
+                [turn.prompt, turn.prose, turn.ended, turn.model, turn.id],
+            )
+        self._turns[turn.id] = None
+
+    def _add_turn(self, turn: DraftTurn, batch: Batch, start: str) -> None:
+        db, previous, project = self._db, turn.previous, self._projects.key(start)
+        if turn.branches:
+            before = "SELECT id FROM turns WHERE session = ? AND ordinal < ? ORDER BY position DESC"
+            previous = (db.execute(before, turn.branches).fetchone() or [None])[0]
+        if source := db.execute("SELECT session FROM turns WHERE id = ?", [previous]).fetchone():
+            self._sessions.add(source[0])
+        db.execute(
+            "INSERT OR IGNORE INTO sessions (session, agent, project, folder, lossy)"
+            " VALUES (?, ?, ?, ?, ?)",
+            [turn.session, batch.agent, project, start, batch.lossy],
+        )
+        row = (turn.id, batch.agent, turn.session, turn.origin, turn.at, turn.ended, previous)
+        words = (turn.folder, turn.model, turn.prompt, turn.prose, turn.ordinal)
+        db.execute(_ADD_TURN, (*row, project, *words))
+
+
+def index_turns(db: sqlite3.Connection, turn_ids: Iterable[str]) -> None:
+    query = f"SELECT n, prompt, prose, coalesce(({_SEARCHED_CALLS}), '') FROM turns WHERE id = ?"
+    rows = [row for turn in turn_ids for row in db.execute(query, [turn, turn])]
+    # In rising order: FTS5 writes a new segment whenever a rowid falls.
+    db.executemany(
+        "INSERT OR REPLACE INTO turns_fts (rowid, prompt, prose, calls) VALUES (?, ?, ?, ?)",
+        sorted((n, *map(fts_text, texts)) for n, *texts in rows),
+    )
+
+
+def mark_changed(db: sqlite3.Connection, sessions: Collection[str]) -> None:
+    if not sessions:
+        return
+    store.remember(db, "revision", revision := store.revision(db) + 1)
+    db.executemany(
+        "UPDATE sessions SET revision = ?1, (started, ended) ="
+        " (SELECT min(at), max(ended) FROM turns WHERE session = ?2) WHERE session = ?2",
+        [(revision, session) for session in sessions],
+    )
+
+
+def regroup(db: sqlite3.Connection, projects: Projects) -> None:
+    """Move stored sessions whose folder has turned out to belong to another project."""
+    rows = db.execute("SELECT session, folder, project FROM sessions").fetchall()
+    keys = {folder: projects.key(folder) for folder in {row["folder"] for row in rows}}
+    moved = [(keys[folder], session) for session, folder, old in rows if keys[folder] != old]
+    for table in ("sessions", "turns"):
+        db.executemany(f"UPDATE {table} SET project = ? WHERE session = ?", moved)
+    mark_changed(db, [session for _, session in moved])
+
+
+def remove_sessions(db: sqlite3.Connection, sessions: Collection[str], tables: list[str]) -> None:
+    each = [(session,) for session in sessions]
+    db.executemany(
+        "DELETE FROM turns_fts WHERE rowid IN (SELECT n FROM turns WHERE session = ?)", each
+    )
+    for table in tables:
+        db.executemany(f'DELETE FROM "{table}" WHERE session = ?', each)

@@ -1,0 +1,77 @@
+"""The last turns of a live transcript, at a cost that does not grow with it. For the stop hook."""
+
+from datetime import datetime
+from importlib import import_module
+from pathlib import Path
+
+from muster.history.log import Log, Unreadable
+from muster.history.transcript import Batch, DraftCall, DraftTurn, Transcript
+from muster.history.turn import Action, Call, Turn
+
+WINDOW = 1_500_000
+"""Bytes read from the end."""
+
+
+def last_turns(path: Path, agent: str) -> list[Turn]:
+    """In order, the open turn last. Empty when the transcript cannot be read."""
+    try:
+        if not path.is_file():
+            return []
+        talk = Transcript(Log(path, offset=_first_whole_line(path), brief=True), agent)
+        cut = talk.log.offset > 0
+        import_module(f"muster.history.readers.{agent}").read(talk)
+    except (OSError, Unreadable):
+        return []
+    batch = talk.batch()
+    # The check may lie before the window; but if an edit is inside it, that check is stale anyway.
+    batch.lossy = cut and not any(call.action is Action.EDIT for call in batch.calls)
+    calls: dict[str | None, list[Call]] = {}
+    for call in batch.calls:
+        calls.setdefault(call.turn, []).append(_call(call))
+    numbered = enumerate(batch.turns, start=1)
+    return [_turn(turn, position, batch, calls.get(turn.id, [])) for position, turn in numbered]
+
+
+def _first_whole_line(path: Path) -> int:
+    with path.open("rb") as file:
+        if (start := path.stat().st_size - WINDOW) <= 0:
+            return 0
+        file.seek(start)
+        return start + len(file.readline(WINDOW))
+
+
+def _turn(draft: DraftTurn, position: int, batch: Batch, calls: list[Call]) -> Turn:
+    return Turn(
+        id=draft.id,
+        agent=batch.agent,
+        session=draft.session,
+        position=position,
+        origin=draft.origin,
+        prompt=draft.prompt,
+        prose=draft.prose,
+        at=datetime.fromisoformat(draft.at),
+        ended=datetime.fromisoformat(draft.ended),
+        previous=draft.previous,
+        folder=draft.folder,
+        model=draft.model,
+        calls=tuple(calls),
+        lossy=batch.lossy,
+    )
+
+
+def _call(draft: DraftCall) -> Call:
+    return Call(
+        id=draft.id,
+        tool=draft.tool,
+        action=draft.action,
+        outcome=draft.outcome,
+        command=draft.command,
+        shell=draft.shell,
+        paths=tuple(draft.paths.splitlines()),
+        folder=draft.folder,
+        exit_code=draft.exit_code,
+        output=draft.output,
+        cut=draft.cut,
+        subagent=draft.subagent,
+        at=datetime.fromisoformat(draft.at),
+    )

@@ -1,0 +1,253 @@
+"""What every reader writes to: it turns a stream of messages and tool calls into turns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from hashlib import blake2b
+
+from muster.base import own_call
+from muster.history import kept
+from muster.history.log import Log
+from muster.history.turn import Action, Origin, Outcome
+
+_PATIENCE = 20
+"""A call that has had no outcome for this many turns is no longer waited for."""
+
+_BOOKKEEPING = frozenset(
+    ["TodoWrite", "TaskUpdate", "todo_write", "write_todos", "update_plan", "task_complete"]
+)
+_UNSETTLED = (Outcome.NO_RESULT, Outcome.BACKGROUND)
+
+
+@dataclass(slots=True)
+class DraftTurn:
+    id: str
+    session: str
+    origin: Origin
+    prompt: str
+    at: str
+    ended: str
+    previous: str | None
+    folder: str
+    model: str
+    ordinal: int | None = None
+    """The source's own count of records, by which a fork says where it branched."""
+    branches: tuple[str, int] | None = None
+    """The session and ordinal before which `previous` is to be found."""
+    prose: str = ""
+
+
+@dataclass(slots=True)
+class DraftCall:
+    id: str
+    ref: str
+    """The client's own id for the call."""
+    turn: str | None
+    session: str
+    subagent: str
+    at: str
+    tool: str
+    action: Action
+    shell: str
+    folder: str
+    paths: str
+    command: str
+    outcome: Outcome = Outcome.NO_RESULT
+    exit_code: int | None = None
+    output: str = ""
+    cut: bool = False
+
+
+@dataclass(slots=True)
+class Batch:
+    """What has changed in a transcript since the last batch."""
+
+    agent: str
+    lossy: bool
+    remote: str
+    turns: list[DraftTurn]
+    calls: list[DraftCall]
+
+
+@dataclass(slots=True)
+class Bookmark:
+    """The start of a turn, and all that a reader needs to go on from there."""
+
+    offset: int = 0
+    line: int = 1
+    session: str = ""
+    folder: str = ""
+    model: str = ""
+    previous: str | None = None
+    notes: dict[str, str] = field(default_factory=dict)
+
+
+def digest(*parts: str) -> str:
+    spelled = "\0".join(parts).encode("utf-8", "surrogatepass")
+    return blake2b(spelled, digest_size=8).hexdigest()
+
+
+class Transcript:
+    """A reader keeps the public attributes current, and calls a method for each thing said."""
+
+    def __init__(self, log: Log, agent: str, bookmark: Bookmark | None = None) -> None:
+        self.log, self.agent = log, agent
+        self.bookmark = start = bookmark or Bookmark()
+        self.session, self.folder, self.model = start.session, start.folder, start.model
+        self.previous = start.previous
+        """The id of the turn that the next prompt follows."""
+        self.notes = dict(start.notes)
+        """The reader's own state, saved with the bookmark."""
+        self.time: object = None
+        """The timestamp of the record being read, as it was written."""
+        self.remote = ""
+        self.lossy = False
+        self.turn: DraftTurn | None = None
+        self.messages = 0
+        self.awaited: dict[str, DraftCall] = {}
+        """Calls whose outcome may yet come, by the client's id."""
+        self._awaited_since: dict[str, int] = {}
+        self._woken: tuple[str, str] | None = None
+        self._stamp = ""
+        self._own_calls: set[str] = set()
+        self._turns: dict[str, DraftTurn] = {}
+        self._calls: dict[str, DraftCall] = {}
+
+    def ask(
+        self, key: str, prompt: str, *, origin: Origin = Origin.PERSON, mid_turn: bool = False
+    ) -> DraftTurn:
+        """A prompt starts a turn. `key` must be the same wherever this message is copied."""
+        if prompt.lstrip().startswith(own_call.FIRST_LINE):
+            self._own_calls.add(self.session)
+        self.messages += 1
+        self._stop_waiting()
+        if mid_turn and self.turn and self.turn.prose:
+            self.previous = None  # it was typed before those closing words could be read
+        if not self.awaited and not mid_turn:
+            place = (self.log.offset, self.log.line, self.session, self.folder, self.model)
+            self.bookmark = Bookmark(*place, self.previous, dict(self.notes))
+        return self._begin(key, prompt, origin)
+
+    def wake(self, key: str, label: str = "") -> None:
+        """Something other than the person spoke. If the agent had finished, a new turn follows."""
+        if label or self.turn is None or self.turn.prose:
+            self._woken = key, label
+
+    def say(self, prose: str, *, more: bool = False) -> None:
+        """The main agent's words. They close the turn, unless a call or other words follow."""
+        if prose := prose.strip():
+            turn = self._working()
+            turn.prose = kept.message(f"{turn.prose}\n\n{prose}" if more else prose)
+
+    def go_on(self) -> None:
+        """What was said so far was not the end of this turn."""
+        if self.turn and not self._woken:
+            self._working().prose = ""
+
+    def call(
+        self,
+        ref: str,
+        tool: str,
+        action: Action,
+        *,
+        command: str = "",
+        paths: Iterable[str] = (),
+        shell: str = "bash",
+        folder: str = "",
+        subagent: str = "",
+        scope: str = "",
+    ) -> DraftCall:
+        """`ref` need only be unique within `scope`, which is the turn unless given."""
+        turn = self.turn if subagent else self._working()
+        if turn and not subagent and tool not in _BOOKKEEPING:
+            turn.prose = ""
+        call = DraftCall(
+            id=digest(scope or (turn.id if turn else self.session + subagent), ref),
+            ref=ref,
+            turn=turn.id if turn else None,
+            session=turn.session if turn else self.session,
+            subagent=subagent,
+            at=turn.ended if turn and not subagent else self._now(),
+            tool=tool[:200],
+            action=action,
+            shell=shell,
+            folder=folder or self.folder,
+            paths=kept.message("\n".join(paths)),
+            command=kept.message(command),
+        )
+        self._calls[call.id] = self.awaited[ref] = call
+        self._awaited_since[ref] = self.messages
+        return call
+
+    def settle(
+        self, call: DraftCall, outcome: Outcome, output: str = "", exit_code: int | None = None
+    ) -> None:
+        """An exit code outranks the outcome that the log gives."""
+        if exit_code is not None and abs(exit_code) < 2**32:
+            call.exit_code = exit_code
+            if exit_code and outcome is Outcome.OK:
+                outcome = Outcome.FAILED
+        call.outcome = outcome
+        file_content = call.action in (Action.READ, Action.EDIT) and outcome is Outcome.OK
+        if output and not file_content:
+            call.output, call.cut = kept.output(output, summaries=call.action is Action.RUN)
+        self._calls[call.id] = call
+        if outcome not in _UNSETTLED:
+            self.awaited.pop(call.ref, None)
+            self._awaited_since.pop(call.ref, None)
+
+    def begin_session(self, session: str, folder: str) -> None:
+        """For a source that holds one conversation after another."""
+        self.session, self.folder = session, folder
+        self.turn = self.previous = self._woken = None
+
+    def batch(self) -> Batch:
+        turns = [turn for turn in self._turns.values() if turn.session not in self._own_calls]
+        calls = [call for call in self._calls.values() if call.session not in self._own_calls]
+        self._turns, self._calls = {}, {}
+        return Batch(self.agent, self.lossy, self.remote, turns, calls)
+
+    def _begin(self, key: str, prompt: str, origin: Origin) -> DraftTurn:
+        turn_id, at = digest(key), self._now()
+        previous = None if self.previous == turn_id else self.previous
+        self.turn = self._turns[turn_id] = DraftTurn(
+            turn_id, self.session, origin, kept.message(prompt), at, at, previous,
+            self.folder, self.model,
+        )  # fmt: skip
+        self.previous, self._woken = turn_id, None
+        return self.turn
+
+    def _working(self) -> DraftTurn:
+        """The turn in which the agent is acting now."""
+        turn = self.turn
+        if turn is None or self._woken:
+            key, label = self._woken or (f"{self.session} opening", "")
+            turn = self._begin(f"{key} unprompted", label, Origin.MACHINE)
+        turn.ended = max(turn.ended, self._now())
+        turn.model = self.model
+        self._turns[turn.id] = turn
+        return turn
+
+    def _stop_waiting(self) -> None:
+        for ref, since in list(self._awaited_since.items()):
+            if self.messages - since > _PATIENCE:
+                del self._awaited_since[ref], self.awaited[ref]
+
+    def _now(self) -> str:
+        """The record's time, or else the last that was known, or else the file's."""
+        self._stamp = _stamp(self.time) or self._stamp or _stamp(self.log.path.stat().st_mtime)
+        return self._stamp or "2000-01-01T00:00:00.000+00:00"
+
+
+def _stamp(time: object) -> str:
+    try:
+        if isinstance(time, int | float):
+            moment = datetime.fromtimestamp(time / 1000 if time > 1e11 else time, UTC)
+        elif isinstance(time, str):
+            moment = datetime.fromisoformat(time)
+            moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        else:
+            return ""
+    except (ValueError, OverflowError, OSError):
+        return ""
+    return moment.isoformat(timespec="milliseconds") if 1990 < moment.year < 3000 else ""

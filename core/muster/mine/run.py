@@ -1,0 +1,59 @@
+"""`muster mine`: import what is new, then detect and replay over it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.base.locks import locked
+from muster.detect.scan import scan
+from muster.guard import firings
+from muster.history import store
+from muster.history.importer import Progress, import_logs
+from muster.history.log import Problem
+from muster.mine import hook_log
+from muster.mine.forgotten import forgotten_ids
+
+WAIT_SECONDS = 600
+"""For another import. It may be the first, and years long."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mined:
+    """The first three count all that is now stored; the rest concern this run."""
+
+    sessions: int
+    human_messages: int
+    tool_calls: int
+    files: int
+    skipped_records: int
+    unreadable_files: int
+    problems: list[Problem]
+    silent: list[str]
+
+
+def mine(home: Home, paths: Sequence[Path] = (), progress: Progress | None = None) -> Mined:
+    """With paths, only those files and folders are read. What is imported stays, come what may."""
+    with locked(home, "import", wait=WAIT_SECONDS), store.history_db(home) as db:
+        run = import_logs(home, db, paths, forgotten_ids(home), progress)
+        failures = []
+        # A typo in detectors.toml must not also stop the guard's figures, nor the reverse.
+        for step in (hook_log.take_in, scan, firings.refresh):
+            try:
+                step(home)
+            except MusterError as failure:
+                failures.append(failure)
+        if failures:
+            raise failures[0]
+        stored = store.totals(db)
+    return Mined(
+        stored.sessions,
+        stored.human_messages,
+        stored.tool_calls,
+        run.files,
+        run.skipped_records,
+        run.unreadable_files,
+        run.problems,
+        run.silent,
+    )
