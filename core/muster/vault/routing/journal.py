@@ -1,0 +1,201 @@
+"""What routing is about to do, and what it did. Written first, so a killed run can be finished."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from muster.base import clock
+from muster.base.change import Change
+from muster.base.database import Schema, opened, writing
+from muster.vault.folder import Vault
+from muster.vault.inbox import parse_line
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+KEPT_DAYS = 30
+
+SCHEMA = Schema("routing")
+
+
+@SCHEMA.step
+def m001_routing(db: "Database") -> None:
+    db.table("routing_runs").create(
+        {"id": int, "vault": str, "at": str, "stage": str, "errors": str}, pk="id"
+    )
+    db.table("routing_images").create({"run": int, "file": str, "before": bytes, "after": bytes})
+    texts = dict.fromkeys(("source", "file", "written", "replaced", "by", "closest"), str)
+    db.table("routing_facts").create({"run": int, **texts, "line": int, "echoed": int})
+    db.table("routing_waits").create(
+        {"vault": str, "source": str, "reason": str, "held": int}, pk=("vault", "source")
+    )
+
+
+class Stage(StrEnum):
+    WRITING = "writing"
+    PROVED = "proved"
+    CLOSED = "closed"
+    """Proved a second time, by the next run."""
+    UNDONE = "undone"
+
+
+@dataclass(frozen=True, slots=True)
+class Filed:
+    """An inbox line, and where it went."""
+
+    source: str
+    file: str = ""
+    written: str = ""
+    """The line in the note, without its bullet."""
+    replaced: str = ""
+    by: str = ""
+    """The model that chose the note; empty when code did."""
+    closest: str = ""
+    """Without an echo: the nearest added line, and how it differs."""
+    line: int = 0
+    echoed: bool = False
+
+    @property
+    def fact(self) -> str:
+        return parse_line(self.source).fact
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """An inbox line that routing left where it was."""
+
+    source: str
+    reason: str
+    held: bool = False
+    """Routing will not try it again: it needs the person."""
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    id: int
+    at: datetime
+    changes: dict[str, Change]
+    facts: list[Filed]
+    errors: list[str]
+    """The lint errors that these files had beforehand."""
+
+
+@contextmanager
+def _opened(vault: Vault) -> Iterator[sqlite3.Connection]:
+    with opened(vault.home.decisions_db, SCHEMA, durable=True) as db:
+        yield db
+
+
+def begin(vault: Vault, changes: dict[str, Change], facts: list[Filed], errors: list[str]) -> Run:
+    with _opened(vault) as db, writing(db):
+        number = db.execute(
+            "INSERT INTO routing_runs (vault, at, stage, errors) VALUES (?, ?, ?, ?)",
+            (vault.key, clock.stamp(), Stage.WRITING, json.dumps(errors)),
+        ).lastrowid
+        db.executemany(
+            "INSERT INTO routing_images VALUES (?, ?, ?, ?)",
+            [(number, file, change.before, change.after) for file, change in changes.items()],
+        )
+        run = Run(number or 0, clock.now(), changes, facts, errors)
+        _store(db, run, facts)
+        _prune(db)
+    return run
+
+
+def advance(vault: Vault, run: Run, stage: Stage, facts: Sequence[Filed]) -> None:
+    """Move a run on, keeping only these facts, and only the images of files that it changed."""
+    with _opened(vault) as db, writing(db):
+        db.execute("UPDATE routing_runs SET stage = ? WHERE id = ?", (stage, run.id))
+        db.execute(
+            "DELETE FROM routing_images"
+            " WHERE run = ? AND file NOT IN (SELECT value FROM json_each(?))",
+            (run.id, json.dumps(list(run.changes))),
+        )
+        _store(db, run, facts)
+
+
+def last_run(vault: Vault, *stages: Stage) -> Run | None:
+    """The newest run at one of these stages that moved any line."""
+    if not vault.home.decisions_db.exists():
+        return None
+    with _opened(vault) as db:
+        row = db.execute(
+            "SELECT id, at, errors FROM routing_runs WHERE vault = ?"
+            " AND stage IN (SELECT value FROM json_each(?))"
+            " AND id IN (SELECT run FROM routing_facts) ORDER BY id DESC",
+            (vault.key, json.dumps(stages)),
+        ).fetchone()
+        if row is None:
+            return None
+        images = db.execute(
+            "SELECT file, before, after FROM routing_images WHERE run = ? ORDER BY rowid", row[:1]
+        )
+        changes = {file: Change(vault.root / file, before, after) for file, before, after in images}
+        facts = [fact for _, fact in _facts(db, "r.id = ?", row["id"])]
+    at = datetime.fromisoformat(row["at"])
+    return Run(row["id"], at, changes, facts, json.loads(row["errors"]))
+
+
+def departures(vault: Vault, *, echoed: bool) -> list[tuple[datetime, Filed]]:
+    """The lines that left the inbox, with or without an echo, and when. Oldest first."""
+    if not vault.home.decisions_db.exists():
+        return []
+    with _opened(vault) as db:
+        where = "vault = ? AND stage != ? AND echoed = ?"
+        return _facts(db, where, vault.key, Stage.WRITING, echoed)
+
+
+def waits(vault: Vault) -> dict[str, Waiting]:
+    if not vault.home.decisions_db.exists():
+        return {}
+    with _opened(vault) as db:
+        rows = db.execute(
+            "SELECT source, reason, held FROM routing_waits WHERE vault = ?", (vault.key,)
+        )
+        return {source: Waiting(source, reason, bool(held)) for source, reason, held in rows}
+
+
+def keep_waiting(vault: Vault, waiting: Iterable[Waiting], *, only: bool = False) -> None:
+    """Note why these lines wait. With `only`, forget every other line."""
+    with _opened(vault) as db, writing(db):
+        if only:
+            db.execute("DELETE FROM routing_waits WHERE vault = ?", (vault.key,))
+        db.executemany(
+            "INSERT OR REPLACE INTO routing_waits VALUES (?, ?, ?, ?)",
+            [(vault.key, *astuple(one)) for one in waiting],
+        )
+
+
+def _store(db: sqlite3.Connection, run: Run, facts: Sequence[Filed]) -> None:
+    db.execute("DELETE FROM routing_facts WHERE run = ?", (run.id,))
+    db.executemany(
+        "INSERT INTO routing_facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(run.id, *astuple(fact)) for fact in facts],
+    )
+
+
+def _facts(db: sqlite3.Connection, where: str, *values: object) -> list[tuple[datetime, Filed]]:
+    rows = db.execute(
+        'SELECT at, source, file, written, replaced, "by", closest, line, echoed'
+        f" FROM routing_facts f JOIN routing_runs r ON r.id = f.run WHERE {where} ORDER BY f.rowid",
+        values,
+    )
+    return [
+        (datetime.fromisoformat(at), Filed(source, file, written, old, by, near, line, bool(echo)))
+        for at, source, file, written, old, by, near, line, echo in rows
+    ]
+
+
+def _prune(db: sqlite3.Connection) -> None:
+    """A line with no echo is never forgotten: this may be its only copy."""
+    old = "SELECT id FROM routing_runs WHERE at < ? AND stage IN ('closed', 'undone')"
+    cutoff = (clock.stamp(clock.now() - timedelta(days=KEPT_DAYS)),)
+    db.execute(f"DELETE FROM routing_images WHERE run IN ({old})", cutoff)
+    db.execute(f"DELETE FROM routing_facts WHERE echoed AND run IN ({old})", cutoff)
+    db.execute("DELETE FROM routing_images WHERE run NOT IN (SELECT run FROM routing_facts)")
+    db.execute("DELETE FROM routing_runs WHERE id NOT IN (SELECT run FROM routing_facts)")

@@ -1,0 +1,202 @@
+"""One run of routing: plan, journal, write, lint, empty the inbox, prove.
+
+A line leaves the inbox only once it has been read back from its note, and every step after the
+journal can be taken twice. That is why a kill at any point loses nothing and repeats nothing.
+"""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+
+from muster.base.change import FileMovedOn, read_bytes
+from muster.base.errors import MusterError
+from muster.base.locks import locked
+from muster.base.model import Model
+from muster.vault.folder import INBOX, Vault, history_file
+from muster.vault.inbox import inbox_lock, read_inbox
+from muster.vault.lint.run import Finding, lint
+from muster.vault.routing import journal
+from muster.vault.routing.journal import Filed, Run, Stage, Waiting
+from muster.vault.routing.plan import plan
+from muster.vault.routing.proof import Proof
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    file: str
+    error: str
+
+
+@dataclass(slots=True)
+class Routing:
+    filed: list[Filed] = field(default_factory=list)
+    no_echo: list[Filed] = field(default_factory=list)
+    restored: list[Restored] = field(default_factory=list)
+    waiting: list[Waiting] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    touched: list[str] = field(default_factory=list)
+
+
+@contextmanager
+def sole_router(vault: Vault, *, wait: float = 60) -> Iterator[Routing]:
+    """Keep other routing out, and finish a run that was killed. Captures are not held up."""
+    with locked(vault.home, "routing", wait=wait):
+        routing = Routing()
+        if killed := journal.last_run(vault, Stage.WRITING):
+            _settle(vault, killed, routing)
+        yield routing
+
+
+def route(vault: Vault, model: Model | None = None, *, dry_run: bool = False) -> Routing:
+    if dry_run:
+        made = plan(vault, read_inbox(vault).lines, journal.waits(vault), model)
+        return Routing(filed=made.facts, waiting=made.waiting, failures=made.failures)
+    with sole_router(vault) as routing:
+        _look_again(vault, routing)
+        if lines := read_inbox(vault).lines:
+            made = plan(vault, lines, journal.waits(vault), model)
+            routing.failures += made.failures
+            journal.keep_waiting(vault, made.waiting, only=True)
+            errors = [_identity(error) for error in _errors(vault, list(made.changes))]
+            # Waiting lines are journalled too: one that vanishes meanwhile has no echo either.
+            facts = made.facts + [Filed(waiting.source) for waiting in made.waiting]
+            run = journal.begin(vault, made.changes, facts, errors)
+            _write(vault, run, routing)
+            _settle(vault, run, routing)
+        waits = journal.waits(vault)
+        routing.waiting = [waits[x.source] for x in read_inbox(vault).lines if x.source in waits]
+    routing.failures = list(dict.fromkeys(routing.failures))
+    routing.touched = list(dict.fromkeys(routing.touched))
+    return routing
+
+
+def _write(vault: Vault, run: Run, routing: Routing) -> None:
+    for owner, files in _by_owner(run).items():
+        try:
+            for file in files:
+                run.changes[file].apply()
+        except MusterError as error:
+            routing.failures.append(error.message)
+            stay = [Waiting(fact.source, error.message) for fact in run.facts if fact.file == owner]
+            journal.keep_waiting(vault, stay)
+
+
+def _settle(vault: Vault, run: Run, routing: Routing) -> None:
+    run = _without_rejects(vault, run, routing)
+    proof = Proof(vault, run)
+    _remove_from_inbox(vault, {fact.source for fact in run.facts if proof.verbatim(fact)})
+    left = Proof(vault, run).of(_departed(vault, run))
+    journal.advance(vault, run, Stage.PROVED, left)
+    routing.filed += [fact for fact in left if fact.echoed]
+    routing.no_echo += [fact for fact in left if not fact.echoed]
+    routing.touched += [*run.changes, *([INBOX] if left else [])]
+
+
+def _without_rejects(vault: Vault, run: Run, routing: Routing) -> Run:
+    """Restore each note that has a new lint error, or was only half written."""
+    known, new = Counter(run.errors), []
+    for error in _errors(vault, list(run.changes)):
+        known[_identity(error)] -= 1
+        new += [error] if known[_identity(error)] < 0 else []
+    proof, kept = Proof(vault, run), dict(run.changes)
+    for owner, files in _by_owner(run).items():
+        facts = [fact for fact in run.facts if fact.file == owner]
+        errors = [error for error in new if error.file in files]
+        unchanged = read_bytes(run.changes[owner].path) == run.changes[owner].before
+        if errors and not unchanged:
+            journal.keep_waiting(vault, _flagged(facts, errors, proof))
+            routing.restored.append(Restored(owner, errors[0].message))
+        elif not unchanged:
+            continue
+        try:
+            for file in reversed(files):
+                run.changes[file].reverse().apply()
+                del kept[file]
+        except FileMovedOn as refusal:
+            routing.failures.append(refusal.message)
+    return replace(run, changes=kept)
+
+
+def _flagged(facts: list[Filed], errors: list[Finding], proof: Proof) -> list[Waiting]:
+    """Only the lines that caused an error are held, so that they cannot block the others."""
+    at_fault = {(error.file, error.line): error for error in errors}
+    causes = {
+        fact.source: at_fault.get((found.file, found.line.number))
+        for fact in facts
+        if (found := proof.verbatim(fact))
+    }
+    flagged = []
+    for fact in facts:
+        if error := causes.get(fact.source) or (None if any(causes.values()) else errors[0]):
+            reason = (
+                f"Filing it gave {error.file} a lint error, so that was undone: {error.message}"
+            )
+            flagged.append(Waiting(fact.source, reason, held=True))
+        else:
+            reason = f"{fact.file} was restored because of another line. The next run files it."
+            flagged.append(Waiting(fact.source, reason))
+    return flagged
+
+
+def _remove_from_inbox(vault: Vault, sources: set[str]) -> None:
+    with inbox_lock(vault):
+        for _ in range(20):
+            inbox = read_inbox(vault)
+            if not (gone := [line for line in inbox.lines if line.source in sources]):
+                return
+            change = inbox.without(gone)
+            with suppress(FileMovedOn), _late_lines_kept(vault, len(change.before or b"")):
+                change.apply()
+                return
+    raise FileMovedOn(vault.root / INBOX)
+
+
+@contextmanager
+def _late_lines_kept(vault: Vault, size: int) -> Iterator[None]:
+    """`echo fact >> _inbox.md` knows no lock, and may land in the file that is being replaced."""
+    if sys.platform == "win32":  # where a file that is open cannot be replaced
+        yield
+        return
+    with (vault.root / INBOX).open("rb") as old:
+        yield
+        old.seek(size)
+        if late := old.read():
+            with (vault.root / INBOX).open("ab") as new:
+                new.write(late)
+
+
+def _look_again(vault: Vault, routing: Routing) -> None:
+    """Repeat the last run's proof: an editor or a sync may have saved an old copy over a note."""
+    if routing.filed or routing.no_echo:
+        return  # that run has only just been finished
+    while run := journal.last_run(vault, Stage.PROVED):
+        departed = _departed(vault, run)
+        again = Proof(vault, run).of([fact for fact in departed if fact.echoed])
+        journal.advance(vault, run, Stage.CLOSED, [f for f in departed if not f.echoed] + again)
+        routing.no_echo += [fact for fact in again if not fact.echoed]
+
+
+def _departed(vault: Vault, run: Run) -> list[Filed]:
+    staying = {line.source for line in read_inbox(vault).lines}
+    return [fact for fact in run.facts if fact.source not in staying]
+
+
+def _by_owner(run: Run) -> dict[str, list[str]]:
+    """Each changed note with its changed files, in the order to write them."""
+    owners = dict.fromkeys(fact.file for fact in run.facts if fact.file in run.changes)
+    return {
+        owner: [file for file in (history_file(owner), owner) if file in run.changes]
+        for owner in owners
+    }
+
+
+def _errors(vault: Vault, files: list[str]) -> list[Finding]:
+    existing = [file for file in files if (vault.root / file).exists()]
+    findings = lint(vault, existing) if existing else []
+    return [finding for finding in findings if finding.severity == "error"]
+
+
+def _identity(error: Finding) -> str:
+    return f"{error.file} {error.rule} {error.message}"
