@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 MONTHS = (
     "january", "february", "march", "april", "may", "june",
@@ -56,14 +57,9 @@ class Day:
 def holds(text: str, accepted: Sequence[str]) -> bool:
     """Whether the text gives any of the accepted answers, as whole words in their order."""
     text = _folded(text)
-    words = _tokens(text)
-    for answer in map(_folded, accepted):
-        if _within(_wanted(_tokens(answer)), words):
-            return True
-        wanted = _wanted(_dated_tokens(answer))
-        if any(isinstance(t, Day) for t in wanted) and _within(wanted, _dated_tokens(text)):
-            return True
-    return False
+    return any(
+        _gives(text, answer) for answer in accepted if all(c in text for c in _clues(answer))
+    )
 
 
 def is_gradable(answer: str) -> bool:
@@ -83,6 +79,26 @@ def dates(text: str) -> list[tuple[int, int, Day]]:
     return sorted(found, key=lambda date: date[0])
 
 
+def _gives(text: str, answer: str) -> bool:
+    text, answer = _unmarked(text), _unmarked(_folded(answer))
+    if _within(_wanted(_tokens(answer)), _tokens(text)):
+        return True
+    wanted = _wanted(_dated_tokens(answer))
+    return any(isinstance(t, Day) for t in wanted) and _within(wanted, _dated_tokens(text))
+
+
+@lru_cache(maxsize=1000)
+def _clues(answer: str) -> list[str]:
+    """Strings that every spelling of the answer holds: most of a vault is ruled out by these."""
+    clues = []
+    for token in _wanted(_dated_tokens(_unmarked(_folded(answer)))):
+        if isinstance(token, Day):
+            clues.append(str(token.day or token.year or ""))
+        elif token != "%":
+            clues.append(token if token.isalpha() else token[-3:])
+    return clues
+
+
 def _day(parts: dict[str, str | None]) -> Day | None:
     spelt, day = (parts.get("month") or parts["either"] or "").lower(), int(parts.get("day") or 0)
     month = int(spelt) if spelt.isdecimal() else _MONTH_NUMBER.get(spelt, 0)
@@ -98,7 +114,11 @@ def _folded(text: str) -> str:
     if not text.isascii():
         text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
         text = unicodedata.normalize("NFC", text).replace("\u2212", "-")
-    return re.sub(r"[ \t*_`]+", " ", text.casefold())
+    return text.casefold()
+
+
+def _unmarked(text: str) -> str:
+    return re.sub(r"[ \t*_`]+", " ", text)
 
 
 def _tokens(text: str) -> list[str]:

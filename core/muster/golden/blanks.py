@@ -1,0 +1,47 @@
+"""A question made from a fact with no model, by blanking out its date, number or name."""
+
+import re
+from collections.abc import Sequence
+
+from muster.base.words import STOP_WORDS, terms
+from muster.golden.answers import dates as dates_in
+from muster.golden.answers import holds
+from muster.vault.dates import undated
+
+BLANK = "____"
+
+_LINK = re.compile(r"!?\[\[(?:[^][|]*[|/])?([^][|/]*)\]\]|\[([^][]*)\]\([^()]*\)")
+_NUMBER = re.compile(r"(?<![\w.:/#-])[$€£]?[A-Za-z-]{0,20}\d(?:[\w.,:-]{0,40}\w)?%?", re.ASCII)
+_CODE = re.compile(r"(?<=`)[^`\s]{3,60}(?=`)")
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+
+
+def blanked(fact: str, names: Sequence[str]) -> tuple[str, str] | None:
+    """A question and its answer. `names` are the owner note's, its title first."""
+    fact = _LINK.sub(lambda link: link[1] or link[2] or "", undated(fact))
+    subject = "" if holds(fact, names) else f"{names[0][:100]}: "
+    dates = [(start, end) for start, end, _ in dates_in(fact)]
+    values = [match.span() for form in (_NUMBER, _CODE) for match in form.finditer(fact)]
+    others = [(a, b) for a, b in values + _names(fact) if all(b <= c or d <= a for c, d in dates)]
+    for start, end in dates + others:
+        answer, rest = fact[start:end], f"{fact[:start]}{BLANK}{fact[end:]}"
+        asks_something = terms(rest) - terms(" ".join(names))
+        given_away = holds(" ".join([subject, rest, *names]), [answer])
+        if asks_something and holds(fact, [answer]) and not given_away:
+            return subject + rest, answer
+    return None
+
+
+def _names(fact: str) -> list[tuple[int, int]]:
+    """Runs of capitalised words. One alone at the start of a sentence may be any word."""
+    runs: list[tuple[int, int]] = []
+    for word in _WORD.finditer(fact):
+        if word[0] != word[0].lower() and word[0].lower() not in STOP_WORDS:
+            joins = runs and fact[runs[-1][1] : word.start()] == " "
+            runs.append((runs.pop()[0] if joins else word.start(), word.end()))
+    return [
+        (start, end)
+        for start, end in runs
+        if fact[:start].rstrip()[-1:] not in ("", ".", ":", "!", "?")
+        or not fact[start + 1 : end].islower()
+    ]

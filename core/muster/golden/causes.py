@@ -1,0 +1,82 @@
+"""Why a question missed: the tier cannot reach the fact, or the fact is nowhere."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from muster.base.text import count
+from muster.base.words import terms, words
+from muster.golden.answers import holds
+from muster.golden.passages import BEST_ROWS, Passage, Reader, best_rows
+from muster.golden.questions import Question, Tier
+from muster.golden.result import Cause, Result
+from muster.vault.dates import undated
+from muster.vault.folder import INBOX, is_history
+from muster.vault.inbox import read_inbox
+from muster.vault.search.ask import Cited
+
+
+def explained(miss: Result, question: Question, passage: Passage, reader: Reader) -> Result:
+    places = sorted(_places(question, reader), key=lambda place: -place[0])
+    # A stray "Ana" in another note is not the fact, when the line about the question was replaced.
+    best = [place for fit, place in places if fit == places[0][0]]
+    found = next((p for p in best if not is_history(p.file)), best[0] if best else None)
+    if found and (question.about_the_past or not is_history(found.file)):
+        why = _out_of_reach(question, found, passage, reader)
+        why = f"The answer is at {found.file}:{found.line}, but {why}."
+        return replace(miss, cause=Cause.UNREACHABLE, why=why, file=found.file, line=found.line)
+    why = "No note gives this answer, so the question or the note is out of date."
+    if found:
+        why = f"The answer was replaced ({found.file}:{found.line}): the question is out of date."
+    if unseen := len(reader.unread.keys() | {one.file for one in reader.catalog.unseen}):
+        why += f" {count(unseen, 'file')} could not be read."
+    near = next(iter(reader.searcher.ask(question.question).lines), Cited("", 0, ""))
+    return replace(miss, cause=Cause.NOWHERE, why=why, file=near.file, line=near.line)
+
+
+def _places(question: Question, reader: Reader) -> Iterator[tuple[int, Cited]]:
+    """Each line that gives the answer, with the number of the question's words around it."""
+    wanted = terms(question.question)
+    for place, about in _lines(question, reader):
+        fit = len(wanted & terms(f"{about} {place.text}"))
+        # "3" or "yes" turns up anywhere, so it counts only near the question's words.
+        telling = [a for a in question.answer if fit or len("".join(words(a))) > 3]
+        if holds(place.text, telling):
+            yield fit, place
+
+
+def _lines(question: Question, reader: Reader) -> Iterator[tuple[Cited, str]]:
+    for file, entry in reader.catalog.entries.items():
+        if (note := reader.note(file)) and holds(note.document.text, question.answer):
+            about = " ".join([entry.title, *entry.aliases])
+            for number, text in enumerate(note.lines, start=1):
+                if number not in note.generated and holds(text, question.answer):
+                    yield Cited(file, number, undated(text)), about
+    for line in read_inbox(reader.vault).lines:
+        yield Cited(INBOX, line.number, line.fact), line.project
+
+
+def _out_of_reach(question: Question, found: Cited, passage: Passage, reader: Reader) -> str:
+    if holds(passage.text, question.answer):
+        return "the model did not give it, though it was shown the answer"
+    if is_history(found.file) and question.tier is not Tier.DEEP:
+        return "only the deep tier reads history"
+    if question.tier is Tier.INDEX:
+        return _out_of_the_index(question, found, reader)
+    if not passage.files:
+        return "the search found no note"
+    if question.tier is Tier.SEARCH:
+        return f"the search pointed to {passage.files[0]}"
+    return f"that is not among the {count(len(passage.files), 'note')} found and linked"
+
+
+def _out_of_the_index(question: Question, found: Cited, reader: Reader) -> str:
+    if found.file == INBOX:
+        return "it has not been filed yet"
+    if holds(best_rows(question, reader.fresh_rows).text, question.answer):
+        return "the index is behind its notes: run `muster index`"
+    rows = [row.text for row in reader.fresh_rows if row.owner == found.file]
+    if not rows:
+        return "that note has no index row"
+    if holds("\n".join(rows), question.answer):
+        return f"its index row is not among the best {BEST_ROWS} for these words"
+    return "its index row, the first line of its Now block, does not say it"

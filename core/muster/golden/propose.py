@@ -1,0 +1,188 @@
+"""The night's work on candidates: let old ones lapse, and propose a few from the routed facts."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+from hashlib import sha256
+from pathlib import Path
+
+from muster.base import clock
+from muster.base.errors import MusterError
+from muster.base.locks import locked
+from muster.base.model import Model, ModelFailed
+from muster.base.words import overlap, terms
+from muster.decisions.record import Answer, answers, decide
+from muster.golden.answers import dates, holds
+from muster.golden.blanks import blanked
+from muster.golden.candidates import CANDIDATES_FILE, Candidate, candidates_file
+from muster.golden.questions import GOLDEN_FILE, Question, Tier, golden_file
+from muster.golden.settings import golden_settings
+from muster.vault.dates import undated
+from muster.vault.folder import Vault, is_history
+from muster.vault.note import NOW, Line, Note, read_note
+from muster.vault.routing.journal import departures
+
+MOST_A_NIGHT = 2
+MOST_MODEL_CALLS = 6
+MAX_FACT_CHARACTERS = 400
+
+FILED_BY_HAND = "filed"
+"""The kind of answer that records a fact which the person filed, with `file` and `written`."""
+
+
+@dataclass(slots=True)
+class Proposal:
+    added: list[Candidate] = field(default_factory=list)
+    promoted: list[Candidate] = field(default_factory=list)
+    lapsed: list[Candidate] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    touched: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A routed fact, where it stands today."""
+
+    note: Note
+    line: Line
+
+    @property
+    def is_index_row(self) -> bool:
+        return bool(self.note.type) and self.line in self.note.section_lines(NOW)[:1]
+
+    @property
+    def fact(self) -> str:
+        in_now = self.line in self.note.section_lines(NOW)
+        return undated(self.line.text if in_now else self.line.fact)
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    question: str
+    answer: str | int
+
+
+def propose(vault: Vault, model: Model | None = None) -> Proposal:
+    with locked(vault.home, "proposal"):
+        proposal, today, settings = Proposal(), clock.today(), golden_settings(vault.home)
+        golden, waiting = golden_file(vault.root), candidates_file(vault.root)
+        for old in waiting.questions:
+            if old.last_day(settings.lapse_days) < today or is_duplicate(old, golden.questions):
+                waiting = waiting.without(old.id)
+                proposal.lapsed.append(old)
+        for new in _new(vault, model, [*golden.questions, *waiting.questions], proposal.failures):
+            waiting = waiting.adding(new)
+            proposal.added.append(waiting.questions[-1])
+        for one in waiting.questions if settings.auto_promote else ():
+            if _answered_by_its_note(vault, one):
+                golden, waiting = golden.adding(one.promoted()), waiting.without(one.id)
+                proposal.promoted.append(one)
+        changes = {GOLDEN_FILE: golden.change, CANDIDATES_FILE: waiting.change}
+        proposal.touched = [file for file, change in changes.items() if change]
+        if proposal.touched:
+            used = [Answer("proposed", _fact_id(c.fact), vault.key) for c in proposal.added]
+            summary = "Proposed golden questions"
+            decide(vault.home, summary, *used, changes=list(changes.values()), by_person=False)
+    return proposal
+
+
+def is_duplicate(new: Question, known: Sequence[Question]) -> bool:
+    """The same question, or much the same question with the same answer."""
+    for old in known:
+        one, other = terms(new.question), terms(old.question)
+        if len(one & other) >= 0.8 * len(one | other):
+            return True
+        alike = max(overlap(new.question, old.question), overlap(old.question, new.question)) >= 0.4
+        if alike and any(holds(a, old.answer) or holds(old.answer[0], [a]) for a in new.answer):
+            return True
+    return False
+
+
+def _new(
+    vault: Vault, model: Model | None, known: list[Question], failures: list[str]
+) -> Iterator[Candidate]:
+    today, settings = clock.today(), golden_settings(vault.home)
+    earlier = [a for a in answers(vault.home, "proposed") if a.answer == vault.key]
+    room = MOST_A_NIGHT - sum(a.at.astimezone().date() == today for a in earlier)
+    used = {answer.item for answer in earlier}
+    for tried, source in enumerate(_sources(vault, settings.lapse_days, used)):
+        if room <= 0:
+            return
+        asked = _by_model(source, model, failures) if model and tried < MOST_MODEL_CALLS else None
+        if (draft := asked or _by_code(source)) and not is_duplicate(draft, known):
+            known.append(draft)
+            room -= 1
+            yield replace(
+                draft,
+                tier=Tier.INDEX if source.is_index_row else Tier.SEARCH,
+                expires=_expiry(draft.answer[0], today, settings.expire_days),
+                source=f"{source.note.file}:{source.line.number}",
+                fact=source.fact,
+                proposed=today,
+            )
+
+
+def _sources(vault: Vault, days: int, used: set[str]) -> Iterator[Source]:
+    """Facts that were filed lately, are still in their note and gave no candidate. Newest first."""
+    filed = [(at, fact.file, fact.written) for at, fact in departures(vault, echoed=True)]
+    by_hand = [a for a in answers(vault.home, FILED_BY_HAND) if a.answer == vault.key]
+    filed += [(a.at, a.detail["file"], a.detail["written"]) for a in by_hand]
+    notes: dict[str, Note] = {}
+    for at, file, written in sorted(filed, key=lambda fact: fact[0])[::-1]:
+        if clock.now() - at > timedelta(days=days) or is_history(file):
+            continue
+        with suppress(MusterError):
+            note = notes[file] = notes.get(file) or read_note(vault, file)
+            for source in (Source(note, line) for line in note.body() if line.text == written):
+                if _fact_id(source.fact) not in used and len(source.fact) <= MAX_FACT_CHARACTERS:
+                    yield source
+
+
+def _by_code(source: Source) -> Candidate | None:
+    names = [source.note.title, source.note.name, *source.note.aliases]
+    blank = blanked(source.fact, names)
+    return blank and Candidate(question=blank[0], answer=(blank[1],))
+
+
+def _by_model(source: Source, model: Model, failures: list[str]) -> Candidate | None:
+    def checked(written: Written) -> Candidate:
+        question, answer = " ".join(written.question.split()), (str(written.answer).strip(),)
+        if not holds(source.fact, answer):
+            raise ValueError("its answer is not in the fact")
+        if holds(question, answer):
+            raise ValueError("its question gives the answer away")
+        return Candidate(question=question, answer=answer, by=model.name)
+
+    prompt = Path(__file__).with_name("propose-question.md")
+    try:
+        return checked(
+            model.ask(prompt, Written, checked, note=source.note.title, fact=source.fact)
+        )
+    except ModelFailed as error:
+        failures += [] if error.message in failures else [error.message]
+        return None
+
+
+def _expiry(answer: str, today: date, days: int) -> date:
+    """A question about a coming day is good until that day."""
+    usual, coming = today + timedelta(days=days), []
+    for _, _, named in dates(answer):
+        for year in [named.year] if named.year else [today.year, today.year + 1]:
+            with suppress(ValueError):
+                coming.append(date(year, named.month, named.day))
+    return min([usual, *(day for day in coming if day > today)])
+
+
+def _answered_by_its_note(vault: Vault, candidate: Candidate) -> bool:
+    path = vault.root / candidate.file
+    if is_history(candidate.file) or not path.resolve().is_relative_to(vault.root):
+        return False
+    try:
+        return holds(read_note(vault, candidate.file).document.text, candidate.answer)
+    except MusterError:
+        return False
+
+
+def _fact_id(fact: str) -> str:
+    return sha256(fact.encode()).hexdigest()[:16]
