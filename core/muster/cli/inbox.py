@@ -1,0 +1,177 @@
+"""`muster inbox`."""
+
+from pathlib import Path
+
+import click
+
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.base.model import find_model
+from muster.base.text import count, one_line
+from muster.cli.output import json_option, note, say, say_json, vault_option
+from muster.review import inbox_answers
+from muster.vault.catalog import read_catalog
+from muster.vault.folder import INBOX, Vault, open_vault
+from muster.vault.inbox import read_inbox
+from muster.vault.note import NOW, read_note
+from muster.vault.routing.journal import Filed, waits
+from muster.vault.routing.route import Routing, route
+
+
+@click.group(invoke_without_command=True)
+@click.option("--dry-run", is_flag=True, help="Say where code would file each line, and stop.")
+@click.option("--no-model", is_flag=True, help="Route by code, even if a model is set.")
+@json_option
+@vault_option
+@click.pass_context
+def inbox(
+    ctx: click.Context, dry_run: bool, no_model: bool, as_json: bool, vault_folder: Path | None
+) -> None:
+    """File each inbox line in its owner note, and prove that it arrived.
+
+    \b
+    Examples:
+      muster inbox --dry-run
+      muster inbox
+      muster inbox list
+      muster inbox file 3 "Billing API" --replace 1
+    """
+    if ctx.invoked_subcommand:
+        return
+    vault = open_vault(Home.find(), vault_folder)
+    model = None if dry_run or no_model else find_model(vault.home)
+    routing = route(vault, model, dry_run=dry_run)
+    if as_json:
+        say_json(
+            {
+                "filed": list(map(_filed, routing.filed)),
+                "no_echo": list(map(_filed, routing.no_echo)),
+                "restored": routing.restored,
+                "waiting": _waiting(vault, {one.source: one.reason for one in routing.waiting}),
+                "failures": routing.failures,
+            }
+        )
+    else:
+        _show(vault, routing, "would file" if dry_run else "filed")
+    for failure in routing.failures:
+        note(f"Error: {failure}")
+    if routing.failures or routing.no_echo or routing.restored:
+        ctx.exit(1)
+
+
+@inbox.command("list")
+@json_option
+@vault_option
+def listing(as_json: bool, vault_folder: Path | None) -> None:
+    """List the lines that have no echo, and those in the inbox with why each waits."""
+    vault = open_chosen_vault(vault_folder)
+    reasons = {line.source: "" for line in read_inbox(vault).lines}
+    waiting = _waiting(vault, reasons | {s: one.reason for s, one in waits(vault).items()})
+    lost = {name: fact for name, (_, fact) in inbox_answers.no_echoes(vault).items()}
+    if as_json:
+        no_echo = [{"id": name, **_filed(fact)} for name, fact in lost.items()]
+        say_json({"no_echo": no_echo, "waiting": waiting})
+        return
+    for name, fact in lost.items():
+        _say_fact(f"NO ECHO {name}", fact.fact, fact.closest)
+    for row in waiting:
+        _say_fact(f"{INBOX}:{row['line']}", str(row["fact"]), str(row["reason"]))
+    if not lost and not waiting:
+        note("The inbox is empty.")
+
+
+@inbox.command()
+@click.argument("line", type=int)
+@click.argument("owner", metavar="NOTE")
+@click.option("--replace", type=int, metavar="N", help="Put it in place of the Nth Now line.")
+@vault_option
+def file(line: int, owner: str, replace: int | None, vault_folder: Path | None) -> None:
+    """File the fact on this line of the inbox in a note, named by path, title or alias."""
+    vault, old = open_chosen_vault(vault_folder), None
+    if replace is not None:
+        target = read_note(vault, read_catalog(vault).find(owner).file)
+        if not 1 <= replace <= len(now := target.section_lines(NOW)):
+            message = f"The Now block of {target.file} has {count(len(now), 'line')}"
+            raise MusterError(message, hint="Count its lines from 1, or leave out --replace.")
+        old = now[replace - 1].text
+    say(inbox_answers.file_line(vault, _source(vault, line), owner, old))
+
+
+@inbox.command()
+@click.argument("line", type=int)
+@vault_option
+def drop(line: int, vault_folder: Path | None) -> None:
+    """Remove the fact on this line of the inbox."""
+    vault = open_chosen_vault(vault_folder)
+    say(inbox_answers.drop_line(vault, _source(vault, line)))
+
+
+@inbox.command("put-back")
+@click.argument("name", metavar="ID")
+@vault_option
+def put_back(name: str, vault_folder: Path | None) -> None:
+    """Return a NO ECHO line to the inbox."""
+    say(inbox_answers.put_back(open_chosen_vault(vault_folder), name))
+
+
+@inbox.command("let-go")
+@click.argument("name", metavar="ID")
+@vault_option
+def let_go(name: str, vault_folder: Path | None) -> None:
+    """Stop reporting a NO ECHO line."""
+    say(inbox_answers.let_go(open_chosen_vault(vault_folder), name))
+
+
+@inbox.command()
+@vault_option
+def undo(vault_folder: Path | None) -> None:
+    """Take back the last routing: its facts leave the notes and wait in the inbox."""
+    say(inbox_answers.undo_routing(open_chosen_vault(vault_folder)))
+
+
+def open_chosen_vault(folder: Path | None) -> Vault:
+    """For a subcommand: --vault may stand before its name or after it."""
+    parent = click.get_current_context().parent
+    return open_vault(
+        Home.find(), folder or (parent.params.get("vault_folder") if parent else None)
+    )
+
+
+def _source(vault: Vault, number: int) -> str:
+    for line in read_inbox(vault).lines:
+        if line.number == number:
+            return line.source
+    raise MusterError(f"{INBOX}:{number} holds no fact", hint="`muster inbox list` numbers them.")
+
+
+def _filed(one: Filed) -> dict[str, object]:
+    optional = {"file": one.file, "line": one.line, "replaced": one.replaced, "by": one.by}
+    optional["closest"] = one.closest
+    return {"fact": one.fact, **{key: value or None for key, value in optional.items()}}
+
+
+def _waiting(vault: Vault, reasons: dict[str, str]) -> list[dict[str, object]]:
+    lines = [line for line in read_inbox(vault).lines if line.source in reasons]
+    return [{"line": x.number, "fact": x.fact, "reason": reasons[x.source]} for x in lines]
+
+
+def _show(vault: Vault, routing: Routing, verb: str) -> None:
+    for one in routing.no_echo:
+        _say_fact("NO ECHO", one.fact, one.closest)
+    for restored in routing.restored:
+        _say_fact(f"restored {restored.file}", restored.error)
+    for one in routing.filed:
+        place = f"{one.file}:{one.line}" if one.line else one.file
+        _say_fact(f"{verb} {place}", one.fact, one.replaced and f"It replaced: {one.replaced}")
+    for row in _waiting(vault, {one.source: one.reason for one in routing.waiting}):
+        _say_fact(f"waits {INBOX}:{row['line']}", str(row["fact"]), str(row["reason"]))
+    if routing.no_echo or routing.waiting:
+        note("Settle these in the review, or see `muster inbox --help`.")
+    elif not routing.filed:
+        note("The inbox is empty.")
+
+
+def _say_fact(label: str, fact: str, remark: str = "") -> None:
+    say(f"{label}: {one_line(fact)}")
+    if remark:
+        say(f"  {one_line(remark, 400)}")

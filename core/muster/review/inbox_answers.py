@@ -1,0 +1,128 @@
+"""What the person does about the inbox. Each is one decision, which undo takes back."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from hashlib import sha256
+
+from muster.base import clock
+from muster.base.errors import MusterError
+from muster.base.text import count
+from muster.decisions.record import Answer, decide, latest
+from muster.golden.propose import FILED_BY_HAND
+from muster.vault.catalog import read_catalog
+from muster.vault.folder import INBOX, Vault
+from muster.vault.inbox import Inbox, InboxLine, inbox_lock, read_inbox
+from muster.vault.note import NOW
+from muster.vault.routing import journal
+from muster.vault.routing.drafts import Draft
+from muster.vault.routing.journal import Filed, Stage, Waiting
+from muster.vault.routing.route import sole_router
+
+
+def line_id(source: str) -> str:
+    return sha256(source.encode()).hexdigest()[:16]
+
+
+def file_line(vault: Vault, source: str, note: str, replacing: str | None = None) -> str:
+    """File an inbox line in a note's log, or in place of the Now line that reads `replacing`."""
+    file = read_catalog(vault).find(note).file
+    with _taking(vault, source) as (inbox, lines):
+        draft = Draft.open(vault, file)
+        if replacing is None:
+            filed, summary = draft.log(lines[0]), f"Filed in {file}"
+        else:
+            now = {line.text: line.number for line in draft.note.section_lines(NOW)}
+            if replacing not in now:
+                raise MusterError(f"{file}: that Now line has changed", hint="Choose again.")
+            filed, summary = draft.replace(now[replacing], lines[0]), f"Updated Now in {file}"
+        detail = {"file": file, "written": filed.written}
+        answer = Answer(FILED_BY_HAND, line_id(source), vault.key, detail)
+        decide(
+            vault.home, summary, answer, changes=[*draft.changes().values(), inbox.without(lines)]
+        )
+    return f"{summary}."
+
+
+def drop_line(vault: Vault, source: str) -> str:
+    with _taking(vault, source) as (inbox, lines):
+        answer = Answer("inbox", line_id(source), "dropped")
+        decide(vault.home, "Dropped an inbox line", answer, changes=[inbox.without(lines)])
+    return "Dropped."
+
+
+def reword_line(vault: Vault, source: str, fact: str) -> str:
+    if not (fact := " ".join(fact.split())):
+        raise MusterError("The fact is empty", hint="Write it, or drop the line.")
+    with _taking(vault, source) as (inbox, lines):
+        texts = inbox.document.text.split("\n")
+        # A short fact may also be part of the timestamp before it or the tags after it.
+        old = lines[0].fact
+        end = len(source) if source.rstrip().endswith(old) else source.rindex("<!--")
+        start = source.rindex(old, 0, end)
+        texts[lines[0].number - 1] = source[:start] + fact + source[start + len(old) :]
+        change = inbox.document.edited("\n".join(texts))
+        answer = Answer("inbox", line_id(source), "reworded")
+        decide(vault.home, "Reworded an inbox line", answer, changes=[change])
+    return "Reworded. The next run routes it."
+
+
+def no_echoes(vault: Vault) -> dict[str, tuple[datetime, Filed]]:
+    """By id, the lines that left the inbox, landed nowhere, and have had no answer."""
+    if not (lost := journal.departures(vault, echoed=False)):
+        return {}
+    answered = latest(vault.home, "no echo")
+    by_id = {line_id(f"{clock.stamp(at)} {fact.source}")[:8]: (at, fact) for at, fact in lost}
+    return {name: one for name, one in by_id.items() if name not in answered}
+
+
+def put_back(vault: Vault, name: str) -> str:
+    source = _lost(vault, name).source
+    with inbox_lock(vault):
+        inbox = read_inbox(vault)
+        change = inbox.with_lines({source} - {line.source for line in inbox.lines})
+        answer = Answer("no echo", name, "put back")
+        decide(vault.home, "Put a line back in the inbox", answer, changes=[change])
+    return "Put back in the inbox."
+
+
+def let_go(vault: Vault, name: str) -> str:
+    _lost(vault, name)
+    decide(vault.home, "Let a line with no echo go", Answer("no echo", name, "let go"))
+    return "Let go."
+
+
+def undo_routing(vault: Vault) -> str:
+    """Take back the last run that filed anything. Its lines then wait for the person."""
+    with sole_router(vault, wait=2), inbox_lock(vault):
+        run = journal.last_run(vault, Stage.PROVED, Stage.CLOSED)
+        if run is None or not run.changes:
+            raise MusterError(
+                "There is no routing to undo", hint=f"Runs are kept for {journal.KEPT_DAYS} days."
+            )
+        inbox = read_inbox(vault)
+        present = {line.source for line in inbox.lines}
+        back = [fact.source for fact in run.facts if fact.echoed and fact.source not in present]
+        notes = [change.reverse() for change in reversed(run.changes.values())]
+        reason = "You undid its routing."
+        journal.keep_waiting(vault, [Waiting(source, reason, held=True) for source in back])
+        summary = f"Returned {count(len(back), 'line')} to the inbox"
+        answer = Answer("routing", clock.stamp(run.at), "undone")
+        decide(vault.home, summary, answer, changes=[inbox.with_lines(back), *notes])
+        journal.advance(vault, run, Stage.UNDONE, run.facts)
+    return f"{summary}."
+
+
+@contextmanager
+def _taking(vault: Vault, source: str) -> Iterator[tuple[Inbox, list[InboxLine]]]:
+    with sole_router(vault, wait=2), inbox_lock(vault):
+        inbox = read_inbox(vault)
+        if not (lines := [line for line in inbox.lines if line.source == source]):
+            raise MusterError(f"That line is no longer in {INBOX}", hint="It was filed or edited.")
+        yield inbox, lines
+
+
+def _lost(vault: Vault, name: str) -> Filed:
+    if name not in (lost := no_echoes(vault)):
+        raise MusterError(f"No line {name!r} lacks an echo", hint="`muster inbox list` names them.")
+    return lost[name][1]
