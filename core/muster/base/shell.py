@@ -10,6 +10,9 @@ from muster.base.shells.wrappers import RUNNERS, found_commands, script_of, wrap
 
 __all__ = ["MAX_DEPTH", "MAX_LENGTH", "Command", "Unreadable", "split"]
 
+_CAT = (["cat"], ["cat", "-"])
+_SCRIPT_DEPTH = 6  # a script within a script is read again in full, so few levels are allowed
+
 
 def split(text: str, shell: str = "bash") -> list[Command]:
     """Every command on any branch, in order; a substitution comes before the command holding it.
@@ -37,7 +40,7 @@ def _split(text: str, shell: str, depth: int) -> list[Command]:
     commands, piped = [], ""
     for command in written:
         commands += _looked_through(command, piped, depth)
-        piped = command.stdin if command.then == "|" and command.words == ["cat"] else ""
+        piped = command.stdin if command.then == "|" and command.words in _CAT else ""
     return commands
 
 
@@ -52,7 +55,7 @@ def _looked_through(command: Command, piped: str, depth: int) -> list[Command]:
         return [command, *(c for one in found for c in _looked_through(one, "", depth + 1))]
     script, shell = script_of(command, command.stdin or piped)
     try:
-        commands = _split(script, shell, depth + 1) if script else []
+        commands = _split(script, shell, depth + _SCRIPT_DEPTH) if script else []
     except Unreadable:
         commands = []  # that shell will refuse it, and the rest of the line still runs
     if not commands:

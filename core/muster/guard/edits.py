@@ -135,7 +135,9 @@ def written(value: object) -> Any:
     if is_dataclass(value):
         pairs = ((field.name, getattr(value, field.name)) for field in fields(value))
         return {key: written(inner) for key, inner in pairs if inner}
-    return [written(inner) for inner in value] if isinstance(value, tuple) else value
+    if not isinstance(value, tuple):
+        return value
+    return value[0] if len(value) == 1 and isinstance(value[0], str) else [*map(written, value)]
 
 
 def _plain(id: str, entry: Entry) -> Entry:

@@ -5,7 +5,7 @@ This is on the path of the pre-tool hook, so it imports no library.
 
 from muster.base.shell import Command, split
 from muster.guard.arguments import Arguments
-from muster.guard.wildcards import fits, is_one_of
+from muster.guard.wildcards import fits, names_one_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,6 +62,8 @@ class Evaluator:
 
     def _candidates(self, text: str) -> "list[Rule]":
         words, places = _words(text), set()
+        if "$'" in text or "`n" in text:  # a script in a string may spell its newlines
+            words += _words(text.replace("\\n", " ").replace("`n", " "))
         for program, patterns in self._needs.items():
             if program in words:
                 for needed, place in patterns:
@@ -87,9 +89,7 @@ def _breaks(rule: "Rule", command: Command) -> bool:
         arguments = Arguments(command, pattern.value_options)
         if arguments.preview or not _fits(pattern, command, arguments):
             continue
-        if rule.folders and not any(
-            is_one_of(rule.folders, operand, command.shell) for operand in arguments.operands
-        ):
+        if rule.folders and not names_one_of(rule.folders, arguments.operands, command.shell):
             continue
         return not any(
             _runs(exception, program, command.shell) and _fits(exception, command, arguments)

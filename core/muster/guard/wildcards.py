@@ -23,24 +23,25 @@ def literal(text: str) -> str:
     return text.replace("*", "[*]")
 
 
-def is_one_of(folders: tuple[str, ...], operand: str, shell: str) -> bool:
-    """Whether the operand names one of these folders, or everything in it."""
-    if not operand or isinstance(operand, Quoted):
-        return False
-    if shell != "bash" or _has_drive(operand):
-        operand = operand.replace("\\", "/")
-    names = _names(operand)
-    if len(names) > 1 and names[-1] == "*":
-        names.pop()
-    return any(_same(folder, names, shell) for folder in folders)
+def names_one_of(folders: tuple[str, ...], operands: list[str], shell: str) -> bool:
+    """Whether an operand is one of these folders, or everything in one."""
+    by_depth: dict[int, list[list[str]]] = {}
+    for folder in folders:
+        wanted = _names(folder.replace("\\", "/"))
+        by_depth.setdefault(len(wanted), []).append(wanted)
+    for operand in {operand for operand in operands if operand and not isinstance(operand, Quoted)}:
+        windows = shell != "bash" or _has_drive(operand)
+        names = _names(operand.replace("\\", "/") if windows else operand)
+        if len(names) > 1 and names[-1] == "*":
+            names.pop()
+        if any(_same(wanted, names, shell) for wanted in by_depth.get(len(names), ())):
+            return True
+    return False
 
 
-def _same(folder: str, names: list[str], shell: str) -> bool:
-    wanted = _names(folder.replace("\\", "/"))
-    if len(wanted) != len(names):
-        return False
+def _same(wanted: list[str], names: list[str], shell: str) -> bool:
     if wanted[0] == "?:" and len(names[0]) == 2 and _has_drive(names[0]):
-        wanted[0] = names[0]
+        wanted = [names[0], *wanted[1:]]
     if _has_drive(wanted[0]) or (shell != "bash" and wanted[0].startswith(("$", "%"))):
         wanted, names = [w.lower() for w in wanted], [n.lower() for n in names]
     return all(map(fits, wanted, names))

@@ -7,6 +7,7 @@ WORD_ENDS = " \t\n;&|<>()"
 _BARE = stops(WORD_ENDS + "'\"\\$`")
 _IN_QUOTES = stops('"\\$`')
 _IN_BRACKETS = stops("(){}'\"\\$`")
+_LONGEST_ARITHMETIC = 300  # bounds the look ahead; a longer sum is read as two subshells
 _ANSI_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"'}
 
 
@@ -96,7 +97,7 @@ class BashWords(Scanner):
             return False
         level, end = 0, self.at + 2
         marks = self._brackets()
-        while (end := marks.find(1, end)) < len(self.text):
+        while 0 <= (end := marks.find(1, end, self.at + _LONGEST_ARITHMETIC)) < len(self.text):
             level += (self.text[end] == "(") - (self.text[end] == ")")
             end += 1
             if level < 0:

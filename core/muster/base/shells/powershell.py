@@ -8,7 +8,7 @@ _BARE = stops(_WORD_ENDS + "({'\"`$@")
 _IN_EXPRESSION = stops(_WORD_ENDS + "({'\"`$@=")
 _IN_QUOTES = stops('"`$')
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
-_PLAIN_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
+_PLAIN_MARKS = str.maketrans("“”„‘’–—", 3 * '"' + "''--")  # PowerShell takes each for the plain one
 _JOINS = ("&&", "||", "|", ";", "\n", "&")
 _REDIRECTS = tuple(stream + arrow for stream in ("", *"123456*") for arrow in (">>", ">&", ">"))
 _BLOCK_KEYWORDS = frozenset((
@@ -19,7 +19,7 @@ _BLOCK_KEYWORDS = frozenset((
 
 def split_powershell(text: str, depth: int) -> list[Command]:
     text = text.replace("\r\n", "\n")
-    reader = _PowerShell(text if text.isascii() else text.translate(_PLAIN_QUOTES), depth)
+    reader = _PowerShell(text if text.isascii() else text.translate(_PLAIN_MARKS), depth)
     reader.script()
     return reader.commands
 

@@ -91,6 +91,7 @@ def found_commands(command: Command) -> list[Command]:
             if word in ("-exec", "-execdir", "-ok", "-okdir"):
                 words = []
                 found.append(command.running(words))
+                found[-1].stdin = ""
         elif word == ";" or (word == "+" and words[-1:] == ["{}"]):
             words = None
         else:

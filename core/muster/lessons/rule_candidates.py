@@ -1,0 +1,148 @@
+"""What the person keeps having to say, grouped across sessions.
+
+One frustrated evening is not a rule: a candidate is ready after two separate sessions, or when
+the person said to make it permanent. Nothing is stored, so a forgotten session leaves no trace.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from hashlib import sha256
+
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.decisions.record import Answer, decide, latest
+from muster.detect.findings import findings_db
+from muster.lessons.rule_remarks import (
+    CUE_WORDS,
+    LONGEST_MESSAGE,
+    Remark,
+    asks_permanence,
+    remarks_in,
+)
+
+SESSIONS_NEEDED = 2
+MESSAGES_READ = 2_000
+"""The latest messages that hold a cue word or a correction."""
+
+_KIND = "rule-candidate"
+
+
+@dataclass(frozen=True, slots=True)
+class Saying:
+    """One remark, and the turn that it opened."""
+
+    remark: Remark
+    turn: str
+    session: str
+    agent: str
+    project: str
+    folder: str
+    at: datetime
+
+    @property
+    def id(self) -> str:
+        return sha256(f"{self.turn} {self.remark.text}".encode(errors="replace")).hexdigest()[:8]
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    sayings: tuple[Saying, ...]
+    """Oldest first."""
+    settled: Answer | None = None
+
+    @property
+    def id(self) -> str:
+        return self.sayings[0].id
+
+    @property
+    def text(self) -> str:
+        """The latest wording that was an instruction rather than a complaint."""
+        instructions = [one for one in self.sayings if one.remark.against is not None]
+        return (instructions or self.sayings)[-1].remark.text
+
+    @property
+    def sessions(self) -> int:
+        return len({saying.session for saying in self.sayings})
+
+    @property
+    def permanent(self) -> bool:
+        return any(saying.remark.permanent for saying in self.sayings)
+
+    @property
+    def state(self) -> str:
+        """ready, waiting, promoted or dismissed."""
+        if self.settled:
+            return self.settled.answer
+        return "ready" if self.permanent or self.sessions >= SESSIONS_NEEDED else "waiting"
+
+    def answer(self, state: str, **detail: str) -> Answer:
+        """Names every saying, so that it still holds when older history joins the group."""
+        return Answer(_KIND, self.id, state, {"sayings": [s.id for s in self.sayings], **detail})
+
+
+def candidates(home: Home) -> list[Candidate]:
+    """Ready ones first, and of those the most often said."""
+    if not home.history_db.exists():
+        return []
+    with findings_db(home) as db:
+        groups = _grouped(sorted(_sayings(db), key=lambda saying: (saying.at, saying.turn)))
+    settled = {id: one for one in latest(home, _KIND).values() for id in one.detail["sayings"]}
+    found = [
+        Candidate(tuple(group), next((settled[s.id] for s in group if s.id in settled), None))
+        for group in groups
+    ]
+    found.sort(key=lambda one: (one.state == "ready", one.sessions, one.sayings[-1].at))
+    return found[::-1]
+
+
+def candidate_named(home: Home, id: str) -> Candidate:
+    for candidate in candidates(home):
+        if any(saying.id == id.lower() for saying in candidate.sayings):
+            return candidate
+    raise MusterError(f"There is no rule candidate {id!r}", hint="`muster rules` lists them.")
+
+
+def dismiss(home: Home, candidate: Candidate) -> None:
+    decide(home, "Dismissed a rule candidate", candidate.answer("dismissed"))
+
+
+def _sayings(db: sqlite3.Connection) -> Iterator[Saying]:
+    cues = " OR ".join(f'"{cue}"' for cue in (*CUE_WORDS.split(), "now on"))
+    corrected = "previous IN (SELECT turn FROM hits WHERE detector = 'correction')"
+    rows = db.execute(
+        f"SELECT *, {corrected} AS corrects FROM turns WHERE n IN"
+        " (SELECT n FROM turns WHERE origin = 'person' AND length(prompt) <= ?"
+        f"  AND ({corrected} OR n IN (SELECT rowid FROM turns_fts WHERE turns_fts MATCH ?))"
+        "  ORDER BY at DESC LIMIT ?)",
+        [LONGEST_MESSAGE, f"prompt : ({cues})", MESSAGES_READ],
+    ).fetchall()
+    found = {row["id"]: (row, remarks_in(row["prompt"], corrects=row["corrects"])) for row in rows}
+    for row, remarks in list(found.values()):
+        # "Make that permanent", on its own, is about the message before it.
+        if not remarks and asks_permanence(row["prompt"]):
+            query = "SELECT * FROM turns WHERE id = ? AND origin = 'person'"
+            if before := db.execute(query, [row["previous"]]).fetchone():
+                found[before["id"]] = (before, remarks_in(before["prompt"], permanent=True))
+    for row, remarks in found.values():
+        where = [row[column] for column in ("id", "session", "agent", "project", "folder")]
+        turn, session, agent, project, folder = where
+        at = datetime.fromisoformat(row["at"])
+        yield from (Saying(one, turn, session, agent, project, folder, at) for one in remarks)
+
+
+def _grouped(sayings: list[Saying]) -> list[list[Saying]]:
+    """Each joins the earliest group whose first remark it repeats, so groups cannot drift."""
+    groups: list[list[Saying]] = []
+    about: dict[str, list[int]] = {}
+    for saying in sayings:
+        near = sorted({place for term in saying.remark.subject for place in about.get(term, ())})
+        same = next((n for n in near if saying.remark.repeats(groups[n][0].remark)), None)
+        if same is not None:
+            groups[same].append(saying)
+            continue
+        for term in saying.remark.subject:
+            about.setdefault(term, []).append(len(groups))
+        groups.append([saying])
+    return groups

@@ -1,0 +1,109 @@
+"""The sentences of a message that say how the person wants things done."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from muster.base.words import terms
+
+LONGEST_MESSAGE = 1_500
+"""A longer one is a task's brief or a pasted template, whose rules are for that task."""
+
+CUE_WORDS = (
+    "always never don dont not stop avoid prefer rather instead future forward told said times"
+    " permanent permanently remember rule instructions memory md longer more again"
+)
+"""With "now on", every remark holds one of these, so the search index can find the messages."""
+
+_LEAD = (
+    r"(?:(?:no|nope|ok|okay|and|but|also|so|again|please|pls|just|ugh|wait|hey|note|important"
+    r"|remember(?: to)?|make sure(?: to| you)?|(?:you|we) (?:should|must|need to))\W+){0,5}"
+)
+_INSTRUCTION = re.compile(
+    rf"^\W*{_LEAD}(?:(?:we )?(?:always|never|don'?t|do not) \w|stop \w+ing|avoid |no more |prefer "
+    r"|i(?:'d| would)? (?:prefer|rather)|i (?:don'?t|never) want you"
+    r"|(?:we )?use .{1,80}(?:\bnot|instead of|rather than|never) )"
+    r"|\b(?:from now on|in (?:the )?future|going forward|how many times|i(?:'ve| have)?"
+    r"(?: already)? told you|you (?:should|must)(?:n'?t| not| always| never))\b"
+    r"|[,;:] (?:please )?(?:always|never|don'?t|do not) \w"
+)
+_PASSING = re.compile(
+    r"\b(?:yet|for now|right now|this time|for this (?:task|one)|today|never ?mind|never seen"
+    r"|(?:don'?t|do not) (?:worry|know|think|see|understand|care|mind|have|remember|bother))\b"
+)
+_PERMANENT = re.compile(
+    r"\bmake (?:this|that|it) (?:rule )?(?:an? )?(?:permanent(?: rule)?|(?:standing )?rule)\b"
+    r"|\b(?:an? |new )(?:permanent|standing) rule\b"
+    r"|\bremember (?:this|that|it) (?:permanently|forever|for (?:all )?(?:future|every) \w+)"
+    r"|\b(?:add|put|save|write) (?:this|that|it)(?: rule)? (?:to|in|into) (?:the |your |my )?"
+    r"(?:(?:claude|agents|copilot-instructions)\.md|instructions|memory|rules)\b"
+)
+_DECLINED = re.compile(r"(?:n'?t|\bnot|\bnever|\bno need to) (?:\w+ )?$")
+_NEGATED = re.compile(
+    r"\b(?:never|don'?t|not|stop|avoid|no more|instead of|rather than|\w+n't)\b"
+    r"(.*?)(?=[,;:]|\b(?:but|instead|always|without|unless|before)\b|$)"
+)
+_NOT_TYPED = re.compile(r"(?s)```.*?(?:```|\Z)|(?m:^\s*>[^\n]*)")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
+_EMPTY_WORDS = terms(
+    f"{CUE_WORDS} use using please pls ever now want need must make sure ok okay nope ugh wait hey"
+    " already ask asked wrong right thing anything everything keep still going go get shouldn"
+    " didn doesn isn here note important actually really meant mean yes only every time way"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    text: str
+    subject: frozenset[str]
+    """The stems of the words that say what it is about."""
+    against: frozenset[str] | None
+    """What it rejects of the subject. None for a complaint, which may be put either way."""
+    permanent: bool = False
+
+    def repeats(self, other: "Remark") -> bool:
+        shared = self.subject & other.subject
+        fewer, more = sorted((len(self.subject), len(other.subject)))
+        if len(shared) < max(0.6 * fewer, 0.35 * more):
+            return False
+        if self.against is None or other.against is None:
+            return len(shared) > 1
+        return not shared <= self.against ^ other.against
+
+
+def asks_permanence(text: str) -> bool:
+    plain = _plain(text)
+    return any(
+        not _DECLINED.search(plain[max(found.start() - 30, 0) : found.start()])
+        for found in _PERMANENT.finditer(plain)
+    )
+
+
+@lru_cache(maxsize=4_000)
+def remarks_in(message: str, *, corrects: bool = False, permanent: bool = False) -> list[Remark]:
+    """`corrects`: the correction detector fired on it. `permanent`: the next message said so."""
+    if len(message) > LONGEST_MESSAGE:
+        return []
+    sentences = [one.strip() for one in _SENTENCE_END.split(_NOT_TYPED.sub("\n", message))]
+    permanent = permanent or any(map(asks_permanence, sentences))
+    remarks = [_remark(sentence, permanent) for sentence in sentences]
+    if instructions := [one for one in remarks if one.subject and one.against is not None]:
+        return instructions
+    others = [
+        one for one in remarks if len(one.subject) > 1 and not _PASSING.search(_plain(one.text))
+    ]
+    return others[:1] if corrects or permanent else []
+
+
+def _remark(sentence: str, permanent: bool) -> Remark:
+    plain = _PERMANENT.sub("", _plain(sentence))
+    subject = frozenset(terms(plain) - _EMPTY_WORDS)
+    asks = plain.endswith("?") and "how many times" not in plain
+    if asks or _PASSING.search(plain) or not _INSTRUCTION.search(plain):
+        return Remark(sentence, subject, None, permanent)
+    against = subject & terms(" ".join(_NEGATED.findall(plain)))
+    return Remark(sentence, subject, against, permanent)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().replace("’", "'").split())

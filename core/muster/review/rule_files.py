@@ -1,0 +1,35 @@
+"""Which instruction file a promoted rule belongs in."""
+
+from pathlib import Path
+
+from muster.base.home import Home
+from muster.base.inside import is_inside, work_root
+from muster.context.budgets import AGENTS, present_agents, user_instructions
+from muster.lessons.rule_candidates import Candidate
+
+_IN_A_PROJECT = {
+    "claude": ("CLAUDE.md", ".claude/CLAUDE.md"),
+    "copilot": (".github/copilot-instructions.md", "AGENTS.md"),
+}
+
+
+def files_for(home: Home, candidate: Candidate) -> list[Path]:
+    """The likeliest first: the project's own, unless it was said in several projects."""
+    latest = candidate.sayings[::-1]
+    local = [
+        path
+        for folder, agent in dict.fromkeys((one.folder, one.agent) for one in latest)
+        if (path := _project_file(home, Path(folder), agent))
+    ]
+    agents = [one.agent for one in latest if one.agent in AGENTS] + present_agents(home)
+    everywhere = [user_instructions(home, agent) for agent in dict.fromkeys(agents or AGENTS)]
+    several = len({one.project for one in latest}) > 1
+    return list(dict.fromkeys(everywhere + local if several else local + everywhere))[:6]
+
+
+def _project_file(home: Home, folder: Path, agent: str) -> Path | None:
+    if not (folder.is_absolute() and folder.is_dir()) or (root := work_root(folder)) == home.user:
+        return None
+    paths = [root / name for name in _IN_A_PROJECT.get(agent, ("AGENTS.md",))]
+    path = next((path for path in paths if path.is_file()), paths[0])
+    return path if is_inside(root, path) else None
