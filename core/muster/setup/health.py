@@ -1,56 +1,96 @@
 """Whether each mechanism is alive, by evidence that it ran and never by its being installed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 
 from muster.base import clock
 from muster.base.errors import MusterError, explain
 from muster.base.home import Home
+from muster.base.model import find_model, last_call
+from muster.base.text import count
+from muster.history.last_import import last_import
+from muster.setup import hook_status
 from muster.setup.heartbeat import DEAD_AFTER, night_health, review_health
 from muster.setup.marks import moment, read_mark
 from muster.setup.mechanism import Mechanism, State
 from muster.setup.settings import Watch, backup_settings, night_settings
 
 BACKUP = "backup"
-
-Check = Callable[[Home], list[Mechanism]]
+HOOKS = "hooks"
+IMPORT = "log import"
 
 
 def mechanisms(home: Home) -> list[Mechanism]:
     """Every mechanism, the night first. Starts no process, so it can run at each start."""
-    checks: dict[str, Check] = {"night": _night, "backup": _backup, "watched files": _watched}
-    return [found for name, check in checks.items() for found in checked(home, name, check)]
+    return [
+        *checked("night", lambda: filter(None, [night_health(home), review_health(home)])),
+        *checked(IMPORT, lambda: [_import(home)]),
+        *checked(HOOKS, lambda: hook_status.status(home).values()),
+        *checked(BACKUP, lambda: [_backup(home)]),
+        *checked("model", lambda: [_model(home)]),
+        *checked("watched files", lambda: [_by_age(home, w) for w in night_settings(home).watch]),
+    ]
 
 
-def checked(home: Home, name: str, check: Check) -> list[Mechanism]:
+def checked(name: str, check: Callable[[], Iterable[Mechanism]]) -> list[Mechanism]:
     """A check that cannot look is a finding too, and hides no other."""
     try:
-        return check(home)
+        return list(check())
     except (MusterError, OSError) as error:
         known = error if isinstance(error, MusterError) else explain(error)
-        return [Mechanism(name, State.DEAD, f"{known.message}. {known.hint}".strip(), "")]
+        return [Mechanism(name, State.DEAD, known.message, known.hint, looked=False)]
 
 
-def _night(home: Home) -> list[Mechanism]:
-    return [found for found in (night_health(home), review_health(home)) if found]
+def _import(home: Home) -> Mechanism:
+    if (last := last_import(home)) is None:
+        return Mechanism(IMPORT, State.NOT_SET_UP, "has never run", "muster mine")
+    if last.silent:
+        evidence = f"new {' and '.join(last.silent)} logs gave no messages: did the format change?"
+        return Mechanism(IMPORT, State.DEAD, evidence, "Upgrade Muster, then: muster mine")
+    evidence = clock.ago(last.at)
+    if last.unreadable_files:
+        evidence += f"; could not read {count(last.unreadable_files, 'file')}"
+    if last.skipped_records:
+        evidence += f"; skipped {count(last.skipped_records, 'damaged record')}"
+    if last.problems:
+        first = last.problems[0]
+        evidence += f", such as {home.short(first.path)}:{first.line}: {first.reason}"
+    if _overdue(home, last.at):
+        return Mechanism(IMPORT, State.LATE, evidence, "muster mine")
+    return Mechanism(IMPORT, State.ALIVE, evidence, "muster mine" if last.unreadable_files else "")
 
 
-def _backup(home: Home) -> list[Mechanism]:
+def _backup(home: Home) -> Mechanism:
     last = read_mark(home, BACKUP)
     if not backup_settings(home).enabled:
-        return [Mechanism(BACKUP, State.NOT_SET_UP, "turned off in the settings")]
+        return Mechanism(BACKUP, State.NOT_SET_UP, "turned off in the settings")
     if (at := moment(last.get("at"))) is None:
-        return [Mechanism(BACKUP, State.NOT_SET_UP, "has never run", "muster backup")]
+        return Mechanism(BACKUP, State.NOT_SET_UP, "has never run", "muster backup")
     if error := last.get("error"):
-        return [Mechanism(BACKUP, State.DEAD, f"failed {clock.ago(at)}: {error}", "muster backup")]
+        return Mechanism(BACKUP, State.DEAD, f"failed {clock.ago(at)}: {error}", "muster backup")
     where = "read back from the remote" if last.get("remote") else "on this machine only"
-    if clock.now() - at > DEAD_AFTER and night_health(home).state is not State.NOT_SET_UP:
-        return [Mechanism(BACKUP, State.LATE, f"{clock.ago(at)}, {where}", "muster backup")]
-    return [Mechanism(BACKUP, State.ALIVE, f"{clock.ago(at)}, {where}")]
+    if _overdue(home, at):
+        return Mechanism(BACKUP, State.LATE, f"{clock.ago(at)}, {where}", "muster backup")
+    return Mechanism(BACKUP, State.ALIVE, f"{clock.ago(at)}, {where}")
 
 
-def _watched(home: Home) -> list[Mechanism]:
-    return [_by_age(home, watch) for watch in night_settings(home).watch]
+def _model(home: Home) -> Mechanism:
+    if (model := find_model(home)) is None:
+        return Mechanism("model", State.NOT_SET_UP, "optional; none is named in the settings")
+    if not model.installed():
+        mend = f"Install it, or change [model] in {home.short(home.settings_file)}"
+        return Mechanism("model", State.DEAD, f"{model.command[0]} was not found", mend)
+    if (last := last_call(home)) is None:
+        return Mechanism("model", State.ALIVE, f"{model.name} is installed; not yet called")
+    if last.failure:
+        evidence = f"failed {clock.ago(last.at)}: {last.failure}"
+        return Mechanism("model", State.DEAD, evidence, "muster doctor --ask-model")
+    return Mechanism("model", State.ALIVE, f"{model.name} answered {clock.ago(last.at)}")
+
+
+def _overdue(home: Home, last: datetime) -> bool:
+    """Only what a night is expected to run can be late."""
+    return clock.now() - last > DEAD_AFTER and night_health(home).state is not State.NOT_SET_UP
 
 
 def _by_age(home: Home, watch: Watch) -> Mechanism:

@@ -6,6 +6,7 @@ The session-start hook asks this module for its one line, so it imports little.
 import os
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 
@@ -74,7 +75,10 @@ def write_heartbeat(home: Home, beat: Heartbeat) -> None:
 
 
 def review_opened(home: Home) -> None:
-    write_mark(home, OPENED)
+    """What went unread is kept for this one sitting, so that the review can say so."""
+    unread = review_health(home)
+    with suppress(MusterError):  # a read-only or full disk must not keep the review shut
+        write_mark(home, OPENED, unread=unread.evidence if unread else "")
 
 
 def night_health(home: Home) -> Mechanism:
@@ -131,7 +135,7 @@ def notice(home: Home) -> str:
     return ""
 
 
-def announce(home: Home) -> str:
+def announce(home: Home, *, wait: float = 0) -> str:
     """The notice, which also goes to the desktop once a day: a dead night cannot send it."""
     line, sent = notice(home), marked_at(home, NOTIFIED)
     if line and not (sent and sent >= clock.midnight()):
@@ -141,7 +145,7 @@ def announce(home: Home) -> str:
             write_mark(home, NOTIFIED)
         except MusterError:  # unable to remember it, this would notify at every session
             return line
-        notify(home, line)
+        notify(home, line, wait=wait)
     return line
 
 

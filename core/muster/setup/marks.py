@@ -5,6 +5,7 @@ Each has one writer, so none needs a lock. A missing or damaged one says that no
 
 import json
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from muster.base import clock
@@ -12,8 +13,15 @@ from muster.base.change import write_atomically
 from muster.base.home import Home, private_folder
 
 
+def mark_file(home: Home, name: str) -> Path:
+    return home.data / f"{name}.json"
+
+
 def read_mark(home: Home, name: str) -> dict[str, Any]:
-    path = home.data / f"{name}.json"
+    return facts_in(mark_file(home, name))
+
+
+def facts_in(path: Path) -> dict[str, Any]:
     try:
         facts = json.loads(path.read_bytes()) if path.is_file() else {}
     except (OSError, ValueError, RecursionError):
@@ -24,7 +32,8 @@ def read_mark(home: Home, name: str) -> dict[str, Any]:
 def write_mark(home: Home, name: str, **facts: object) -> None:
     """Replace the mark with these facts and the time, as `at`."""
     text = json.dumps({"at": clock.stamp(), **facts}, indent=2, default=_stamp)
-    write_atomically(private_folder(home.data) / f"{name}.json", f"{text}\n".encode())
+    private_folder(home.data)
+    write_atomically(mark_file(home, name), f"{text}\n".encode())
 
 
 def marked_at(home: Home, name: str) -> datetime | None:

@@ -19,6 +19,8 @@ class Mechanism:
     """One line: what was seen, and when."""
     mend: str = ""
     """The command that mends it or sets it up."""
+    looked: bool = True
+    """False when the check itself failed, as on a settings file that does not parse."""
 
     @property
     def failing(self) -> bool:

@@ -27,14 +27,17 @@ $ui::CreateToastNotifier($app).Show($toast)
 """
 
 
-def notify(home: Home, text: str, platform: str = sys.platform) -> None:
-    """Start the platform's notifier without waiting for it. MUSTER_NOTIFY=off sends nothing."""
+def notify(home: Home, text: str, *, wait: float = 0, platform: str = sys.platform) -> None:
+    """MUSTER_NOTIFY=off sends nothing.
+
+    A hook cannot wait. The night must, or its scheduler ends the notifier along with it.
+    """
     if home.env.get("MUSTER_NOTIFY", "").strip().lower() in ("off", "0", "false", "no"):
         return
     body = one_line(text)
     name, *arguments = _command(body, platform)
     if program := shutil.which(name, path=home.env.get("PATH", "")):
-        with suppress(OSError):
+        with suppress(OSError, subprocess.TimeoutExpired):
             subprocess.Popen(
                 [program, *arguments],
                 stdin=subprocess.DEVNULL,
@@ -42,7 +45,7 @@ def notify(home: Home, text: str, platform: str = sys.platform) -> None:
                 stderr=subprocess.DEVNULL,
                 env={**home.env, "MUSTER_TITLE": TITLE, "MUSTER_BODY": body},
                 start_new_session=True,
-            )
+            ).wait(wait)
 
 
 def _command(body: str, platform: str) -> list[str]:

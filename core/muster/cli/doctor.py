@@ -1,0 +1,54 @@
+"""`muster doctor`: is each mechanism alive?"""
+
+from collections.abc import Sequence
+
+import click
+
+from muster.base.home import Home
+from muster.cli.output import json_option, say, say_json
+from muster.setup.mechanism import Mechanism, State
+
+_LOOKS = {
+    State.ALIVE: ("✓", "green"),
+    State.LATE: ("!", "yellow"),
+    State.DEAD: ("✗", "red"),
+    State.NOT_SET_UP: ("·", None),
+}
+
+
+@click.command()
+@click.option("--ask-model", "call", is_flag=True, help="First make one small call to the model.")
+@json_option
+def doctor(call: bool, as_json: bool) -> None:
+    """Show each mechanism as alive, late, dead or not set up, with the command that mends it.
+
+    Exits 1 when one is late or dead. What is not set up is no error.
+
+    \b
+    Examples:
+      muster doctor
+      muster doctor --json
+    """
+    from muster.night.doctor import ask_model, examine
+
+    home = Home.find()
+    if call:
+        ask_model(home)
+    found = examine(home)
+    if as_json:
+        say_json({"mechanisms": found})
+    else:
+        say_mechanisms(found)
+    if any(mechanism.failing for mechanism in found):
+        raise click.exceptions.Exit(1)
+
+
+def say_mechanisms(found: Sequence[Mechanism]) -> None:
+    width = max(len(mechanism.name) for mechanism in found)
+    for mechanism in found:
+        glyph, colour = _LOOKS[mechanism.state]
+        state = f"{glyph} {mechanism.state:<12}"
+        click.secho(state, fg=colour, nl=False)
+        say(f"{mechanism.name:<{width}}  {mechanism.evidence}")
+        if mechanism.mend:
+            say(f"{'':<{len(state) + width}}  → {mechanism.mend}")

@@ -1,0 +1,86 @@
+"""`muster schedule`: having the night run by itself."""
+
+from datetime import time
+
+import click
+
+from muster.base.home import Home
+from muster.cli.doctor import say_mechanisms
+from muster.cli.output import agreed, json_option, note, say, say_json, show_changes, yes_option
+from muster.setup import schedule as schedules
+from muster.setup.health import checked
+from muster.setup.heartbeat import SCHEDULE, night_health
+from muster.setup.settings import time_of_day
+
+
+@click.group()
+def schedule() -> None:
+    """Have the night run by itself, through systemd, launchd, Task Scheduler or cron.
+
+    \b
+    Examples:
+      muster schedule install
+      muster schedule install --time 04:15 --scheduler cron --yes
+      muster schedule status
+    """
+
+
+@schedule.command()
+@click.option("--time", "at", type=time_of_day, metavar="HH:MM", help="Default: 03:30.")
+@click.option(
+    "--scheduler",
+    type=click.Choice(list(schedules.SCHEDULERS), case_sensitive=False),
+    help="Default: the first of these that answers.",
+)
+@yes_option
+def install(at: time | None, scheduler: str | None, yes: bool) -> None:
+    """Register the night, and run it once through the scheduler as proof.
+
+    \b
+    Examples:
+      muster schedule install --time 04:15
+    """
+    home = Home.find()
+    if not offer_schedule(home, schedules.plan(home, scheduler=scheduler, at=at), yes):
+        raise click.Abort
+
+
+def offer_schedule(home: Home, plan: schedules.Plan, yes: bool) -> bool:
+    show_changes(plan.preview)
+    if not agreed(f"Run the night at {plan.job.at:%H:%M}, through {plan.scheduler.NAME}?", yes=yes):
+        return False
+    schedules.install(home, plan)
+    note(f"Registered with {plan.scheduler.NAME}, for {plan.job.at:%H:%M}. Trying it…")
+    say(schedules.prove(home, plan.scheduler))
+    return True
+
+
+@schedule.command()
+@json_option
+def status(as_json: bool) -> None:
+    """Ask the scheduler and the heartbeat. Exits 1 when either is late or dead.
+
+    \b
+    Examples:
+      muster schedule status --json
+    """
+    home = Home.find()
+    found = [*checked(SCHEDULE, lambda: [schedules.schedule_health(home)]), night_health(home)]
+    if as_json:
+        say_json({"mechanisms": found})
+    else:
+        say_mechanisms(found)
+    if any(mechanism.failing for mechanism in found):
+        raise click.exceptions.Exit(1)
+
+
+@schedule.command()
+def uninstall() -> None:
+    """Take the night off the scheduler. Its silence is then no alarm.
+
+    \b
+    Examples:
+      muster schedule uninstall
+    """
+    held = schedules.uninstall(Home.find())
+    say(f"Removed the night from {' and '.join(held)}." if held else "No scheduler held the night.")

@@ -1,0 +1,1 @@
+"""Backup into a git repository, and restoring from it."""

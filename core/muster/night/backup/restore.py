@@ -1,0 +1,192 @@
+"""Rebuilding a home from its backup. Nothing is overwritten or deleted."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from muster.base import clock
+from muster.base.change import Change, read_bytes
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.base.locks import locked
+from muster.base.redact import redact
+from muster.decisions.record import Answer, decide
+from muster.night.backup import contents, decisions_text, repository
+from muster.night.backup.run import workspace
+from muster.setup.health import BACKUP
+from muster.setup.settings import backup_branch, backup_settings
+from muster.setup.snapshots import copy_database, sessions_in, snapshots
+
+
+@dataclass(slots=True)
+class Restored:
+    commit: str | None = None
+    restored: list[Path] = field(default_factory=list)
+    set_aside: list[Path] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    """What could not be brought back, each with the reason or the next step."""
+
+
+def restore(
+    home: Home,
+    source: str | None = None,
+    *,
+    branch: str | None = None,
+    snapshot_folder: Path | None = None,
+    replace: bool = False,
+) -> Restored:
+    """Bring back what this home lacks. `replace` also sets aside what differs from the backup."""
+    result = Restored()
+    with locked(home, "night", wait=0), locked(home, BACKUP), locked(home, "import"):
+        source = source or _own_source(home)
+        if source is None and not snapshots(home, snapshot_folder):
+            raise MusterError(
+                f"There is no backup in {home.data}",
+                hint="Name one: muster restore --from URL-OR-FOLDER",
+            )
+        if source is None:
+            result.missing.append("Settings, ledgers and decisions: name a backup with --from.")
+        else:
+            _restore_repository(home, source, branch, replace, result)
+            snapshot_folder = snapshot_folder or _snapshots_beside(home, source)
+        _restore_history(home, snapshot_folder, replace, result)
+    result.missing.append("Hooks and the schedule belong to a machine: `muster init` sets them up.")
+    return result
+
+
+def _own_source(home: Home) -> str | None:
+    if (repository.repository_of(home) / "refs" / "heads").exists():
+        local = repository.prepared(home)
+        if repository.branches(local, str(local)):
+            return str(local)
+    remote = backup_settings(home).remote.strip()
+    return repository.address(home, remote) if remote else None
+
+
+def _restore_repository(
+    home: Home, source: str, branch: str | None, replace: bool, result: Restored
+) -> None:
+    local = repository.prepared(home)
+    try:
+        branch = _choose_branch(home, repository.branches(local, source), branch)
+        result.commit = repository.fetch(local, source, branch)
+    except MusterError as error:
+        hint = error.hint or "Check the address, and that `git ls-remote` can reach it."
+        raise MusterError(redact(f"{source}: {error.message}"), hint=hint) from None
+    with workspace(home) as folder:
+        repository.unpack(local, result.commit, folder)
+        plain = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
+        files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(plain)}
+        if decisions_text.SCHEMA_FILE in files:  # first: if it is refused, nothing has changed
+            _restore_decisions(home, files, folder / "decisions.db", replace, result)
+    places = {name: contents.destination(home, name) for name in files}
+    if decisions_text.SCHEMA_FILE not in files and not any(places.values()):
+        raise MusterError(
+            redact(f"{source}: its branch {branch} is not a Muster backup"),
+            hint="Name the right branch with --branch.",
+        )
+    for name, path in places.items():
+        if path:
+            _restore_file(home, name, path, files[name], replace, result)
+    repository.continue_from(local, backup_branch(home), result.commit)
+
+
+def _choose_branch(home: Home, found: dict[str, str], wanted: str | None) -> str:
+    ours = [name for name in found if name.startswith("muster/")] or list(found)
+    if (wanted or backup_branch(home)) in found:
+        return wanted or backup_branch(home)
+    if not wanted and len(ours) == 1:
+        return ours[0]
+    raise MusterError(
+        f"it has no branch {wanted or backup_branch(home)}",
+        hint=f"Choose with --branch: {', '.join(ours)}" if ours else "It holds no backup yet.",
+    )
+
+
+def _restore_file(
+    home: Home, name: str, path: Path, content: bytes, replace: bool, result: Restored
+) -> None:
+    own = name.startswith(("config/", "ledgers/"))
+    if not (own or name.startswith("files/home/") or path.parent.is_dir()):
+        result.missing.append(f"{home.short(path)}: its folder is not here. Restore again later.")
+        return
+    try:
+        present = read_bytes(path)
+        if present == content:
+            return
+        if present is not None and not (own and replace):
+            result.missing.append(f"{home.short(path)}: another version is here, and was kept.")
+            return
+        _set_aside(path, result)
+        Change(path, None, content).apply()
+        result.restored.append(path)
+    except MusterError as error:
+        result.missing.append(error.message)
+
+
+def _restore_decisions(
+    home: Home, files: dict[str, bytes], draft: Path, replace: bool, result: Restored
+) -> None:
+    edited_files = decisions_text.load(files, draft)
+    saved = files.get(decisions_text.DECISIONS_FILE, b"").decode()
+    present = ""
+    with suppress(MusterError):  # a damaged one is set aside by the attempt to read it
+        present = decisions_text.dump(home).get(decisions_text.DECISIONS_FILE, b"").decode()
+    if present and decisions_text.continues(present, saved):
+        return
+    if present and not replace and not decisions_text.continues(saved, present):
+        result.missing.append("Decisions: this home has others. --replace sets those aside.")
+        return
+    _put(draft, home.decisions_db, result)
+    if edited_files:
+        # Undoing one would take back its answers and leave its files as they are.
+        kept = (Answer("kept", str(number), "restored") for number in edited_files)
+        decide(home, "Restored from a backup", *kept, by_person=False)
+        result.missing.append("Undo for earlier edits of files: their old text is not backed up.")
+
+
+def _restore_history(home: Home, folder: Path | None, replace: bool, result: Restored) -> None:
+    present = sessions_in(home.history_db)
+    found = snapshots(home, folder)
+    # After a loss the newest is a snapshot of the fresh start, and the fullest is the one wanted.
+    for snapshot in sorted(found, key=lambda path: len(sessions_in(path)), reverse=True):
+        saved = sessions_in(snapshot)
+        if saved and saved <= present:
+            return
+        if present - saved and not replace:
+            result.missing.append("History: this home has other sessions. --replace sets it aside.")
+            return
+        with workspace(home) as work:
+            try:
+                copy_database(snapshot, work / "history.db")
+            except MusterError as error:
+                result.missing.append(error.message)
+                continue
+            _put(work / "history.db", home.history_db, result)
+        result.missing.append(f"Sessions since {snapshot.name}: `muster mine` reads their logs.")
+        return
+    result.missing.append(
+        "History: no sound snapshot was found. Name their folder with --snapshots, "
+        "or let `muster mine` read the logs that still exist."
+    )
+
+
+def _snapshots_beside(home: Home, source: str) -> Path | None:
+    """An old data folder holds both."""
+    beside = Path(source).parent / "snapshots"
+    return beside if not snapshots(home) and snapshots(home, beside) else None
+
+
+def _put(draft: Path, database: Path, result: Restored) -> None:
+    _set_aside(database, result)
+    draft.replace(database)
+    result.restored.append(database)
+
+
+def _set_aside(path: Path, result: Restored) -> None:
+    aside = path.with_name(f"{path.name}.replaced-{clock.now():%Y%m%d-%H%M%S-%f}")
+    for suffix in ("-wal", "-shm", ""):
+        with suppress(FileNotFoundError):
+            Path(f"{path}{suffix}").rename(f"{aside}{suffix}")
+    if aside.exists():
+        result.set_aside.append(aside)

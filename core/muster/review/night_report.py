@@ -1,0 +1,58 @@
+"""The night's latest report, to open from Today."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+from muster.base.document import Document
+from muster.base.home import Home
+from muster.decisions.record import Answer, decide, latest
+from muster.review.item import Choice, Done, Edit, Item, Kind, Line, Section, Tone, Urgency, section
+
+NAME = "night_report"
+
+
+def reports_folder(home: Home) -> Path:
+    return home.data / "reports"
+
+
+def latest_report(home: Home) -> Path | None:
+    return max(reports_folder(home).glob("????-??-??.md"), default=None)
+
+
+def report_sections(path: Path) -> list[Section]:
+    """The report as plain text: the escapes that keep it inert as Markdown are taken out."""
+    sections = []
+    for part in Document.read(path).text.split("\n## ")[1:]:
+        heading, *lines = part.strip().split("\n")
+        tone = Tone.BAD if heading in ("NO ECHO", "Failed") else Tone.PLAIN
+        plain = (Line(re.sub(r"\\(.)", r"\1", line), tone) for line in lines if line)
+        sections.append(section(heading, *plain))
+    return sections
+
+
+def items(home: Home) -> list[Item]:
+    if (path := latest_report(home)) is None:
+        return []
+    read = path.stem in latest(home, NAME)
+    done = Choice("y", "Read", partial(_mark_read, home, path.stem), "Take it off Today.")
+    edit = Choice("o", "Open file", partial(Edit, path), "Open the Markdown file in your editor.")
+    return [
+        Item(
+            path.stem,
+            f"Report of the night of {path.stem}",
+            "What did the night do?",
+            partial(report_sections, path),
+            (edit,) if read else (done, edit),
+            Urgency.NONE if read else Urgency.LOW,
+            mark="✓" if read else "",
+        )
+    ]
+
+
+def _mark_read(home: Home, day: str) -> Done:
+    decide(home, f"Read the report of {day}", Answer(NAME, day, "read"))
+    return Done("Marked as read.")
+
+
+KIND = Kind(NAME, ("night report is unread", "night reports are unread"), "Read", items, seconds=20)

@@ -1,0 +1,29 @@
+"""Folders of notes that the person already has, any of which can be the vault."""
+
+from pathlib import Path
+
+from muster.base.home import Home
+from muster.history.agents import agent_folder
+from muster.setup.marks import facts_in
+
+_OBSIDIAN = (
+    ".config/obsidian",
+    ".var/app/md.obsidian.Obsidian/config/obsidian",
+    "Library/Application Support/obsidian",
+    "AppData/Roaming/obsidian",
+)
+
+
+def memory_folders(home: Home, here: Path) -> dict[Path, str]:
+    """Each folder, and what it is."""
+    found = dict.fromkeys(_obsidian_vaults(home), "Obsidian vault")
+    found[here / "memory-bank"] = "Cline memory bank"
+    for index in sorted(agent_folder(home, "claude").glob("projects/*/memory/MEMORY.md")):
+        found[index.parent] = "Claude Code memory"
+    return {path: kind for path, kind in found.items() if path.is_dir()}
+
+
+def _obsidian_vaults(home: Home) -> list[Path]:
+    lists = (facts_in(home.user / folder / "obsidian.json").get("vaults") for folder in _OBSIDIAN)
+    vaults = [vault for listed in lists if isinstance(listed, dict) for vault in listed.values()]
+    return [Path(str(v["path"])) for v in vaults if isinstance(v, dict) and v.get("path")]

@@ -1,0 +1,1 @@
+"""The four schedulers, a module each. `job.Scheduler` is what they have in common."""

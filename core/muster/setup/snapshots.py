@@ -1,0 +1,70 @@
+"""Copies of history.db, which is the only record of logs that an agent has since deleted."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from muster.base import clock
+from muster.base.errors import MusterError
+from muster.base.home import Home, machine_name, private_folder
+from muster.setup.settings import backup_settings, snapshot_folder
+
+
+def snapshots(home: Home, folder: Path | None = None) -> list[Path]:
+    """Newest first, those of other machines that share the folder included."""
+    return sorted((folder or snapshot_folder(home)).glob("history-????-??-??*.db"), reverse=True)
+
+
+def take_snapshot(home: Home) -> Path:
+    """An older snapshot goes only once this one is checked, and holds every session that it does.
+
+    After history.db is lost and started afresh, the old ones are all that is left.
+    """
+    folder, machine = private_folder(snapshot_folder(home)), machine_name()
+    older = sorted(folder.glob(f"history-????-??-??-??????-{machine}.db"), reverse=True)
+    target = folder / f"history-{clock.now().astimezone():%Y-%m-%d-%H%M%S}-{machine}.db"
+    draft = folder / f".history-{machine}.draft"
+    try:
+        copy_database(home.history_db, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+    held, days, keep = sessions_in(target), {_day(target)}, backup_settings(home).keep
+    for old in older:
+        if _day(old) not in days and len(days) < keep:
+            days.add(_day(old))
+        elif old != target and sessions_in(old) <= held:
+            old.unlink()
+    return target
+
+
+def sessions_in(database: Path) -> set[str]:
+    """Empty for a file that is missing or cannot be read."""
+    try:
+        with closing(sqlite3.connect(f"{database.absolute().as_uri()}?mode=rw", uri=True)) as db:
+            return {session for (session,) in db.execute("SELECT session FROM sessions")}
+    except sqlite3.DatabaseError:
+        return set()
+
+
+def copy_database(source: Path, target: Path) -> None:
+    """A consistent, checked, single-file copy, even of a database that is being written."""
+    for leftover in ("", "-journal", "-wal", "-shm"):
+        Path(f"{target}{leftover}").unlink(missing_ok=True)
+    target.touch(mode=0o600)
+    try:
+        with closing(sqlite3.connect(source)) as original, closing(sqlite3.connect(target)) as copy:
+            original.backup(copy)
+            copy.execute("PRAGMA journal_mode=DELETE")
+            verdict = copy.execute("PRAGMA integrity_check(1)").fetchone()[0]
+    except sqlite3.DatabaseError as error:
+        verdict = str(error)
+    if verdict != "ok":
+        raise MusterError(
+            f"The copy of {source} failed its check: {verdict}",
+            hint=f"Earlier snapshots were kept. Check the free space in {target.parent}.",
+        )
+
+
+def _day(snapshot: Path) -> str:
+    return snapshot.name[: len("history-2026-01-01")]

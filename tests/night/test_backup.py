@@ -1,0 +1,224 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from muster.base.document import Document
+from muster.base.errors import MusterError
+from muster.base.git import git
+from muster.base.home import Home
+from muster.decisions.record import Answer, answers, decide, undo
+from muster.night.backup import decisions_text
+from muster.night.backup.repository import repository_of
+from muster.night.backup.restore import restore
+from muster.night.backup.run import back_up
+from muster.setup.health import mechanisms
+from muster.setup.snapshots import sessions_in
+from support.logs import Log
+from support.programs import posix_only
+
+SECRET = "ghp_" + "a1B2" * 9
+
+
+@pytest.fixture
+def remote(tmp_path, configure):
+    git(tmp_path, "init", "--bare", "remote.git")
+    configure(f"[backup]\nremote = '{tmp_path / 'remote.git'}'\nbranch = 'laptop'\n")
+    return tmp_path / "remote.git"
+
+
+@pytest.fixture
+def other_home(tmp_path):
+    return Home.find({"HOME": str(tmp_path / "new"), "USERPROFILE": str(tmp_path / "new")})
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def hook(remote, name, script):
+    write(remote / "hooks" / name, f"#!/bin/sh\n{script}\n").chmod(0o755)
+
+
+def everything_committed(home):
+    return git(repository_of(home), "log", "--all", "--patch", "--text")
+
+
+def backup_health(home):
+    return next(mechanism for mechanism in mechanisms(home) if mechanism.name == "backup")
+
+
+def test_a_backup_is_local_by_default_and_commits_only_when_something_changed(home):
+    decide(home, "Labelled a hit", Answer("label", "t1", "real"))
+    first, second = back_up(home), back_up(home)
+    assert (first.changed, second.changed, second.commit) == (True, False, first.commit)
+    decide(home, "Labelled a hit", Answer("label", "t2", "false_alarm"))
+    diff = git(repository_of(home), "diff", "--numstat", first.commit, back_up(home).commit)
+    assert diff.splitlines() == ["1\t0\tdecisions/answers.jsonl", "1\t0\tdecisions/decisions.jsonl"]
+    assert "on this machine only" in backup_health(home).evidence
+
+
+def test_the_push_goes_to_this_machines_branch_whatever_is_checked_out(home, remote):
+    back_up(home)
+    git(repository_of(home), "symbolic-ref", "HEAD", "refs/heads/something-else")
+    decide(home, "Anything")
+    assert back_up(home).commit == git(remote, "rev-parse", "laptop")
+    assert git(remote, "branch", "--format=%(refname:short)") == "laptop"
+
+
+@posix_only
+def test_a_rejected_push_is_a_failure(muster, home, remote):
+    hook(remote, "pre-receive", "echo over quota; exit 1")
+    assert "over quota" in muster("backup", code=1).stderr
+    assert backup_health(home).state == "dead"
+    (remote / "hooks" / "pre-receive").unlink()
+    muster("backup")
+    assert "read back from the remote" in backup_health(home).evidence
+
+
+@posix_only
+def test_a_push_that_lands_on_another_branch_is_a_failure(muster, home, remote):
+    hook(remote, "post-receive", "git branch --move laptop wrong")
+    assert "its laptop does not exist" in muster("backup", code=1).stderr
+    assert backup_health(home).state == "dead"
+    stages = muster("night", "--only", "backup", "--json", code=1).json["stages"]
+    assert [stage["name"] for stage in stages if stage["status"] == "failed"] == ["backup"]
+
+
+def test_a_push_that_lands_in_another_repository_is_a_failure(home, remote, tmp_path):
+    back_up(home)
+    git(tmp_path, "init", "--bare", "decoy.git")
+    git(home.user, "config", "--global", f"url.{tmp_path / 'decoy.git'}.pushInsteadOf", str(remote))
+    decide(home, "Anything")
+    with pytest.raises(MusterError, match="seemed to work, but its laptop is at"):
+        back_up(home)
+
+
+def test_a_new_home_never_pushes_over_an_old_homes_backup(home, remote, other_home):
+    decide(home, "Anything")
+    made = back_up(home).commit
+    write(other_home.settings_file, home.settings_file.read_text())
+    with pytest.raises(MusterError, match="muster restore"):
+        back_up(other_home)
+    assert git(remote, "rev-parse", "laptop") == made
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_secret_stops_the_commit_and_not_the_snapshot(muster, home, configure, encoding):
+    configure("[backup]\nfiles = ['~/AGENTS.md']\n")
+    write(home.user / "AGENTS.md", f"# Rules\r\nUse {SECRET}\r\n".encode(encoding))
+    Log(home).user("hello").store()
+    said = muster("backup", code=1).stderr
+    assert "AGENTS.md:2" in said
+    assert SECRET not in said
+    assert not repository_of(home).exists()
+    assert len(list((home.data / "snapshots").iterdir())) == 1
+
+
+def test_a_secret_in_the_record_is_masked_since_nobody_can_edit_it_out(home, other_home):
+    decide(
+        home, f"Saw {SECRET}", Answer("note", "n", "kept", {"text": f'token="{SECRET}"', "n": 1})
+    )
+    back_up(home)
+    assert SECRET not in everything_committed(home)
+    restore(other_home, str(repository_of(home)))
+    assert answers(other_home, "note")[0].detail == {"text": 'token="[redacted]"', "n": 1}
+
+
+def test_log_text_the_hook_log_and_old_copies_of_files_stay_out(home, configure):
+    configure("[backup]\nfiles = ['~/.claude', '~/**/*', '~/nowhere.md']\n")
+    write(home.user / ".claude" / "CLAUDE.md", "Be brief.\n")
+    Log(home).user("private words").store()
+    write(home.data / "hook-log.jsonl", '{"command": "private words"}\n')
+    note = write(home.user / "note.txt", "private words\n")
+    decide(home, "Edited a note", changes=[Document.read(note).edited("new\n")])
+    assert back_up(home).notes == ["[backup] files: ~/nowhere.md matches nothing"]
+    assert "Be brief." in everything_committed(home)
+    assert "private words" not in everything_committed(home)
+    configure(f"[backup]\nfiles = ['{home.data / 'hook-log.jsonl'}']\n")
+    with pytest.raises(MusterError, match="never go into"):
+        back_up(home)
+
+
+def test_restore_rebuilds_an_empty_home_and_says_what_it_could_not(
+    home, configure, remote, other_home, tmp_path
+):
+    more = f"files = ['~/.claude/CLAUDE.md']\nsnapshots = '{tmp_path / 'disk'}'\n"
+    configure(home.settings_file.read_text() + more)
+    kept = [
+        home.settings_file,
+        write(home.config / "guard-rules.json", "[]"),
+        write(home.config / "prompts" / "route-fact.md", "Mine"),
+        write(home.data / "ledgers" / "Atlas.md", b"\xef\xbb\xbf# Atlas\r\n"),
+        write(home.user / ".claude" / "CLAUDE.md", "Be brief.\n"),
+    ]
+    shop = write(home.user / "shop" / "Atlas.md", "# Atlas\n").parent
+    Log(home, session="expired", folder=str(shop)).user("hello").say("Hi.").store()
+    decide(home, "Labelled", Answer("label", "t1", "real", {"why": "雪\u2028"}))
+    edit = Document.read(home.user / "x.md").edited("x")
+    decide(home, "Confirmed", Answer("text", "L1", "yes"), changes=[edit])
+    back_up(home)
+
+    missing = "\n".join(restore(other_home, str(remote)).missing)
+    for path in kept:
+        assert (other_home.user / path.relative_to(home.user)).read_bytes() == path.read_bytes()
+    assert answers(other_home, "label") == answers(home, "label")
+    assert sessions_in(other_home.history_db) == {"expired"}
+    assert all(word in missing for word in ("Atlas.md: its folder", "Undo", "Hooks"))
+    assert undo(other_home).summary == "Labelled"
+
+    (other_home.user / "shop").mkdir()
+    assert restore(other_home).restored == [other_home.user / "shop" / "Atlas.md"]
+    assert back_up(other_home).commit == git(remote, "rev-parse", "laptop")
+
+
+def test_restore_overwrites_nothing_and_replace_deletes_nothing(home, remote, other_home):
+    decide(home, "Old", Answer("label", "old", "real"))
+    back_up(home)
+    write(other_home.settings_file, "# mine\n")
+    decide(other_home, "New", Answer("label", "new", "real"))
+    decide(other_home, "Newer")
+    assert restore(other_home, str(remote)).restored == []
+    assert other_home.settings_file.read_text() == "# mine\n"
+    aside = restore(other_home, str(remote), replace=True).set_aside
+    assert [answer.item for answer in answers(other_home, "label")] == ["old"]
+    assert len(aside) == 2
+    assert aside[1].read_text() == "# mine\n"
+
+
+def test_after_damage_the_fresh_start_does_not_bury_the_backup(muster, home, clock):
+    Log(home, session="expired").user("hello").store()
+    decide(home, "Labelled", Answer("label", "t1", "real"))
+    muster("backup")
+    clock.advance(days=1)
+    for database in (home.decisions_db, home.history_db):
+        database.write_bytes(b"not a database" * 100)
+        assert f"{database.name} is damaged" in muster("backup", code=1).stderr
+    decide(home, "Regenerated the indexes", by_person=False)
+    assert "muster restore --replace" in muster("backup", code=1).stderr
+    muster("restore", "--replace")
+    assert [answer.item for answer in answers(home, "label")] == ["t1"]
+    assert sessions_in(home.history_db) == {"expired"}
+    muster("backup")
+
+
+def test_restore_names_the_cause_when_there_is_nothing_to_restore(muster, home, tmp_path):
+    assert "--from" in muster("restore", code=1).stderr
+    assert "nowhere" in muster("restore", "--from", tmp_path / "nowhere", code=1).stderr
+    git(tmp_path, "init", "code")
+    git(tmp_path / "code", "commit", "--allow-empty", "-m", "Start")
+    assert "not a Muster backup" in muster("restore", "--from", tmp_path / "code", code=1).stderr
+
+
+def test_a_backup_from_a_newer_muster_is_refused(tmp_path):
+    with pytest.raises(MusterError, match="newer Muster"):
+        decisions_text.load({decisions_text.SCHEMA_FILE: b'{"format": 999}'}, tmp_path / "x.db")
+
+
+@given(text=st.text(max_size=30))
+def test_any_text_in_a_decision_survives_the_round_trip(home, other_home, text):
+    decide(home, text, Answer("any", text, text, {"text": text}))
+    other_home.data.mkdir(parents=True, exist_ok=True)
+    decisions_text.load(decisions_text.dump(home), other_home.decisions_db)
+    assert answers(other_home, "any") == answers(home, "any")
