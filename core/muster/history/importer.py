@@ -12,9 +12,9 @@ from muster.base import clock
 from muster.base.database import writing
 from muster.base.home import Home
 from muster.history import last_import, saving, store
-from muster.history.places import SPECSTORY, places
 from muster.history.last_import import NAMED_PROBLEMS, LastImport
 from muster.history.log import Log, Problem, Unreadable
+from muster.history.places import SPECSTORY, places
 from muster.history.projects import Projects
 from muster.history.readers.registry import Reader, reader_expected, reader_of
 from muster.history.scan import File, scan
@@ -50,7 +50,7 @@ def import_logs(
 ) -> LastImport:
     """The caller holds the import lock. With no paths, the usual places are read."""
     settings = history_settings(home)
-    projects = Projects(db, settings)
+    projects = Projects(db, settings, forgotten)
     if _differs(db, "reading", [READING, settings.exclude]):
         with writing(db):
             db.execute("DELETE FROM logs")

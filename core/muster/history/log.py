@@ -156,7 +156,7 @@ def _decompressed(raw: Any) -> Iterator[Any]:
 
         failures: tuple[type[Exception], ...] = (zstandard.ZstdError,)
         frames = zstandard.ZstdDecompressor().stream_reader(raw, read_across_frames=True)
-        stream: Any = io.BufferedReader(frames)  # type: ignore[type-var]
+        stream: Any = io.BufferedReader(frames)
     elif magic.startswith(b"\x1f\x8b"):
         import gzip
         import zlib

@@ -3,6 +3,7 @@
 import os
 import re
 import sqlite3
+from collections.abc import Collection
 from functools import cached_property
 
 from muster.base.project import (
@@ -21,8 +22,10 @@ from muster.history.settings import HistorySettings
 class Projects:
     """Use one for one import: it looks at each folder once."""
 
-    def __init__(self, db: sqlite3.Connection, settings: HistorySettings) -> None:
-        self._db, self._settings = db, settings
+    def __init__(
+        self, db: sqlite3.Connection, settings: HistorySettings, forgotten: Collection[str] = ()
+    ) -> None:
+        self._db, self._settings, self._forgotten = db, settings, forgotten
         self._looked_at: set[tuple[str, str]] = set()
         self.learned = False
         """A folder's project has changed, so stored sessions may belong elsewhere."""
@@ -50,8 +53,10 @@ class Projects:
 
     def excluded(self, folder: str) -> bool:
         folder = plain_path(folder)
-        keys = {self.key(folder), self._unaliased(folder)} if self._settings.exclude else ()
-        return any(matches(name, key, folder) for name in self._settings.exclude for key in keys)
+        keys = {self.key(folder), self._unaliased(folder)}
+        if any(name in self._forgotten for name in (folder, *keys)):
+            return True
+        return any(_matches(name, key, folder) for name in self._settings.exclude for key in keys)
 
     def _unaliased(self, folder: str) -> str:
         if known := self._known.get(folder):
@@ -65,7 +70,7 @@ class Projects:
             self._db.execute("INSERT OR REPLACE INTO folders VALUES (?, ?)", [folder, key])
 
 
-def matches(typed: str, key: str, folder: str = "") -> bool:
+def _matches(typed: str, key: str, folder: str) -> bool:
     """Whether a project's name, key, remote or folder, as a person typed it, means this one."""
     typed = plain_path(os.path.expanduser(typed.strip())).lower()
     names = [

@@ -39,7 +39,8 @@ def value_at(text: str, start: int = 0) -> tuple[Any, int]:
 
 def salvage(text: str) -> tuple[list[Record], str]:
     """The whole records in some text, and what was wrong with the rest, if anything was."""
-    records, at = [], _skip(text, 0)
+    records: list[Record] = []
+    at = _skip(text, 0)
     while at < len(text):
         try:
             value, end = value_at(text, at)

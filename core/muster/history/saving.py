@@ -165,7 +165,9 @@ def regroup(db: sqlite3.Connection, projects: Projects) -> None:
     mark_changed(db, [session for _, session in moved])
 
 
-def remove_sessions(db: sqlite3.Connection, sessions: Collection[str], tables: list[str]) -> None:
+def remove_sessions(
+    db: sqlite3.Connection, sessions: Collection[str], tables: Iterable[str]
+) -> None:
     each = [(session,) for session in sessions]
     db.executemany(
         "DELETE FROM turns_fts WHERE rowid IN (SELECT n FROM turns WHERE session = ?)", each

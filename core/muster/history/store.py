@@ -122,6 +122,11 @@ def sessions(db: sqlite3.Connection, project: str | None = None) -> list[Session
     ]
 
 
+def first_prompt(db: sqlite3.Connection, session: str) -> str:
+    query = "SELECT prompt FROM turns WHERE session = ? AND prompt != '' ORDER BY position"
+    return str((db.execute(query, [session]).fetchone() or [""])[0])
+
+
 def projects(db: sqlite3.Connection) -> list[str]:
     """Keys, the most recently used first."""
     rows = db.execute("SELECT project FROM sessions GROUP BY project ORDER BY max(ended) DESC")

@@ -84,7 +84,7 @@ class Bookmark:
 
 def digest(*parts: str) -> str:
     spelled = "\0".join(parts).encode("utf-8", "surrogatepass")
-    return blake2b(spelled, digest_size=8).hexdigest()
+    return blake2b(spelled, digest_size=7).hexdigest()
 
 
 class Transcript:
@@ -162,7 +162,7 @@ class Transcript:
         if turn and not subagent and tool not in _BOOKKEEPING:
             turn.prose = ""
         call = DraftCall(
-            id=digest(scope or (turn.id if turn else self.session + subagent), ref),
+            id="c" + digest(scope or (turn.id if turn else self.session + subagent), ref),
             ref=ref,
             turn=turn.id if turn else None,
             session=turn.session if turn else self.session,
@@ -208,7 +208,8 @@ class Transcript:
         return Batch(self.agent, self.lossy, self.remote, turns, calls)
 
     def _begin(self, key: str, prompt: str, origin: Origin) -> DraftTurn:
-        turn_id, at = digest(key), self._now()
+        # The letter keeps a spreadsheet from reading an id as a number.
+        turn_id, at = "t" + digest(key), self._now()
         previous = None if self.previous == turn_id else self.previous
         self.turn = self._turns[turn_id] = DraftTurn(
             turn_id, self.session, origin, kept.message(prompt), at, at, previous,

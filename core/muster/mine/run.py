@@ -39,7 +39,7 @@ def mine(home: Home, paths: Sequence[Path] = (), progress: Progress | None = Non
         run = import_logs(home, db, paths, forgotten_ids(home), progress)
         failures = []
         # A typo in detectors.toml must not also stop the guard's figures, nor the reverse.
-        for step in (hook_log.take_in, scan, firings.refresh):
+        for step in (take_in_hook_log, scan, firings.refresh):
             try:
                 step(home)
             except MusterError as failure:
@@ -57,3 +57,7 @@ def mine(home: Home, paths: Sequence[Path] = (), progress: Progress | None = Non
         run.problems,
         run.silent,
     )
+
+
+def take_in_hook_log(home: Home) -> None:
+    hook_log.take_in(home)

@@ -119,7 +119,8 @@ class Calls:
 
     def _script(self, ref: str, code: str) -> list[DraftCall]:
         """A command that a hook denied has no item, and survives only in this JavaScript."""
-        calls, (_, *pieces) = [], _INNER_CALL.split(code)
+        calls: list[DraftCall] = []
+        _, *pieces = _INNER_CALL.split(code)
         for tool, rest in zip(pieces[::2], pieces[1::2], strict=True):
             inner = f"{ref}#{len(calls)}"
             if tool == "apply_patch":

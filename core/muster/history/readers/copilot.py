@@ -26,7 +26,7 @@ _SHAPE: Shape = (
         ),
     ),
 )
-_EXIT = r"<(?:shellId: \S{1,100} completed|exited|command with id: \S{1,100} exited) with exit code (-?\d{1,10})>"
+_EXIT = r"<(?:[\w ]{1,20}: \S{1,100} )?(?:completed|exited) with exit code (-?\d{1,10})>"
 _RUNNING = r"<command (?:started in|with)[^>\n]{0,40}[iI]d: ([^\s>]{1,100})"
 
 

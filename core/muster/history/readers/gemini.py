@@ -143,7 +143,7 @@ def _typed(message: _Message, following: _Message | None) -> bool:
     if following and following.said == _AFTER_SUMMARY and not following.model:
         return False
     # A stop hook's reason is logged as a prompt, but displayed as the prompt before it.
-    expanded = message.shown.startswith("/") or "@" in message.shown and _REFERENCED in said
+    expanded = message.shown.startswith("/") or ("@" in message.shown and _REFERENCED in said)
     return not message.shown or expanded or said.startswith(message.shown)
 
 

@@ -1,0 +1,165 @@
+"""Removing a session or a project from every copy of history, down to the free pages."""
+
+import sqlite3
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from muster.base.database import BUSY_SECONDS, writing
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.base.locks import locked
+from muster.detect.scan import scan
+from muster.history import last_import, saving, store
+from muster.history.projects import Projects
+from muster.history.search import one_project, one_session, sessions_named
+from muster.history.settings import history_settings
+from muster.mine.forgotten import forgotten_projects, record_forgotten, record_unblocked
+from muster.mine.run import WAIT_SECONDS, take_in_hook_log
+
+T = TypeVar("T")
+
+_FINDINGS = ("hits", "claims", "episodes")
+"""Tables that may quote a neighbouring session of a fork, and that a scan fills again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """What would be forgotten, to be shown before it is."""
+
+    sessions: frozenset[str]
+    project: str | None
+    copies: tuple[Path, ...]
+    """history.db, its snapshots, and what a restore or damage has set aside."""
+
+
+@dataclass(frozen=True, slots=True)
+class Forgotten:
+    sessions: list[str]
+    project: str | None
+    cleaned: list[Path]
+    not_cleaned: dict[str, str]
+    """Copies that may still hold it, each with the reason."""
+
+
+def plan_sessions(home: Home, typed: Sequence[str], snapshots: Sequence[Path]) -> Plan:
+    copies = _copies(home, snapshots)
+
+    def named(id: str) -> str:
+        return one_session(_gather(copies, lambda db: sessions_named(db, id)), id)
+
+    return Plan(frozenset(map(named, typed)), None, copies)
+
+
+def plan_project(home: Home, typed: str, snapshots: Sequence[Path]) -> Plan:
+    copies = _copies(home, snapshots)
+    key = one_project(_gather(copies, store.projects) | forgotten_projects(home), typed)
+    sessions = _gather(copies, lambda db: [s.session for s in store.sessions(db, key)])
+    return Plan(frozenset(sessions), key, copies)
+
+
+def forget(home: Home, plan: Plan) -> Forgotten:
+    """It is recorded first, so that nothing is imported again even if this is interrupted."""
+    with locked(home, "backup", wait=WAIT_SECONDS), locked(home, "import", wait=WAIT_SECONDS):
+        sessions = set(plan.sessions)
+        if (key := plan.project) is not None:
+            sessions |= _gather(plan.copies, lambda db: _sessions_in(home, db, key))
+        turns = {session: _turn_ids(plan.copies, session) for session in sorted(sessions)}
+        record_forgotten(home, turns, plan.project)
+        take_in_hook_log(home)
+        failures = {}
+        for copy in plan.copies:
+            try:
+                with _opened(copy) as db:
+                    _erase(db, sessions)
+            except sqlite3.DatabaseError as error:
+                failures[str(copy)] = str(error)
+        with suppress(MusterError):  # a broken detectors.toml is for the next import to report
+            scan(home)
+    cleaned = [copy for copy in plan.copies if str(copy) not in failures]
+    return Forgotten(sorted(sessions), plan.project, cleaned, failures)
+
+
+def unblock_project(home: Home, typed: str) -> str:
+    """Import a forgotten project's later sessions again. Those that were forgotten stay so."""
+    record_unblocked(home, key := one_project(forgotten_projects(home), typed))
+    with store.history_db(home) as db:
+        db.execute("DELETE FROM logs")
+    return key
+
+
+def _copies(home: Home, snapshots: Sequence[Path]) -> tuple[Path, ...]:
+    with store.history_db(home):  # refuses a database from a newer Muster
+        aside = home.data.glob(f"{home.history_db.name}.*")
+    journals = ("-wal", "-shm", "-journal")
+    return (home.history_db, *snapshots, *(p for p in aside if not p.name.endswith(journals)))
+
+
+@contextmanager
+def _opened(copy: Path) -> Iterator[sqlite3.Connection]:
+    """As it is: a snapshot is neither migrated nor, when damaged, moved."""
+    address = f"{copy.absolute().as_uri()}?mode=rw"
+    with closing(sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, uri=True)) as db:
+        db.row_factory = sqlite3.Row
+        yield db
+
+
+def _gather(copies: Sequence[Path], read: Callable[[sqlite3.Connection], Collection[T]]) -> set[T]:
+    found: set[T] = set()
+    for copy in copies:
+        with suppress(sqlite3.DatabaseError), _opened(copy) as db:
+            found.update(read(db))
+    return found
+
+
+def _turn_ids(copies: Sequence[Path], session: str) -> list[str]:
+    query = "SELECT id FROM turns WHERE session = ?"
+    return sorted(_gather(copies, lambda db: [id for (id,) in db.execute(query, [session])]))
+
+
+def _tables_with(db: sqlite3.Connection, column: str) -> set[str]:
+    rows = db.execute(
+        "SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c"
+        " WHERE t.type = 'table' AND c.name = ?",
+        [column],
+    )
+    return {name for (name,) in rows}
+
+
+def _sessions_in(home: Home, db: sqlite3.Connection, project: str) -> set[str]:
+    """Those too that only a hook has told of."""
+    projects, found = Projects(db, history_settings(home)), set()
+    for table in _tables_with(db, "session") & _tables_with(db, "folder") - {"turns", "calls"}:
+        rows = db.execute(f'SELECT DISTINCT session, folder FROM "{table}"')
+        found |= {session for session, folder in rows if projects.key(folder or "") == project}
+    elsewhere = db.execute("SELECT session FROM sessions WHERE project != ?", [project])
+    return found - {session for (session,) in elsewhere} - {""}
+
+
+def _erase(db: sqlite3.Connection, sessions: Collection[str]) -> None:
+    db.execute("PRAGMA secure_delete=ON")
+    with writing(db):
+        tables = _tables_with(db, "session")
+        forks = _joined_by_a_fork(db, sessions)
+        saving.remove_sessions(db, sessions, tables)
+        for table in tables.intersection(_FINDINGS):
+            db.executemany(f"DELETE FROM {table} WHERE session = ?", [(fork,) for fork in forks])
+        saving.mark_changed(db, forks)
+        if last := last_import.recorded(db):
+            last.problems = [p for p in last.problems if not any(s in p.path for s in sessions)]
+            last_import.record(db, last)
+        # Until its segments are merged, the index only marks words as deleted.
+        db.execute("INSERT INTO turns_fts (turns_fts) VALUES ('optimize')")
+    db.execute("VACUUM")
+    if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+        raise sqlite3.OperationalError("another program is reading it")
+
+
+def _joined_by_a_fork(db: sqlite3.Connection, sessions: Collection[str]) -> set[str]:
+    pairs = db.execute(
+        "SELECT a.session, b.session FROM turns a JOIN turns b ON b.previous = a.id"
+        " WHERE a.session != b.session"
+    )
+    return {s for pair in pairs if any(one in sessions for one in pair) for s in pair} - {*sessions}
