@@ -6,7 +6,7 @@ from datetime import date
 
 from muster.base.change import Change
 from muster.base.errors import MusterError
-from muster.vault.dates import as_of_dates, redated
+from muster.vault.dates import as_of_dates, redated, undated
 from muster.vault.folder import Vault, history_file
 from muster.vault.markdown import Role, bullet, without_bullet
 from muster.vault.note import LOG, NOW, Line, Note, Section, read_note
@@ -19,7 +19,7 @@ def log_facts(note: Note, facts: Sequence[tuple[str, date]]) -> Change:
     lines, section = list(note.lines), note.section(LOG)
     entries = [f"{_list_mark(note, section)}{day}: {_single(fact)}" for fact, day in facts]
     if section is None:
-        lines = _extended(lines, [f"## {LOG}", *entries])
+        lines = extended(lines, [f"## {LOG}", *entries])
     else:
         at = _last_written(note, section)
         lines[at:at] = entries if at < len(lines) else [*entries, ""]
@@ -42,7 +42,7 @@ def replace_now_line(vault: Vault, note: Note, number: int, fact: str, day: date
 
 
 def rewrite_now(vault: Vault, note: Note, text: str, today: date) -> list[Change]:
-    """Make the Now block read as `text`. A new line with no date gets today's."""
+    """Make the Now block read as `text`. A line that is new or reworded is as of today."""
     old = now_text(note).split("\n")
     new = [_now_line(line, old, today) for line in text.strip("\n").split("\n") if line.strip()]
     if not new:
@@ -52,8 +52,9 @@ def rewrite_now(vault: Vault, note: Note, text: str, today: date) -> list[Change
             f"That is {len(new)} lines, and a Now block holds {vault.house.caps.now_lines}",
             hint="Keep what is true today. Lines that you delete go to the history file.",
         )
-    changed = _checked(note, _with_now(note, new), NOW, without_bullet(new[-1]))
-    gone = [line for line in old if line.strip() and line not in new]
+    changed = _checked(note, with_now(note, new), NOW, without_bullet(new[-1]))
+    staying = {undated(line) for line in new}
+    gone = [line for line in old if line.strip() and undated(line) not in staying]
     return [to_history(vault, note, gone, f"Replaced on {today}"), changed] if gone else [changed]
 
 
@@ -102,11 +103,11 @@ def to_history(vault: Vault, note: Note, old: list[str], heading: str) -> Change
     if history.headings and history.headings[-1].text == heading:
         lines = [*(lines if lines[-1] else lines[:-1]), *old, ""]
     else:
-        lines = _extended(lines, [f"## {heading}", *old])
+        lines = extended(lines, [f"## {heading}", *old])
     return history.document.edited("\n".join(lines))
 
 
-def top_of_body(note: Note) -> int:
+def _top_of_body(note: Note) -> int:
     """How many lines stand before the place of a new Now block: frontmatter and title."""
     first = note.headings[0] if note.headings else None
     if first is None or first.level > 1 or note.body(1, first.line):
@@ -114,16 +115,17 @@ def top_of_body(note: Note) -> int:
     return first.line + (not note.lines[first.line - 1].lstrip().startswith("#"))
 
 
-def _with_now(note: Note, new: list[str]) -> list[str]:
+def with_now(note: Note, new: list[str]) -> list[str]:
+    """The note's lines, with these as its Now block."""
     lines = list(note.lines)
     if section := note.section(NOW):
         lines[slice(*_span(note, section))] = new
         return lines
     # Under any opening paragraph, which would otherwise become part of the block.
-    later = [heading.line - 1 for heading in note.headings if heading.line > top_of_body(note)]
+    later = [heading.line - 1 for heading in note.headings if heading.line > _top_of_body(note)]
     at = min([*later, *(number - 1 for number in note.generated)], default=None)
     if at is None:
-        return _extended(lines, [f"## {NOW}", *new])
+        return extended(lines, [f"## {NOW}", *new])
     lines[at:at] = [f"## {NOW}", *new, ""]
     return lines
 
@@ -132,7 +134,9 @@ def _now_line(line: str, old: list[str], today: date) -> str:
     if line in old or line.lstrip().startswith(("#", "<!--")):
         return line
     line = line.rstrip() if bullet(line) else f"- {line.strip()}"
-    return line if as_of_dates(line) else redated(line, today)
+    typed = {line[dated.start : dated.end] for dated in as_of_dates(line)}
+    inherited = {was[d.start : d.end] for was in old for d in as_of_dates(was)}
+    return line if typed - inherited else redated(line, today)
 
 
 def _span(note: Note, section: Section) -> tuple[int, int]:
@@ -153,7 +157,7 @@ def _list_mark(note: Note, section: Section | None) -> str:
     return first[:2] if _LIST_MARK.match(first) else "- "
 
 
-def _extended(lines: list[str], added: list[str]) -> list[str]:
+def extended(lines: list[str], added: list[str]) -> list[str]:
     """A new section at the end, after one blank line."""
     kept = lines if lines[-1] else lines[:-1]
     return [*kept, *([""] if kept and kept[-1].strip() else []), *added, ""]

@@ -59,6 +59,7 @@ class Entry:
     repo: str
     summary: str
     """The first Now line; failing that, the description."""
+    has_now: bool
     now_line: int
     as_of: date | None
     date_problem: str
@@ -100,6 +101,7 @@ def entry_of(note: Note, stamp: str, house: HouseRules) -> Entry:
         parent=wikilink(parent) if parent else None,
         repo=note.field("repo"),
         summary=now.lines[0].text if now and now.lines else note.field("description"),
+        has_now=bool(now and now.lines),
         now_line=now.heading.line if now else len(note.block) + 1,
         as_of=as_of,
         date_problem=date_problem(note) if now else "",

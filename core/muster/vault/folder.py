@@ -66,7 +66,7 @@ def open_vault(home: Home, folder: Path | None = None) -> Vault:
     if not os.path.isdir(folder):
         raise MusterError(
             f"{folder}: the vault folder does not exist",
-            hint="Check the path and that its disk is mounted. `muster init --vault DIR` makes one.",
+            hint="Check the path, and that its disk is mounted. `muster init --vault` makes one.",
         )
     root = folder.resolve()
     house = house_rules(root)

@@ -15,6 +15,7 @@ from muster.base.blocks import block_body, with_block, without_block
 from muster.base.change import Change
 from muster.base.document import Document
 from muster.base.errors import MusterError
+from muster.vault.cache import keep, kept
 from muster.vault.catalog import Catalog, read_catalog
 from muster.vault.folder import INDEXES, Vault
 from muster.vault.generated import REGISTRY, Generator, Page
@@ -66,11 +67,15 @@ def has_indexes(catalog: Catalog) -> bool:
 
 def plan_from(catalog: Catalog, *, overwrite: bool = False, create: bool = False) -> Plan:
     """A folder with no managed note gets no index, unless `create` asks for empty ones."""
-    plan = Plan([], [])
-    for file, page in _pages(catalog, create).items():
+    plan, pages = Plan([], []), _pages(catalog, create)
+    # A seal tells that something was edited. Remembered lines tell what, among rows that are old.
+    remembered = set(kept(catalog.vault, "generated").decode().split("\n"))
+    ours = {line.text for page in pages.values() for line in page}
+    for file, page in pages.items():
         try:
             note = read_note(catalog.vault, file, missing_ok=True)
-            edits = [] if overwrite else list(_hand_edits(catalog, note, page))
+            ours |= remembered.intersection(note.lines)
+            edits = [] if overwrite else list(_hand_edits(catalog, note, page, ours))
             if edits:
                 plan.edited.extend(edits)
             elif change := _rewritten(note, page):
@@ -78,6 +83,8 @@ def plan_from(catalog: Catalog, *, overwrite: bool = False, create: bool = False
         except MusterError as error:  # unreadable, or its markers are broken
             cause = error.message.partition(": ")[2]
             plan.edited.append(HandEdit(file, 1, "", f"It cannot be regenerated: {cause}"))
+    if pages and ours != remembered:
+        keep(catalog.vault, "generated", "\n".join(ours).encode())
     return plan
 
 
@@ -158,13 +165,13 @@ def with_banner(document: Document, index: str, banner: str | None) -> Change:
     return document.edited(top + index.lstrip("\n"))
 
 
-def _hand_edits(catalog: Catalog, note: Note, page: Page) -> Iterator[HandEdit]:
+def _hand_edits(catalog: Catalog, note: Note, page: Page, ours: set[str]) -> Iterator[HandEdit]:
     text = _generated_text(note)
     seal = _ANY_SEAL.search(text)
     lines = [line.strip() for line in _ANY_SEAL.sub("", text).split("\n")]
     if not any(lines) or (seal[0] == _sealed(lines) if seal else _is_index(note) and not page):
         return
-    strange = set(lines) - {line.text for line in page} - {""}
+    strange = set(lines) - ours - {""}
     numbers = [
         number
         for number, line in enumerate(note.lines, start=1)
@@ -174,7 +181,12 @@ def _hand_edits(catalog: Catalog, note: Note, page: Page) -> Iterator[HandEdit]:
         owner = _owner(catalog, note.file, note.lines[number - 1])
         whose = f"The generated row of {owner}" if owner else "Generated text"
         yield HandEdit(note.file, number, owner, f"{whose} was edited by hand")
-    # Rows that are only missing, or out of order, hold nothing that regenerating could lose.
+    if not numbers and seal:
+        listed = {_owner(catalog, note.file, line) for line in lines} | {""}
+        owner = next((line.owner for line in page if line.owner not in listed), "")
+        what = f"The generated row of {owner} was removed" if owner else "Generated text was edited"
+        at = note.document.text.count("\n", 0, note.document.text.index(seal[0])) + 1
+        yield HandEdit(note.file, at, owner, f"{what} by hand")
 
 
 def _owner(catalog: Catalog, file: str, row: str) -> str:

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from muster.vault.dates import Dated, as_of_dates
+from muster.vault.dates import Dated, as_of_dates, undated
 from muster.vault.note import LOG, NOW, Line, Note
 
 
@@ -33,8 +33,10 @@ def is_stale(*, active: bool, as_of: date | None, today: date, stale_days: int) 
     return active and (as_of is None or (today - as_of).days > stale_days)
 
 
-def newer_facts(note: Note) -> list[Line]:
+def newer_facts(note: Note, since: date | None = None) -> list[Line]:
     """The dated lines under `## Log` that are later than the Now block, newest first."""
-    as_of = now_date(note) or date.min
-    dated = [(day, line) for line in note.section_lines(LOG) if (day := line.day) and day > as_of]
-    return [line for _, line in sorted(dated, key=lambda pair: pair[0])][::-1]
+    since = since or now_date(note) or date.min
+    dated = [(day, line) for line in note.section_lines(LOG) if (day := line.day) and day > since]
+    said = {undated(line.text) for line in note.section_lines(NOW)} if dated else set()
+    dated.sort(key=lambda pair: pair[0])
+    return [line for _, line in reversed(dated) if undated(line.fact) not in said]

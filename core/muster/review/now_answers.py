@@ -1,0 +1,71 @@
+"""What a person can decide about a Now block. The keys and `muster now` both come here."""
+
+from datetime import date
+
+from muster.base import clock
+from muster.base.change import Change
+from muster.base.errors import MusterError
+from muster.decisions.record import Answer, decide
+from muster.vault import edits
+from muster.vault.folder import Vault, history_file
+from muster.vault.note import LOG, Note
+from muster.vault.now import newer_facts, now_date
+
+NOW_BLOCK = "now"
+"""The kind of these answers. Their item is the note's file."""
+QUEUED, MOVED = "queued", "moved"
+
+
+def still_true(vault: Vault, note: Note) -> str:
+    today = clock.today()
+    changes = [edits.confirm_now(note, today)]
+    return _record(vault, note, "true", f"{note.title}: still true, as of {today}", changes)
+
+
+def rewrite(vault: Vault, note: Note, text: str) -> str:
+    if text.strip() == edits.now_text(note).strip():
+        raise MusterError(
+            "Nothing was changed", hint="If it is all still true, confirm it instead."
+        )
+    changes = edits.rewrite_now(vault, note, text, clock.today())
+    return _record(vault, note, "rewritten", f"{note.title}: Now rewritten", changes)
+
+
+def park(vault: Vault, note: Note) -> str:
+    changes = [edits.set_status(note, "parked")]
+    return _record(vault, note, "parked", f"{note.title}: parked", changes)
+
+
+def move_up(vault: Vault, note: Note, fact: int, line: int, since: date | None = None) -> str:
+    """Put the Log fact on line `fact` in place of the Now line `line`."""
+    changes = move_up_changes(vault, note, fact, line)
+    after = Note(note.file, note.document.of(changes[-1].path, changes[-1].after))
+    # The block now carries the fact's date, which must not hide the other facts of that time.
+    since = since or now_date(note) or date.min
+    waiting = {"since": str(since), "as_of": str(now_date(after))}
+    message = f"{note.title}: moved up; the old line is in {history_file(note.file)}"
+    answer = Answer(NOW_BLOCK, note.file, MOVED, waiting if newer_facts(after, since) else {})
+    return decide(vault.home, message, answer, changes=changes).summary
+
+
+def move_up_changes(vault: Vault, note: Note, fact: int, line: int) -> list[Change]:
+    logged = next((one for one in note.section_lines(LOG) if one.number == fact), None)
+    if logged is None or logged.day is None:
+        raise MusterError(
+            f"{note.file}:{fact} is not a dated line under ## Log",
+            hint="`muster now show NOTE` numbers them.",
+        )
+    return edits.replace_now_line(vault, note, line, logged.fact, logged.day)
+
+
+def facts_since(answer: Answer | None, as_of: date | None) -> date | None:
+    """The day after which facts still wait, when some were passed over in moving one up."""
+    if answer and answer.answer == MOVED and answer.detail.get("as_of") == str(as_of):
+        return date.fromisoformat(answer.detail["since"])
+    return None
+
+
+def _record(vault: Vault, note: Note, answer: str, message: str, changes: list[Change]) -> str:
+    return decide(
+        vault.home, message, Answer(NOW_BLOCK, note.file, answer), changes=changes
+    ).summary

@@ -1,0 +1,134 @@
+"""Turning a note of stacked "Status – date" blocks into one with a Now block."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import date
+
+from muster.base.change import Change
+from muster.base.errors import MusterError
+from muster.vault.dates import as_of_dates, first_date, redated
+from muster.vault.edits import extended, to_history, with_now
+from muster.vault.folder import Vault
+from muster.vault.markdown import Role, bullet, without_bullet
+from muster.vault.note import DECISIONS, NEVER_DRIFT, NOW, Note
+
+_WORD = r"(?:(?:current|latest|previous|old) )?(?:status(?: update)?|update)"
+_OPENS = re.compile(rf"(?i)[\W_]*+{_WORD}(?![a-z])[\W_]*+(?:(?:as of|on|for) )?(?=\w)")
+_CLOSES = re.compile(rf"(?i)[\W_]*+{_WORD}[\W_]*+$")
+_BARE_LINE = 7
+"""The level of a block that starts with a bold or plain line rather than a heading."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Block:
+    first: int
+    last: int
+    day: date
+    opening: str
+    """Anything said on the first line, after the date."""
+
+
+def restructure(vault: Vault, note: Note, today: date) -> list[Change]:
+    """The newest block becomes Now, and every block moves, verbatim, to the history file."""
+    blocks = _blocks(note)
+    if not blocks:
+        raise MusterError(
+            f"{note.file} has no blocks that start like “## Status – 2026-10-03”",
+            hint="To write a Now block by hand, run `muster now edit` on the note.",
+        )
+    if note.properties.problem:
+        raise MusterError(
+            f"{note.file}:{note.properties.line}: the frontmatter does not parse",
+            hint="Mend it first: `muster lint` says how.",
+        )
+    moved = {number for block in blocks for number in range(block.first, block.last + 1)}
+    old = [line for number, line in enumerate(note.lines, start=1) if number in moved]
+    kept = [line for number, line in enumerate(note.lines, start=1) if number not in moved]
+    draft = _drafted(note, kept if kept and not kept[-1] else [*kept, ""])
+    if not draft.section_lines(NOW):
+        newest = max(blocks, key=lambda block: (block.day, -block.first))
+        now = _now_lines(note, newest)[: vault.house.caps.now_lines]
+        draft = _drafted(note, with_now(draft, now))
+    draft = _with_section(_with_section(draft, NEVER_DRIFT, NOW), DECISIONS, NEVER_DRIFT)
+    old = "\n".join(old).rstrip("\n").split("\n")
+    history = to_history(vault, note, old, f"Moved here on {today}")
+    return [history, note.document.edited("\n".join(_managed(draft)))]
+
+
+def _blocks(note: Note) -> list[_Block]:
+    headings = {heading.line: heading for heading in note.headings}
+    starts = {}
+    for number, (line, role) in enumerate(zip(note.lines, note.roles, strict=True), start=1):
+        candidate = role is Role.HEADING or (role is Role.PROSE and not bullet(line))
+        if candidate and number not in note.generated and (start := _start(note, number)):
+            starts[number] = start
+    levels = dict.fromkeys(starts, _BARE_LINE) | {n: h.level for n, h in headings.items()}
+    levels |= dict.fromkeys(note.generated, 0)
+    blocks, open_at = [], 0
+    for number in [*sorted(levels), len(note.lines) + 1]:
+        level = levels.get(number, 0)
+        is_start = number in starts and (number in headings or levels.get(open_at, level) == level)
+        if open_at and (is_start or level <= levels[open_at]):
+            blocks.append(_Block(open_at, number - 1, *starts[open_at]))
+            open_at = 0
+        open_at = number if is_start else open_at
+    return blocks
+
+
+def _start(note: Note, number: int) -> tuple[date, str] | None:
+    """The day and the rest of the line, if a status block starts here."""
+    line = note.lines[number - 1]
+    dated, opens = first_date(line), _OPENS.match(line)
+    if dated and (
+        (opens and opens.end() == dated.start)
+        or (not re.search(r"[^\W_]", line[: dated.start]) and _CLOSES.match(line, dated.end))
+    ):
+        if dated.day is None:
+            raise MusterError(
+                f"{note.file}:{number}: {dated.problem}", hint="Write it as year-month-day."
+            )
+        return dated.day, line[dated.end :].lstrip("*_)]:–—-. ").rstrip("*# ") if opens else ""
+    is_heading = note.roles[number - 1] is Role.HEADING
+    if opens and is_heading and not dated and as_of_dates(f"as of {line[opens.end() :]}"):
+        raise MusterError(
+            f"{note.file}:{number}: this status has no whole date", hint="Add the year."
+        )
+    return None
+
+
+def _now_lines(note: Note, block: _Block) -> list[str]:
+    """One line for each item or paragraph, as of the block's own day."""
+    said, runs_on = [block.opening] if block.opening else [], False
+    for number in range(block.first + 1, block.last + 1):
+        line, is_prose = note.lines[number - 1], note.roles[number - 1] is Role.PROSE
+        is_prose = is_prose and not line.lstrip().startswith("|")
+        if is_prose and runs_on and not bullet(line).strip():
+            said[-1] += f" {line.strip()}"
+        elif is_prose and without_bullet(line):
+            box = re.search(r"\[.\] ", bullet(line))
+            said.append((box[0] if box else "") + without_bullet(line))
+        runs_on = is_prose and bool(said)
+    return [f"- {text if as_of_dates(text) else redated(text, block.day)}" for text in said]
+
+
+def _with_section(note: Note, name: str, after: str) -> Note:
+    above = note.section(after)
+    if note.section(name) or above is None:
+        return note
+    lines, rest = note.lines[: above.end], note.lines[above.end :]
+    return _drafted(note, extended(lines, [f"## {name}"]) + rest)
+
+
+def _managed(note: Note) -> list[str]:
+    """Only a note with a type is managed, so an untyped one becomes an active project."""
+    names = {field.name for field in note.fields}
+    wanted = {"type": "project", "status": "active"}
+    added = [f"{name}: {value}" for name, value in wanted.items() if name not in names]
+    if not note.block:
+        return ["---", *added, "---", *note.lines]
+    end = len(note.block) - 1
+    return [*note.lines[:end], *added, *note.lines[end:]]
+
+
+def _drafted(note: Note, lines: list[str]) -> Note:
+    return Note(note.file, replace(note.document, text="\n".join(lines)))
