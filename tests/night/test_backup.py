@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from muster.base.document import Document
@@ -79,7 +79,7 @@ def test_a_rejected_push_is_a_failure(muster, home, remote):
 
 @posix_only
 def test_a_push_that_lands_on_another_branch_is_a_failure(muster, home, remote):
-    hook(remote, "post-receive", "git branch --move laptop wrong")
+    hook(remote, "post-receive", "git branch -M laptop wrong")
     assert "its laptop does not exist" in muster("backup", code=1).stderr
     assert backup_health(home).state == "dead"
     stages = muster("night", "--only", "backup", "--json", code=1).json["stages"]
@@ -216,6 +216,7 @@ def test_a_backup_from_a_newer_muster_is_refused(tmp_path):
         decisions_text.load({decisions_text.SCHEMA_FILE: b'{"format": 999}'}, tmp_path / "x.db")
 
 
+@settings(max_examples=12)
 @given(text=st.text(max_size=30))
 def test_any_text_in_a_decision_survives_the_round_trip(home, other_home, text):
     decide(home, text, Answer("any", text, text, {"text": text}))

@@ -1,5 +1,6 @@
 import pytest
 
+from muster.base.document import Document
 from muster.base.locks import locked
 from muster.night.run import STAGES, Stage
 from muster.setup.heartbeat import notice, read_heartbeat
@@ -75,6 +76,19 @@ def test_a_failure_stops_only_the_stage_that_needs_it(muster, home, monkeypatch)
     assert {"relint", "eval", "backup", "report"} <= set(having(stages, "ok"))
     assert read_heartbeat(home).finished
     assert "regenerate failed" in notice(home)
+
+
+def test_a_new_error_of_the_nights_making_stops_the_commit_and_an_old_one_does_not(
+    muster, home, monkeypatch
+):
+    root, broken = make_vault(home), "---\ntype: project\nstatus: sideways\n---\n"
+    (root / "Old.md").write_text(broken)
+    assert night(muster, "--only", "lint,relint,commit")["commit"]["status"] == "ok"
+    spoil = Document.read(root / "Garden.md").edited(broken)
+    monkeypatch.setitem(STAGES, "regenerate", Stage(lambda night: night.write("Spoilt", [spoil])))
+    stages = night(muster, "--only", "lint,regenerate,relint,commit", code=1)
+    assert "Garden.md has a new error" in stages["relint"]["error"]
+    assert stages["commit"]["detail"] == "relint failed"
 
 
 def test_settings_that_do_not_parse_still_leave_a_heartbeat_and_a_report(muster, home, configure):

@@ -2,11 +2,11 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from support.logs import Log
 
 from muster.base.errors import MusterError
 from muster.history.store import history_db
 from muster.setup.snapshots import sessions_in, snapshots, take_snapshot
+from support.logs import Log
 
 
 @pytest.fixture(autouse=True)
@@ -58,3 +58,10 @@ def test_a_history_started_afresh_never_rotates_out_the_only_copy(home, configur
         clock.advance(days=1)
         newest = take_snapshot(home)
     assert snapshots(home) == [newest, only_copy]
+
+
+def test_an_unplugged_disk_is_a_failure_and_no_new_folder(home, configure):
+    configure('[backup]\nsnapshots = "~/media/disk/muster"\n')
+    with pytest.raises(MusterError, match="Mount its disk"):
+        take_snapshot(home)
+    assert not (home.user / "media").exists()

@@ -33,7 +33,7 @@ def _described(home: Home, load: Loaded) -> str:
         (size, file.path, heading) for file in load.files for heading, size in file.sections
     ]
     largest = ", ".join(
-        f"{path.name} “{heading}” {_kb(size)}" if heading else f"{path.name} {_kb(size)}"
+        f"{path.name} “{heading}” {_kb(size)}"
         for size, path, heading in sorted(sections, reverse=True)[:LARGEST]
     )
     where = f" in {home.short(load.folder)}" if load.folder else ""
@@ -42,4 +42,4 @@ def _described(home: Home, load: Loaded) -> str:
 
 
 def _kb(size: int) -> str:
-    return f"{size / 1000:.1f} KB"
+    return f"{size / 1000:.1f} KB" if size >= 100 else f"{size} B"

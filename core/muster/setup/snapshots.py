@@ -20,7 +20,7 @@ def take_snapshot(home: Home) -> Path:
 
     After history.db is lost and started afresh, the old ones are all that is left.
     """
-    folder, machine = private_folder(snapshot_folder(home)), machine_name()
+    folder, machine = _present_folder(home), machine_name()
     older = sorted(folder.glob(f"history-????-??-??-??????-{machine}.db"), reverse=True)
     target = folder / f"history-{clock.now().astimezone():%Y-%m-%d-%H%M%S}-{machine}.db"
     draft = folder / f".history-{machine}.draft"
@@ -64,6 +64,17 @@ def copy_database(source: Path, target: Path) -> None:
             f"The copy of {source} failed its check: {verdict}",
             hint=f"Earlier snapshots were kept. Check the free space in {target.parent}.",
         )
+
+
+def _present_folder(home: Home) -> Path:
+    """Making every missing parent would put the snapshots of an unplugged disk on this one."""
+    folder = snapshot_folder(home)
+    if not folder.parent.is_dir():
+        raise MusterError(
+            f"{folder.parent} is not there, so history got no snapshot",
+            hint="Mount its disk, create the folder, or change [backup] snapshots.",
+        )
+    return private_folder(folder)
 
 
 def _day(snapshot: Path) -> str:
