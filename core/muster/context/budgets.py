@@ -114,7 +114,7 @@ def _measured(home: Home, agent: str, root: Path | None) -> Loaded:
         except MusterError as error:
             unread.append(error.message)
             continue
-        if agent == "claude":
+        if agent != "codex":
             waiting += _imports(home, path, text)
         files += [LoadedFile(path, len(text.encode()), _sections(text))] if text else []
     return Loaded(agent, root, tuple(files), tuple(unread), target(home))
@@ -131,8 +131,8 @@ def _candidates(home: Home, agent: str, root: Path | None) -> Iterator[Path]:
         yield _overridden(root / "AGENTS.md")
         return
     yield from (root / name for name in _PROJECT_FILES[agent])
+    yield from sorted((root / ".claude" / "rules").rglob("*.md"))
     if agent == "claude":
-        yield from sorted((root / ".claude" / "rules").rglob("*.md"))
         yield own / "projects" / re.sub("[^A-Za-z0-9]", "-", str(root)) / "memory" / "MEMORY.md"
 
 

@@ -163,10 +163,11 @@ def _updated(root: Path, edit: Callable[[TaskMemory], None]) -> TaskMemory:
     from filelock import FileLock, Timeout
 
     ignore = read_inside(root, root / FOLDER / ".gitignore")
+    lock = read_inside(root, root / FOLDER / ".lock").path
     (root / FOLDER).mkdir(exist_ok=True)
     try:
         # The lock lies beside the file: an agent's sandbox may let it write nowhere else.
-        with FileLock(root / FOLDER / ".lock", timeout=30):
+        with FileLock(lock, timeout=30):
             if not ignore.path.exists():
                 ignore.edited("*\n").apply()
             task = read_task(root)

@@ -27,7 +27,8 @@ def facts_in(prompt: str) -> list[str]:
         prompt = re.sub(r"(?s)```.*?(?:```|\Z)|(?m:^[ \t]*>[^\n]*)", "", prompt).strip()
         cues = list(_LATER.finditer(prompt))
     facts = [fact for cue in cues for fact in _after(prompt[cue.end() :])]
-    return list(dict.fromkeys(filter(None, facts)))[:_MOST_FACTS]
+    stated = (fact for fact in facts if fact and not fact.endswith(("?", "？")))
+    return list(dict.fromkeys(stated))[:_MOST_FACTS]
 
 
 def _after(text: str) -> list[str]:

@@ -36,7 +36,7 @@ class Client:
     """What the person must still do after an install."""
 
 
-# Claude Code reports a compaction as a session start. The other two have an event for it.
+# The others report a compaction as a session start. Copilot has an event of its own for it.
 CLIENTS = {
     "claude": Client(
         "Claude Code",
@@ -59,7 +59,7 @@ CLIENTS = {
     "codex": Client(
         "Codex",
         "hooks.json",
-        _EVENTS | {"compact": "PreCompact"},
+        _EVENTS,
         'Restart Codex and trust the hooks at "Hooks need review" (or with /hooks). '
         "Until then it skips them without a word.",
     ),

@@ -1,0 +1,176 @@
+"""The real Claude Code, Copilot CLI and Codex, with Muster's hooks installed: `pytest -m clients`.
+
+Needs Linux, npm and `unshare`. MUSTER_TEST_CLIENTS names a folder that keeps the downloads.
+"""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from muster.context.budgets import always_loaded
+from muster.history.store import history_db, session_turns, sessions
+from muster.ledger import carries
+from muster.setup.hook_file import hook_path
+from support.clients import PACKAGES, Client, fetch
+from support.hooks import confirm_clause, logged, write
+
+pytestmark = pytest.mark.clients
+
+NO_MARKER = {
+    "id": "no-marker",
+    "mode": "enforce",
+    "reason": "That marker must not exist.",
+    "instead": "Touch another file.",
+    "match": [{"program": "touch", "operands": ["denied.marker"]}],
+    "must_match": ["touch denied.marker"],
+    "must_not_match": ["touch allowed.marker"],
+}
+
+
+@pytest.fixture(scope="session", params=PACKAGES)
+def fetched(request, tmp_path_factory):
+    folder = Path(os.environ.get("MUSTER_TEST_CLIENTS") or tmp_path_factory.mktemp("clients"))
+    return request.param, fetch(folder, request.param)
+
+
+@pytest.fixture
+def client(fetched, home, muster, monkeypatch):
+    shop = home.user / "shop"
+    subprocess.run(["git", "init", "--quiet", shop], check=True)
+    monkeypatch.chdir(shop)
+    client = Client(*fetched, home, shop)
+    write(home.config / "guard-rules.json", json.dumps({"rules": [NO_MARKER]}))
+    muster("hooks", "install", "--agent", client.agent, "--yes")
+    yield client
+    assert logged(home, "failure") == []
+
+
+def migration_clause(home, shop, **cues):
+    lesson = "Changing a database migration", "Edit an applied migration", "Add a PELICAN migration"
+    return confirm_clause(home, shop, 1, *lesson, **cues)
+
+
+def test_a_denied_command_does_not_run_an_allowed_one_does_and_the_log_imports(
+    client, home, muster
+):
+    steps = client.shell("touch denied.marker"), client.shell("touch allowed.marker")
+    turn = client.ask("Make the markers", *steps, "I made one of them.")
+
+    assert not (client.folder / "denied.marker").exists()
+    assert (client.folder / "allowed.marker").exists()
+    assert "That marker must not exist. Instead: Touch another file." in turn.requests[1]
+    assert [record["denied"] for record in logged(home, "evaluation")] == ["no-marker", None]
+
+    mined = muster("mine", "--json").json
+    assert [mined[key] for key in ("sessions", "human_messages", "tool_calls")] == [1, 1, 2]
+    assert (mined["skipped_records"], mined["unreadable_files"]) == (0, 0)
+    with history_db(home) as db:
+        [stored] = session_turns(db, sessions(db)[0].session)
+    assert (stored.prompt, stored.prose) == ("Make the markers", "I made one of them.")
+    assert [(call.command, call.outcome) for call in stored.calls] == [
+        ("touch denied.marker", "denied"),
+        ("touch allowed.marker", "ok"),
+    ]
+    rules = {rule["id"]: rule for rule in muster("guard", "replay", "--json").json["rules"]}
+    assert rules["no-marker"]["firings"] == 1
+    [status] = muster("hooks", "status", "--json").json["agents"]
+    assert (status["state"], status["evidence"][:12]) == ("alive", "last checked")
+
+
+def test_memory_clauses_and_triggers_reach_the_model_once(client, home, muster, configure):
+    shop, vault = client.folder, home.user / "vault"
+    ref = migration_clause(home, shop)
+    confirm_clause(home, shop, 2, "Releasing", "Guess", "Ask the HERON", commands=("true ship",))
+    write(shop / "docs/agent-memory/known-issues.md", "- The OSPREY test is flaky.\n")
+    write(shop / "docs/KESTREL.md", "Invoices.\n")
+    write(shop / "docs/PLOVER.md", "Prices.\n")
+    write(
+        shop / "triggers.md", "- invoice -> docs/KESTREL.md\n- path: price.py -> docs/PLOVER.md\n"
+    )
+    write(vault / "Shop.md", "---\ntype: project\nrepo: ~/shop\n---\n## Now\n- Moving to IBIS\n")
+    configure('[vault]\nfolder = "~/vault"\n')
+    muster("task", "step", "Renamed the EGRET column")
+
+    prompt = "Change the database migration for invoices.\nRemember: staging is on port 8443"
+    first = client.ask(prompt, client.shell("true ship price.py"), "I looked at it.")
+    for word in ("PELICAN", "OSPREY", "KESTREL", "IBIS", "EGRET"):
+        assert word in first.requests[0]
+    for word in ("HERON", "PLOVER"):
+        assert word not in first.requests[0]
+        assert word in first.requests[1]
+    assert "staging is on port 8443" in (vault / "_inbox.md").read_text()
+
+    second = client.ask("Change that database migration again", "I looked again.")
+    assert second.requests[0].count("PELICAN") == 1
+    muster("mine")
+    with history_db(home, carries.SCHEMA) as db:
+        assert list(carries.carried_into(db, ref)) == [sessions(db)[0].session]
+
+
+def test_a_clause_comes_back_after_compaction(client, home):
+    migration_clause(home, client.folder)
+    # Codex compacts by itself once the model reports a full window.
+    client.ask("Change the database migration", {"text": "I looked at it.", "tokens": 60_000})
+    if client.agent != "codex":
+        client.ask("/compact", "<summary>We talked.</summary>")
+    after = client.ask("What is the weather like in the north of the country today?", "We talked.")
+
+    assert after.requests[-1].count("PELICAN") == 1
+    assert len(logged(home, "carry")) == 2
+
+
+def test_a_contradicted_claim_gets_one_line_that_the_model_never_sees(client, home):
+    check = write(client.folder / "pytest", "#!/bin/sh\necho '1 failed in 0.1s'\nexit 1\n")
+    check.chmod(0o755)
+    turn = client.ask("Fix the total", client.shell("./pytest"), "Fixed. All tests pass.")
+
+    assert len(turn.requests) == 2
+    assert len(list(home.cache.glob("sessions/*/said-*"))) == 1
+    if client.agent != "codex":  # `codex exec` prints no hook's message
+        assert "Muster: that claim is contradicted" in turn.printed
+    assert "Muster: that claim" not in client.ask("Thanks", "Welcome.").requests[0]
+
+
+def test_the_agent_carries_on_when_muster_is_gone(client, home):
+    settings = hook_path(home, client.agent)
+    settings.write_text(settings.read_text().replace("muster/hooks/run.py", "gone/run.py"))
+    turn = client.ask("Make the marker", client.shell("touch allowed.marker"), "I made it.")
+
+    assert (client.folder / "allowed.marker").exists()
+    assert "Muster is gone" not in turn.requests[0]
+    if client.agent != "codex":
+        assert "Muster is gone" in turn.printed
+
+
+def test_the_files_counted_as_always_loaded_are_those_that_the_model_gets(client, home):
+    names = "CLAUDE.md CLAUDE.local.md AGENTS.md GEMINI.md README.md imported.md .claude/CLAUDE.md"
+    names += " .claude/rules/style.md .github/copilot-instructions.md"
+    files = [client.folder / name for name in names.split()]
+    own = "CLAUDE.md", "AGENTS.md", "copilot-instructions.md", "rules/tone.md"
+    files += [home.user / f".{client.agent}" / name for name in own]
+    for number, path in enumerate(files):
+        write(path, f"MARK-{number}-\n" + "@imported.md\n" * (number == 0))
+
+    request = client.ask("Hello", "Hello.").requests[0]
+
+    sent = {path for number, path in enumerate(files) if f"MARK-{number}-" in request}
+    assert {file.path for file in always_loaded(home, [client.folder])[-1].files} == sent
+
+
+def test_status_raises_an_alarm_when_the_client_skips_the_hooks(client, home, muster):
+    settings = hook_path(home, client.agent)
+    installed = settings.read_text()
+    if client.agent == "codex":
+        client.trusting = False
+    else:
+        settings.write_text("{}")
+    client.ask("Wait", client.shell("sleep 2"), "I waited.")
+    client.ask("Make the marker", client.shell("touch denied.marker"), "I made it.")
+    settings.write_text(installed)
+
+    [status] = muster("hooks", "status", "--json", code=1).json["agents"]
+    assert status["state"] == "dead"
+    assert "and none was logged" in status["evidence"]

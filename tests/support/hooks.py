@@ -1,0 +1,115 @@
+"""Calling hooks with the payloads that the real clients sent, and giving them things to say."""
+
+import json
+import subprocess
+from pathlib import Path
+
+from muster.base import clock, hook_log
+from muster.base.document import Document
+from muster.base.project import project_key
+from muster.decisions.record import decide
+from muster.hooks.entry import respond
+from muster.hooks.event import Event
+from muster.ledger.entry import Cues, Lesson, State
+from muster.ledger.ledger import Ledger, Scope
+from muster.ledger.trust import Confirmed
+from muster.setup import hooks as setup
+from muster.setup.hook_file import hook_path, installed_commands
+
+RECORDED = Path(__file__).parents[1] / "hooks" / "data"
+AGENTS = ("claude", "codex", "copilot")
+ROOT_DELETE = "rm -rf /"
+"""Only ever a string in a payload."""
+
+_FILES = {
+    "start": ("SessionStart.startup", "sessionStart"),
+    "prompt": ("UserPromptSubmit", "userPromptSubmitted"),
+    "tool": ("PreToolUse.Bash", "preToolUse.bash"),
+    "compact": (None, "preCompact"),
+    "stop": ("Stop", "agentStop"),
+}
+
+
+def payload(agent, event, folder, *, recording=None, session="s1", command=None, **fields):
+    name = recording or _FILES[event][agent == "copilot"]
+    text = (RECORDED / agent / f"{name}.json").read_text(encoding="utf-8")
+    sent = json.loads(text.replace("/home/dev/shop", Path(folder).as_posix()))
+    key = next(key for key in ("parentAgentId", "sessionId", "session_id") if key in sent)
+    sent[key] = session
+    if command is not None:
+        sent["toolArgs" if "toolArgs" in sent else "tool_input"] = {"command": command}
+    return sent | fields
+
+
+class Answer:
+    """A hook's output, read as that agent reads it."""
+
+    def __init__(self, agent, output):
+        self.output = output
+        lines = [json.loads(line) for line in output.splitlines()]
+        merged = {key: value for line in lines for key, value in line.items()}
+        fields = merged if agent == "copilot" else merged.get("hookSpecificOutput", {})
+        assert fields.get("permissionDecision", "deny") == "deny"
+        self.denial = fields.get("permissionDecisionReason", "")
+        self.context = fields.get("additionalContext", "")
+        self.notice = merged.get("message" if agent == "copilot" else "systemMessage", "")
+
+
+class Agent:
+    """One session of one agent, whose hooks run in this process."""
+
+    def __init__(self, home, folder, name="claude", session="s1"):
+        self.home, self.folder, self.name, self.session = home, folder, name, session
+
+    def send(self, event, **fields):
+        sent = payload(self.name, event, self.folder, session=self.session, **fields)
+        output = respond(Event(self.name, event, self.home.env), json.dumps(sent).encode())
+        return Answer(self.name, output)
+
+    def start(self, source="startup"):
+        return self.send("start", source=source)
+
+    def prompt(self, text):
+        return self.send("prompt", prompt=text)
+
+    def run(self, command):
+        return self.send("tool", command=command)
+
+
+def install(home, agent):
+    """The commands that end up in the agent's settings, by event."""
+    setup.install(home, agent, setup.plan(home, agent))
+    return installed_commands(Document.read(hook_path(home, agent)), agent)
+
+
+def through_shell(command, env, stdin):
+    text = stdin if isinstance(stdin, str) else json.dumps(stdin)
+    done = subprocess.run(
+        ["sh", "-c", command], input=text, env=env, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def logged(home, kind):
+    records = [r for folder in (home.data, home.cache) for r in hook_log.waiting(str(folder))]
+    return [record for record in records if record["kind"] == kind]
+
+
+def repository(home, name="shop"):
+    (home.user / name / ".git").mkdir(parents=True, exist_ok=True)
+    return home.user / name
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def confirm_clause(home, folder, number, when, dont, instead, state=State.CLAUSE, **cues):
+    ledger = Ledger(Scope.REPOSITORY, project_key(folder), folder / "Atlas.md")
+    lesson = Lesson(when, dont, instead)
+    clause = Confirmed(ledger, f"L{number}", state, lesson, clock.now(), Cues(**cues), ())
+    decide(home, "Confirmed a clause", clause.answer())
+    return clause.ref
