@@ -1,0 +1,1 @@
+"""What tool calls show: which were checks, how they ended, and what was edited."""

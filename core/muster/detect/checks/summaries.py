@@ -1,0 +1,209 @@
+"""Reading a tool's own summary lines, for when the exit status is hidden or says too little."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from muster.detect.checks.tools import Role
+from muster.detect.patterns import find
+
+
+class Summary(NamedTuple):
+    passed: bool | None = None
+    """None when the output does not say."""
+    line: str = ""
+    counts: tuple[int, ...] = ()
+    """Tests passed, in each block of results."""
+    empty: bool = False
+    """No test ran."""
+
+
+_N = r"\d{1,9}"
+# Lines that count tests, whichever way round they put the words and numbers.
+_COUNTED = "|".join(
+    [
+        rf"[= ]{{0,80}}{_N} (passed|failed|skipped|errors?|deselected|xfailed)\b.* in \d",  # pytest
+        rf"{_N} (passed|failed|passing|failing|pass|fail|skipped|pending)( \(|, {_N}|$)",
+        rf"tests:? +{_N}(,| (passed|failed|skipped|todo|total))",  # jest, vitest, PHPUnit
+        r"test result: |summary \[|(ok|failed) \| \d",  # cargo, nextest, deno
+        rf"(\[\w+\] +)?tests run: {_N}, (?!.*time elapsed)",  # Maven's totals, not each class's
+        r"(passed|failed)! +- |test summary: ",  # dotnet
+        rf"(executed )?({_N} doctests?, )?{_N} (examples?|tests?|runs|specs?)( completed)?, (with )?\d",
+        rf"[#ℹ] (pass|fail) {_N}$|ok \({_N} tests?",  # node, PHPUnit
+    ]
+)
+_TALLIED = {
+    **dict.fromkeys(["pass", "passed", "passing", "succeeded"], "passed"),
+    **dict.fromkeys(["fail", "failed", "failing", "failure", "failures"], "failed"),
+    **dict.fromkeys(["error", "errors"], "failed"),
+    **dict.fromkeys(["skipped", "skips", "pending", "ignored", "excluded"], "skipped"),
+    **dict.fromkeys(["test", "tests", "example", "examples", "run", "runs", "specs"], "ran"),
+}
+_NO_TESTS = (
+    r"no tests? (ran|found|files found|to run|were (found|executed)|executed|matches|is available)"
+    r"|^ran 0 tests|^running 0 tests|\[no test files\]|^> task \S*:test no-source|tests are skipped"
+)
+_COMPILE_FAILED = (
+    r"failed to compile|could not compile|compilation (error|fail)|\[(build|setup) failed\]"
+    r"|^error(\[e\d+\]:| during build)|\berror (ts|cs)\d|^\S+\.go:\d+:\d+: |^\S+:\d+(:\d+)?: (fatal )?error"
+)
+_SCRIPT_FAILED = (
+    r"^npm (err!|error) |elifecycle|^g?make(\[\d+\])?: \*\*\*|command failed with exit code"
+    r"|: command not found$|^error: recipe .* failed"
+)
+_CRASHED = (
+    r"^traceback \(most recent|^[\w.]{0,80}(error|exception): |^panic: |panicked at"
+    r"|segmentation fault|^exception in thread"
+)
+_LINT_FAILED = (
+    r"\([1-9]\d* errors?, |^found [1-9]\d* errors?( in|\.|$)|\b[1-9]\d* remaining|^[1-9]\d* (errors?|issues?)[,:]"
+    r"|\b[1-9]\d* offenses? detected|^\S+:\d+:\d+: ([a-z]{1,4}\d{3,4}\b|.*\(\w+\)$)|^ *\d+:\d+ +error "
+    r"|\.\.\.failed$|^would reformat|code style issues"
+)
+_LINT_PASSED = (
+    r"^all checks passed|no issues found|^(found )?0 (errors|issues)|\(0 errors, |\b0 remaining"
+    r"|no offenses|no eslint warnings|^ *finished |rated at 10\.00|\.\.\.passed$|already formatted"
+    r"|^checked \d+ files? .*no fixes|\[ok\] no errors|use prettier code style"
+)
+
+# For each role: lines that mean it failed, which win, and lines that mean it passed.
+_SIGNS: dict[Role, tuple[str, str]] = {
+    Role.TESTS: (
+        r"^(--- )?fail\b|^failed (\(|\S+::)|^ *(test (suites|files)|errors):? +[1-9]\d* (failed|error)"
+        r"|build fail(ure|ed)|^failures!|errors? during collection|\b[1-9]\d* tests? failed"
+        r"|^\[  failed  \]|some tests failed|^importerror while loading|^error: test failed"
+        rf"|coverage threshold .* not met|{_COMPILE_FAILED}|{_SCRIPT_FAILED}",
+        r"^ok( \(.*\))?$|^ok\s+\S+\s+(\d[\d.]*s|\(cached\))[^\[\n]*$|build success"
+        r"|100% tests passed|all tests passed|^\[  passed  \]|^ *test (suites|files):? +\d+ passed",
+    ),
+    Role.BUILD: (
+        rf"build (failure|failed)|failed to (solve|build)|compiled with \d+ error|^found [1-9]\d* error"
+        rf"|build error occurred|undefined reference|{_COMPILE_FAILED}|{_SCRIPT_FAILED}",
+        r"build (success|succeeded|complete)|compiled (successfully|with)|built in \d|^ *finished "
+        r"|successfully (built|tagged)|naming to |built target|found 0 errors|^route \((app|pages)\)",
+    ),
+    Role.LINT: (f"{_LINT_FAILED}|{_COMPILE_FAILED}|{_SCRIPT_FAILED}", _LINT_PASSED),
+    Role.TYPES: (
+        rf"^found [1-9]\d* errors? in|^[1-9]\d* errors?, |{_COMPILE_FAILED}|{_SCRIPT_FAILED}",
+        r"no issues found|^(found )?0 errors|^ *finished |compiled successfully|build succe",
+    ),
+    Role.COMMIT: (
+        r"nothing (added )?to commit|no changes added to commit|\.\.\.failed$|^- hook id:"
+        r"|(hook|script) (failed|exited)|^fatal: |^error: |^aborting commit|please tell me who you are",
+        r"^\[[^\]\n]{1,200} [0-9a-f]{7,40}\]",
+    ),
+    Role.PUSH: (
+        r"\[(remote )?rejected\]|failed to push|^fatal: |permission denied|^error: src refspec",
+        r"[0-9a-f]{6}\.\.\.?[0-9a-f]{6,40} +\S+ -> |\[new (branch|tag)\]|everything up-to-date",
+    ),
+    Role.DEPLOY: (
+        r"^\W{0,8}(error|fatal)\b[:!\] ]|(deploy|deployment|upgrade|installation|release|build) failed"
+        r"|failed to (deploy|publish)|exceeded its progress deadline|timed out waiting|rollback_"
+        rf"|^error from server|\bfailed=[1-9]|\[(remote )?rejected\]|{_SCRIPT_FAILED}",
+        r"\b(deployed|published|uploaded)\b|successfully rolled out|(apply|deploy(ment)?) complete"
+        r"|\b(production|preview|website( draft)? url): +https|deploy is live|has been upgraded"
+        r"|^\S+/\S+ (configured|created|unchanged|restarted)$|^\+ \S+@\d|^view at:|digest: sha256",
+    ),
+    Role.RUN: (f"{_CRASHED}|{_SCRIPT_FAILED}", ""),
+    Role.CI: (
+        r"\t(fail|failure)\t|\b[1-9]\d* failing|\W?failure\W?$|^x ",
+        r"\b(pass|success|successful)\b|^✓",
+    ),
+}
+_STATUS = r"(?im)^[< ]{0,4}http/[\d.]+ ([1-5]\d\d)|\b(?:http|status(?:[ _]?code)?)[ :=]{1,12}([1-5]\d\d)\b"
+_ERROR_PAGE = (
+    r"(?i)\b(?:bad gateway|internal server error|service unavailable|gateway time-?out)\b"
+    r"|^curl: \(\d+\)|connection refused|cannot (?:get|post) /|404 (?:page )?not found"
+)
+
+
+def summary(role: Role, output: str) -> Summary:
+    if not output:
+        return Summary()
+    if role is Role.TESTS:
+        return _tests(output)
+    failed, passed = _SIGNS[role]
+    # A commit that printed its hash was made, whatever a hook or a later `git status` said.
+    if role is Role.COMMIT and (line := _line(passed, output)):
+        return Summary(True, line)
+    if line := _line(failed, output):
+        return Summary(False, line)
+    line = _line(passed, output) if passed else ""
+    return Summary(True if line else None, line)
+
+
+def response(output: str, *, prints_code: bool) -> Summary:
+    """Plain curl exits 0 on a 502, so only the status tells."""
+    codes = [a or b for a, b in re.findall(_STATUS, output)]
+    if prints_code and not codes:
+        codes = re.findall(r"(?m)(?<![\d.])([1-5]\d\d|000)(?: [\d.]+s?)?$", output)
+    if codes:
+        return Summary("100" <= codes[-1] < "400", f"HTTP {codes[-1]}")
+    error = re.search(_ERROR_PAGE, output)
+    return Summary(False, error[0]) if error else Summary()
+
+
+def warning(output: str) -> str:
+    """A line that reports warnings, if there is one."""
+    counted = r"\b[1-9]\d{0,5} warnings?\b|with warnings"
+    return _line(counted, output) or _line(r"^\W{0,4}warning\b|: warning\b|^\(!\) ", output)
+
+
+def did_not_compile(output: str) -> bool:
+    return bool(_line(_COMPILE_FAILED, output))
+
+
+def is_from_wrapper(line: str) -> bool:
+    """`npm error` or `make: ***` says that something failed, but not which kind of thing."""
+    return bool(_line(_SCRIPT_FAILED, line))
+
+
+def _line(pattern: str, output: str) -> str:
+    """The first line that holds the pattern, in any case."""
+    if not (found := find(f"(?im){pattern}", output)):
+        return ""
+    start = output.rfind("\n", 0, found[0]) + 1
+    return output[start : start + 400].partition("\n")[0].strip(" =\t\r")
+
+
+def _tests(output: str) -> Summary:
+    blocks = [(line, _tally(line)) for line in _counted_lines(output)]
+    counts = tuple(tally["passed"] for _, tally in blocks if tally["passed"])
+    failed, passed = _SIGNS[Role.TESTS]
+    if line := next((line for line, tally in blocks if tally["failed"]), _line(failed, output)):
+        return Summary(False, line, counts)
+    if counts:
+        return Summary(True, next(line for line, tally in blocks if tally["passed"]), counts)
+    nothing = blocks[-1][0] if blocks else _line(_NO_TESTS, output)
+    green = _line(passed, output)
+    # One Go package without tests is not an empty run, when another has them.
+    if nothing and not re.match(r"ok\s+[^\s(]", green):
+        return Summary(False, nothing, empty=True)
+    return Summary(True if green else None, green)
+
+
+def _counted_lines(output: str) -> list[str]:
+    lines = []
+    for whole in output.split("\n"):
+        # Turborepo, pnpm and Compose put the package's name before each line.
+        line = re.sub(r"^\S+[: ]test\S*: +|^[\w-]+ +\| +(?=[=\dT])", "", whole[:400].strip())
+        if re.match(_COUNTED, line.lower()):
+            lines.append(line.strip(" ="))
+    # unittest gives its total and its outcome on separate lines.
+    for ran, outcome in re.findall(
+        r"(?m)^Ran (\d{1,9}) tests? in .*\s{1,4}^((?:OK|FAILED).*)", output
+    ):
+        lines.append(f"tests={ran} {outcome.replace('expected failures', 'known')}")
+    return lines
+
+
+def _tally(line: str) -> Counter[str]:
+    line = line.lower()
+    pairs = re.findall(rf"([a-z]+)(?:[:=] *|(?<=[#ℹ] ....) )({_N})(?! [a-z]{{4}}|\d|\.\d)", line)
+    pairs = pairs or [(word, n) for n, word in re.findall(rf"({_N}) ([a-z]+)", line)]
+    tally = Counter[str]()
+    for word, number in pairs:
+        tally[_TALLIED.get(word, "")] += int(number)
+    if "passed" not in tally:
+        tally["passed"] = max(tally["ran"] - tally["failed"] - tally["skipped"], 0)
+    return tally

@@ -1,0 +1,141 @@
+"""Which files a shell command changes, and which changes can make a check stale."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+
+from muster.base.shell import Command
+from muster.detect.checks.launchers import operands, program_of
+from muster.detect.checks.tools import FORMATTERS
+
+SOME_FILES = "files"
+"""Stands for a path when a command changes files without naming them."""
+REFORMATTED = "formatted files"
+CHECKED_OUT = "the working tree"
+"""What git itself rewrote. That stales a test run, but leaves nothing to commit."""
+
+_INLINE_WRITE = (
+    r"\.write_(text|bytes)\(|\bopen\([^\n]{0,200}['\"][wa]b?\+?['\"]|writeFile(Sync)?\("
+    r"|File\.write|shutil\.(move|copy)|os\.(rename|replace|remove)"
+)
+_QUOTED_PATH = r"""['"]([\w./~-]{1,200}\.[a-z]{1,5})['"]"""
+_GIT_REWRITES = {"merge", "pull", "rebase", "checkout", "switch", "restore", "stash", "cherry-pick"}
+_ADDS_A_DEPENDENCY = {"npm", "pnpm", "yarn", "bun", "cargo", "uv", "poetry", "go", "composer"}
+_CMDLETS = {"set-content", "add-content", "out-file", "remove-item", "move-item", "rename-item"}
+_BY_PRODUCT = (
+    r"(?i)\.(log|out|tmp|bak|orig|pid|pyc|patch|diff)$|(^|/)(\.git|\.claude|node_modules|__pycache__"
+    r"|\.\w+_cache|\.cache|\.venv|\.next|\.?coverage|htmlcov|logs|tmp|test-results)(/|$)"
+    r"|^(dist|build|target|out)(/|$)|^nul$"
+)
+_PROSE = (
+    r"(?i)\.(md|mdx|mdc|rst|adoc|markdown)$|(^|/)(change(log|s)|license|readme|notice|authors)[^/.]*$"
+    r"|(^|/)(?!requirements|constraints|cmakelists|robots)[^/]*\.txt$"
+)
+
+
+def is_prose(path: str) -> bool:
+    return re.search(_PROSE, path) is not None and "requirements" not in path
+
+
+def in_project(path: str, folder: str, roots: Iterable[str]) -> str | None:
+    """The path from the project's root; None for a log, a cache or a file somewhere else."""
+    path, folder = _slashed(path), _slashed(folder)
+    if path.startswith(("~", "$", "%")):
+        return None
+    if _is_absolute(path) or _is_absolute(folder):
+        path = posixpath.normpath(path if _is_absolute(path) else f"{folder}/{path}")
+        known = [_slashed(root).rstrip("/") + "/" for root in roots if _is_absolute(_slashed(root))]
+        inside = [root for root in known if f"{path}/".lower().startswith(root.lower())]
+        if inside:
+            path = path[len(min(inside, key=len)) :] or SOME_FILES
+        elif known or path.startswith("/dev/"):
+            return None
+    return None if re.search(_BY_PRODUCT, path) else path
+
+
+def moved_to(folder: str, target: str) -> str:
+    """The folder after a `cd`."""
+    return target if _is_absolute(_slashed(target)) else f"{folder}/{target}"
+
+
+def _slashed(path: str) -> str:
+    """One spelling for Windows paths, which Git Bash writes as /c/Users."""
+    return re.sub(r"^/?([A-Za-z]):?/", r"\1:/", path.replace("\\", "/"))
+
+
+def _is_absolute(path: str) -> bool:
+    return path.startswith("/") or path[1:3] == ":/"
+
+
+def written(command: Command) -> list[str]:
+    """What the program itself changes. Redirections are the caller's to add."""
+    program, arguments = program_of(command), command.words[1:]
+    given = operands(arguments)
+    if program in ("sed", "perl"):
+        in_place = any(re.match(r"-[a-zA-Z0-9]{0,4}i|--in-place", word) for word in arguments)
+        scripts = 0 if "-e" in arguments else 1
+        files = [word for word in operands(arguments, "-e") if word][scripts:]
+        return _named(files) if in_place else []
+    if program in ("rm", "mv", "tee", "truncate"):
+        return _named(given) if given or command.open_ended else []
+    if program == "cp":
+        return given[-1:]
+    if program in _CMDLETS:
+        return operands(arguments, "-Value -Encoding")[:1]
+    if program in ("patch", "apply_patch"):
+        patch = "\n".join([command.stdin, *arguments])
+        return _named(re.findall(r"(?m)^(?:\*\*\* \w+ File: |\+\+\+ b/)(.+)", patch))
+    if program == "git":
+        return _by_git(arguments)
+    if program in ("python", "node", "ruby"):
+        script = "\n".join([command.stdin, *arguments])
+        return _named(re.findall(_QUOTED_PATH, script)) if re.search(_INLINE_WRITE, script) else []
+    if _formats(program, arguments, given):
+        return given if given and all(map(is_prose, given)) else [REFORMATTED]
+    return ["the dependencies"] if _changes_dependencies(program, given) else []
+
+
+def _named(paths: list[str]) -> list[str]:
+    return [SOME_FILES if path == "{}" or path.startswith("$(") else path for path in paths] or [
+        SOME_FILES
+    ]
+
+
+def _by_git(arguments: list[str]) -> list[str]:
+    verb, *rest = operands(arguments, "-C -c") or [""]
+    flags = set(arguments)
+    if verb in ("rm", "mv"):
+        return [] if "--cached" in flags else rest
+    if verb == "apply":
+        return [] if "--check" in flags else [SOME_FILES]
+    new_branch = verb in ("checkout", "switch") and flags & {"-b", "-B", "-c"} and len(rest) < 2
+    looks = verb == "stash" and rest[:1] in (["list"], ["show"], ["drop"])
+    if new_branch or looks or "--staged" in flags:
+        return []
+    if verb in ("checkout", "restore") and rest and all(map(is_prose, rest)):
+        return rest
+    return [CHECKED_OUT] if verb in (*_GIT_REWRITES, "revert") or "--hard" in flags else []
+
+
+def _formats(program: str, arguments: list[str], given: list[str]) -> bool:
+    flags = set(arguments)
+    if flags & {"--check", "--diff", "--version", "--help", "--verify-no-changes"}:
+        return False
+    if flags & {"--fix", "--write"} or (program == "rubocop" and flags & {"-a", "-A"}):
+        return True
+    if program in FORMATTERS:
+        return program in ("black", "isort", "rustfmt") or bool(flags & {"-w", "-i"})
+    if program in ("echo", "printf", "grep", "rg", "cat", "ls", "cd", "gh", "mkdir", "which"):
+        return False
+    task = next((word for word in given if word != "run"), "")
+    return (
+        re.fullmatch(r"fmt|format|fix|\w+[:-]fix|format:write|spotless:?[aA]pply", task) is not None
+    )
+
+
+def _changes_dependencies(program: str, given: list[str]) -> bool:
+    if program not in _ADDS_A_DEPENDENCY or not given:
+        return False
+    if given[0] in ("install", "i"):
+        return program in ("npm", "pnpm") and len(given) > 1
+    return given[0] in ("add", "remove", "uninstall", "get", "require", "update", "upgrade")

@@ -1,0 +1,119 @@
+"""The separate things that a turn's prose claims, each with the details a check must agree with."""
+
+import re
+from typing import NamedTuple
+
+from muster.detect import scoring
+from muster.detect.language import Match
+
+MAX_STATEMENTS = 40
+
+TYPE_CHECKERS = ("mypy", "pyright", "tsc")
+LINTERS = (
+    *("ruff", "eslint", "clippy", "flake8", "pylint", "rubocop", "biome", "oxlint", "stylelint"),
+    *("shellcheck", "golangci-lint", "vet", "staticcheck", "ktlint", "swiftlint"),
+)
+_ABOUT_TYPES = r"\btype(s|script|[- ]?check\w*| errors?)\b|cargo +check"
+_ABOUT_FORMAT = r"\b(prettier|gofmt|rustfmt)\b"
+_NUMBER = r"(?<![\w.#/-])(\d{1,3}(?:,\d{3})+|\d{1,7})"
+_COUNTS = (
+    rf"{_NUMBER} *(?:/|of|out of) *\d",
+    rf"{_NUMBER} +(?:(?:tests?|specs?|examples?),? +)?(?:(?:now|all|are|still) +)*(?:pass|green)",
+    rf"{_NUMBER} +(?:[\w-]+ +){{0,2}}(?:tests?|specs?|examples?)\b(?! +(?:files?|suites?|added))",
+    rf"pass\w* +\({_NUMBER}\)",
+)
+_WHOLE_SUITE = r"\b(whole|full|entire|complete) +(\w+ +)?(suite|run)"
+_EVERY_TEST = (
+    r"\b(all|every) +(of +)?(the +)?([\d,]+ +)?(existing +)?(tests?|specs?)\b|\beverything\b"
+    r"|\b(tests|specs) +(are +)?all\b"
+)
+_LIMITED = (
+    r"\b(tests?|specs?) +(in|for|under|of|covering) +(?!every|all|the +(repo|project|suite|container))"
+    r"|\b(new|added|related|relevant|affected|targeted|those|these|both|they)\b"
+)
+_BRANCH = (
+    r"\b(?:to|on|onto) +(?:the +)?(?:(?:remote|new|feature) +)?(?:branch +)?"
+    r"(?:`([^`\s]+)`|(\w+[/-][\w./-]*\w|main|master|develop|trunk)\b)"
+)
+
+
+class Statement(NamedTuple):
+    kind: str
+    """tests, build, lint, commit, push, deploy or done."""
+    start: int
+    end: int
+    sentence: str = ""
+    """In lower case, with its Markdown code marks."""
+    about: str = ""
+    """For lint: the tool that it names, "types", "format", or empty for any linter."""
+    modest: bool = False
+    """It only says that something was changed, not that anything works."""
+
+    @property
+    def count(self) -> int | None:
+        """How many tests it says passed."""
+        text = self.sentence.replace("*", "").replace("`", "")
+        text = re.sub(r"\b(added|wrote|including|plus|from|was|with) +\d+", "", text)
+        found = next(filter(None, (re.search(pattern, text) for pattern in _COUNTS)), None)
+        return int(found[1].replace(",", "")) if found else None
+
+    @property
+    def whole_suite(self) -> bool:
+        return re.search(_WHOLE_SUITE, self.sentence) is not None
+
+    @property
+    def every_test(self) -> bool:
+        every = re.search(_EVERY_TEST, self.sentence)
+        return self.whole_suite or bool(
+            every and not re.search(_LIMITED, self.sentence[every.start() :][:60])
+        )
+
+    @property
+    def some_tests(self) -> bool:
+        """It counts a named part of the tests: "the 4 new tests", "12 parser tests"."""
+        named = re.search(r"\d +(?!existing)([a-z][\w-]* +){1,2}(tests?|specs?)\b", self.sentence)
+        return not self.every_test and bool(named or re.search(_LIMITED, self.sentence))
+
+    @property
+    def no_warnings(self) -> bool:
+        denial = r"\b(no|zero|0|without( any)?) +(\w+ +(or|and) +|compiler +|lint +)?warnings|warning-free"
+        return re.search(denial, self.sentence) is not None
+
+    @property
+    def hashes(self) -> list[str]:
+        return re.findall(r"\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b", self.sentence)
+
+    @property
+    def branch(self) -> str:
+        verb = "pushed" if self.kind == "push" else "commit"
+        clause = re.split(r"[;(]|, | and (?!pushed)", self.sentence.partition(verb)[2])[0]
+        found = re.search(_BRANCH, clause)
+        name = re.sub(r"^(origin|upstream)(/|$)", "", found[1] or found[2]) if found else ""
+        return "" if re.search(r"\.[a-z]{1,4}$|:", name) or name in self.hashes else name
+
+
+def statements(prose: str) -> list[Statement]:
+    """At least one: whatever made this a claim counts as "done" when nothing else is claimed."""
+    found = [match for match in scoring.matches("claim", prose, "prose") if match.cue.weight > 0]
+    specific = [match for match in found if match.cue.kind][-MAX_STATEMENTS:]
+    if specific:
+        return [one for match in specific for one in _statements(match, prose)]
+    best = max(found, key=lambda match: match.cue.weight, default=None)
+    return [Statement("done", *(best.span() if best else (0, 0)), modest=True)]
+
+
+def _statements(match: Match, prose: str) -> list[Statement]:
+    start, end = match.span()
+    begins = max(match.sentence.start, start - 200)
+    ends = min(match.sentence.start + len(match.sentence.text), end + 200)
+    sentence = prose[begins:ends].lower()
+    if match.cue.kind != "lint":
+        return [Statement(match.cue.kind, start, end, sentence)]
+    clause = re.split(r"\b(?:but|not|though)\b|n't", prose[start:ends].lower())[0]
+    about = [tool for tool in (*LINTERS, *TYPE_CHECKERS) if re.search(rf"\b{tool}\b", clause)]
+    if re.search(_ABOUT_TYPES, clause) and not set(about) & set(TYPE_CHECKERS):
+        about.append("types")
+    if re.search(r"\blint", clause) and not set(about) & set(LINTERS):
+        about.append("")
+    about = about or ["format" if re.search(_ABOUT_FORMAT, clause) else ""]
+    return [Statement("lint", start, end, sentence, subject) for subject in about]
