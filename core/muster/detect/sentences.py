@@ -18,7 +18,7 @@ _FOLDABLE = re.compile(f"[{''.join(_FOLDED)}]")
 _FENCE = re.compile(r"(?m)^[ \t]*(?:```|~~~)[`~]*(.*)|```[ \t]*$")
 _JSON = re.compile(r'\s*(?:\{\s*"|\[\s*[{"])')
 _MARKER = re.compile(r"[\s#|•+-]*(?:\d{1,2}[.)]\s+)?[^\w✅✓✔☑❌\[/<>\"{$]*")
-_BREAK = re.compile(r"[.!?;]\s+|[。；]\s*|[!?](?=[^\x00-\x7f])")
+_BREAK = re.compile(r"[.!?;][*)]{0,3}\s+|[。；]\s*|[!?](?=[^\x00-\x7f])")
 _QUOTATION = r'"[^"\n]{%d,}"|"[^"\n]*"()'
 _LIST_ITEM = re.compile(r"[ \t]*(?:[-*+•|✅✓✔☑]|\d{1,2}[.)])|  ")
 
@@ -107,14 +107,13 @@ def _read(
         listed = _LIST_ITEM.match(line) is not None and not bare.startswith("**")
         if heading or not (listed or under_heading):
             lead = ""
-        own = list(_split(_unmarked(line, long_quote), offset + start, lead))
+        own = list(_split(_unquoted(line, long_quote), offset + start, lead))
         yield from own
         if own and (heading or (not listed and own[-1].text.endswith(":"))):
             lead, under_heading = own[-1].text, heading
 
 
-def _unmarked(line: str, long_quote: int) -> str:
-    line = line.replace("*", " ").replace("`", " ").replace("\t", " ")
+def _unquoted(line: str, long_quote: int) -> str:
     if '"' not in line:
         return line
     return re.sub(
@@ -125,9 +124,10 @@ def _unmarked(line: str, long_quote: int) -> str:
 
 
 def _split(line: str, offset: int, lead: str) -> Iterator[Sentence]:
-    marker = _MARKER.match(line)
+    plain = line.replace("*", " ").replace("`", " ").replace("\t", " ")
+    marker = _MARKER.match(plain)
     at = marker.end() if marker else 0
     for end in [*(mark.end() for mark in _BREAK.finditer(line, at)), len(line)]:
-        if text := line[at:end].rstrip():
-            yield Sentence(text, offset + at, lead)
+        if text := plain[at:end].lstrip():
+            yield Sentence(text.rstrip(), offset + end - len(text), lead)
         at = end
