@@ -53,7 +53,9 @@ def check(command: str | None, shell: str, jsonl: bool, as_json: bool) -> None:
     if jsonl == (command is not None):
         raise click.UsageError("Give either a command in quotes, or --jsonl.")
     home = Home.find()
-    evaluator = Evaluator(load_rules(home))
+    evaluator = Evaluator(rules := load_rules(home))
+    for failure in (failure for rule in rules for failure in failures(rule)):
+        note(f"Warning: rule {failure.rule} {failure}")
     here = partial(applies, project=project_of(home, Path.cwd()))
     if command is None:
         for row in json_lines("command"):

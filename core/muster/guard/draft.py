@@ -103,7 +103,7 @@ def draft_from(text: str, shell: str = "bash") -> Draft:
         return Draft()
     arguments = Arguments(command)
     subcommand = _subcommand(command, arguments.operands)
-    options = [word.partition("=")[0] for word in command.words if word in arguments.options]
+    options = [word.partition("=")[0] for word in command.words[1:] if arguments.has((word,))]
     option = next((o for o in options if o.startswith("--") and o != "--"), "".join(options[:1]))
     names = [command.program, *subcommand]
     harmless = names if option else [*names[:-1], "status"] if subcommand else [*names, "--help"]

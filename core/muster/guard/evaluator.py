@@ -101,8 +101,7 @@ def _breaks(rule: "Rule", command: Command) -> bool:
 def _runs(pattern: "Pattern", program: str, shell: str) -> bool:
     if pattern.shell and shell not in pattern.shell:
         return False
-    names = pattern.program if shell == "bash" else map(str.lower, pattern.program)
-    return not pattern.program or program in names
+    return not pattern.program or any(program in (name, name.lower()) for name in pattern.program)
 
 
 def _fits(pattern: "Pattern", command: Command, arguments: Arguments) -> bool:
@@ -121,9 +120,10 @@ def _fits(pattern: "Pattern", command: Command, arguments: Arguments) -> bool:
 def _after_subcommand(pattern: "Pattern", arguments: Arguments) -> list[str] | None:
     """The remaining operands; None when the command has none of the pattern's subcommands."""
     for phrase in pattern.subcommand or ("",):
-        words = phrase.split()
-        if len(words) <= arguments.before_dashes and arguments.operands[: len(words)] == words:
-            return arguments.operands[len(words) :]
+        length = len(words := phrase.split())
+        typed = arguments.operands[: min(length, arguments.before_dashes)]
+        if typed in (words, phrase.lower().split()):
+            return arguments.operands[length:]
     return None
 
 

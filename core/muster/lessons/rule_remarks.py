@@ -11,7 +11,7 @@ LONGEST_MESSAGE = 1_500
 
 CUE_WORDS = (
     "always never don dont not stop avoid prefer rather instead future forward told said times"
-    " permanent permanently remember rule instructions memory md longer more again"
+    " permanent permanently remember rule instructions memory md more shouldn shouldnt mustn mustnt"
 )
 """With "now on", every remark holds one of these, so the search index can find the messages."""
 
@@ -29,7 +29,7 @@ _INSTRUCTION = re.compile(
 )
 _PASSING = re.compile(
     r"\b(?:yet|for now|right now|this time|for this (?:task|one)|today|never ?mind|never seen"
-    r"|(?:don'?t|do not) (?:worry|know|think|see|understand|care|mind|have|remember|bother))\b"
+    r"|(?:don'?t|do not) (?:worry|need|know|think|see|understand|care|mind|have|remember|bother))\b"
 )
 _PERMANENT = re.compile(
     r"\bmake (?:this|that|it) (?:rule )?(?:an? )?(?:permanent(?: rule)?|(?:standing )?rule)\b"
@@ -47,8 +47,9 @@ _NOT_TYPED = re.compile(r"(?s)```.*?(?:```|\Z)|(?m:^\s*>[^\n]*)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 _EMPTY_WORDS = terms(
     f"{CUE_WORDS} use using please pls ever now want need must make sure ok okay nope ugh wait hey"
-    " already ask asked wrong right thing anything everything keep still going go get shouldn"
+    " already ask asked wrong right thing anything everything keep still going go get again"
     " didn doesn isn here note important actually really meant mean yes only every time way"
+    " add put longer"
 )
 
 

@@ -112,6 +112,8 @@ def _evidence(standing: Standing) -> Section:
         tallies = [(standing.labelled(label), label or "unlabelled") for label in (*Label, None)]
         said = ", ".join(f"{number:,} {name}" for number, name in tallies if number)
         lines.append(f"{said}, in {count(standing.sessions, 'session')}.")
+    if standing.rule.clause:
+        lines.append(f"From ledger clause {standing.rule.clause}.")
     if standing.rule.projects:
         lines.append(f"Only in: {', '.join(standing.rule.projects)}.")
     return section(f"Replay: {standing.state}", *lines)

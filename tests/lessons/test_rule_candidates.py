@@ -1,0 +1,116 @@
+from datetime import timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from muster.lessons.rule_candidates import candidates, dismiss
+from muster.lessons.rule_remarks import remarks_in
+from support.logs import Log
+
+INSTRUCTIONS = [
+    "Always run the linter before committing.",
+    "Please stop adding comments everywhere.",
+    "From now on, write commit messages in English.",
+    "I’d prefer small commits.",
+    "We use pytest rather than unittest.",
+    "I already told you to leave the migrations alone.",
+    "You shouldn't mock the database.",
+    "How many times do I have to mention the changelog?",
+    "Do not rename public functions.",
+]
+
+
+def states(home):
+    return [(one.state, one.sessions) for one in candidates(home)]
+
+
+def test_each_form_of_instruction_is_found_in_stored_history(home):
+    log = Log(home)
+    for sentence in INSTRUCTIONS:
+        log.user(f"Add the page. {sentence}").say("Noted.")
+    log.store()
+    assert sorted(one.text for one in candidates(home)) == sorted(INSTRUCTIONS)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "The page always crashes on load.",
+        "Don't commit yet.",
+        "I don't know why it fails.",
+        "Never mind, carry on.",
+        "Should we always squash?",
+        "Don't do that.",
+        "The README says:\n> Never run this as root.",
+        "```\n# never call this twice\n```",
+        pytest.param("Never use globals. " + "Build the page. " * 100, id="a brief"),
+    ],
+)
+def test_other_talk_is_no_remark(message):
+    assert remarks_in(message) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        ("Use pnpm, not npm.", "Don't use npm, use pnpm.", True),
+        ("Always use pnpm.", "Use pnpm instead of npm.", True),
+        ("Stop adding emojis to commit messages.", "Never put an emoji in a commit message.", True),
+        ("Always run tests before pushing.", "Don't push without running the tests.", True),
+        ("Use pnpm, not npm.", "Use npm, not pnpm.", False),
+        ("Always squash commits.", "Never squash commits.", False),
+        ("Never edit the lockfile.", "Never edit the migrations.", False),
+    ],
+)
+def test_rewordings_are_grouped_and_opposites_are_not(first, second, same):
+    assert remarks_in(second)[0].repeats(remarks_in(first)[0]) == same
+
+
+@given(st.text(max_size=80))
+def test_a_remark_is_always_the_persons_own_words(noise):
+    message = f"Never {noise} edit the lockfile."
+    assert all(one.text in message for one in remarks_in(message, corrects=True))
+
+
+def test_one_frustrated_evening_is_not_a_rule(home):
+    log = Log(home)
+    for _ in range(4):
+        log.user("Stop editing the lockfile!").say("Sorry.")
+    log.store()
+    assert states(home) == [("waiting", 1)]
+    Log(home, "s2").user("Never edit the lockfile.").say("Noted.").store()
+    assert states(home) == [("ready", 2)]
+
+
+def test_a_correction_counts_though_it_is_no_instruction(home):
+    for session in ("s1", "s2"):
+        log = Log(home, session).user("Add a column.").say("I changed the schema file.")
+        log.user("No, that's wrong, you edited the generated schema.").say("Sorry.").mine()
+    assert states(home) == [("ready", 2)]
+
+
+@pytest.mark.parametrize(
+    ("messages", "state"),
+    [
+        (["Never edit the lockfile. Add this to CLAUDE.md."], "ready"),
+        (["Make it a rule: tabs in Makefiles."], "ready"),
+        (["Keep functions short.", "Make that permanent."], "ready"),
+        (["Never edit the lockfile. No need to make it permanent."], "waiting"),
+        (["Never edit the lockfile. Make the redirect permanent."], "waiting"),
+    ],
+)
+def test_saying_to_make_it_permanent_lifts_the_wait(home, messages, state):
+    log = Log(home)
+    for message in messages:
+        log.user(message).say("Noted.")
+    log.store()
+    assert states(home) == [(state, 1)]
+
+
+def test_a_dismissal_holds_when_older_history_joins_the_group(home, clock):
+    Log(home, "s1").user("Never edit the lockfile.").say("Noted.").store()
+    dismiss(home, candidates(home)[0])
+    older = Log(home, "s0", at=clock.now - timedelta(days=9))
+    older.user("Stop editing the lockfile.").say("Noted.").store()
+    assert states(home) == [("dismissed", 2)]
