@@ -1,5 +1,4 @@
 import pytest
-from muster.vault.indexes import plan_indexes
 
 from muster.base.change import apply_all
 from muster.base.model import find_model
@@ -8,6 +7,7 @@ from muster.golden.run import evaluate
 from muster.golden.runs import read_record
 from muster.vault.folder import INBOX, history_file
 from muster.vault.inbox import capture
+from muster.vault.indexes import plan_indexes
 from support.billing_vault import ANA, BILLING, ask, billing_vault, rewrite
 from support.model import FakeModel
 
@@ -66,6 +66,16 @@ def test_a_miss_has_a_cause(vault, question, answer, tier, cause, place, why):
     (result,) = evaluate(vault).results
     assert (result.grade, result.cause, (result.file, result.line)) == ("miss", cause, place)
     assert why in result.why
+
+
+def test_a_waiting_inbox_line_is_found_and_hides_no_note(vault):
+    capture(vault, "the billing cut-over rehearsal is on 9 January")
+    ask(vault, "new", "When is the billing cut-over rehearsal?", "9 January", "search")
+    ask(vault, "old", CUTOVER, "14 January", "search")
+    assert [(r.grade, r.file) for r in evaluate(vault).results] == [
+        ("pass", INBOX),
+        ("pass", BILLING),
+    ]
 
 
 def test_an_index_that_is_behind_misses_and_says_so(vault):

@@ -9,7 +9,7 @@ from muster.base.home import Home
 from muster.base.model import find_model
 from muster.base.text import count, one_line
 from muster.cli.output import json_option, note, say, say_json, vault_option
-from muster.review import inbox_answers
+from muster.review import inbox_answers, inbox_no_echo
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import INBOX, Vault, open_vault
 from muster.vault.inbox import read_inbox
@@ -63,11 +63,11 @@ def inbox(
 @json_option
 @vault_option
 def listing(as_json: bool, vault_folder: Path | None) -> None:
-    """List the lines that have no echo, and those in the inbox with why each waits."""
+    """List NO ECHO lines, and why each inbox line waits."""
     vault = open_chosen_vault(vault_folder)
     reasons = {line.source: "" for line in read_inbox(vault).lines}
     waiting = _waiting(vault, reasons | {s: one.reason for s, one in waits(vault).items()})
-    lost = {name: fact for name, (_, fact) in inbox_answers.no_echoes(vault).items()}
+    lost = {name: fact for name, (_, fact) in inbox_no_echo.no_echoes(vault).items()}
     if as_json:
         no_echo = [{"id": name, **_filed(fact)} for name, fact in lost.items()]
         say_json({"no_echo": no_echo, "waiting": waiting})
@@ -86,7 +86,10 @@ def listing(as_json: bool, vault_folder: Path | None) -> None:
 @click.option("--replace", type=int, metavar="N", help="Put it in place of the Nth Now line.")
 @vault_option
 def file(line: int, owner: str, replace: int | None, vault_folder: Path | None) -> None:
-    """File the fact on this line of the inbox in a note, named by path, title or alias."""
+    """File one inbox line in a note.
+
+    LINE is its number in the inbox. NOTE is a path, a title or an alias.
+    """
     vault, old = open_chosen_vault(vault_folder), None
     if replace is not None:
         target = read_note(vault, read_catalog(vault).find(owner).file)
@@ -111,7 +114,7 @@ def drop(line: int, vault_folder: Path | None) -> None:
 @vault_option
 def put_back(name: str, vault_folder: Path | None) -> None:
     """Return a NO ECHO line to the inbox."""
-    say(inbox_answers.put_back(open_chosen_vault(vault_folder), name))
+    say(inbox_no_echo.put_back(open_chosen_vault(vault_folder), name))
 
 
 @inbox.command("let-go")
@@ -119,13 +122,13 @@ def put_back(name: str, vault_folder: Path | None) -> None:
 @vault_option
 def let_go(name: str, vault_folder: Path | None) -> None:
     """Stop reporting a NO ECHO line."""
-    say(inbox_answers.let_go(open_chosen_vault(vault_folder), name))
+    say(inbox_no_echo.let_go(open_chosen_vault(vault_folder), name))
 
 
 @inbox.command()
 @vault_option
 def undo(vault_folder: Path | None) -> None:
-    """Take back the last routing: its facts leave the notes and wait in the inbox."""
+    """Take back the last routing. Its facts then wait in the inbox."""
     say(inbox_answers.undo_routing(open_chosen_vault(vault_folder)))
 
 

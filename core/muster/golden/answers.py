@@ -56,10 +56,13 @@ class Day:
 
 def holds(text: str, accepted: Sequence[str]) -> bool:
     """Whether the text gives any of the accepted answers, as whole words in their order."""
+    return any(_gives(text, answer) for answer in accepted if might_hold(text, [answer]))
+
+
+def might_hold(text: str, accepted: Sequence[str]) -> bool:
+    """A quick look, which rules out most of a vault and never a text that holds an answer."""
     text = _folded(text)
-    return any(
-        _gives(text, answer) for answer in accepted if all(c in text for c in _clues(answer))
-    )
+    return any(all(clue.search(text) for clue in _clues(answer)) for answer in accepted)
 
 
 def is_gradable(answer: str) -> bool:
@@ -80,7 +83,7 @@ def dates(text: str) -> list[tuple[int, int, Day]]:
 
 
 def _gives(text: str, answer: str) -> bool:
-    text, answer = _unmarked(text), _unmarked(_folded(answer))
+    text, answer = _unmarked(_folded(text)), _unmarked(_folded(answer))
     if _within(_wanted(_tokens(answer)), _tokens(text)):
         return True
     wanted = _wanted(_dated_tokens(answer))
@@ -88,15 +91,22 @@ def _gives(text: str, answer: str) -> bool:
 
 
 @lru_cache(maxsize=1000)
-def _clues(answer: str) -> list[str]:
-    """Strings that every spelling of the answer holds: most of a vault is ruled out by these."""
+def _clues(answer: str) -> list[re.Pattern[str]]:
+    """What every spelling of the answer has in it."""
     clues = []
     for token in _wanted(_dated_tokens(_unmarked(_folded(answer)))):
         if isinstance(token, Day):
-            clues.append(str(token.day or token.year or ""))
+            clues += [_alone(token.day or token.year)] if token.day or token.year else []
+            clues += [f"{MONTHS[token.month - 1][:3]}|{_alone(token.month)}"] if token.month else []
+        elif token.isdecimal() and len(token) <= 3:
+            clues.append(_alone(token))
         elif token != "%":
-            clues.append(token if token.isalpha() else token[-3:])
-    return clues
+            clues.append(re.escape(token if token.isalpha() else token[-3:]))
+    return [re.compile(clue) for clue in clues]
+
+
+def _alone(number: int | str) -> str:
+    return rf"(?<!\d)0?{number}(?!\d)"
 
 
 def _day(parts: dict[str, str | None]) -> Day | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from muster.base.text import count
 from muster.base.words import terms, words
-from muster.golden.answers import holds
+from muster.golden.answers import holds, might_hold
 from muster.golden.passages import BEST_ROWS, Passage, Reader, best_rows
 from muster.golden.questions import Question, Tier
 from muster.golden.result import Cause, Result
@@ -46,7 +46,7 @@ def _places(question: Question, reader: Reader) -> Iterator[tuple[int, Cited]]:
 
 def _lines(question: Question, reader: Reader) -> Iterator[tuple[Cited, str]]:
     for file, entry in reader.catalog.entries.items():
-        if (note := reader.note(file)) and holds(note.document.text, question.answer):
+        if (note := reader.note(file)) and might_hold(note.document.text, question.answer):
             about = " ".join([entry.title, *entry.aliases])
             for number, text in enumerate(note.lines, start=1):
                 if number not in note.generated and holds(text, question.answer):
@@ -65,7 +65,7 @@ def _out_of_reach(question: Question, found: Cited, passage: Passage, reader: Re
     if not passage.files:
         return "the search found no note"
     if question.tier is Tier.SEARCH:
-        return f"the search pointed to {passage.files[0]}"
+        return f"the search pointed to {passage.files[-1]}"
     return f"that is not among the {count(len(passage.files), 'note')} found and linked"
 
 

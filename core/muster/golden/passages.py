@@ -69,7 +69,10 @@ class Reader:
             return best_rows(question, rows, everything=whole_index)
         past = question.tier is Tier.DEEP and question.about_the_past
         found = self.searcher.ask(question.question, history=past)
-        files = found.notes[:1] if question.tier is Tier.SEARCH else self._around(found.notes, past)
+        if question.tier is Tier.DEEP:
+            files = self._around(found.notes, past)
+        else:  # the inbox is no note: the search shows its lines, and points to the next file
+            files = found.notes[: 2 if found.notes[:1] == [INBOX] else 1]
         return Passage([line for file in files for line in self._lines(file, found.lines)])
 
     def _around(self, found: list[str], past: bool) -> list[str]:

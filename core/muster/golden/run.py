@@ -62,10 +62,7 @@ def _graded(question: Question, reader: Reader, model: Model | None) -> Result:
     if model:
         passage = _fitted(passage, question)
     likeliest = _likeliest(passage, question)
-    shown = [f"{line.file}:{line.line}  {one_line(line.text)}" for line in likeliest[:3]]
-    if len(passage.files) > 1 and question.tier is Tier.DEEP:
-        shown.append(f"Read {count(len(passage.files), 'note')}: {', '.join(passage.files)}")
-    result = replace(result, retrieved=tuple(shown))
+    result = replace(result, retrieved=_glimpse(passage, likeliest, question))
     try:
         said = _answer(model, question, passage) if model and passage.lines else None
     except ModelFailed as error:
@@ -82,6 +79,15 @@ def _likeliest(passage: Passage, question: Question) -> list[Cited]:
         return passage.lines
     wanted = terms(question.question)
     return sorted(passage.lines, key=lambda x: (x.text[0] == "#", -len(wanted & terms(x.text))))
+
+
+def _glimpse(passage: Passage, likeliest: list[Cited], question: Question) -> tuple[str, ...]:
+    """Enough of a passage for a person to see what the tier had to go on."""
+    apt = [line for line in likeliest[:3] if terms(line.text) & terms(question.question)]
+    shown = [f"{line.file}:{line.line}  {one_line(line.text)}" for line in apt]
+    if passage.files and (question.tier is Tier.DEEP or not apt):
+        shown.append(f"{count(len(passage.files), 'file')}: {', '.join(passage.files)}")
+    return tuple(shown)
 
 
 def _fitted(passage: Passage, question: Question) -> Passage:

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
-from hashlib import sha256
 
 from muster.base import clock
 from muster.base.errors import MusterError
 from muster.base.text import count
-from muster.decisions.record import Answer, decide, latest
+from muster.decisions.record import Answer, decide
 from muster.golden.propose import FILED_BY_HAND
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import INBOX, Vault
@@ -16,12 +14,8 @@ from muster.vault.inbox import Inbox, InboxLine, inbox_lock, read_inbox
 from muster.vault.note import NOW
 from muster.vault.routing import journal
 from muster.vault.routing.drafts import Draft
-from muster.vault.routing.journal import Filed, Stage, Waiting
+from muster.vault.routing.journal import Stage, Waiting, line_id
 from muster.vault.routing.route import sole_router
-
-
-def line_id(source: str) -> str:
-    return sha256(source.encode()).hexdigest()[:16]
 
 
 def file_line(vault: Vault, source: str, note: str, replacing: str | None = None) -> str:
@@ -67,31 +61,6 @@ def reword_line(vault: Vault, source: str, fact: str) -> str:
     return "Reworded. The next run routes it."
 
 
-def no_echoes(vault: Vault) -> dict[str, tuple[datetime, Filed]]:
-    """By id, the lines that left the inbox, landed nowhere, and have had no answer."""
-    if not (lost := journal.departures(vault, echoed=False)):
-        return {}
-    answered = latest(vault.home, "no echo")
-    by_id = {line_id(f"{clock.stamp(at)} {fact.source}")[:8]: (at, fact) for at, fact in lost}
-    return {name: one for name, one in by_id.items() if name not in answered}
-
-
-def put_back(vault: Vault, name: str) -> str:
-    source = _lost(vault, name).source
-    with inbox_lock(vault):
-        inbox = read_inbox(vault)
-        change = inbox.with_lines({source} - {line.source for line in inbox.lines})
-        answer = Answer("no echo", name, "put back")
-        decide(vault.home, "Put a line back in the inbox", answer, changes=[change])
-    return "Put back in the inbox."
-
-
-def let_go(vault: Vault, name: str) -> str:
-    _lost(vault, name)
-    decide(vault.home, "Let a line with no echo go", Answer("no echo", name, "let go"))
-    return "Let go."
-
-
 def undo_routing(vault: Vault) -> str:
     """Take back the last run that filed anything. Its lines then wait for the person."""
     with sole_router(vault, wait=2), inbox_lock(vault):
@@ -120,9 +89,3 @@ def _taking(vault: Vault, source: str) -> Iterator[tuple[Inbox, list[InboxLine]]
         if not (lines := [line for line in inbox.lines if line.source == source]):
             raise MusterError(f"That line is no longer in {INBOX}", hint="It was filed or edited.")
         yield inbox, lines
-
-
-def _lost(vault: Vault, name: str) -> Filed:
-    if name not in (lost := no_echoes(vault)):
-        raise MusterError(f"No line {name!r} lacks an echo", hint="`muster inbox list` names them.")
-    return lost[name][1]

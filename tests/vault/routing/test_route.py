@@ -246,6 +246,7 @@ def test_a_kill_at_any_point_loses_nothing_and_files_nothing_twice(home, clock):
         everything = "".join(path.read_text() for path in vault.root.rglob("*.md"))
         counts = [everything.count(text) for text in ("9443", "8080", "tabs", "a cat")]
         assert (counts, inbox_facts(vault)) == ([1, 1, 1, 1], []), f"killed at step {step}"
+        assert list(vault.root.rglob(".*")) == []
     assert step > 10
 
 

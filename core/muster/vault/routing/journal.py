@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
+from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from muster.base import clock
@@ -83,6 +84,10 @@ class Run:
     facts: list[Filed]
     errors: list[str]
     """The lint errors that these files had beforehand."""
+
+
+def line_id(source: str) -> str:
+    return sha256(source.encode()).hexdigest()[:16]
 
 
 @contextmanager

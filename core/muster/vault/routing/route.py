@@ -4,6 +4,7 @@ A line leaves the inbox only once it has been read back from its note, and every
 journal can be taken twice. That is why a kill at any point loses nothing and repeats nothing.
 """
 
+import glob
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -45,6 +46,7 @@ def sole_router(vault: Vault, *, wait: float = 60) -> Iterator[Routing]:
     with locked(vault.home, "routing", wait=wait):
         routing = Routing()
         if killed := journal.last_run(vault, Stage.WRITING):
+            _clear_half_written(vault, killed)
             _settle(vault, killed, routing)
         yield routing
 
@@ -81,6 +83,14 @@ def _write(vault: Vault, run: Run, routing: Routing) -> None:
             routing.failures.append(error.message)
             stay = [Waiting(fact.source, error.message) for fact in run.facts if fact.file == owner]
             journal.keep_waiting(vault, stay)
+
+
+def _clear_half_written(vault: Vault, run: Run) -> None:
+    """The hidden copy that an atomic write had not yet renamed."""
+    for file in (*run.changes, INBOX):
+        path = (vault.root / file).resolve()
+        for copy in path.parent.glob(f".{glob.escape(path.name[:100])}.*.muster"):
+            copy.unlink(missing_ok=True)
 
 
 def _settle(vault: Vault, run: Run, routing: Routing) -> None:
