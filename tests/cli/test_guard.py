@@ -67,6 +67,7 @@ def test_a_rule_is_added_narrowed_and_removed(home, muster, present):
     ran(Log(home), "fly deploy web", "fly deploy docs")
     add = ("guard", "add", "fly deploy", "--reason", "CI does.", "--instead", "Push a tag.")
     assert "twice in 2 commands" in muster(*add, code=1).stderr
+    assert "no confirmed clause L9" in muster(*add, "--clause", "L9", code=1).stderr
     muster(*add, "--yes")
     muster("guard", "except", "fly-deploy", "--operands", "docs", "--yes")
     assert row(muster, "fly-deploy")["firings"] == 1

@@ -83,6 +83,13 @@ def test_one_frustrated_evening_is_not_a_rule(home):
     assert states(home) == [("ready", 2)]
 
 
+def test_reporting_the_same_failure_twice_is_no_rule(home):
+    for session in ("s1", "s2"):
+        log = Log(home, session).user("Fix the login.").say("Fixed. It works now.")
+        log.user("No, that's wrong, the login page still crashes.").say("Sorry.").mine()
+    assert states(home) == []
+
+
 def test_a_correction_counts_though_it_is_no_instruction(home):
     for session in ("s1", "s2"):
         log = Log(home, session).user("Add a column.").say("I changed the schema file.")

@@ -1,10 +1,12 @@
 """`muster guard`: changing the rules."""
 
 from dataclasses import asdict
+from pathlib import Path
 
 import click
 
 from muster.base import person
+from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import count, one_line
 from muster.cli.guard_check import rule_argument, shell_option
@@ -21,6 +23,8 @@ from muster.guard.draft import Draft, draft_from, exception_of, trial
 from muster.guard.examples import example
 from muster.guard.rule import Mode
 from muster.guard.rule_file import load_rules, named
+from muster.guard.scope import project_of
+from muster.ledger.trust import confirmed
 
 
 @click.command()
@@ -120,7 +124,7 @@ def except_(rule_id: str, yes: bool, **keys: str) -> None:
 @click.option("--operands", help="Any one of these operands, with * for any text.")
 @click.option("--must-not-match", metavar="COMMAND", help="A near miss that must pass.")
 @click.option("--project", help="Apply it only in this project.")
-@click.option("--clause", metavar="REF", help="The ledger clause that it comes from.")
+@click.option("--clause", metavar="ID", help="The ledger clause that it comes from, such as L3.")
 @yes_option
 def add(command: str, shell: str, yes: bool, **given: str | None) -> None:
     """Draft a rule from a command that it must match, show its replay, and save it in shadow.
@@ -132,6 +136,8 @@ def add(command: str, shell: str, yes: bool, **given: str | None) -> None:
     """
     home = up_to_date()
     chosen = {key: value for key, value in given.items() if value is not None}
+    if "clause" in chosen:
+        chosen["clause"] = _clause_ref(home, chosen["clause"])
     guessed = asdict(draft_from(command, shell)) | {"must_match": example(command, shell)}
     rule = Draft(**guessed | chosen).rule()
     edit, tried = edits.add_rule(home, rule), trial(home, rule)
@@ -142,6 +148,16 @@ def add(command: str, shell: str, yes: bool, **given: str | None) -> None:
     if agreed("Save this rule?", yes=yes):
         edit.save(home)
         say(f"{edit.summary}, in shadow.")
+
+
+def _clause_ref(home: Home, label: str) -> str:
+    here = project_of(home, Path.cwd())
+    for ref, entry in confirmed(home).items():
+        if entry.label.lower() == label.lower() and entry.ledger.applies_to(here):
+            return ref
+    raise MusterError(
+        f"There is no confirmed clause {label} here", hint="See `muster ledger list`."
+    )
 
 
 @click.command()

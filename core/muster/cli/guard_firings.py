@@ -25,11 +25,11 @@ from muster.guard.graduation import Standing
 
 def up_to_date() -> Home:
     """With what the hook has logged since the last import, unless an import is under way."""
-    from muster.mine.hook_log import take_in
+    from muster.mine.run import take_in_hook_log
 
     home = Home.find()
     with suppress(Busy), locked(home, "import", wait=0):
-        take_in(home)
+        take_in_hook_log(home)
         refresh(home)
     return home
 

@@ -31,6 +31,8 @@ _PASSING = re.compile(
     r"\b(?:yet|for now|right now|this time|for this (?:task|one)|today|never ?mind|never seen"
     r"|(?:don'?t|do not) (?:worry|need|know|think|see|understand|care|mind|have|remember|bother))\b"
 )
+# "It still fails" corrects the agent too, but holds no rule.
+_FAILURE = re.compile(r"\b(?:still|fail\w*|error|crash\w*|broken|(?:n'?t|not) work\w*)\b")
 _PERMANENT = re.compile(
     r"\bmake (?:this|that|it) (?:rule )?(?:an? )?(?:permanent(?: rule)?|(?:standing )?rule)\b"
     r"|\b(?:an? |new )(?:permanent|standing) rule\b"
@@ -93,7 +95,9 @@ def remarks_in(message: str, *, corrects: bool = False, permanent: bool = False)
     others = [
         one for one in remarks if len(one.subject) > 1 and not _PASSING.search(_plain(one.text))
     ]
-    return others[:1] if corrects or permanent else []
+    if permanent:
+        return others[:1]
+    return [one for one in others if corrects and not _FAILURE.search(_plain(one.text))][:1]
 
 
 def _remark(sentence: str, permanent: bool) -> Remark:

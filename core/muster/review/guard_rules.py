@@ -113,7 +113,7 @@ def _evidence(standing: Standing) -> Section:
         said = ", ".join(f"{number:,} {name}" for number, name in tallies if number)
         lines.append(f"{said}, in {count(standing.sessions, 'session')}.")
     if standing.rule.clause:
-        lines.append(f"From ledger clause {standing.rule.clause}.")
+        lines.append(f"From ledger clause {standing.rule.clause.rpartition('#')[2]}.")
     if standing.rule.projects:
         lines.append(f"Only in: {', '.join(standing.rule.projects)}.")
     return section(f"Replay: {standing.state}", *lines)
