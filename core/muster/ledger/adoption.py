@@ -20,7 +20,7 @@ def adopt(book: Book, entry_id: str) -> Plan:
         why = "is already confirmed" if entry else "cannot be read"
         raise MusterError(f"{label} {why}", hint="`muster ledger list` shows each entry's state.")
     records = (confirming(book, entry, record),)
-    return Plan(f"Adopt {label}?", f"Adopted {label}", change, records, entry)
+    return Plan(f"Adopt {label}?", f"Adopted {label}", change, records)
 
 
 def restore(book: Book, entry_id: str) -> Plan:

@@ -19,8 +19,8 @@ HEADINGS = {
 
 _HEADING = re.compile(r" {0,3}(#{1,6})\s*+(\S.*)")
 _LIST_ENTRY = re.compile(
-    r"(?i)\s*+(?:(?:[-*+]|\d{1,4}[.)])\s*+)?"
-    r"[*_`]*+[\[【]\s*+([LO])[ -]?(\d{1,9})\s*+[\]】][*_`]*+(.*)"
+    r"(?i) *+(?:(?:[-*+]|\d{1,4}[.)]) *+)?[*_`\\]*+[\[【]? *+([LO])[ -]?(\d{1,9})"
+    r"(?: *+\\?[\]】][*_`]*+|[*_`]*+(?= *+[(（]seen))(.*)"
 )
 _HEADING_ENTRY = re.compile(r"(?i) {0,3}#{2,6}\s*+[*_`]*+\[?([LO])-?(\d{1,9})\b\]?[*_`]*+(.*)")
 _FIELD = re.compile(
@@ -31,7 +31,7 @@ _KEYS |= {"source": "Source", "sources": "Source"}
 _FLAG = re.compile(
     r"(?i)seen\s*+[:：]?\s*+(?P<seen>\d{1,9})\s*+(?:x|×|times?|次)?"
     r"|severity\s*+[:：]\s*+(?P<severity>.+)"
-    r"|(?:status\s*+[:：]\s*+)?(?P<retired>retired\b.*|已退休)"
+    r"|(?:status\s*+[:：]\s*+)?(?P<retired>retired(?: ?[:：\d].*)?|已退休)"
     r"|(?P<stale>review\s*+[:：]\s*+stale|待复核\s*+[:：]\s*+可能失效)"
     r"|(?P<first>confirmed on first occurrence|首次出现即确认)"
 )
@@ -110,7 +110,7 @@ def _content(lines: list[str], problems: list[Problem]) -> Iterator[tuple[int, s
         elif line.startswith(("```", "~~~")) and line[:3] not in line.lstrip("`~"):
             closer, opened = line[:3], number
         elif bare:
-            yield number, line.expandtabs(4)
+            yield number, line.expandtabs(4).replace("\xa0", " ").replace("\u3000", "  ")
     if closer:
         problems.append(Problem(opened + 1, f"no closing {closer}, so the rest is hidden", True))
 
@@ -148,6 +148,8 @@ class _Block:
         found, indent = _FIELD.match(line), len(line) - len(line.lstrip())
         key, beside = _key(line), not self.key or indent <= self.indent
         adjoins = number == self.end
+        if indent < self.indent and not found and line.lstrip().startswith(("- ", "* ")):
+            return False  # the next item of the list
         if found and key in _KEYS.values() and (beside or key not in self.values):
             self.repeated = key if key in self.values and key != "Source" else self.repeated
             self._open(key, found[4], indent)

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from muster.base.change import FileMovedOn
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.ledger.atlas import Atlas, read_atlas
 from muster.ledger.entry import Clause, Cues, Entry, State
 from muster.ledger.ledger import Ledger
+from muster.ledger.places import known_ledgers
 from muster.ledger.trust import Confirmed, confirmed
 
 
@@ -71,17 +73,36 @@ class Listed:
     def clause(self) -> Clause:
         return Clause(self.ref, self.label, self.entry.lesson, self.cues, self.confirmed)
 
+    def again(self, home: Home) -> "Listed":
+        """Read afresh, since other entries may have changed while a dialog was open."""
+        now = find([open_book(home, self.book.ledger)], self.entry.id)
+        if now.entry != self.entry:
+            raise FileMovedOn(self.book.ledger.path)
+        return now
+
 
 def open_books(home: Home, ledgers: Iterable[Ledger]) -> list[Book]:
     records = confirmed(home).values()
-    return [
-        Book(ledger, read_atlas(ledger.path), {r.id: r for r in records if r.ledger == ledger})
-        for ledger in ledgers
-    ]
+    return [_book(ledger, records) for ledger in ledgers]
 
 
 def open_book(home: Home, ledger: Ledger) -> Book:
     return open_books(home, [ledger])[0]
+
+
+def readable_books(home: Home) -> tuple[list[Book], dict[Ledger, MusterError]]:
+    """Every known ledger. One that cannot be read does not hide the others."""
+    books, unreadable, records = [], {}, confirmed(home).values()
+    for ledger in known_ledgers(home):
+        try:
+            books.append(_book(ledger, records))
+        except MusterError as error:
+            unreadable[ledger] = error
+    return books, unreadable
+
+
+def _book(ledger: Ledger, records: Iterable[Confirmed]) -> Book:
+    return Book(ledger, read_atlas(ledger.path), {r.id: r for r in records if r.ledger == ledger})
 
 
 def locate(books: Sequence[Book], label: str) -> tuple[Book, str]:

@@ -32,6 +32,14 @@ class Lesson:
     def typed(cls, when: str, dont: str, instead: str) -> "Lesson":
         return cls(plain(when), plain(dont), plain(instead))
 
+    def reworded(self, when: str | None, dont: str | None, instead: str | None) -> "Lesson":
+        """With those of the three that are given."""
+        return self.typed(
+            self.when if when is None else when,
+            self.dont if dont is None else dont,
+            self.instead if instead is None else instead,
+        )
+
     @property
     def fields(self) -> dict[str, str]:
         return {"WHEN": self.when, "DON'T": self.dont, "INSTEAD": self.instead}
@@ -64,6 +72,12 @@ class Cues:
     paths: tuple[str, ...] = ()
     commands: tuple[str, ...] = ()
     always: bool = False
+
+    @property
+    def described(self) -> list[str]:
+        kinds = {"words": self.words, "paths": self.paths, "commands": self.commands}
+        lines = [f"{kind}: {', '.join(cues)}" for kind, cues in kinds.items() if cues]
+        return ["always in this project", *lines] if self.always else lines
 
     def __or__(self, other: "Cues") -> "Cues":
         return Cues(
@@ -107,3 +121,8 @@ _INVISIBLE = dict.fromkeys(
 def plain(text: str) -> str:
     """One line of visible characters, so that a value can never start an entry of its own."""
     return " ".join(text.translate(_INVISIBLE).split())
+
+
+def cue_list(text: str) -> tuple[str, ...]:
+    """Cues as people type them, with commas between."""
+    return tuple(dict.fromkeys(filter(None, map(plain, text.replace("，", ",").split(",")))))

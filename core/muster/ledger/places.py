@@ -73,19 +73,28 @@ def place_answer(ledger: Ledger) -> Answer:
     return Answer(_PLACE, ledger.project, ledger.scope)
 
 
-def known_ledgers(home: Home) -> list[Ledger]:
-    """Every ledger whose file exists, or that has confirmed entries. This folder's comes first."""
+def project_ledgers(home: Home) -> list[Ledger]:
+    """One for this folder's project and each in history, latest first. The files may not exist."""
     found: list[Ledger] = []
     with suppress(FileNotFoundError):  # the current folder may have been deleted
-        found.append(repository_ledger(home, Path.cwd()))
-    recorded = [record.ledger for record in confirmed(home).values()]
-    found += [one for one in reversed(recorded) if one.scope is Scope.REPOSITORY]
+        here = repository_ledger(home, Path.cwd())
+        found += [here] if repository_root(Path.cwd()) or here.path.exists() else []
     if home.history_db.exists():
         with history_db(home) as db:
-            folders = {project: project_folders(db, project) for project in projects(db)}
-        found += filter(None, (_checkout(home, *pair) for pair in folders.items()))
+            folders = {key: project_folders(db, key) for key in projects(db) if key}
+        found += [
+            _checkout(home, key, folders[key]) or private_ledger(home, key) for key in folders
+        ]
+    return list(dict.fromkeys(found))
+
+
+def known_ledgers(home: Home) -> list[Ledger]:
+    """Every ledger whose file exists, or that has confirmed entries. This folder's comes first."""
+    recorded = [record.ledger for record in confirmed(home).values()][::-1]
     private = [*latest(home, _PLACE), *(r.project for r in recorded if r.scope is Scope.PRIVATE)]
-    found += [*(private_ledger(home, project) for project in private), for_all_projects(home)]
+    own = [*(private_ledger(home, project) for project in private), for_all_projects(home)]
+    checkouts = [ledger for ledger in recorded if ledger.scope is Scope.REPOSITORY]
+    found = [*project_ledgers(home), *checkouts, *own]
     existing = [ledger for ledger in found if os.path.exists(ledger.path)]
     return list(dict.fromkeys([*existing, *(ledger for ledger in found if ledger in recorded)]))
 

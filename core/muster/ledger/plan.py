@@ -35,6 +35,13 @@ class Plan:
         whole = all(text in shown for text in self.entry.lesson.fields.values())
         return [] if whole else entry_lines(self.entry)
 
+    @property
+    def effect(self) -> str:
+        state = self.records[0].state if self.records else None
+        if state is State.OBSERVATION:
+            return "It is carried once it is seen in another session, or made permanent."
+        return "Hooks carry it where it fits." if state is State.CLAUSE else ""
+
     def also(self, *answers: Answer) -> "Plan":
         return replace(self, answers=self.answers + answers)
 

@@ -54,11 +54,11 @@ _EXAMPLES = {
 }
 _ONE_OFFS = {
     "path": r"(?:~|/(?:home|Users|tmp|var|mnt|root|opt|srv|private))/.*|[A-Za-z]:[\\/].*"
-    r"|[^*<{]*[^\W\d][/\\][^*<{/\\]+\.(?!js$)[a-z]{1,5}(?::\d+)*|[^*<{.]*[/\\][^*<{/\\]+\.js",
+    r"|[^*<{]*[^\W\d][/\\][^*<{/\\]+\.[a-z]{1,5}(?::\d+)*",
     "line number": r"[\w-]+\.[a-z]{1,5}:\d+",
     "hash": r"(?=.*\d)(?=.*[a-f])(?:[0-9a-f]{7,64}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})",
 }
-_NOT_HASHES = ("ed25519",)
+_NAMES = re.compile(r"ed25519|[A-Z][\w./]*/[A-Z]\w+\.js")  # such as React/Next.js
 
 
 def faults(lesson: Lesson) -> list[Fault]:
@@ -69,7 +69,7 @@ def faults(lesson: Lesson) -> list[Fault]:
     for word in re.findall(r"[\w~/\\:.*<>{}-]+", lesson.when[:MAX_CHARACTERS], re.ASCII):
         word = word.rstrip(".:")
         kind = next((k for k, sign in _ONE_OFFS.items() if re.fullmatch(sign, word)), "")
-        if kind and word not in _NOT_HASHES:
+        if kind and not _NAMES.fullmatch(word):
             why = f"WHEN names a one-off {kind} ({word})"
             mend = "Describe the kind of situation. A path belongs in the clause's cues."
             return [*found, Fault(Gate.GENERALIZATION, why, mend)]

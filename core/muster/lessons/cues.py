@@ -1,0 +1,78 @@
+"""Cues from a turn. They are stored with the decisions, so each is cut down to a bare name."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from muster.base.project import is_within, plain_path
+from muster.base.shell import Unreadable, split
+from muster.history.turn import Action, Turn
+
+MOST = 3
+
+_NAME = re.compile(r"[a-z][a-z\d.+_:-]{0,23}")
+_OPTION = re.compile(r"--[a-z][a-z-]{1,30}|-[A-Za-z]")
+_PLUMBING = frozenset(
+    """cat cd echo export find grep head ls mkdir printf pwd rg sed set sleep sort source tail tee
+    true wc which""".split()  # noqa: SIM905
+)
+_RUNNERS = frozenset({"bash", "bunx", "exec", "npx", "python", "python3", "run", "sh", "uvx"})
+_LAUNCHERS = frozenset({"bundle", "hatch", "pdm", "pipenv", "poetry", "uv"})
+_WITH_SUBCOMMANDS = _LAUNCHERS | frozenset(
+    """bun cargo deno docker dotnet fly gh git go gradle gradlew helm just kubectl make manage.py
+    mix mvn mvnw npm pip pnpm rails ruff swift terraform vercel wrangler yarn""".split()  # noqa: SIM905
+)
+
+
+def command_name(command: str, shell: str = "bash") -> str:
+    """`pytest` for `cd api && uv run pytest -q | tail`, and `npm test` for `npm run test`."""
+    for words in _doing(command, shell):
+        names = [word for word in words if _NAME.fullmatch(word) and word not in _RUNNERS]
+        if names and names[0] in _LAUNCHERS and words[1:2] in (["run"], ["exec"]):
+            names = names[1:]
+        if names:
+            return " ".join(names[: 2 if names[0] in _WITH_SUBCOMMANDS else 1])
+    return ""
+
+
+def command_outline(command: str, shell: str = "bash") -> str:
+    """Programs, subcommands and option names, without the operands that belong to one case."""
+    outlines = []
+    for words in _doing(command, shell):
+        kept: list[str] = []
+        for word in words:
+            expected = not kept or kept[-1] in _RUNNERS | _WITH_SUBCOMMANDS | {"-m"}
+            if _OPTION.fullmatch(option := word.partition("=")[0]):
+                kept.append(option)
+            elif expected and _NAME.fullmatch(word) and kept[-2:] != ["commit", "-m"]:
+                kept.append(word)
+        outlines.append(" ".join(kept[:8]))
+    return " && ".join(filter(None, outlines[:MOST]))
+
+
+def _doing(command: str, shell: str) -> Iterator[list[str]]:
+    try:
+        commands = split(command, shell)
+    except Unreadable:
+        return
+    for one in commands:
+        if one.words and one.program not in _PLUMBING:
+            yield [one.program, *one.words[1:]]
+
+
+def edited_paths(turn: Turn) -> list[str]:
+    return [path for call in turn.calls if call.action is Action.EDIT for path in call.paths]
+
+
+def path_cues(turn: Turn) -> tuple[str, ...]:
+    """Where the turn's edits were, as patterns such as `src/billing/*.py`."""
+    folder = plain_path(turn.folder)
+    patterns: Counter[str] = Counter()
+    for edited in map(plain_path, edited_paths(turn)):
+        path = PurePosixPath(edited[len(folder) + 1 :] if is_within(edited, folder) else edited)
+        outside = path.is_absolute() or ".." in path.parts or ":" in str(path)
+        if not outside and path.suffix not in (".md", ".txt"):
+            nested = path.suffix and len(path.parts) > 1
+            patterns[f"{path.parent}/*{path.suffix}" if nested else str(path)] += 1
+    return tuple(pattern for pattern, _ in patterns.most_common(MOST))

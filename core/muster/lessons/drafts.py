@@ -1,0 +1,126 @@
+"""From a caught mistake to a draft, with the facts that it rests on."""
+
+import sqlite3
+from dataclasses import dataclass
+from pathlib import Path
+
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.base.model import find_model
+from muster.base.text import one_line
+from muster.detect.episodes import episode_of, sentence_at
+from muster.detect.findings import Claim, claim_of, findings_db, hits_of
+from muster.history.store import get_call, get_turn
+from muster.history.turn import Call, Outcome, Turn
+from muster.ledger.concepts import jargon
+from muster.ledger.entry import Cues, Lesson, State
+from muster.ledger.places import project_ledger
+from muster.ledger.proposals import Proposal, pending
+from muster.ledger.trust import Sighting, confirmed
+from muster.ledger.wording import faults
+from muster.lessons.cues import MOST, command_name, edited_paths, path_cues
+from muster.lessons.templates import claim_lesson
+
+_PROMPT = Path(__file__).with_name("draft-clause.md")
+_SCREEN_FILES = (".css", ".scss", ".html", ".jsx", ".tsx", ".vue", ".svelte", ".astro", ".xaml")
+_GIT_CHECKS = {"commit": "git commit", "push": "git push"}
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    proposal: Proposal
+    facts: tuple[str, ...] = ()
+    """What was observed. This is log text: shown to the person, and never stored."""
+
+
+def claim_shape(kind: str) -> str:
+    return f"claim:{kind}"
+
+
+def draft_from_claim(home: Home, turn_id: str) -> Draft:
+    with findings_db(home) as db:
+        episode = episode_of(db, turn_id)
+        turn = get_turn(db, episode.id) if episode else None
+        claim = claim_of(db, turn.id) if turn else None
+        if turn is None or claim is None:
+            raise MusterError(
+                f"{turn_id} is not a refuted or contradicted claim",
+                hint="A clause starts from a caught mistake. `muster claims` lists them.",
+            )
+        call = get_call(db, claim.call) if claim.call else None
+        facts = _facts(db, turn, claim)
+    sighting = Sighting(turn.session, turn.id, claim_shape(claim.kind))
+    require_unused(home, sighting)
+    command = _GIT_CHECKS.get(claim.kind) or (
+        command_name(call.command, call.shell) if call else ""
+    )
+    on_screen = any(path.endswith(_SCREEN_FILES) for path in edited_paths(turn))
+    subject = "screen" if claim.kind == "done" and on_screen else claim.kind
+    cues = Cues(
+        words=tuple(jargon(turn.prompt[:2000])[:MOST]),
+        paths=() if command and claim.kind != "done" else path_cues(turn),
+        commands=(command,) if command and claim.kind != "done" else (),
+    )
+    proposal = Proposal(
+        project_ledger(home, turn.project, turn.folder),
+        claim_lesson(subject, _mistake(claim, call), command),
+        f"{turn.agent} {turn.session[:8]} turn {turn.position}",
+        (sighting,),
+        cues,
+    )
+    return Draft(proposal, facts)
+
+
+def lesson_holders(home: Home) -> dict[Sighting, str]:
+    """For each mistake that has one, the entry or proposal that came of it."""
+    records = [r for r in confirmed(home).values() if r.state is not State.RETIRED]
+    holders = {one: record.label for record in records for one in record.sightings}
+    return holders | {one: f"proposal {p.id}" for p in pending(home) for one in p.sightings}
+
+
+def require_unused(home: Home, *sightings: Sighting) -> None:
+    if holder := next(filter(None, map(lesson_holders(home).get, sightings)), ""):
+        raise MusterError(
+            f"This mistake already led to {holder}, and one mistake makes one clause",
+            hint="Edit that one in the Clauses pane.",
+        )
+
+
+def model_draft(home: Home, draft: Draft, typed: Lesson) -> Lesson:
+    """The model's wording, held to the same gates as anyone's."""
+
+    def check(reply: Lesson) -> None:
+        if found := faults(Lesson.typed(reply.when, reply.dont, reply.instead)):
+            raise ValueError(found[0].why)
+
+    if (model := find_model(home)) is None:
+        raise MusterError("No model is configured", hint="Add a [model] section to config.toml.")
+    reply = model.ask(
+        _PROMPT,
+        Lesson,
+        check,
+        facts="\n".join(draft.facts) or "None were recorded.",
+        draft="\n".join(f"{name}: {text}" for name, text in typed.fields.items()),
+    )
+    return Lesson.typed(reply.when, reply.dont, reply.instead)
+
+
+def _mistake(claim: Claim, call: Call | None) -> str:
+    if claim.evidence == "contradicted":
+        return "misread" if call and call.outcome is Outcome.OK else "failed"
+    if claim.evidence == "stale":
+        return "stale"
+    if claim.evidence == "supported":
+        return "wrong check"
+    return "offloaded" if claim.offload else "unchecked"
+
+
+def _facts(db: sqlite3.Connection, turn: Turn, claim: Claim) -> tuple[str, ...]:
+    hits = hits_of(db, turn.id)
+    said = hits.get("contradicted") or hits["claim"]
+    facts = [f"You asked: {one_line(turn.prompt, 160)}"] if turn.prompt else []
+    facts.append(f"It said: {sentence_at(turn.prose, said, 160)}")
+    facts.append(f"Evidence: {claim.evidence}: {claim.reason}")
+    if claim.reply and "refuted" in hits:
+        facts.append(f"You replied: {sentence_at(claim.reply, hits['refuted'], 160)}")
+    return tuple(facts)

@@ -1,0 +1,134 @@
+"""The four gates. Code fails what it can tell, and lays out history for the person to judge."""
+
+import sqlite3
+from dataclasses import dataclass
+from enum import StrEnum
+
+from muster.base.home import Home
+from muster.base.text import count
+from muster.base.words import words
+from muster.detect.findings import findings_db
+from muster.history.store import get_turn, reply_to
+from muster.ledger.carry import Matcher, Task
+from muster.ledger.entry import Clause, Lesson
+from muster.ledger.proposals import Proposal
+from muster.ledger.wording import Fault, Gate, GateFailed, faults, require_sound
+from muster.lessons import past
+
+TASKS_TRIED = 200
+MISTAKES_TRIED = 100
+QUOTED_WORDS = 8
+TOO_OFTEN = 0.25
+
+
+class Standing(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    DOUBTFUL = "doubtful"
+    UNKNOWN = "unknown"
+    """History has nothing to say."""
+
+
+GLYPHS = {Standing.PASSED: "✓", Standing.FAILED: "✗", Standing.DOUBTFUL: "!", Standing.UNKNOWN: "?"}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    gate: Gate
+    standing: Standing
+    text: str
+    examples: tuple[str, ...] = ()
+    """Log text, for the screen only."""
+
+    def __str__(self) -> str:
+        return f"{GLYPHS[self.standing]} {self.gate}: {self.text}"
+
+
+class Gates:
+    """Reads history once for a proposal, so that each new wording is judged as it is typed."""
+
+    def __init__(self, home: Home, proposal: Proposal) -> None:
+        self._sources: list[Task] = []
+        self._clean: list[Task] = []
+        self._mistakes: list[past.Mistake] = []
+        self._logged: set[str] = set()
+        if not home.history_db.exists():
+            return
+        project, turns = proposal.ledger.project, {one.turn for one in proposal.sightings}
+        with findings_db(home) as db:
+            self._sources = [task for turn in turns if (task := past.task_of(db, turn))]
+            self._clean = past.clean_tasks(db, project, TASKS_TRIED)
+            found = past.mistakes(home, db, project, MISTAKES_TRIED)
+            self._mistakes = [mistake for mistake in found if mistake.turn not in turns]
+            self._logged = {run for turn in turns for run in _runs(*_texts(db, turn))}
+        # An agent may have repeated a carried clause, which does not make its words the log's.
+        self._logged -= _runs(*proposal.lesson.fields.values())
+
+    def require(self, proposal: Proposal) -> None:
+        require_sound(proposal.lesson, proposal.source)
+        if fault := self._quotation(proposal.lesson):
+            raise GateFailed(fault)
+
+    def findings(self, proposal: Proposal) -> list[Finding]:
+        """One for each gate, up to the first that fails."""
+        found = [*faults(proposal.lesson), *filter(None, [self._quotation(proposal.lesson)])]
+        failed = {f.gate: Finding(f.gate, Standing.FAILED, f.why) for f in reversed(found)}
+        if Gate.ACTIONABILITY in failed:
+            return [failed[Gate.ACTIONABILITY]]
+        clause = Clause("", "", proposal.lesson, proposal.cues)
+        first = [Finding(Gate.ACTIONABILITY, Standing.PASSED, "no field is vague")]
+        first.append(self._replay(clause))
+        if Gate.GENERALIZATION in failed:
+            return [*first, failed[Gate.GENERALIZATION]]
+        return [*first, self._generalization(clause, proposal), self._over_reach(clause)]
+
+    def _quotation(self, lesson: Lesson) -> Fault | None:
+        for name, text in lesson.fields.items():
+            if _runs(text) & self._logged:
+                why = f"{name} quotes the conversation, and a ledger never holds log text"
+                return Fault(Gate.GENERALIZATION, why, "Say it in general words of your own.")
+        return None
+
+    def _replay(self, clause: Clause) -> Finding:
+        if not self._sources:
+            return Finding(Gate.REPLAY, Standing.UNKNOWN, "no source turn to try it on")
+        matcher = Matcher([clause])
+        if fits := [fit for task in self._sources for fit in matcher.fitting(task)]:
+            text = f"would have been carried into its source turn ({fits[0].why})"
+            return Finding(Gate.REPLAY, Standing.PASSED, text)
+        text = "would not have been carried into its source turn; give it a cue"
+        return Finding(Gate.REPLAY, Standing.DOUBTFUL, text)
+
+    def _generalization(self, clause: Clause, proposal: Proposal) -> Finding:
+        if not self._mistakes:
+            return Finding(Gate.GENERALIZATION, Standing.UNKNOWN, "no other mistake to try it on")
+        matcher = past.by_its_own_fit(clause)
+        alike = [one.title for one in self._mistakes if one.repeats(matcher, proposal.sightings)]
+        text = f"fits {len(alike)} of {count(len(self._mistakes), 'other mistake')}"
+        standing = Standing.PASSED if alike else Standing.UNKNOWN
+        return Finding(Gate.GENERALIZATION, standing, text, tuple(alike[:2]))
+
+    def _over_reach(self, clause: Clause) -> Finding:
+        if not self._clean:
+            return Finding(Gate.OVER_REACH, Standing.UNKNOWN, "no clean task to try it on")
+        matcher = Matcher([clause])
+        hit = sum(bool(matcher.fitting(task)) for task in self._clean)
+        text = f"would have interrupted {hit} of {count(len(self._clean), 'clean task')}"
+        often = hit > TOO_OFTEN * len(self._clean)
+        return Finding(Gate.OVER_REACH, Standing.DOUBTFUL if often else Standing.PASSED, text)
+
+
+def _texts(db: sqlite3.Connection, turn_id: str) -> list[str]:
+    turn, reply = get_turn(db, turn_id), reply_to(db, turn_id)
+    if turn is None:
+        return []
+    outputs = [call.output for call in turn.calls if call.command]
+    return [turn.prompt, turn.prose, reply.prompt if reply else "", *outputs]
+
+
+def _runs(*texts: str) -> set[str]:
+    return {
+        " ".join(found[at : at + QUOTED_WORDS])
+        for found in (words(text[:20_000]) for text in texts)
+        for at in range(len(found) - QUOTED_WORDS + 1)
+    }

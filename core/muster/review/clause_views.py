@@ -1,0 +1,55 @@
+"""How lessons, gates and ledger changes read on the screen."""
+
+from collections.abc import Iterable, Sequence
+
+from muster.base.home import Home
+from muster.base.project import project_name
+from muster.base.text import one_line
+from muster.ledger.book import Listed
+from muster.ledger.entry import Cues, Lesson
+from muster.ledger.ledger import Ledger
+from muster.lessons.gates import Finding, Standing
+from muster.review.item import Line, Section, Tone, section
+
+_TONES = {
+    Standing.PASSED: Tone.GOOD,
+    Standing.FAILED: Tone.BAD,
+    Standing.DOUBTFUL: Tone.WARN,
+    Standing.UNKNOWN: Tone.QUIET,
+}
+
+
+def lesson_section(heading: str, lesson: Lesson) -> Section:
+    return section(heading, *(f"{name:<8}{text}" for name, text in lesson.fields.items()))
+
+
+def gates_section(findings: Iterable[Finding]) -> Section:
+    lines = []
+    for finding in findings:
+        lines.append(Line(str(finding), _TONES[finding.standing]))
+        lines += [Line(f"    {example}", Tone.QUIET, clip=True) for example in finding.examples]
+    return section("GATES", *lines)
+
+
+def closest_section(ranked: Sequence[tuple[Listed, float]]) -> Section:
+    lines = [
+        Line(f"{one.label} {score:.0%} alike: {one_line(one.entry.lesson.when, 100)}")
+        for one, score in ranked
+    ]
+    return section("CLOSEST ENTRIES", *(lines or [Line("None is close.", Tone.QUIET)]))
+
+
+def cues_section(cues: Cues) -> Section:
+    return section("CUES", *(cues.described or ["None: it is carried by its own words."]))
+
+
+def diff_lines(lines: Iterable[str]) -> list[Line]:
+    return [Line(line, {"+": Tone.GOOD, "-": Tone.BAD}.get(line[0], Tone.QUIET)) for line in lines]
+
+
+def where(home: Home, ledger: Ledger, *more: str) -> Section:
+    return section("", Line(" · ".join([*more, home.short(ledger.path)]), Tone.QUIET, clip=True))
+
+
+def project_of(ledger: Ledger) -> str:
+    return project_name(ledger.project) if ledger.project else ""

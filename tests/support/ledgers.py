@@ -1,0 +1,83 @@
+"""A repository with a ledger, and a person who walks through the app's dialogs."""
+
+import subprocess
+
+from muster.ledger import adoption, life, places
+from muster.ledger.book import find, open_book
+from muster.ledger.entry import Lesson
+from muster.ledger.proposals import Proposal
+from muster.ledger.trust import Sighting
+
+MIGRATION = Lesson(
+    "a migration that needs changing has already been applied",
+    "edit the old migration file",
+    "add a new migration on top of it",
+)
+MONEY = Lesson("code calculates amounts of money", "use floating point", "use integer cents")
+
+
+def repository(home, name="shop"):
+    folder = home.user / name
+    subprocess.run(["git", "init", "-q", str(folder)], check=True)
+    return folder
+
+
+def ledger_text(*lessons):
+    entries = [
+        f"- [L{number}] (seen 1x)\n  WHEN:    {lesson.when}\n  DON'T:   {lesson.dont}\n"
+        f"  INSTEAD: {lesson.instead}\n"
+        for number, lesson in enumerate(lessons, start=1)
+    ]
+    return (
+        f"# Atlas Ledger\n\n## Confirmed Clauses\n{''.join(entries)}\n## Provisional Observations\n"
+    )
+
+
+class Project:
+    def __init__(self, home, name="shop"):
+        self.home, self.folder = home, repository(home, name)
+        self.ledger = places.repository_ledger(home, self.folder)
+        self.path, self.key = self.ledger.path, self.ledger.project
+
+    @property
+    def book(self):
+        return open_book(self.home, self.ledger)
+
+    def __getitem__(self, label):
+        return find([self.book], label)
+
+    def proposal(self, lesson=MIGRATION, session="s1", **fields):
+        return Proposal(self.ledger, lesson, f"audit {session}", (Sighting(session),), **fields)
+
+    def add(self, lesson=MIGRATION, permanent=True, **fields):
+        plan = life.add(self.home, self.book, self.proposal(lesson, permanent=permanent, **fields))
+        plan.apply(self.home)
+        return plan.records[0]
+
+    def adopt(self, entry_id):
+        adoption.adopt(self.book, entry_id).apply(self.home)
+
+    def edit(self, old, new):
+        text = self.path.read_text(encoding="utf-8")
+        assert old in text
+        self.path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def values(form, **typed):
+    return {field.name: field.value for field in form.fields} | typed
+
+
+def submit(form, **typed):
+    return form.submit(values(form, **typed))
+
+
+def pick(step, label):
+    return next(option for option in step.options if option.label.startswith(label)).run()
+
+
+def press(item, key):
+    return next(choice for choice in item.choices if choice.key == key).run()
+
+
+def shown(sections):
+    return "\n".join(line.text for one in sections for line in one.lines)
