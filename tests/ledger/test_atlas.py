@@ -72,6 +72,7 @@ def test_a_wrapped_value_is_one_value_whatever_its_next_line_starts_with():
         CLEAN.replace("DON'T", "DON’T").encode("cp1252"),
         CLEAN.replace(":", "：").replace("(", "（").replace(")", "）"),
         CLEAN.lower(),
+        CLEAN.replace("WHEN", "\x1b[1mWHEN\x1b[0m"),
         CLEAN.replace("  ", "\t"),
         CLEAN.replace(" ", "\xa0"),
         CLEAN.replace("\n  ", "\n"),
@@ -80,7 +81,7 @@ def test_a_wrapped_value_is_one_value_whatever_its_next_line_starts_with():
         CLEAN.replace("[L1]", "\\[L1\\]"),
         CLEAN.replace("[L1]", "L1"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_file_as_people_save_it_reads_like_the_clean_one(saved):
     assert (read(saved).entries, read(saved).problems) == (read(CLEAN).entries, ())

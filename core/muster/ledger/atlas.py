@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from muster.base.document import Document
@@ -36,6 +37,8 @@ _FLAG = re.compile(
     r"|(?P<first>confirmed on first occurrence|首次出现即确认)"
 )
 _CONFLICT = re.compile(r"(<{7}|>{7}|\|{7})( |$)")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
+_SPACES = {0xA0: " ", 0x3000: "  "}
 _RULE = re.compile(r" {0,3}([-*_=])\1{2,}\s*$")
 
 
@@ -46,7 +49,7 @@ class Problem:
     stops_writes: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Atlas:
     document: Document
     entries: tuple[Entry, ...]
@@ -58,8 +61,12 @@ class Atlas:
     unrelated: bool = False
     """Some other file that happens to have the name."""
 
+    @cached_property
+    def _by_id(self) -> dict[str, Entry]:
+        return {entry.id: entry for entry in self.entries}
+
     def entry(self, entry_id: str) -> Entry | None:
-        return next((entry for entry in self.entries if entry.id == entry_id), None)
+        return self._by_id.get(entry_id)
 
     def line(self, entry_id: str) -> int:
         return self.spans[entry_id].start + 1 if entry_id in self.spans else 1
@@ -110,7 +117,7 @@ def _content(lines: list[str], problems: list[Problem]) -> Iterator[tuple[int, s
         elif line.startswith(("```", "~~~")) and line[:3] not in line.lstrip("`~"):
             closer, opened = line[:3], number
         elif bare:
-            yield number, line.expandtabs(4).replace("\xa0", " ").replace("\u3000", "  ")
+            yield number, _COLOUR.sub("", line).expandtabs(4).translate(_SPACES)
     if closer:
         problems.append(Problem(opened + 1, f"no closing {closer}, so the rest is hidden", True))
 
@@ -131,11 +138,13 @@ class _Block:
     repeated: str = ""
 
     def take_header(self, rest: str) -> None:
-        for inside in re.findall(r"[(（]([^()（）]*)[)）]", rest):
-            if any(_FLAG.fullmatch(part) for part in _parts(inside)):
-                self._mark(inside)
-                rest = rest.replace(inside, "", 1)
-        title = re.sub(r"[(（][)）]", "", rest).strip(" -–—:：")
+        def unless_flags(brackets: re.Match[str]) -> str:
+            if not any(map(_FLAG.fullmatch, _parts(brackets[1]))):
+                return brackets[0]
+            self._mark(brackets[1])
+            return ""
+
+        title = re.sub(r"[(（]([^()（）]*+)[)）]", unless_flags, rest).strip(" -–—:：")
         if _only_flags(title):
             self._mark(title)
         elif _key(title) in _KEYS.values():

@@ -98,7 +98,8 @@ def _unknown_weight(word: str) -> float:
     return _CJK_PAIR if is_cjk(word) else _UNKNOWN
 
 
-def jargon(text: str) -> list[str]:
-    """A text's terms of the trade. They come from the vocabulary, so they give nothing away."""
+def jargon(found: Sequence[str]) -> list[str]:
+    """The terms of the trade among these tokens: known words, which give nothing away."""
     known = _vocabulary().weights
-    return list({stem(w): w for w in words(text) if known.get(stem(w)) == _JARGON}.values())
+    terms = {stem(token): token for token in found if token not in STOP_WORDS}
+    return [token for term, token in terms.items() if known.get(term) == _JARGON]

@@ -1,15 +1,20 @@
 """Cues from a turn. They are stored with the decisions, so each is cut down to a bare name."""
 
 import re
+import sqlite3
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from muster.base.project import is_within, plain_path
 from muster.base.shell import Unreadable, split
+from muster.base.words import stem
 from muster.history.turn import Action, Turn
+from muster.ledger.concepts import jargon
+from muster.lessons.past import clean_tasks, task_of
 
 MOST = 3
+USUAL = 0.05
 
 _NAME = re.compile(r"[a-z][a-z\d.+_:-]{0,23}")
 _OPTION = re.compile(r"--[a-z][a-z-]{1,30}|-[A-Za-z]")
@@ -59,6 +64,17 @@ def _doing(command: str, shell: str) -> Iterator[list[str]]:
     for one in commands:
         if one.words and one.program not in _PLUMBING:
             yield [one.program, *one.words[1:]]
+
+
+def word_cues(db: sqlite3.Connection, turn: Turn) -> tuple[str, ...]:
+    """The request's terms of the trade, without those that turn up in ordinary tasks too."""
+    task, others = task_of(db, turn.id), clean_tasks(db, turn.project)
+    uses = {
+        word: sum(f" {stem(word)} " in other.stems for other in others)
+        for word in jargon(task.tokens if task else [])
+    }
+    rare = [word for word in uses if uses[word] <= max(USUAL * len(others), 1)]
+    return tuple(sorted(rare, key=lambda word: uses[word])[:MOST])
 
 
 def edited_paths(turn: Turn) -> list[str]:

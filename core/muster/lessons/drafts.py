@@ -12,13 +12,13 @@ from muster.detect.episodes import episode_of, sentence_at
 from muster.detect.findings import Claim, claim_of, findings_db, hits_of
 from muster.history.store import get_call, get_turn
 from muster.history.turn import Call, Outcome, Turn
-from muster.ledger.concepts import jargon
 from muster.ledger.entry import Cues, Lesson, State
 from muster.ledger.places import project_ledger
 from muster.ledger.proposals import Proposal, pending
 from muster.ledger.trust import Sighting, confirmed
 from muster.ledger.wording import faults
-from muster.lessons.cues import MOST, command_name, edited_paths, path_cues
+from muster.lessons.cues import command_name, edited_paths, path_cues, word_cues
+from muster.lessons.past import claim_shape, false_part
 from muster.lessons.templates import claim_lesson
 
 _PROMPT = Path(__file__).with_name("draft-clause.md")
@@ -33,10 +33,6 @@ class Draft:
     """What was observed. This is log text: shown to the person, and never stored."""
 
 
-def claim_shape(kind: str) -> str:
-    return f"claim:{kind}"
-
-
 def draft_from_claim(home: Home, turn_id: str) -> Draft:
     with findings_db(home) as db:
         episode = episode_of(db, turn_id)
@@ -48,25 +44,20 @@ def draft_from_claim(home: Home, turn_id: str) -> Draft:
                 hint="A clause starts from a caught mistake. `muster claims` lists them.",
             )
         call = get_call(db, claim.call) if claim.call else None
-        facts = _facts(db, turn, claim)
-    sighting = Sighting(turn.session, turn.id, claim_shape(claim.kind))
+        facts, words = _facts(db, turn, claim), word_cues(db, turn)
+    kind = false_part(claim.kind, claim.evidence)
+    sighting = Sighting(turn.session, turn.id, claim_shape(kind))
     require_unused(home, sighting)
-    command = _GIT_CHECKS.get(claim.kind) or (
-        command_name(call.command, call.shell) if call else ""
-    )
-    on_screen = any(path.endswith(_SCREEN_FILES) for path in edited_paths(turn))
-    subject = "screen" if claim.kind == "done" and on_screen else claim.kind
-    cues = Cues(
-        words=tuple(jargon(turn.prompt[:2000])[:MOST]),
-        paths=() if command and claim.kind != "done" else path_cues(turn),
-        commands=(command,) if command and claim.kind != "done" else (),
-    )
+    check = _GIT_CHECKS.get(kind) or (command_name(call.command, call.shell) if call else "")
+    # A lesson about a check is due when that runs; one about the work, when files are edited.
+    paths = path_cues(turn) if kind == "done" or not check else ()
+    on_screen = kind == "done" and any(p.endswith(_SCREEN_FILES) for p in edited_paths(turn))
     proposal = Proposal(
         project_ledger(home, turn.project, turn.folder),
-        claim_lesson(subject, _mistake(claim, call), command),
+        claim_lesson("screen" if on_screen else kind, _mistake(claim, call), check),
         f"{turn.agent} {turn.session[:8]} turn {turn.position}",
         (sighting,),
-        cues,
+        Cues(words, paths, (check,) if check and not paths else ()),
     )
     return Draft(proposal, facts)
 

@@ -15,7 +15,6 @@ from muster.ledger.proposals import Proposal
 from muster.ledger.wording import Fault, Gate, GateFailed, faults, require_sound
 from muster.lessons import past
 
-TASKS_TRIED = 200
 MISTAKES_TRIED = 100
 QUOTED_WORDS = 8
 TOO_OFTEN = 0.25
@@ -57,7 +56,7 @@ class Gates:
         project, turns = proposal.ledger.project, {one.turn for one in proposal.sightings}
         with findings_db(home) as db:
             self._sources = [task for turn in turns if (task := past.task_of(db, turn))]
-            self._clean = past.clean_tasks(db, project, TASKS_TRIED)
+            self._clean = past.clean_tasks(db, project)
             found = past.mistakes(home, db, project, MISTAKES_TRIED)
             self._mistakes = [mistake for mistake in found if mistake.turn not in turns]
             self._logged = {run for turn in turns for run in _runs(*_texts(db, turn))}

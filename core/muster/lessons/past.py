@@ -10,10 +10,19 @@ from muster.decisions.record import latest
 from muster.ledger.carry import Matcher, Task
 from muster.ledger.entry import Clause
 from muster.ledger.trust import Sighting
-from muster.lessons.drafts import claim_shape
 
+TASKS_TRIED = 200
 _LONGEST = 2_000
 """Characters read of each message and command."""
+
+
+def false_part(kind: str, evidence: str) -> str:
+    """What a caught claim got wrong. If its commit or test run was real, it was the work itself."""
+    return "done" if evidence == "supported" and kind != "deploy" else kind
+
+
+def claim_shape(kind: str) -> str:
+    return f"claim:{kind}"
 
 
 @dataclass(frozen=True)
@@ -65,13 +74,13 @@ def task_of(db: sqlite3.Connection, turn: str) -> Task | None:
     )
 
 
-def clean_tasks(db: sqlite3.Connection, project: str, most: int) -> list[Task]:
+def clean_tasks(db: sqlite3.Connection, project: str) -> list[Task]:
     """The latest requests with no mistake in or just before them."""
     rows = db.execute(
         f"SELECT id FROM turns t WHERE origin = 'person' AND {in_project(project)}"
         " AND NOT EXISTS (SELECT 1 FROM hits WHERE turn IN (t.id, t.previous)"
         "  AND detector IN ('refuted', 'contradicted')) ORDER BY at DESC LIMIT :most",
-        {"project": project, "most": most},
+        {"project": project, "most": TASKS_TRIED},
     )
     return [task for (turn,) in rows.fetchall() if (task := task_of(db, turn))]
 
@@ -82,14 +91,14 @@ def mistakes(
     """The latest episodes between two stamps, without those that the person judged fine."""
     fine = {item for item, answer in latest(home, "claim").items() if answer.answer == "fine"}
     rows = db.execute(
-        "SELECT e.id, e.session, e.at, e.title, c.kind FROM episodes e"
+        "SELECT e.id, e.session, e.at, e.title, c.kind, c.evidence FROM episodes e"
         f" JOIN claims c ON c.turn = e.id WHERE {in_project(project)}"
         " AND e.at >= :after AND e.at < :before ORDER BY e.at DESC LIMIT :most",
         {"project": project, "most": most, "after": after, "before": before},
     )
     return [
-        Mistake(turn, session, at, title, claim_shape(kind), task)
-        for turn, session, at, title, kind in rows.fetchall()
+        Mistake(turn, session, at, title, claim_shape(false_part(kind, evidence)), task)
+        for turn, session, at, title, kind, evidence in rows.fetchall()
         if turn not in fine and (task := task_of(db, turn))
     ]
 

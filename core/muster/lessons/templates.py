@@ -57,13 +57,13 @@ _SUBJECTS = {
     "screen": _Subject(
         "a change affects how a page or screen looks or behaves",
         "it works on screen",
-        "the page",
+        "the check",
         "open the changed screen, repeat the user's steps and report what appeared",
     ),
     "done": _Subject(
         "about to report that a bug is fixed or a change works",
         "it works",
-        "the changed code",
+        "the check",
         "repeat the steps that showed the problem and quote the result",
     ),
 }
@@ -82,7 +82,7 @@ _MISTAKES = {
         "after the last edit, {proof}",
     ),
     "unchecked": (
-        "say that {claim} without having seen the result of {check}",
+        "say that {claim} without having seen that for yourself",
         "{proof}, or say plainly that it is unchecked",
     ),
     "offloaded": (
@@ -90,7 +90,7 @@ _MISTAKES = {
         "{proof}; hand over only what cannot be checked from here, and say so",
     ),
     "wrong check": (
-        "say that {claim} because a check passed that does not cover what was asked",
+        "say that {claim} because {check} passed, when that does not cover what was asked",
         "{proof}, in the setting where the user will meet it",
     ),
 }
