@@ -74,3 +74,23 @@ class Log:
     def _assistant(self, block, **fields):
         message = {"id": f"msg_{self.count}", "model": "example-model", "content": [block]}
         return self.record("assistant", message=message, **fields)
+
+
+def imported(home, *paths):
+    """Import these paths, or else the usual places. Gives the run's record and every turn."""
+    with store.history_db(home) as db:
+        run = import_logs(home, db, paths)
+        sessions = sorted(session.session for session in store.sessions(db))
+        return run, [turn for session in sessions for turn in store.session_turns(db, session)]
+
+
+def write_records(path, *records):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(f"{json.dumps(record)}\n" for record in records), encoding="utf-8")
+    return path
+
+
+def files_holding(home, word):
+    """The files that Muster wrote in which these bytes occur."""
+    written = (p for folder in (home.data, home.cache, home.config) for p in folder.rglob("*"))
+    return [path.name for path in written if path.is_file() and word.encode() in path.read_bytes()]

@@ -10,7 +10,13 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
 
 # Tools keep worktrees under these, so a deleted one still names its repository.
-_WORKTREE_FOLDERS = ("/.claude/worktrees/", "/.worktrees/", ".worktrees/", "-worktrees/")
+_WORKTREE_FOLDERS = (
+    "/.claude/worktrees/",
+    "/.worktrees/",
+    ".worktrees/",
+    "-worktrees/",
+    "__worktrees/",
+)
 _MAX_GIT_FILE = 1_000_000
 
 

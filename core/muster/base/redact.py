@@ -44,7 +44,10 @@ _KINDS = (
         ("bearer ", "authorization"),
         r"""(?i:bearer|authorization["']?: ?["']?(?:basic|token)) (?P<guess>[\w.~+/=-]{12,})""",
     ),
-    (("curl ",), r""" (?:-u|--user)[ =]["']?[^\s:"']{1,200}+:(?P<guess>[^\s"']{4,})"""),
+    (
+        ("curl ",),
+        r"""curl [^\n|;]{0,300}?(?<= )(?:-u|--user)[ =]["']?[^\s:]{1,99}+:(?P<secret>[^\s"']+)""",
+    ),
     (("mysql",), r"""mysql\w{0,8} [^\n|;]{0,200}?(?<= )-p["']?(?P<secret>[^\s"']+)"""),
     (("sshpass",), r"""sshpass -p ?["']?(?P<secret>[^\s"']+)"""),
     (

@@ -37,6 +37,4 @@ def export_command(folder: Path, form: Format, machine: str, as_json: bool) -> N
         for file in files:
             say(f"{file.path}  {count(file.rows, 'row')}")
     if repository := repository_root(folder):
-        note(
-            f"These files hold your conversations, and are inside {repository}: do not commit them."
-        )
+        note(f"These files hold your conversations and are in {repository}: do not commit them.")

@@ -81,9 +81,9 @@ def _progress_bar() -> Iterator[Progress | None]:
 
     def show(done: int, total: int) -> None:
         nonlocal shown
-        share = done / total if total else 1
+        share = done / total
         bar = "━" * round(share * _BAR_WIDTH)
-        line = f"Reading logs {bar:·<{_BAR_WIDTH}} {share:4.0%} of {total / 1e6:,.1f} MB"
+        line = f"Reading logs {bar:·<{_BAR_WIDTH}} {share:4.0%}"
         if line != shown:
             click.echo(f"\r{(shown := line)}", err=True, nl=False)
 

@@ -22,7 +22,7 @@ from muster.history.settings import history_settings
 from muster.history.transcript import Batch, Bookmark, Transcript, digest
 
 Progress = Callable[[int, int], None]
-"""Told the bytes done and the bytes in all."""
+"""Told how much is done, and how much there is in all."""
 
 READING = 1
 """Raise it when readers find more than they did, and every log is read again."""
@@ -132,6 +132,8 @@ class _Import:
             if reader := reader_of(log, head) or _expected(log, head):
                 first = _FIRST_TIME.search(head)
                 return _Job(file, reader, first[1] if first else b"")
+            if not head and not log.plain:
+                raise Unreadable("the compressed data is cut short")
             if head.strip() and (asked_for or reader_expected(log)):
                 raise Unreadable("not a log of any agent that Muster reads")
         except (OSError, Unreadable) as error:

@@ -37,6 +37,8 @@ compiled\s(?:successfully|with)|built\sin\s\d|^\s*finished\s|\*\*\*\s.*error|^tr
 
 
 def message(text: str) -> str:
+    if len(text) <= MAX_MESSAGE:
+        return text and without_secrets(text).strip()
     return _ends(without_secrets(_ends(text, MAX_MESSAGE + 2 * _MARGIN)), MAX_MESSAGE).strip()
 
 
@@ -55,7 +57,7 @@ def output(text: str, *, summaries: bool) -> tuple[str, bool]:
 
 def without_secrets(text: str) -> str:
     """`redact`, after one quick pass that clears nearly all text."""
-    return redact(text) if text and _secret_marks().Match(text.encode()) else text
+    return redact(text) if _secret_marks().Match(text.encode()) else text
 
 
 def _ends(text: str, most: int) -> str:

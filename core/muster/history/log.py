@@ -1,7 +1,7 @@
 """One log file, streamed: however it is compressed or encoded, and whatever is wrong in it."""
 
 import io
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -57,14 +57,14 @@ class Log:
 
     def feed(self, take: Callable[[Record], None], shape: Shape = ()) -> None:
         """Give each JSON record to `take`. Those that fail are counted, and the rest go on."""
-        for record in self.records(shape):
-            self.give(take, record)
+        self.give(take, self.records(shape))
 
-    def give(self, take: Callable[[Record], None], record: Record) -> None:
-        try:
-            take(record)
-        except _WRONG_SHAPE:
-            self.skip("a field does not hold what it should")
+    def give(self, take: Callable[[Record], None], records: Iterable[Record]) -> None:
+        for record in records:
+            try:
+                take(record)
+            except _WRONG_SHAPE:
+                self.skip("a field does not hold what it should")
 
     def records(self, shape: Shape = ()) -> Iterator[Record]:
         decode = _exact if self.brief else _pruning(shape)
@@ -124,7 +124,8 @@ class Log:
         """Each line and its length. A line over the limit comes back empty."""
         with self._opened(self.offset) as (raw, stream):
             unreported = 0
-            while line := _utf8(stream.readline(MAX_LINE)):
+            readline = stream.readline if self.plain else lambda most: _utf8(stream.readline(most))
+            while line := readline(MAX_LINE):
                 length = len(line)
                 if length >= MAX_LINE and not line.endswith(b"\n"):
                     line = b""

@@ -27,6 +27,7 @@ class Projects:
     ) -> None:
         self._db, self._settings, self._forgotten = db, settings, forgotten
         self._looked_at: set[tuple[str, str]] = set()
+        self._keys: dict[str, str] = {}
         self.learned = False
         """A folder's project has changed, so stored sessions may belong elsewhere."""
 
@@ -48,10 +49,14 @@ class Projects:
             self._learn(folder, self._known.get(folder) or remote or key)
 
     def key(self, folder: str) -> str:
-        folder = plain_path(folder)
-        return aliased(folder, self._unaliased(folder), self._settings.aliases)
+        if folder not in self._keys:
+            plain = plain_path(folder)
+            self._keys[folder] = aliased(plain, self._unaliased(plain), self._settings.aliases)
+        return self._keys[folder]
 
     def excluded(self, folder: str) -> bool:
+        if not (self._forgotten or self._settings.exclude):
+            return False
         folder = plain_path(folder)
         keys = {self.key(folder), self._unaliased(folder)}
         if any(name in self._forgotten for name in (folder, *keys)):
@@ -61,12 +66,17 @@ class Projects:
     def _unaliased(self, folder: str) -> str:
         if known := self._known.get(folder):
             return known
+        # A folder that is gone may have been inside a worktree that is known.
+        inside = [known for known in self._known if is_within(folder, known)]
         path = project_key(folder)
+        if inside and not os.path.isdir(folder) and not repository_key(folder):
+            return self._known[max(inside, key=len)]
         return self._known.get(path, path)
 
     def _learn(self, folder: str, key: str) -> None:
         if self._known.get(folder) != key and (folder + key).isprintable():
             self._known[folder], self.learned = key, True
+            self._keys.clear()
             self._db.execute("INSERT OR REPLACE INTO folders VALUES (?, ?)", [folder, key])
 
 

@@ -9,7 +9,7 @@ from typing import Any
 Record = dict[str, Any]
 
 _DECODER = json.JSONDecoder(strict=False)
-_FILLER = re.compile("[\\s\0\ufeff]*")
+_FILLER = re.compile("(?:[ \\t\\r\\n\0\x1a]+|\ufeff+)*+")
 _OPENING = re.compile(r'\{"(?:parentUuid|type|timestamp|id)":')
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SEARCH_BUDGET = 50_000_000

@@ -48,13 +48,9 @@ def search(
 def _excerpt(texts: list[str], roots: list[str]) -> str:
     best = max(texts, key=lambda text: sum(root in text.lower() for root in roots))
     first = re.search(rf"(?<![a-z])(?:{'|'.join(map(re.escape, roots))})", best, re.IGNORECASE)
-    start = (
-        best.rfind(" ", 0, first.start() - _CONTEXT) + 1
-        if first and first.start() > _CONTEXT
-        else 0
-    )
-    if first and first.start() - start > 2 * _CONTEXT:
-        start = first.start() - _CONTEXT
+    start = max(first.start() - _CONTEXT, 0) if first else 0
+    if start:  # at a word's beginning
+        start = best.find(" ", start, start + _CONTEXT) + 1 or start
     return ("…" if start else "") + one_line(best[start:], 160)
 
 

@@ -1,5 +1,6 @@
 """What every reader writes to: it turns a stream of messages and tool calls into turns."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -16,6 +17,7 @@ _PATIENCE = 20
 _BOOKKEEPING = frozenset(
     ["TodoWrite", "TaskUpdate", "todo_write", "write_todos", "update_plan", "task_complete"]
 )
+_USUAL_TIME = re.compile(r"2\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z").fullmatch
 _UNSETTLED = (Outcome.NO_RESULT, Outcome.BACKGROUND)
 
 
@@ -100,6 +102,8 @@ class Transcript:
         """The reader's own state, saved with the bookmark."""
         self.time: object = None
         """The timestamp of the record being read, as it was written."""
+        self.opening = ""
+        """The key for work that is logged before any prompt."""
         self.remote = ""
         self.lossy = False
         self.turn: DraftTurn | None = None
@@ -222,7 +226,7 @@ class Transcript:
         """The turn in which the agent is acting now."""
         turn = self.turn
         if turn is None or self._woken:
-            key, label = self._woken or (f"{self.session} opening", "")
+            key, label = self._woken or (self.opening or self.session, "")
             turn = self._begin(f"{key} unprompted", label, Origin.MACHINE)
         turn.ended = max(turn.ended, self._now())
         turn.model = self.model
@@ -242,6 +246,9 @@ class Transcript:
 
 def _stamp(time: object) -> str:
     try:
+        if isinstance(time, str) and _USUAL_TIME(time):
+            datetime.fromisoformat(time)
+            return f"{time[:-1]}+00:00"
         if isinstance(time, int | float):
             moment = datetime.fromtimestamp(time / 1000 if time > 1e11 else time, UTC)
         elif isinstance(time, str):

@@ -95,6 +95,7 @@ class _Reading:
         subagent = text(record.get("agentId")) or "subagent" if record.get("isSidechain") else ""
         if not subagent:
             talk.model = text(message.get("model")) or talk.model
+            talk.opening = uuid
             self.replies += 1
         content = message.get("content")
         for block in tables(content) or [{"type": "text", "text": content}]:
@@ -102,8 +103,6 @@ class _Reading:
                 ref, tool = text(block.get("id")), text(block.get("name"))
                 add_call(talk, ref, tool, block.get("input"), subagent, scope=uuid)
             elif block.get("type") == "text" and not subagent:
-                if talk.turn is None and talk.previous is None:
-                    talk.wake(uuid or talk.session)
                 talk.say(text(block.get("text")), more=message.get("id") == self.reply_id)
                 self.reply_id = message.get("id")
 

@@ -36,7 +36,6 @@ class _Call:
     ref: str
     tool: str
     arguments: Record
-    time: object
     outcome: Outcome
     output: str
     exit_code: int | None
@@ -126,7 +125,7 @@ def _read_document(log: Log, journal: _Journal) -> None:
         except ValueError:
             log.skip("not valid JSON from here on", document.count("\n", 0, at) + 1)
             return
-        log.give(journal.take, message)
+        log.give(journal.take, [message])
         at = gap.end() if (gap := between.match(document, at)) else at
 
 
@@ -153,7 +152,6 @@ def _reply(talk: Transcript, message: _Message, subagent: str) -> None:
         talk.model = message.model or talk.model
         talk.say(message.said)
     for made in message.calls:
-        talk.time = made.time or message.time
         scope = f"{talk.session} {message.id}"
         call = add_call(talk, made.ref, made.tool, made.arguments, subagent, scope)
         talk.settle(call, made.outcome, made.output, made.exit_code)
@@ -176,9 +174,7 @@ def _call(record: Record) -> _Call:
     elif outcome is Outcome.OK:
         output = kept.output(output, summaries=False)[0] if action_of(tool) is Action.OTHER else ""
     arguments = {key: given[key] for key in _ARGUMENTS if key in given}
-    return _Call(
-        text(record.get("id")), tool, arguments, record.get("timestamp"), outcome, output, code
-    )
+    return _Call(text(record.get("id")), tool, arguments, outcome, output, code)
 
 
 def _command_result(said: str, background: bool) -> tuple[Outcome, str, int | None]:

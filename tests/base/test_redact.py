@@ -1,0 +1,44 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.secrets import SECRETS
+
+from muster.base.redact import REDACTED, redact
+
+
+@pytest.mark.parametrize(("written", "secret"), SECRETS.items())
+def test_a_secret_goes_and_its_surroundings_stay(written, secret):
+    result = redact(f"before {written} after")
+    assert secret not in result
+    assert result.startswith("before ") and result.endswith(" after") and REDACTED in result
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "git push origin task-management-dashboard-2",
+        "token = next_token(stream)",
+        "password: required",
+        'curl -H "Authorization: Bearer $TOKEN" https://example.com:8443/a@b',
+        "export API_KEY=${API_KEY}",
+        "max_tokens=100000",
+        "if token == expected1:",
+        "apiKey: process.env.API_KEY2",
+        "ssh git@example.com && docker run -u 1000:1000 app",
+        "The bearer authentication scheme",
+    ],
+)
+def test_ordinary_code_and_prose_are_left_alone(text):
+    assert redact(text) == text
+
+
+def test_a_private_key_that_was_cut_short_still_goes():
+    body = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC"
+    assert redact("-----BEGIN " + f"PRIVATE KEY-----\n{body}\n{body}\nThen this.") == (
+        f"{REDACTED}\nThen this."
+    )
+
+
+@given(st.lists(st.sampled_from([*SECRETS, "token=", "://", "'", "word"])).map(" ".join))
+def test_redacting_twice_changes_nothing_more(text):
+    assert redact(redact(text)) == redact(text)
