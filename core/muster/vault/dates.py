@@ -1,9 +1,9 @@
 """Dates as people type them. Strict on purpose: a guess could make a stale note look fresh."""
 
 import re
-from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
+from typing import NamedTuple
 
 MONTHS = (
     "january", "february", "march", "april", "may", "june",
@@ -11,14 +11,18 @@ MONTHS = (
 )  # fmt: skip
 _SHORT = [name[:3] for name in MONTHS]
 _MONTH = f"(?a:{'|'.join([*MONTHS, 'sept', *_SHORT])})"
+_PARTIAL = (
+    rf"(?i)(?:\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH}(?: \d\d)?|{_MONTH}(?: \d\d?(?:st|nd|rd|th)?)?"
+    r"|\d{1,4}(?:[/-]\d{1,4}){1,2}|\d\d\.\d\d\.\d\d)\b"
+)
 _DASH = "-‐‑–"
+_AS_OF_ASIDE = re.compile(r"(?i) ?\(as[ -]of\b[^()]{0,40}\)")
 _AS_OF = re.compile(
     r"(?i)\bas[\s_-]{1,3}of\b[\s:*_`\[]{0,8}(?:(?:the|[a-z]{3,6}day|[a-z]{3},),? )?"
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Dated:
+class Dated(NamedTuple):
     """A date in a text, or something that was meant as one."""
 
     start: int
@@ -64,16 +68,15 @@ def as_of_dates(text: str) -> list[Dated]:
         at = words.end()
         if found := _pattern().match(text, at):
             dates.append(_dated(found))
-        elif attempt := re.match(rf"(?i)(?:\d|(?:{_MONTH})\b)[\w /.,-]*", text[at : at + 24]):
-            typed = attempt[0].strip(" .,")
-            problem = f"“{typed}” is not a whole date, with a year of four digits"
-            dates.append(Dated(at, at + len(typed), None, problem))
+        elif attempt := re.compile(_PARTIAL).match(text, at):
+            problem = f"“{attempt[0]}” is not a whole date, with a year of four digits"
+            dates.append(Dated(*attempt.span(), None, problem))
     return dates
 
 
 def redated(text: str, day: date) -> str:
     """The text with its "as of" dates moved to this day, or with one added."""
-    dates = [dated for dated in as_of_dates(text) if dated.day or first_date(text[dated.start :])]
+    dates = as_of_dates(text)
     for dated in reversed(dates):
         text = f"{text[: dated.start]}{day}{text[dated.end :]}"
     if dates:
@@ -86,7 +89,7 @@ def redated(text: str, day: date) -> str:
 
 def undated(text: str) -> str:
     """The text without "(as of …)"."""
-    return re.sub(r"(?i) ?\(as[ -]of\b[^()]{0,40}\)", "", text).strip()
+    return (_AS_OF_ASIDE.sub("", text) if "(" in text else text).strip()
 
 
 def _dated(found: re.Match[str]) -> Dated:

@@ -22,7 +22,9 @@ def log_facts(note: Note, facts: Sequence[tuple[str, date]]) -> Change:
         lines = extended(lines, [f"## {LOG}", *entries])
     else:
         at = _last_written(note, section)
-        lines[at:at] = entries if at < len(lines) else [*entries, ""]
+        # A blank line keeps the text below from running on into the list.
+        apart = at < len(lines) and lines[at][:1] in ("", "#")
+        lines[at:at] = entries if apart else [*entries, ""]
     return _checked(note, lines, LOG, without_bullet(entries[-1]))
 
 
@@ -104,6 +106,8 @@ def to_history(vault: Vault, note: Note, old: list[str], heading: str) -> Change
         lines = [*(lines if lines[-1] else lines[:-1]), *old, ""]
     else:
         lines = extended(lines, [f"## {heading}", *old])
+    if not history.document.exists and b"\r\n" in (note.document.raw or b""):
+        return Change(history.document.path, None, "\r\n".join(lines).encode())
     return history.document.edited("\n".join(lines))
 
 
@@ -134,9 +138,12 @@ def _now_line(line: str, old: list[str], today: date) -> str:
     if line in old or line.lstrip().startswith(("#", "<!--")):
         return line
     line = line.rstrip() if bullet(line) else f"- {line.strip()}"
-    typed = {line[dated.start : dated.end] for dated in as_of_dates(line)}
     inherited = {was[d.start : d.end] for was in old for d in as_of_dates(was)}
-    return line if typed - inherited else redated(line, today)
+    typed = [dated for dated in as_of_dates(line) if line[dated.start : dated.end] not in inherited]
+    for dated in typed:
+        if dated.problem:
+            raise MusterError(dated.problem, hint="Write it as year-month-day, or leave it out.")
+    return line if typed else redated(line, today)
 
 
 def _span(note: Note, section: Section) -> tuple[int, int]:

@@ -135,10 +135,10 @@ def _facts(note: Note) -> list[tuple[int, tuple[int, ...]]]:
     facts = []
     for line in note.body():
         if note.roles[line.number - 1] is Role.PROSE and "[ ]" not in note.lines[line.number - 1]:
-            said = words(_NOT_A_FACT.sub(" ", undated(line.fact)))
-            terms = {_term(word) for word in set(said) - _IGNORED_WORDS}
-            if len(terms) in FACT_TERMS:
-                facts.append((line.number, tuple(terms)))
+            text = undated(line.text if line.text[0].isalpha() else line.fact)
+            said = set(words(_NOT_A_FACT.sub(" ", text))) - _IGNORED_WORDS
+            if len(said) in FACT_TERMS:
+                facts.append((line.number, tuple(set(map(_term, said)))))
     return facts
 
 

@@ -17,10 +17,13 @@ _INLINE = (
     r"|(?P<bare>(?:[^\s()\\]|\\.|\([^\s()]{0,200}+\)){1,1000}+))"
     r"""(?:\s++(?:"[^"\n]{0,500}+"|'[^'\n]{0,500}+'))?[ \t]*+\)"""
 )
+_SIGN = re.compile(r"[\\`<%\[\]]")  # finding one character is far quicker than trying _TOKEN
 _TOKEN = re.compile(rf"\\[^\w\s]|(?P<opens>`++|<!--|%%)|{_WIKI}|{_INLINE}|(?P<bracket>\[)")
 _QUOTED_WIKI = re.compile(rf"""(?<=["']){_WIKI}(?=["'])""")
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//")
 _BLOCK_ID = re.compile(r"(?<!\S)\^([A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
+_MARKUP = re.compile(r"<[^<>]*+>|\]\([^()]*+\)")
+_PUNCTUATION = re.compile(r"[\W_]+")
 _HTML_ID = re.compile(r"""<\w[^<>\n]{0,200}?\b(?:id|name)=["']([^"'\n]{1,200})["']""")
 
 
@@ -79,8 +82,11 @@ def _paragraph_links(text: str, line: int, hidden: bool) -> tuple[list[Link], bo
     links: list[Link] = []
     unclosed: set[str] = set()
     at = counted = brackets = 0
-    while token := _TOKEN.search(text, at):
-        at = token.end()
+    while sign := _SIGN.search(text, at):
+        token = _TOKEN.match(text, sign.start())
+        at = token.end() if token else sign.end()
+        if token is None:
+            continue
         if token["opens"] == "%%":
             hidden = not hidden
         elif token["opens"]:
@@ -135,14 +141,14 @@ def _label(text: str) -> str:
 
 def anchor(heading: str) -> str:
     """Without case, spaces or punctuation, so that a heading and its GitHub slug are equal."""
-    return re.sub(r"[\W_]+", "", fold(heading))
+    return _PUNCTUATION.sub("", fold(heading))
 
 
 def anchors_of(note: Note) -> list[str]:
     """What a fragment may name: headings, `^block` ids and HTML ids."""
     text = note.document.text
-    shown = (re.sub(r"<[^<>]*>|\]\([^()]*\)", "", heading.text) for heading in note.headings)
-    names = [*shown, *(heading.text for heading in note.headings)]
+    names = [heading.text for heading in note.headings]
+    names += [_MARKUP.sub("", name) for name in names if "<" in name or "](" in name]
     names += _HTML_ID.findall(text) if "id=" in text or "name=" in text else []
     blocks = _BLOCK_ID.findall(text) if "^" in text else []
     return list(dict.fromkeys([*map(anchor, names), *(f"^{block.lower()}" for block in blocks)]))

@@ -42,12 +42,12 @@ def scan(lines: list[str], start: int = 0) -> tuple[list[Role], list[Heading]]:
     """A role for every line, and the headings. The first `start` lines are frontmatter."""
     scanner = _Scanner([Role.FRONTMATTER] * start)
     for line in lines[start:]:
-        scanner.roles.append(scanner.read(line.expandtabs(4)))
+        scanner.roles.append(scanner.read_plain(line) or scanner.read(line.expandtabs(4)))
     return scanner.roles, scanner.headings
 
 
 def without_bullet(line: str) -> str:
-    return line[len(bullet(line)) :].strip()
+    return (line if line[:1].isalpha() else line[len(bullet(line)) :]).strip()
 
 
 def bullet(line: str) -> str:
@@ -65,6 +65,22 @@ class _Scanner:
     in_comment: bool = False
     paragraph: str = ""
     """The last line of the open paragraph."""
+
+    def read_plain(self, line: str) -> Role | None:
+        """A short cut for most lines: empty, an unindented sentence, or a simple list item."""
+        if self.fence or self.in_comment:
+            return None
+        if not line and _QUOTED not in self.containers:
+            self.paragraph = ""
+            return Role.BLANK
+        if line[:2] == "- " and line[2:3].isalpha():
+            self.containers, self.paragraph = [2], line[2:].strip()
+        elif line[:1].isalpha():
+            self.containers = self.containers if self.paragraph else []
+            self.paragraph = line.strip()
+        else:
+            return None
+        return Role.PROSE
 
     def read(self, line: str) -> Role:
         rest, depth = self._continue_containers(line) if self.containers else (line, 0)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from typing import NamedTuple
 
 from muster.base.document import Document
 from muster.base.errors import MusterError
@@ -18,6 +19,7 @@ TYPES = ("project", "task", "area", "person", "hub")
 STATUSES = ("active", "parked", "done")
 NOW, NEVER_DRIFT, DECISIONS, LOG = "Now", "Never drift", "Decisions", "Log"
 
+_AFTER_DATE = re.compile(r"[*_\])`:]*\s*(?:[:–—-]\s+)?")
 _MARKER = re.compile(r"(?i)\s*<!--\s*(/?)muster:")
 _STANDARD = re.compile(
     r"(?i)[\W_]*+((?a:now|never[ \xa0_-]++drift|decisions|log))"
@@ -25,8 +27,7 @@ _STANDARD = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     number: int
     text: str
     """Without its bullet."""
@@ -45,8 +46,7 @@ class Line:
     def fact(self) -> str:
         """The text after that date."""
         dated = leading_date(self.text)
-        rest = self.text[dated.end :] if dated else self.text
-        return re.sub(r"^[*_\])`:]*\s*(?:[:–—-]\s+)?", "", rest) if dated else rest
+        return _AFTER_DATE.sub("", self.text[dated.end :], 1) if dated else self.text
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,10 +48,12 @@ def decision_findings(
             seen[file] = before
             continue
         lost = _lost(vault, file, before, lines) if catalog.entries[file].type else []
-        findings += [f for text in lost if _mark(f := _finding(file, text, lines)) not in accepted]
+        reported = [f for text in lost if _mark(f := _finding(file, text, lines)) not in accepted]
+        findings += reported
         # Today's decision may still be reworded.
         settled = [line.text for line in lines if line.text in before or line.day != today]
-        seen[file] = settled + lost
+        # A rewrite must not be remembered as a decision, or undoing it would be one too.
+        seen[file] = before if reported else settled + lost
     present = catalog.listing.notes.keys() | {lost.file for lost in catalog.unseen}
     if (current := {file: texts for file, texts in seen.items() if file in present}) != stored:
         keep(vault, "decisions", json.dumps(current).encode())

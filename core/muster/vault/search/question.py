@@ -19,7 +19,7 @@ _FILLER = frozenset(
 )
 _CJK_FILLER = (
     "什么时候|什麼時候|为什么|為什麼|什么|什麼|哪里|哪裡|哪个|哪些|多少|怎么|怎麼|如何|请问|[是的吗嗎呢了]"
-    "|ですか|ますか|いつ|どこ|どの|なぜ|何|무엇|언제|어디|어떻게|인가요|입니까"
+    "|ですか|ますか|いつ|どこ|どの|なぜ|何|무엇|언제|어디|어떻게|인가요|입니까|하나요|합니까|습니까|나요"
 )
 # The stemmer cannot bring these together: "when did we meet" is answered by "we met".
 _FORMS = {

@@ -35,6 +35,8 @@ _TABLES = (
     "CREATE TABLE notes (id INTEGER PRIMARY KEY AUTOINCREMENT, file, stamp, day, size)",
     "CREATE VIRTUAL TABLE lines USING fts5(words, number UNINDEXED, shown UNINDEXED,"
     f" columnsize=0, tokenize='{FTS_TOKENIZER}')",
+    # Gather more words in memory before writing: a first index then needs little merging.
+    "INSERT INTO lines (lines, rank) VALUES ('hashsize', 16000000)",
 )
 
 
@@ -86,9 +88,9 @@ class Index:
 
     def lines(self, rows: Collection[int]) -> dict[int, tuple[int, str]]:
         """The line number and text of each of these rows that exists."""
-        sql = "SELECT rowid, number, coalesce(shown, words) FROM lines WHERE rowid IN (%s)"
+        sql = "SELECT rowid, number, shown, words FROM lines WHERE rowid IN (%s)"
         found = self._db.execute(sql % ",".join(map(str, rows)))
-        return {row: (number, text) for row, number, text in found}
+        return {row: (number, shown or words) for row, number, shown, words in found}
 
     def _open(self, path: Path | str) -> None:
         self._db.close()
@@ -133,7 +135,7 @@ class Index:
         self._db.executemany(
             "INSERT INTO lines (rowid, words, number, shown) VALUES (?, ?, ?, ?)",
             [
-                (first + place, words := _words(text), number, None if shown == words else shown)
+                (first + place, words := _words(text), number, "" if shown == words else shown)
                 for place, text, number, shown in rows
             ],
         )

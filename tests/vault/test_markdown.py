@@ -1,0 +1,52 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from muster.vault.markdown import Role, scan
+
+STARTS = ["", "", "", "- ", "  ", "    ", "> ", "1. ", "2. ", "  - ", "\t", "> - ", "- > "]
+ENDS = [
+    "",
+    "word",
+    "word",
+    "# word",
+    "## word ##",
+    "```",
+    "````",
+    "~~~",
+    "```sh",
+    "``` a `b`",
+    "***",
+]
+LINES = st.lists(st.builds(str.__add__, st.sampled_from(STARTS), st.sampled_from(ENDS)), max_size=9)
+PARSER = MarkdownIt().disable("inline")
+
+
+@given(LINES)
+@settings(max_examples=400)
+def test_code_and_headings_are_where_markdown_it_finds_them(lines):
+    code, headings = set(), []
+    for token in PARSER.parse("\n".join(lines) + "\n"):
+        if token.type in ("fence", "code_block"):
+            code.update(range(*token.map))
+        elif token.type == "heading_open" and token.markup[0] == "#":
+            headings.append((token.map[0] + 1, len(token.markup)))
+    roles, found = scan(lines)
+    worded = [n for n, line in enumerate(lines) if "word" in line]
+    assert [n for n in worded if roles[n] is Role.CODE] == [n for n in worded if n in code]
+    assert [(h.line, h.level) for h in found if "#" in lines[h.line - 1]] == headings
+
+
+def test_an_underlined_line_is_a_heading():
+    _, headings = scan(["Title", "=====", "", "Now", "---", "- a fact"])
+    assert [(h.line, h.level, h.text) for h in headings] == [(1, 1, "Title"), (4, 2, "Now")]
+
+
+def test_a_comment_hides_the_headings_in_it():
+    roles, headings = scan(["<!--", "## Now", "-->", "text"])
+    assert roles == [Role.COMMENT] * 3 + [Role.PROSE]
+    assert headings == []
+
+
+def test_nesting_past_the_limit_is_read_as_text():
+    assert scan([">" * 50_000 + " # deep"]) == ([Role.PROSE], [])
