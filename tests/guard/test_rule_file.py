@@ -40,6 +40,7 @@ def test_encoding_line_ends_and_letter_case_do_not_matter(home, encoding):
         (DEPLOY | {"match": {"program": "fly deploy"}}, "program is one name"),
         (DEPLOY | {"match": {"subcommand": "deploy"}}, "needs a program"),
         (DEPLOY | {"match": {"program": "fly", "options": "now"}}, "starts with a dash"),
+        (DEPLOY | {"match": {"program": "fly", "subcommand": " "}}, "subcommand is empty"),
         (DEPLOY | {"exceptions": [{}]}, "would fit every command"),
     ],
 )

@@ -2,9 +2,11 @@ import pytest
 
 from muster.base.errors import MusterError
 from muster.guard.graduation import standing_of
+from muster.ledger.entry import Lesson
 from muster.review import firings, guard_bypasses, guard_changes, guard_rules
 from muster.review.item import Confirm, Show, Urgency
 from support.guard import press, ran, seen_live, submit, text_of, verdict_on, write_rules
+from support.ledgers import Project
 from support.logs import Log
 
 KINDS = (firings, guard_bypasses, guard_changes, guard_rules)
@@ -89,9 +91,12 @@ def test_a_rule_drafted_from_a_call_shows_its_replay_and_starts_in_shadow(home):
 
 def test_a_rule_drafted_from_a_lesson_says_when_it_lacks_sessions(home):
     ran(Log(home), "npm publish")
-    form = firings.draft_rule(home, command="npm publish", clause="L1")
-    stop = submit(form, reason="CI publishes.", instead="Tag a release.")
+    clause = Project(home).add(Lesson("releasing", "run `npm publish`", "push a tag"))
+    stop = submit(firings.draft_rule(home, clause=clause.ref))
     assert "a lesson needs 3" in text_of(stop.sections)
+    stop.accept()
+    rule = standing_of(home, "npm-publish").rule
+    assert (rule.clause, rule.instead) == (clause.ref, "push a tag")
 
 
 def test_every_bypass_waits_for_the_person(home):

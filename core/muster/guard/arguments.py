@@ -54,7 +54,7 @@ class Arguments:
         )
         self.preview = (
             help_letter
-            or self.has(("--help", "--dry-run", "--dryrun"))
+            or self.has(("--help", "--dry-run", "--dryrun", "-WhatIf"))
             or (name in programs.N_IS_A_PREVIEW and self.has(("-n",)))
         ) and not self.has(("--dry-run=none", "--dry-run=false"))
 

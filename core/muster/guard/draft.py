@@ -39,6 +39,10 @@ class Draft:
 
     def rule(self) -> Rule:
         """The rule in shadow. Refused unless it passes its own examples."""
+        for key in ("id", "program", "reason", "instead", "must_match", "must_not_match"):
+            if not getattr(self, key).strip():
+                name = {"id": "name"}.get(key, key.replace("_", " "))
+                raise MusterError(f"Not a rule yet: {name} is empty", hint="Fill it in.")
         try:
             rule = Rule(
                 self.id.strip().lower(),
@@ -51,7 +55,7 @@ class Draft:
                 clause=self.clause,
             )
         except ValueError as error:
-            raise MusterError(f"Not a rule yet: {error}", hint="Fill that in.") from None
+            raise MusterError(f"Not a rule yet: {error}", hint="Change that.") from None
         for failure in failures(rule):
             raise MusterError(f"{rule.id} {failure}", hint="Change the rule, or that command.")
         return rule

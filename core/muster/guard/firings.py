@@ -14,7 +14,7 @@ from muster.base.home import Home
 from muster.guard.evaluator import VERSION
 from muster.guard.replay import Firing, Replay, digest
 from muster.guard.rule import Rule
-from muster.guard.rule_file import load_rules
+from muster.guard.rule_file import listed, load_rules
 from muster.history.store import changed_sessions, history_db, recall, remember, revision
 
 if TYPE_CHECKING:
@@ -47,8 +47,7 @@ _COLUMNS = [field.name for field in fields(Firing)]
 def take_in(db: sqlite3.Connection, records: Iterable[Mapping[str, Any]]) -> None:
     """Store the hook's evaluations. The text is kept only of commands that a rule may concern."""
     for record in records:
-        matched = record.get("rules")
-        rules = [one.get("rule") for one in matched if isinstance(one, dict)] if matched else []
+        rules = [one.get("rule") for one in listed(record.get("rules")) if isinstance(one, dict)]
         unparsed = bool(record.get("unparsed"))
         db.execute(
             "INSERT OR IGNORE INTO evaluations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -37,6 +37,8 @@ class Pattern:
     def __post_init__(self) -> None:
         if not any(getattr(self, key) for key in self.__dataclass_fields__):
             raise ValueError("an empty pattern would fit every command")
+        if not all(map(str.strip, self.subcommand)):
+            raise ValueError("a subcommand is empty")
         for program in self.program:
             if not re.fullmatch(r"[^\s/\\]+", program):
                 raise ValueError(f"program is one name, such as git, and not {program!r}")

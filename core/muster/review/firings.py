@@ -97,8 +97,8 @@ def _lines(firing: Firing) -> list[Line]:
     where = f"{when} · {project_name(firing.project)} · {firing.agent} · {seen}"
     # In a long script, show the stretch around the command that matched.
     script, lead = " ⏎ ".join(firing.command.splitlines()), " ".join(firing.gist.split()[:2])
-    start = max(script.find(lead) - 80, 0)
-    shown = one_line("…" * bool(start) + script[start:], 240)
+    start = max(script.find(lead) - 50, 0)
+    shown = one_line("…" * bool(start) + script[start:], 140)
     marks = ((at, at + len(lead)),) if (at := shown.find(lead)) >= 0 else ()
     return [Line(where, Tone.QUIET), Line(shown, marks=marks)]
 

@@ -30,12 +30,12 @@ from muster.review.item import (
 _SHOWN = 6
 _RULE_FIELDS = (
     ("id", "Name", "one word, such as no-prod-deploy"),
-    ("program", "Program", "terraform"),
+    ("program", "Program", "such as terraform"),
     ("subcommand", "Subcommand", "optional; commas between alternatives"),
     ("options", "Options", "optional; any one of these, such as -f --force"),
     ("operands", "Operands", "optional; any one of these, with * for any text"),
-    ("reason", "Why not", "the agent is told this"),
-    ("instead", "Do instead", "and this"),
+    ("reason", "Reason", "why not; the agent is told this"),
+    ("instead", "Instead", "what it should do"),
     ("must_match", "Must match", "an example; start with PS> for PowerShell"),
     ("must_not_match", "Must not match", "a near miss"),
     ("project", "Project", "optional; empty means everywhere"),
