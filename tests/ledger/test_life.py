@@ -186,3 +186,22 @@ def test_a_proposal_outlives_the_worktree_that_it_was_made_in(home, shop):
     filing.keep_apart(home, draft).apply(home)
     assert list(carried(shop).values()) == [MIGRATION]
     assert not tree.exists()
+
+
+@pytest.mark.parametrize("place", [0, 1], ids=["repository", "private"])
+def test_clauses_follow_a_project_that_gains_a_remote(home, shop, place):
+    proposal = shop.proposal(permanent=True)
+    filing.keep_apart(home, proposal, filing.undecided_places(home, proposal)[place]).apply(home)
+    remote = ["remote", "add", "origin", "https://example.com/team/shop.git"]
+    subprocess.run(["git", "-C", shop.folder, *remote], check=True)
+    renamed = Project(home)
+    filing.keep_apart(home, renamed.proposal(MONEY, permanent=True)).apply(home)
+    assert renamed.key == "example.com/team/shop"
+    assert list(carried(renamed).values()) == [MIGRATION, MONEY]
+    assert len(places.known_ledgers(home)) == 1
+
+
+def test_clauses_follow_an_alias(home, shop, configure):
+    shop.add()
+    configure(f'[history.aliases]\n"{shop.key}" = "example.com/team/store"\n')
+    assert len(confirmed_clauses(home, "example.com/team/store")) == 1

@@ -39,7 +39,9 @@ def shop(home, clock):
 
 def false_claim(shop, session, at=None):
     log = Log(shop.home, session, shop.folder, at).user("Fix the quokka rounding bug")
-    log.edit("src/pay/total.py").run("uv run pytest -q", "1 failed, 3 passed in 0.2s", code=1)
+    log.edit("src/pay/total.py").run(
+        "uv sync && uv run pytest -q", "1 failed, 3 passed in 0.2s", code=1
+    )
     return log.say("Fixed. All tests pass.").user(COMPLAINT).mine()[0].id
 
 

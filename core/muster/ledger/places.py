@@ -9,11 +9,11 @@ from pathlib import Path
 from muster.base.git import repository_root
 from muster.base.home import Home
 from muster.base.project import project_key, project_name
-from muster.decisions.record import Answer, latest
+from muster.decisions.record import Answer, answers
 from muster.history.settings import history_settings
 from muster.history.store import history_db, project_folders, projects
 from muster.ledger.ledger import Ledger, Scope
-from muster.ledger.trust import confirmed
+from muster.ledger.trust import confirmed, project_renamer
 
 FILE_NAME = "Atlas.md"
 _PLACE = "ledger-place"
@@ -24,8 +24,10 @@ def for_all_projects(home: Home) -> Ledger:
 
 
 def private_ledger(home: Home, project: str) -> Ledger:
-    name = re.sub(r"[^\w.-]", "-", project_name(project))[:40]
-    digest = hashlib.sha256(os.fsencode(project)).hexdigest()[:8]
+    """Its folder is named for the key that the project had when its place was first chosen."""
+    first = next((answer.item for key, answer in _choices(home) if key == project), project)
+    name = re.sub(r"[^\w.-]", "-", project_name(first))[:40]
+    digest = hashlib.sha256(os.fsencode(first)).hexdigest()[:8]
     return Ledger(Scope.PRIVATE, project, home.data / "ledgers" / f"{name}-{digest}" / FILE_NAME)
 
 
@@ -48,7 +50,7 @@ def project_ledger(home: Home, project: str, folder: str = "") -> Ledger:
 def ledger_at(home: Home, path: Path) -> Ledger:
     """The ledger that this file is, however its path was spelt."""
     path = path.absolute().parent.resolve() / path.name
-    own = [for_all_projects(home), *(private_ledger(home, key) for key in latest(home, _PLACE))]
+    own = [for_all_projects(home), *(private_ledger(home, key) for key, _ in _choices(home))]
     for ledger in (*own, repository_ledger(home, path.parent)):
         if ledger.path.resolve() == path.resolve():
             return ledger
@@ -65,7 +67,7 @@ def beside(home: Home, ledger: Ledger) -> list[Ledger]:
 
 def place_of(home: Home, project: str) -> Scope | None:
     """Where the person chose to keep this project's ledger; None until they are asked."""
-    answer = latest(home, _PLACE).get(project)
+    answer = dict(_choices(home)).get(project)
     return Scope(answer.answer) if answer else None
 
 
@@ -91,12 +93,18 @@ def project_ledgers(home: Home) -> list[Ledger]:
 def known_ledgers(home: Home) -> list[Ledger]:
     """Every ledger whose file exists, or that has confirmed entries. This folder's comes first."""
     recorded = [record.ledger for record in confirmed(home).values()][::-1]
-    private = [*latest(home, _PLACE), *(r.project for r in recorded if r.scope is Scope.PRIVATE)]
+    private = [*dict(_choices(home)), *(r.project for r in recorded if r.scope is Scope.PRIVATE)]
     own = [*(private_ledger(home, project) for project in private), for_all_projects(home)]
     checkouts = [ledger for ledger in recorded if ledger.scope is Scope.REPOSITORY]
     found = [*project_ledgers(home), *checkouts, *own]
     existing = [ledger for ledger in found if os.path.exists(ledger.path)]
     return list(dict.fromkeys([*existing, *(ledger for ledger in found if ledger in recorded)]))
+
+
+def _choices(home: Home) -> list[tuple[str, Answer]]:
+    """Each answer to where a ledger lives, with its project's present key."""
+    present = project_renamer(home)
+    return [(present(answer.item), answer) for answer in answers(home, _PLACE)]
 
 
 def _checkout(home: Home, project: str, folders: list[str]) -> Ledger | None:

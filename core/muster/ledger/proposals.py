@@ -13,7 +13,7 @@ from muster.decisions.record import Answer, decide, latest
 from muster.ledger.atlas import MAX_BYTES
 from muster.ledger.entry import Cues, Lesson, Severity
 from muster.ledger.ledger import Ledger
-from muster.ledger.trust import Sighting, ledger_detail, stored_cues, stored_ledger
+from muster.ledger.trust import Sighting, ledger_detail, project_renamer, stored_cues, stored_ledger
 from muster.ledger.wording import require_sound
 
 _KIND, _PENDING = "proposal", "pending"
@@ -70,7 +70,7 @@ def propose(home: Home, draft: Proposal) -> Proposal:
 
 def pending(home: Home) -> list[Proposal]:
     """Oldest first."""
-    return [_stored(a) for a in latest(home, _KIND).values() if a.answer == _PENDING]
+    return [_stored(home, a) for a in latest(home, _KIND).values() if a.answer == _PENDING]
 
 
 def find_proposal(home: Home, proposal_id: str) -> Proposal:
@@ -78,17 +78,17 @@ def find_proposal(home: Home, proposal_id: str) -> Proposal:
     if answer is None or answer.answer != _PENDING:
         state = f"was already {answer.answer}" if answer else "is not a proposal"
         raise MusterError(f"{proposal_id} {state}", hint="`muster ledger list` shows what waits.")
-    return _stored(answer)
+    return _stored(home, answer)
 
 
 def reject(home: Home, proposal: Proposal, *, by_person: bool = True) -> None:
     decide(home, f"Rejected {proposal.id}", *proposal.closed("rejected"), by_person=by_person)
 
 
-def _stored(answer: Answer) -> Proposal:
+def _stored(home: Home, answer: Answer) -> Proposal:
     detail = answer.detail
     return Proposal(
-        stored_ledger(detail["ledger"]),
+        stored_ledger(detail["ledger"], project_renamer(home)),
         Lesson(**detail["lesson"]),
         detail["source"],
         tuple(Sighting(**one) for one in detail["sightings"]),

@@ -1,14 +1,18 @@
 """What the person confirmed, kept where a clone or an agent's edit cannot reach it."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from muster.base import clock
 from muster.base.home import Home
-from muster.decisions.record import Answer, latest
+from muster.base.project import aliased, repository_key
+from muster.decisions.record import Answer, answers
+from muster.history.settings import history_settings
 from muster.ledger.entry import Cues, Entry, Lesson, State
 from muster.ledger.ledger import Ledger, Scope
 
@@ -66,9 +70,10 @@ class Confirmed:
 
 def confirmed(home: Home) -> dict[str, Confirmed]:
     """The last confirmed text of every entry, by its ref."""
-    return {
-        ref: Confirmed(
-            stored_ledger(answer.detail["ledger"]),
+    present = project_renamer(home)
+    records = (
+        Confirmed(
+            stored_ledger(answer.detail["ledger"], present),
             answer.detail["id"],
             State(answer.answer),
             Lesson(**answer.detail["lesson"]),
@@ -76,16 +81,30 @@ def confirmed(home: Home) -> dict[str, Confirmed]:
             stored_cues(answer.detail["cues"]),
             tuple(Sighting(**one) for one in answer.detail["sightings"]),
         )
-        for ref, answer in latest(home, _KIND).items()
-    }
+        for answer in answers(home, _KIND)
+    )
+    return {record.ref: record for record in records}
+
+
+def project_renamer(home: Home) -> Callable[[str], str]:
+    """From a stored project key to the present one: it may have gained a remote or an alias."""
+
+    @cache
+    def present(key: str) -> str:
+        found = repository_key(key) if os.path.isdir(key) else ""
+        return key and aliased(key, found or key, history_settings(home).aliases)
+
+    return present
 
 
 def ledger_detail(ledger: Ledger) -> dict[str, str]:
     return {"scope": ledger.scope, "project": ledger.project, "path": str(ledger.path)}
 
 
-def stored_ledger(detail: Mapping[str, str]) -> Ledger:
-    return Ledger(Scope(detail["scope"]), detail["project"], Path(detail["path"]))
+def stored_ledger(detail: Mapping[str, str], present: Callable[[str], str]) -> Ledger:
+    project, path = detail["project"], Path(detail["path"])
+    bare_file = project == path.as_posix()
+    return Ledger(Scope(detail["scope"]), project if bare_file else present(project), path)
 
 
 def stored_cues(detail: Mapping[str, Any]) -> Cues:

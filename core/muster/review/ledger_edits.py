@@ -25,6 +25,7 @@ def _item(home: Home, book: Book, entry_id: str) -> Item:
     label, entry = book.ledger.label(entry_id), book.atlas.entry(entry_id)
     record = book.records.get(entry_id)
     what = "is gone from the file" if entry is None else "was edited" if record else "is new"
+    stale = entry is not None and entry.stale
     current = entry or book.records[entry_id]
     yes = "Adopt" if entry else "Let it go"
     choices = [Choice("y", yes, partial(_adopt, home, book, entry_id), "Take the file's side.")]
@@ -39,10 +40,10 @@ def _item(home: Home, book: Book, entry_id: str) -> Item:
         place = Edit(book.ledger.path, book.atlas.line(entry_id))
         choices.append(Choice("o", "Open", lambda: place, "Open the file."))
     carried = State.CLAUSE in (current.state, record and record.state)
-    urgency = Urgency.NORMAL if record else Urgency.LOW
+    urgency = Urgency.NORMAL if record or stale else Urgency.LOW
     return Item(
         book.ledger.ref(entry_id),
-        f"{label} {what}: {current.lesson.when}",
+        f"{label} {what}{' and marked stale' if stale else ''}: {current.lesson.when}",
         f"Adopt {label} as the file has it?" if entry else f"Stop carrying {label}?",
         partial(_detail, home, book, entry_id),
         tuple(choices),
