@@ -17,7 +17,7 @@ from muster.ledger.trust import confirmed
 MAX_CARRIED = 5
 
 _FIELD_WEIGHTS = (1.0, 0.5, 0.4)
-_ENOUGH = 1.0
+_ENOUGH = 0.95
 _ONLY_ASKING = 0.6
 _SHARE_OF_BEST = 0.65
 _SHORT_WORDS = 8

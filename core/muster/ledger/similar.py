@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from muster.ledger.entry import Entry, Lesson, State
 from muster.ledger.profile import Profile, distinguished, length, profile
 
-CLOSE = 0.25
+CLOSE = 0.19
 """From here up, an entry is offered for merging before the draft is kept apart."""
 
 # One lesson turns up in many situations, so the mistake and the remedy weigh as much as WHEN.
