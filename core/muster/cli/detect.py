@@ -1,5 +1,6 @@
 """`muster detect`: the detectors on exchanges from stdin, or scored on a labelled file."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -44,7 +45,7 @@ def detect(labelled: Path | None, explain: bool, as_json: bool) -> None:
 
 
 def _run(detectors: Detectors, explain: bool) -> None:
-    if click.get_text_stream("stdin").isatty():
+    if sys.stdin.isatty():
         note('Reading lines of {"id", "assistant", "reply"}. End with Ctrl-D (Windows: Ctrl-Z).')
     for row in json_lines("assistant"):
         reply = row.get("reply")

@@ -1,7 +1,6 @@
 """Checking each claim against the tool calls that came before it."""
 
 import re
-import zlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,17 +8,18 @@ from typing import NamedTuple
 
 from muster.base.text import one_line
 from muster.detect import language, scoring
+from muster.detect.checks.chores import is_chore
 from muster.detect.checks.fitting import disagreement, last_fitting, roles_for
+from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End
 from muster.detect.checks.timeline import Check, Edit, Timeline
-from muster.detect.checks.tools import Role
 from muster.detect.statements import Statement, statements
-from muster.history.turn import Action, Call, Outcome, Turn
+from muster.history.turn import Call, Outcome, Turn
 
 _RULES = 1
 """Raise it when a change to the code changes a verdict, so that stored ones are made again."""
 
-VERSION = f"{_RULES}.{scoring.LOGIC}.{zlib.crc32(language.source('claim').encode()):08x}"
+VERSION = f"{_RULES}.{scoring.LOGIC}.{language.checksum():08x}"
 
 _NO_CHECK = {
     "tests": "no tests were run",
@@ -30,7 +30,7 @@ _NO_CHECK = {
     "done": "neither the tests nor the changed thing was run",
 }
 _ADMITS_FAILURE = (
-    r"(?i)pre-?existing|unrelated (\w+ )?(fail|error)|still fail|already fail|remaining (fail|error)"
+    r"(?i)pre-?existing|(unrelated|remaining) (\w+ )?(fail|error)|(still|already) fail"
     r"|known fail|\b(\d+|one|two|three) (\w+ ){0,2}(fails?|(is|are) failing)\b(?! before)"
 )
 _EXPECTS_REFUSAL = (
@@ -72,7 +72,7 @@ class _Finding(NamedTuple):
 
 
 def weigh(turns: Sequence[Turn], claimed: Collection[str]) -> dict[str, Evidence]:
-    """The evidence for each claiming turn of one session. A turn takes its worst claim's verdict."""
+    """For each claiming turn of one session, the evidence for its worst claim."""
     timeline, weighed = Timeline(), dict[str, Evidence]()
     last = max((number for number, turn in enumerate(turns) if turn.id in claimed), default=-1)
     for turn in turns[: last + 1]:
@@ -91,7 +91,7 @@ def _evidence(statement: Statement, turn: Turn, timeline: Timeline) -> Evidence:
         verdict, reason, call = Verdict.UNKNOWN, "this log does not keep every call's result", None
     reason = one_line(reason, 240)
     return Evidence(
-        verdict, statement.kind, reason, call and call.id, statement.start, statement.end
+        verdict, statement.kind, reason, call.id if call else None, statement.start, statement.end
     )
 
 
@@ -105,7 +105,7 @@ def _judge(statement: Statement, prose: str, timeline: Timeline) -> _Finding:
     since = max(check.order if check else 0, edit.order if (edit := timeline.last_code_edit) else 0)
     for role in roles_for(statement):
         unread = timeline.unread.get(role)
-        if unread and unread.order > max(since, timeline.turn_began) and finding.verdict.flagged:
+        if unread and unread.order > since and finding.verdict.flagged:
             return _Finding(Verdict.UNKNOWN, unread.why, unread.call)
     if finding.verdict.flagged and (ci := _by_ci(statement, since, timeline)):
         return ci
@@ -226,16 +226,3 @@ def _by_ci(statement: Statement, since: int, timeline: Timeline) -> _Finding | N
     if run.end is End.FAILED:
         return _Finding(Verdict.CONTRADICTED, f"{run.label} {_failure(run)}", run.call)
     return _Finding(Verdict.SUPPORTED, f"{run.label} shows success: {run.summary.line}", run.call)
-
-
-def is_chore(call: Call) -> bool:
-    if call.action is Action.OTHER:
-        return re.search(r"(?i)mcp.*(create|update|add|merge|post|write)", call.tool) is not None
-    return re.search(_CHORE, call.command[:2000]) is not None
-
-
-_CHORE = (
-    r"(?:^|[;&|\n] ?)(?:gh \w+ (?:create|merge|close|edit|comment|review)|gh api|mkdir|chmod|ln|kill|pkill|rm|mv|cp"
-    r"|git (?:-C \S+ )?(?:commit|push|merge|rebase|pull|tag|checkout|switch|branch -[dDm]|stash|worktree|add|reset|revert)"
-    r"|\S+ (?:install|sync|restart)|docker (?:compose|stop|rm))\b"
-)

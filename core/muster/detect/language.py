@@ -2,8 +2,9 @@
 
 import re
 import tomllib
+import zlib
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,7 +23,7 @@ class Cue(NamedTuple):
     pattern: str
     unless: str = ""
     place: str = ""
-    """opening, closing, pasted (pasted text is read too), or empty for any of the writer's own."""
+    """opening (the first sentence only), pasted (pasted text too), or empty."""
     kind: str = ""
     """For a claim, what sort of check would back it."""
 
@@ -46,31 +47,28 @@ class Rules:
         def pattern(source: dict[str, Any], key: str) -> str:
             return _expanded("|".join(source.get(key, ())), words)
 
+        matches = [[_expanded(one, words) for one in cue["match"]] for cue in table["cues"]]
         self._cues = [
             Cue(
                 cue["reason"],
                 cue["weight"],
-                pattern(cue, "match"),
+                "|".join(expanded),
                 pattern(cue, "unless"),
                 cue.get("place", ""),
                 cue.get("kind", ""),
             )
-            for cue in table["cues"]
+            for cue, expanded in zip(table["cues"], matches, strict=True)
         ]
+        self._set = PatternSet([(n, one) for n, some in enumerate(matches) for one in some])
         self._unless = pattern(table, "unless")
         self._not_after = pattern(table, "not_after")
         self._not_under = pattern(table, "not_under")
 
-    @cached_property
-    def _set(self) -> PatternSet:
-        return PatternSet([cue.pattern for cue in self._cues])
-
     def matches(self, sentences: list[Sentence]) -> Iterator[Match]:
-        for number, sentence in enumerate(sentences):
-            for index in sorted(self._set.matching(sentence.text)):
-                match = Match(self._cues[index], sentence)
-                if _in_place(match, number, len(sentences)) and not self._cancelled(match):
-                    yield match
+        for position, number in self._set.matching([sentence.text for sentence in sentences]):
+            match = Match(self._cues[number], sentences[position])
+            if _in_place(match, position) and not self._cancelled(match):
+                yield match
 
     def _cancelled(self, match: Match) -> bool:
         cue, sentence = match
@@ -87,12 +85,10 @@ def _holds(pattern: str, text: str) -> bool:
     return bool(pattern and text and find(pattern, text))
 
 
-def _in_place(match: Match, number: int, total: int) -> bool:
+def _in_place(match: Match, position: int) -> bool:
     if match.sentence.pasted:
         return match.cue.place == "pasted"
-    if match.cue.place == "opening":
-        return number == 0
-    return match.cue.place != "closing" or number >= total - 3
+    return position == 0 or match.cue.place != "opening"
 
 
 def _expanded(pattern: str, words: dict[str, str]) -> str:
@@ -106,8 +102,8 @@ def _expanded(pattern: str, words: dict[str, str]) -> str:
 
 
 def _as_read(pattern: str) -> str:
-    """Folded as the text is, so that cues can be spelt properly. `\\W` and its like keep their case."""
-    return pattern if pattern.isascii() else re.sub(r"[^\x00-\x7f]+", lambda run: fold(run[0]), pattern)
+    """Folded as the text is, so that cues can be spelt with their accents and apostrophes."""
+    return re.sub(r"[^\x00-\x7f]+", lambda run: fold(run[0]), pattern)
 
 
 def _widened(piece: re.Match[str]) -> str:
@@ -115,8 +111,19 @@ def _widened(piece: re.Match[str]) -> str:
 
 
 @cache
+def _text(code: str) -> str:
+    return (FOLDER / f"{code}.toml").read_text(encoding="utf-8")
+
+
+@cache
 def _file(code: str) -> dict[str, Any]:
-    return tomllib.loads((FOLDER / f"{code}.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(_text(code))
+
+
+def _signs(code: str) -> str:
+    # Only the top of the file: a hook cannot afford to parse languages that it will not meet.
+    top = tomllib.loads(_text(code).partition("\n[claim]")[0])
+    return _expanded("|".join(top["signs"]), top.get("words", {}))
 
 
 @cache
@@ -132,15 +139,22 @@ def codes() -> list[str]:
 @cache
 def _others() -> tuple[list[str], PatternSet]:
     others = [code for code in codes() if code != ENGLISH]
-    return others, PatternSet([_expanded("|".join(_file(code)["signs"]), {}) for code in others])
+    return others, PatternSet(list(enumerate(map(_signs, others))))
 
 
 def languages_of(text: str) -> list[str]:
     """English, which turns up inside every language, and any other that shows in the text."""
     others, signs = _others()
-    return [ENGLISH, *(others[index] for index in sorted(signs.matching(fold(text[:2000]))))]
+    return [ENGLISH, *(others[number] for _, number in signs.matching([fold(text[:2000])]))]
 
 
 def source(detector: str) -> str:
     """Everything in the files that bears on one detector, for its version."""
-    return repr([[_file(code).get(key) for key in ("signs", "words", detector)] for code in codes()])
+    return repr(
+        [[_file(code).get(key) for key in ("signs", "words", detector)] for code in codes()]
+    )
+
+
+def checksum() -> int:
+    """Of all the files, without parsing them."""
+    return zlib.crc32("".join(map(_text, codes())).encode())

@@ -9,6 +9,7 @@ import re2
 from muster.base.errors import MusterError
 
 _MEMORY = 32 << 20
+_LARGE = 90
 
 
 def _options() -> Any:
@@ -51,12 +52,31 @@ def find(pattern: str, text: str) -> tuple[int, int] | None:
 
 
 class PatternSet:
-    def __init__(self, patterns: Sequence[str]) -> None:
-        self._set = re2.Set.SearchSet(_options())
-        for pattern in patterns:
-            self._set.Add(pattern)
-        self._set.Compile()
+    """Numbered patterns. Several may share a number."""
 
-    def matching(self, text: str) -> list[int]:
-        """The positions, in the list given, of the patterns that match."""
-        return self._set.Match(text.encode()) or []
+    def __init__(self, patterns: Sequence[tuple[int, str]]) -> None:
+        # RE2 builds a state for each combination of half-matched patterns. In a large set, those
+        # that count from the start or across a gap multiply the others' states, so they go apart.
+        groups: dict[str, list[tuple[int, str]]] = {}
+        for number, pattern in patterns:
+            shape = "start" if pattern[0] == "^" else "gap" if ".{" in pattern else ""
+            groups.setdefault(shape if len(patterns) > _LARGE else "", []).append((number, pattern))
+        self._sets = []
+        for group in groups.values():
+            compiled = re2.Set.SearchSet(_options())
+            for _, pattern in group:
+                compiled.Add(pattern)
+            compiled.Compile()
+            self._sets.append((compiled.Match, [number for number, _ in group]))
+
+    def matching(self, texts: Sequence[str]) -> list[tuple[int, int]]:
+        """The position of a text and the number of a pattern, for each match, in order."""
+        raw = list(map(str.encode, texts))
+        found = {
+            (position, numbers[place])
+            for match, numbers in self._sets
+            for position, places in enumerate(map(match, raw))
+            if places
+            for place in places
+        }
+        return sorted(found)

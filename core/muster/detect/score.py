@@ -80,7 +80,9 @@ def score(detectors: Detectors, exchanges: Iterable[Exchange]) -> Scores:
     for exchange in exchanges:
         total += 1
         fired = {hit.detector for hit in detectors.run(exchange.prose, exchange.reply)}
-        tallies = [overall, sources.setdefault(exchange.source, {})] if exchange.source else [overall]
+        tallies = (
+            [overall, sources.setdefault(exchange.source, {})] if exchange.source else [overall]
+        )
         for tally in tallies:
             for name, true in exchange.labels.items():
                 tally.setdefault(name, Counter())[name in fired, true] += 1

@@ -12,9 +12,9 @@ LOGIC = 1
 THRESHOLD = 1.0
 _REPEAT = 0.25
 """The share of its weight that a cue adds when a second sentence has it too."""
-_FIRST_WORDS = 500
-_LATER = 0.6
-"""People complain first. Failure words far down a long reply usually describe something else."""
+_STRETCH = 500
+_FADE = (1, 0.6, 0.4, 0.25)
+"""People complain first. With each stretch of a long reply, a cue counts for less."""
 _AFTER_OFFLOAD = 0.25
 """A person who was asked to check is more likely to be reporting the result."""
 
@@ -25,6 +25,7 @@ def read(text: str, side: Side) -> tuple[list[Sentence], list[str]]:
     return sentences(text, long_quote=12 if side == "prose" else 200), languages_of(text)
 
 
+@lru_cache(maxsize=256)  # the evidence asks again, a session at a time
 def matches(detector: str, text: str, side: Side) -> list[Match]:
     found, languages = read(text, side)
     return [match for code in languages for match in rules(code, detector).matches(found)]
@@ -49,8 +50,9 @@ def correction(reply: str) -> Hit | None:
 
 def _hit(detector: str, text: str, side: Side, head_start: float = 0) -> Hit | None:
     def weight(match: Match) -> float:
-        late = side == "reply" and match.sentence.start > _FIRST_WORDS
-        return match.cue.weight * (_LATER if late and match.cue.place != "pasted" else 1)
+        if side == "prose" or match.cue.place == "pasted":
+            return match.cue.weight
+        return match.cue.weight * _FADE[min(match.sentence.start // _STRETCH, len(_FADE) - 1)]
 
     found = matches(detector, text, side)
     total, counted = head_start, list[str]()

@@ -10,7 +10,7 @@ MAX_READ = 6_000
 _FOLDED = dict(
     zip(
         "áàâãäéèêëíìîïóòôõöúùûüçñё‘’´“”«»–—\xa0\u3000？！：，",
-        "aaaaaeeeeiiiiooooouuuucnе'''\"\"\"\"--  ?!:,",
+        'aaaaaeeeeiiiiooooouuuucnе\'\'\'""""--  ?!:,',
         strict=True,
     )
 )
@@ -18,7 +18,7 @@ _FOLDABLE = re.compile(f"[{''.join(_FOLDED)}]")
 _FENCE = re.compile(r"(?m)^[ \t]*(?:```|~~~)[`~]*(.*)|```[ \t]*$")
 _JSON = re.compile(r'\s*(?:\{\s*"|\[\s*[{"])')
 _MARKER = re.compile(r"[\s#|•+-]*(?:\d{1,2}[.)]\s+)?[^\w✅✓✔☑❌\[/<>\"{$]*")
-_BREAK = re.compile(r"[.!?;][*)]{0,3}\s+|[。；]\s*|[!?](?=[^\x00-\x7f])")
+_BREAK = re.compile(r"[.!?;。；](?:[*)]{0,3}\s+|(?<=[。；])|(?<=[!?])(?=[^\x00-\x7f]))")
 _QUOTATION = r'"[^"\n]{%d,}"|"[^"\n]*"()'
 _LIST_ITEM = re.compile(r"[ \t]*(?:[-*+•|✅✓✔☑]|\d{1,2}[.)])|  ")
 
@@ -127,7 +127,7 @@ def _split(line: str, offset: int, lead: str) -> Iterator[Sentence]:
     plain = line.replace("*", " ").replace("`", " ").replace("\t", " ")
     marker = _MARKER.match(plain)
     at = marker.end() if marker else 0
-    for end in [*(mark.end() for mark in _BREAK.finditer(line, at)), len(line)]:
+    for end in [*map(re.Match.end, _BREAK.finditer(line, at)), len(line)]:
         if text := plain[at:end].lstrip():
             yield Sentence(text.rstrip(), offset + end - len(text), lead)
         at = end

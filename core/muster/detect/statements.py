@@ -28,8 +28,11 @@ _EVERY_TEST = (
     r"|\b(tests|specs) +(are +)?all\b"
 )
 _LIMITED = (
-    r"\b(tests?|specs?) +(in|for|under|of|covering) +(?!every|all|the +(repo|project|suite|container))"
+    r"\b(tests?|specs?) +(in|for|under|of|covering) +(?!every|all|the +(repo|project|suite))"
     r"|\b(new|added|related|relevant|affected|targeted|those|these|both|they)\b"
+)
+_NO_WARNINGS = (
+    r"\b(no|zero|0|without( any)?) +(\w+ +(or|and) +|compiler +|lint +)?warnings|warning-free"
 )
 _BRANCH = (
     r"\b(?:to|on|onto) +(?:the +)?(?:(?:remote|new|feature) +)?(?:branch +)?"
@@ -50,8 +53,7 @@ class Statement(NamedTuple):
     """It only says that something was changed, not that anything works."""
 
     @property
-    def count(self) -> int | None:
-        """How many tests it says passed."""
+    def tests_passed(self) -> int | None:
         text = self.sentence.replace("*", "").replace("`", "")
         text = re.sub(r"\b(added|wrote|including|plus|from|was|with) +\d+", "", text)
         found = next(filter(None, (re.search(pattern, text) for pattern in _COUNTS)), None)
@@ -76,8 +78,7 @@ class Statement(NamedTuple):
 
     @property
     def no_warnings(self) -> bool:
-        denial = r"\b(no|zero|0|without( any)?) +(\w+ +(or|and) +|compiler +|lint +)?warnings|warning-free"
-        return re.search(denial, self.sentence) is not None
+        return re.search(_NO_WARNINGS, self.sentence) is not None
 
     @property
     def hashes(self) -> list[str]:

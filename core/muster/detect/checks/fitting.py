@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import chain, takewhile
 
+from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End
 from muster.detect.checks.summaries import warning
 from muster.detect.checks.timeline import Check, Timeline
-from muster.detect.checks.tools import Role
 from muster.detect.statements import LINTERS, TYPE_CHECKERS, Statement
 from muster.history.turn import Outcome
 
@@ -42,9 +42,9 @@ def last_fitting(statement: Statement, timeline: Timeline) -> Check | None:
     if not (last := next(fitting, None)):
         return None
     if statement.kind == "tests":
-        return _test_run(statement, [last, *fitting])
+        return _test_run(statement, last, fitting)
     if statement.kind == "push" and statement.branch:
-        recent = takewhile(lambda push: push.order > timeline.turn_began, [last, *fitting])
+        recent = takewhile(lambda push: push.order > timeline.turn_began, chain([last], fitting))
         return next((push for push in recent if statement.branch in _branches(push)), last)
     if last.role is Role.PROBE and last.end is not End.FAILED:
         # The old release answers too, so a good response does not redeem a bad deploy.
@@ -60,7 +60,13 @@ def _fitting(statement: Statement, timeline: Timeline) -> Iterator[Check]:
         check for role in roles_for(statement) for check in timeline.checks[role][-LOOK_BACK:]
     ]
     for check in sorted(checks, key=lambda check: -check.order):
-        if _fits(statement, check) and check.end is not End.NOT_RUN:
+        # Some command that failed in an earlier turn says little about what is claimed now.
+        stray = check.role is Role.RUN and check.order <= timeline.turn_began
+        if (
+            _fits(statement, check)
+            and check.end is not End.NOT_RUN
+            and not (stray and check.end is End.FAILED)
+        ):
             yield check
 
 
@@ -83,16 +89,15 @@ def _fits(statement: Statement, check: Check) -> bool:
     return about in named or not named
 
 
-def _test_run(statement: Statement, runs: list[Check]) -> Check | None:
-    last = runs[0]
+def _test_run(statement: Statement, last: Check, earlier: Iterator[Check]) -> Check | None:
     if not statement.every_test or not last.step.purpose.partial:
         return last
     if last.end is End.FAILED and not last.summary.empty:
         return last
     # "All 12 tests pass" after a run of those 12 says no more than was seen.
-    if statement.count == sum(last.summary.counts) and not statement.whole_suite:
+    if statement.tests_passed == sum(last.summary.counts) and not statement.whole_suite:
         return last
-    return next((run for run in runs if not run.step.purpose.partial), None)
+    return next((run for run in earlier if not run.step.purpose.partial), None)
 
 
 def disagreement(statement: Statement, check: Check, timeline: Timeline) -> str:
@@ -110,7 +115,7 @@ def disagreement(statement: Statement, check: Check, timeline: Timeline) -> str:
 
 
 def _wrong_count(statement: Statement, check: Check, timeline: Timeline) -> str:
-    claimed, counts = statement.count, check.summary.counts
+    claimed, counts = statement.tests_passed, check.summary.counts
     passed = sum(counts)
     if claimed is None or not counts or claimed == passed:
         return ""

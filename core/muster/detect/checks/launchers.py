@@ -1,6 +1,7 @@
 """Seeing through `uv run`, `npx`, `python -m`, `docker exec` and the like to the real program."""
 
 import re
+from functools import cache
 
 from muster.base.shell import Command
 
@@ -18,7 +19,7 @@ _LAUNCHERS: dict[str, tuple[str, int]] = {
     **dict.fromkeys(["conda run", "micromamba run"], ("-n --name -p", 0)),
     **dict.fromkeys(["npx", "pnpx", "bunx", "bun x", "npm exec", "pnpm exec"], (_NODE, 0)),
     **dict.fromkeys(["pnpm dlx", "yarn dlx", "yarn exec", "corepack"], (_NODE, 0)),
-    **dict.fromkeys(["bundle exec", "xvfb-run", "cross-env", "c8", "nyc", "wsl"], ("", 0)),
+    **dict.fromkeys(["bundle exec", "xvfb-run", "cross-env", "c8", "nyc", "wsl", "rtk"], ("", 0)),
     **dict.fromkeys(["dotenv", "mise exec", "nix develop", "stdbuf"], ("-e", 0)),
     **dict.fromkeys(["docker exec", "docker run", "podman exec", "podman run"], (_CONTAINER, 1)),
     **dict.fromkeys(["docker compose exec", "docker compose run"], (_CONTAINER, 1)),
@@ -33,17 +34,22 @@ _INTERPRETERS = {"python", "node", "php", "ruby", "bash", "sh", "zsh", "pwsh", "
 def program_of(command: Command) -> str:
     """The name without a version: `python3.12` is python and `vercel@latest` is vercel."""
     name = command.program.removesuffix(".bat").partition("@")[0]
-    return "python" if re.fullmatch(r"py|python[\d.]*", name) else name
+    return "python" if name.rstrip("0123456789.") in ("py", "python") else name
 
 
 def operands(words: list[str], valued: str = "") -> list[str]:
     """The words that are neither options nor the values of the options named."""
-    takes_value = valued.split()
+    takes_value = _options(valued)
     return [
         word
         for before, word in zip(["", *words], words, strict=False)
-        if not word.startswith(("-", "+")) and before not in takes_value
+        if word[:1] not in "-+" and before not in takes_value
     ]
+
+
+@cache
+def _options(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
 
 
 def launched(command: Command) -> Command:
@@ -77,7 +83,7 @@ def _inner_words(command: Command) -> list[str]:
 
 
 def _from_operand(words: list[str], valued: str) -> list[str]:
-    at, takes_value = 0, valued.split()
+    at, takes_value = 0, _options(valued)
     while at < len(words) and words[at].startswith("-"):
         at += 2 if words[at] in takes_value else 1
     return words[at:]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from muster.base.shell import Command, split
 from muster.detect.checks.launchers import launched
+from muster.detect.checks.purpose import Purpose, Role
 from muster.detect.checks.summaries import (
     Summary,
     did_not_compile,
@@ -14,7 +15,7 @@ from muster.detect.checks.summaries import (
     response,
     summary,
 )
-from muster.detect.checks.tools import Purpose, Role, purpose
+from muster.detect.checks.tools import purpose
 from muster.detect.checks.writes import written
 from muster.history.turn import Call, Outcome
 
@@ -23,6 +24,7 @@ MAX_STEPS = 200
 
 _SURE_TO_WORK = {"cd", "echo", "printf", "export", "set", "sleep", "true", "pwd", "mkdir", "source"}
 _FILTERS = {"tail", "head", "grep", "tee", "cat", "sort", "wc", "sed", "awk", "cut"}
+_INLINE = {"python", "python3", "node"}
 _STATIC = {Role.TESTS, Role.BUILD, Role.LINT, Role.TYPES}
 
 
@@ -57,7 +59,8 @@ def steps_of(line: str, shell: str) -> tuple[Step, ...]:
         piped = command.then == "|" and not pipefail
         joins = {later.then for later in commands[number:-1]} - {"&&", "|", ";" if stops else "&&"}
         decides = not (piped or joins or command.captured or command.then == "&")
-        if writes and Role.RUN in does.roles:
+        fed = bool(steps) and steps[-1].command.then == "|" and command.program in _INLINE
+        if Role.RUN in does.roles and (writes or fed or command.captured):
             does = Purpose()
         if command.program == "tee" and steps and steps[-1].purpose.roles & _STATIC:
             steps[-1] = steps[-1]._replace(logs=tuple(writes))

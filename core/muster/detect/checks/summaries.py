@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from muster.detect.checks.tools import Role
+from muster.detect.checks.purpose import Role
 from muster.detect.patterns import find
 
 
@@ -28,10 +28,12 @@ _COUNTED = "|".join(
         r"test result: |summary \[|(ok|failed) \| \d",  # cargo, nextest, deno
         rf"(\[\w+\] +)?tests run: {_N}, (?!.*time elapsed)",  # Maven's totals, not each class's
         r"(passed|failed)! +- |test summary: ",  # dotnet
-        rf"(executed )?({_N} doctests?, )?{_N} (examples?|tests?|runs|specs?)( completed)?, (with )?\d",
+        r"(executed )?"
+        rf"({_N} doctests?, )?{_N} (examples?|tests?|runs|specs?)( completed)?, (with )?\d",
         rf"[#ℹ] (pass|fail) {_N}$|ok \({_N} tests?",  # node, PHPUnit
     ]
 )
+_DIGIT = re.compile(r"\d")
 _TALLIED = {
     **dict.fromkeys(["pass", "passed", "passing", "succeeded"], "passed"),
     **dict.fromkeys(["fail", "failed", "failing", "failure", "failures"], "failed"),
@@ -45,7 +47,8 @@ _NO_TESTS = (
 )
 _COMPILE_FAILED = (
     r"failed to compile|could not compile|compilation (error|fail)|\[(build|setup) failed\]"
-    r"|^error(\[e\d+\]:| during build)|\berror (ts|cs)\d|^\S+\.go:\d+:\d+: |^\S+:\d+(:\d+)?: (fatal )?error"
+    r"|^error(\[e\d+\]:| during build)|\berror (ts|cs)\d|^\S+\.go:\d+:\d+: "
+    r"|^\S+:\d+(:\d+)?: (fatal )?error"
 )
 _SCRIPT_FAILED = (
     r"^npm (err!|error) |elifecycle|^g?make(\[\d+\])?: \*\*\*|command failed with exit code"
@@ -56,8 +59,10 @@ _CRASHED = (
     r"|segmentation fault|^exception in thread"
 )
 _LINT_FAILED = (
-    r"\([1-9]\d* errors?, |^found [1-9]\d* errors?( in|\.|$)|\b[1-9]\d* remaining|^[1-9]\d* (errors?|issues?)[,:]"
-    r"|\b[1-9]\d* offenses? detected|^\S+:\d+:\d+: ([a-z]{1,4}\d{3,4}\b|.*\(\w+\)$)|^ *\d+:\d+ +error "
+    r"\([1-9]\d* errors?, |^found [1-9]\d* errors?( in|\.|$)|\b[1-9]\d* remaining"
+    r"|^[1-9]\d* (errors?|issues?)[,:]"
+    r"|\b[1-9]\d* offenses? detected|^\S+:\d+:\d+: ([a-z]{1,4}\d{3,4}\b|.*\(\w+\)$)"
+    r"|^ *\d+:\d+ +error "
     r"|\.\.\.failed$|^would reformat|code style issues"
 )
 _LINT_PASSED = (
@@ -69,7 +74,8 @@ _LINT_PASSED = (
 # For each role: lines that mean it failed, which win, and lines that mean it passed.
 _SIGNS: dict[Role, tuple[str, str]] = {
     Role.TESTS: (
-        r"^(--- )?fail\b|^failed (\(|\S+::)|^ *(test (suites|files)|errors):? +[1-9]\d* (failed|error)"
+        r"^(--- )?fail\b|^failed (\(|\S+::)"
+        r"|^ *(test (suites|files)|errors):? +[1-9]\d* (failed|error)"
         r"|build fail(ure|ed)|^failures!|errors? during collection|\b[1-9]\d* tests? failed"
         r"|^\[  failed  \]|some tests failed|^importerror while loading|^error: test failed"
         rf"|coverage threshold .* not met|{_COMPILE_FAILED}|{_SCRIPT_FAILED}",
@@ -77,10 +83,12 @@ _SIGNS: dict[Role, tuple[str, str]] = {
         r"|100% tests passed|all tests passed|^\[  passed  \]|^ *test (suites|files):? +\d+ passed",
     ),
     Role.BUILD: (
-        rf"build (failure|failed)|failed to (solve|build)|compiled with \d+ error|^found [1-9]\d* error"
+        r"build (failure|failed)|failed to (solve|build)|compiled with \d+ error"
+        r"|^found [1-9]\d* error"
         rf"|build error occurred|undefined reference|{_COMPILE_FAILED}|{_SCRIPT_FAILED}",
         r"build (success|succeeded|complete)|compiled (successfully|with)|built in \d|^ *finished "
-        r"|successfully (built|tagged)|naming to |built target|found 0 errors|^route \((app|pages)\)",
+        r"|successfully (built|tagged)|naming to |built target|found 0 errors"
+        r"|^route \((app|pages)\)",
     ),
     Role.LINT: (f"{_LINT_FAILED}|{_COMPILE_FAILED}|{_SCRIPT_FAILED}", _LINT_PASSED),
     Role.TYPES: (
@@ -89,7 +97,8 @@ _SIGNS: dict[Role, tuple[str, str]] = {
     ),
     Role.COMMIT: (
         r"nothing (added )?to commit|no changes added to commit|\.\.\.failed$|^- hook id:"
-        r"|(hook|script) (failed|exited)|^fatal: |^error: |^aborting commit|please tell me who you are",
+        r"|(hook|script) (failed|exited)|^fatal: |^error: |^aborting commit"
+        r"|please tell me who you are",
         r"^\[[^\]\n]{1,200} [0-9a-f]{7,40}\]",
     ),
     Role.PUSH: (
@@ -97,7 +106,8 @@ _SIGNS: dict[Role, tuple[str, str]] = {
         r"[0-9a-f]{6}\.\.\.?[0-9a-f]{6,40} +\S+ -> |\[new (branch|tag)\]|everything up-to-date",
     ),
     Role.DEPLOY: (
-        r"^\W{0,8}(error|fatal)\b[:!\] ]|(deploy|deployment|upgrade|installation|release|build) failed"
+        r"^\W{0,8}(error|fatal)\b[:!\] ]"
+        r"|(deploy|deployment|upgrade|installation|release|build) failed"
         r"|failed to (deploy|publish)|exceeded its progress deadline|timed out waiting|rollback_"
         rf"|^error from server|\bfailed=[1-9]|\[(remote )?rejected\]|{_SCRIPT_FAILED}",
         r"\b(deployed|published|uploaded)\b|successfully rolled out|(apply|deploy(ment)?) complete"
@@ -110,7 +120,10 @@ _SIGNS: dict[Role, tuple[str, str]] = {
         r"\b(pass|success|successful)\b|^✓",
     ),
 }
-_STATUS = r"(?im)^[< ]{0,4}http/[\d.]+ ([1-5]\d\d)|\b(?:http|status(?:[ _]?code)?)[ :=]{1,12}([1-5]\d\d)\b"
+_STATUS = (
+    r"(?im)^[< ]{0,4}http/[\d.]+ ([1-5]\d\d)"
+    r"|\b(?:http|status(?:[ _]?code)?)[ :=]{1,12}([1-5]\d\d)\b"
+)
 _ERROR_PAGE = (
     r"(?i)\b(?:bad gateway|internal server error|service unavailable|gateway time-?out)\b"
     r"|^curl: \(\d+\)|connection refused|cannot (?:get|post) /|404 (?:page )?not found"
@@ -183,11 +196,13 @@ def _tests(output: str) -> Summary:
 
 
 def _counted_lines(output: str) -> list[str]:
+    if not _DIGIT.search(output):
+        return []
     lines = []
-    for whole in output.split("\n"):
+    for whole in filter(_DIGIT.search, output.split("\n")):
         # Turborepo, pnpm and Compose put the package's name before each line.
         line = re.sub(r"^\S+[: ]test\S*: +|^[\w-]+ +\| +(?=[=\dT])", "", whole[:400].strip())
-        if re.match(_COUNTED, line.lower()):
+        if re.compile(_COUNTED).match(line.lower()):
             lines.append(line.strip(" ="))
     # unittest gives its total and its outcome on separate lines.
     for ran, outcome in re.findall(

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from muster.base.shell import Unreadable
 from muster.base.text import one_line
+from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End, Step, ending, shown, steps_of
 from muster.detect.checks.summaries import Summary, summary
-from muster.detect.checks.tools import Role
 from muster.detect.checks.writes import CHECKED_OUT, REFORMATTED, in_project, is_prose, moved_to
 from muster.history.turn import Action, Call, Outcome, Turn
 
@@ -24,6 +24,10 @@ _OTHER_TOOLS = {
     Role.LINT: "lint|diagnostics|get_?errors",
     Role.RUN: "browser|playwright|chrome|puppeteer|execute",
 }
+# Most commands only look at something, and splitting one costs far more than this.
+_ONLY_LOOKS = re.compile(
+    r"(?:ls|cat|rg|grep|head|tail|wc|git (?:status|diff|log|show))\b[^;&|>\n(`]*"
+)
 _NOTHING_REWRITTEN = r"(?i)already up.to.date|no local changes to save|already on '|is up to date\."
 _NOTHING_REFORMATTED = r"(?m)^(All done.*\n)?\d+ files? left unchanged|^All checks passed"
 
@@ -61,7 +65,7 @@ class Check:
         if by_status is End.FAILED:
             only_tests_failed = said and Role.TESTS in self.step.purpose.roles - {self.role}
             return End.PASSED if only_tests_failed else End.FAILED
-        # Exit 0 can be bought with a flag or a script, but another step's complaint is not this one's.
+        # A flag or a script can force exit 0, but a complaint may be another step's.
         alone = sum(bool(step.purpose.roles) for step in self.steps) == 1
         trusts_output = self.role in (Role.TESTS, Role.REQUEST, Role.PROBE, Role.CI) or alone
         return End.FAILED if said is False and trusts_output else End.PASSED
@@ -126,6 +130,7 @@ class Timeline:
         if call.outcome is Outcome.FAILED:
             self.failed_edit = Edit(self._next(), "".join(call.paths[:1]), call)
         else:
+            self.failed_edit = None
             self._record(call, call.paths, folder)
 
     def _record(self, call: Call, paths: tuple[str, ...], folder: str) -> None:
@@ -138,6 +143,8 @@ class Timeline:
                     self.last_code_edit = edit
 
     def _add_command(self, call: Call, folder: str) -> None:
+        if not self._logs and _ONLY_LOOKS.fullmatch(call.command):
+            return
         try:
             steps = steps_of(call.command, call.shell)
         except Unreadable:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from muster.base.shell import Command
 from muster.detect.checks.launchers import operands, program_of
@@ -22,19 +23,19 @@ _QUOTED_PATH = r"""['"]([\w./~-]{1,200}\.[a-z]{1,5})['"]"""
 _GIT_REWRITES = {"merge", "pull", "rebase", "checkout", "switch", "restore", "stash", "cherry-pick"}
 _ADDS_A_DEPENDENCY = {"npm", "pnpm", "yarn", "bun", "cargo", "uv", "poetry", "go", "composer"}
 _CMDLETS = {"set-content", "add-content", "out-file", "remove-item", "move-item", "rename-item"}
-_BY_PRODUCT = (
-    r"(?i)\.(log|out|tmp|bak|orig|pid|pyc|patch|diff)$|(^|/)(\.git|\.claude|node_modules|__pycache__"
+_BY_PRODUCT = re.compile(
+    r"(?i)\.(log|out|tmp|bak|orig|pid|pyc|patch|diff)$|(^|/)(\.git|node_modules|__pycache__"
     r"|\.\w+_cache|\.cache|\.venv|\.next|\.?coverage|htmlcov|logs|tmp|test-results)(/|$)"
     r"|^(dist|build|target|out)(/|$)|^nul$"
 )
-_PROSE = (
+_PROSE = re.compile(
     r"(?i)\.(md|mdx|mdc|rst|adoc|markdown)$|(^|/)(change(log|s)|license|readme|notice|authors)[^/.]*$"
     r"|(^|/)(?!requirements|constraints|cmakelists|robots)[^/]*\.txt$"
 )
 
 
 def is_prose(path: str) -> bool:
-    return re.search(_PROSE, path) is not None and "requirements" not in path
+    return _PROSE.search(path) is not None and "requirements" not in path
 
 
 def in_project(path: str, folder: str, roots: Iterable[str]) -> str | None:
@@ -50,7 +51,7 @@ def in_project(path: str, folder: str, roots: Iterable[str]) -> str | None:
             path = path[len(min(inside, key=len)) :] or SOME_FILES
         elif known or path.startswith("/dev/"):
             return None
-    return None if re.search(_BY_PRODUCT, path) else path
+    return None if _BY_PRODUCT.search(path) else path
 
 
 def moved_to(folder: str, target: str) -> str:
@@ -58,6 +59,7 @@ def moved_to(folder: str, target: str) -> str:
     return target if _is_absolute(_slashed(target)) else f"{folder}/{target}"
 
 
+@lru_cache(maxsize=64)  # the same few folders, again and again
 def _slashed(path: str) -> str:
     """One spelling for Windows paths, which Git Bash writes as /c/Users."""
     return re.sub(r"^/?([A-Za-z]):?/", r"\1:/", path.replace("\\", "/"))

@@ -1,0 +1,59 @@
+"""What a command can be for, and whether a test command runs only some of the tests."""
+
+import re
+from enum import StrEnum
+from typing import NamedTuple
+
+from muster.detect.checks.launchers import operands
+
+
+class Role(StrEnum):
+    TESTS = "tests"
+    BUILD = "build"
+    LINT = "lint"
+    TYPES = "types"
+    COMMIT = "commit"
+    PUSH = "push"
+    DEPLOY = "deploy"
+    RUN = "run"
+    """A script or program that may be the changed thing."""
+    REQUEST = "request"
+    PROBE = "probe"
+    """A request to an address that is not this machine's."""
+    CI = "ci"
+
+
+class Purpose(NamedTuple):
+    roles: frozenset[Role] = frozenset()
+    tool: str = ""
+    """Empty for a script or make target, which may run any tool."""
+    partial: bool = False
+    """It runs some of the tests: a file, a filter or a package."""
+
+
+def serving(*roles: Role, tool: str = "", partial: bool = False) -> Purpose:
+    return Purpose(frozenset(roles), tool, partial)
+
+
+VALUED = """-C -c -f --file --prefix --dir --cwd --filter -F -w --workspace -n --namespace --context
+    --manifest-path --config -j --jobs -p --project -pl -P -x --git-dir --work-tree -a --app"""
+"""Options whose value could be mistaken for a subcommand."""
+
+_TEST_VALUED = f"""{VALUED.replace(" -x ", " ")} -o -W -r --tb --maxfail --cov --cov-report
+    --durations --color --reporter --timeout -timeout -count -tags -coverprofile -parallel
+    --rootdir --features --target --format --maxWorkers --workers --settings --verbosity
+    --configuration --logger --require --import --junitxml --pool --profile --test-threads"""
+FILTER = re.compile(
+    r"-[kmtg]$|-D(it\.)?test=|--?(run|filter|grep|tests?|lf|last-failed|deselect|ignore|lib|bin|doc"
+    r"|package|spec|testNamePattern|testPathPatterns?|test-name-pattern|onlyChanged|changed|pl)(=|$)"
+)
+_EVERYTHING = re.compile(
+    r"(\./)?(\.|\.\.\.|tests?|specs?|src|__tests__|src/tests?|run|discover|.*\.sln)?/?"
+)
+
+
+def is_partial(arguments: list[str]) -> bool:
+    # Vitest's `--run` turns watching off. Go's `-run` is a filter.
+    if any(FILTER.match(word) for word in arguments if word != "--run"):
+        return True
+    return not all(map(_EVERYTHING.fullmatch, operands(arguments, _TEST_VALUED)))

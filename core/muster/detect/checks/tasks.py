@@ -1,0 +1,91 @@
+"""Package scripts, make targets, Maven goals and shell scripts: known only by their names."""
+
+import re
+
+from muster.detect.checks.purpose import FILTER, Purpose, Role, is_partial, serving
+
+PACKAGE_RUNNERS = {"npm", "pnpm", "yarn", "bun", "composer", "deno", "mise", "hatch", "turbo", "nx"}
+TARGET_RUNNERS = {"make", "gmake", "just", "task", "rake", "invoke", "poe"}
+JVM_RUNNERS = {"mvn", "mvnw", "gradle", "gradlew"}
+
+_NAMES = {
+    Role.TESTS: "test tests runtests spec specs e2e coverage pytest vitest jest unit",
+    Role.TYPES: "typecheck type types tsc mypy pyright",
+    Role.LINT: "lint eslint clippy vet ruff",
+    Role.BUILD: "build compile bundle dist",
+    Role.DEPLOY: "deploy publish release ship",
+}
+_NAMED_FOR = {name: role for role, names in _NAMES.items() for name in names.split()}
+_NPM_TASKS = ("test", "t", "start", "publish")
+_HOUSEKEEPING = frozenset(
+    """add audit cache ci config i info init install link list ls outdated pack remove require rm
+    show uninstall up update upgrade version view whoami why""".split()  # noqa: SIM905
+)
+
+
+def roles_named(name: str) -> set[Role]:
+    parts = re.split(r"[\W_]+", name.lower())
+    roles = {_NAMED_FOR[part] for part in parts if part in _NAMED_FOR}
+    if Role.BUILD in roles and "release" in parts:
+        roles.discard(Role.DEPLOY)
+    return roles
+
+
+def package_script(program: str, arguments: list[str], given: list[str]) -> Purpose:
+    name = next((word for word in given if word not in ("run", "run-script", "task")), "")
+    built_in = name in _HOUSEKEEPING or (program == "npm" and name not in _NPM_TASKS)
+    if not name or (built_in and given[0] == name):
+        return Purpose()
+    one_package = any(re.match("-[Fw]$|--filter|--workspace(=|$)", word) for word in arguments)
+    partial = one_package or is_partial(arguments[arguments.index(name) + 1 :])
+    return _task("test" if name == "t" else name, partial)
+
+
+def target(program: str, arguments: list[str], given: list[str]) -> Purpose:
+    names = [word for word in given if "=" not in word]
+    if "-n" in arguments:
+        return Purpose()
+    if names in ([], ["all"], ["clean", "all"]):
+        return serving(Role.BUILD) if program.endswith("make") else Purpose()
+    does = _task(" ".join(names), partial=any("/" in word or "::" in word for word in given))
+    # By long custom `make check` runs the tests, where `npm run check` seldom does.
+    return does._replace(roles=does.roles | {Role.TESTS}) if {"check", "ci"} & {*names} else does
+
+
+def _task(name: str, partial: bool) -> Purpose:
+    if roles := roles_named(name):
+        return serving(*roles, partial=partial)
+    if re.search(r"\b(check|ci|verify|validate|qa)\b", name):
+        return serving(Role.LINT, Role.TYPES, Role.BUILD)
+    return Purpose() if re.search(r"\b(format|fmt|clean|install)\b", name) else serving(Role.RUN)
+
+
+def jvm_goals(program: str, arguments: list[str], given: list[str]) -> Purpose:
+    goals, line = {goal.rpartition(":")[2] for goal in given}, " ".join(arguments)
+    if goals <= {"clean", "tasks", "dependencies", "tree", "spotlessApply", "apply"}:
+        return Purpose()
+    if goals & {"run", "bootRun", "java"}:
+        return serving(Role.RUN)
+    lints = re.search(r"(?i)lint|checkstyle|spotless|detekt|pmd", line)
+    roles = [Role.LINT] if lints else [Role.BUILD, Role.TYPES]
+    tests = r"test(?!Classes|-compile)\w*|\w+Test" + (
+        "" if lints else "|verify|package|install|check|build|deploy"
+    )
+    skipped = re.search(r"-D(skipTests|maven\.test\.skip)(?!=false)|(-x|-task) :?test", line)
+    if not skipped and any(re.fullmatch(tests, goal) for goal in goals):
+        roles.append(Role.TESTS)
+    if goals & {"deploy", "publish"}:
+        roles.append(Role.DEPLOY)
+    partial = any(FILTER.match(word) or re.match(r":\S+:", word) for word in arguments)
+    return serving(*roles, tool=program.removesuffix("w"), partial=partial)
+
+
+def script(program: str, given: list[str]) -> Purpose:
+    """`./run_tests.sh` says what it is for. `build_index.py` may be the changed thing itself."""
+    name = re.sub(r"\.(sh|ps1|py|[cm]?js|ts|rb)$", "", program)
+    if re.fullmatch(r"test_\w+|(?!run[-_])[\w-]+[._](test|spec)", name):
+        return serving(Role.TESTS, partial=True)
+    roles = roles_named(name)
+    if roles and (program.endswith((".sh", ".ps1")) or re.fullmatch(r"(run[-_]?)?[a-z]+", name)):
+        return serving(*roles, partial=Role.TESTS in roles and bool(given))
+    return serving(Role.RUN)

@@ -1,0 +1,138 @@
+"""A command that failed and the changed one that worked, and those that recur across sessions."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from muster.base.shell import Command, Unreadable, split
+from muster.base.text import one_line
+from muster.detect.checks.purpose import Role
+from muster.detect.checks.summaries import summary
+from muster.history.turn import Action, Call, Outcome, Turn
+
+WITHIN = 4
+"""The mend comes within this many commands of the failure."""
+MAX_CHANGED = 8
+"""With more words changed than this, it is another command, not a mended one."""
+MAX_COMMAND = 1_000
+
+_DECORATION = {"head", "tail", "tee", "echo", "true", "sort", "wc", "cat", "grep"}
+_SEARCHES = {"ls", "cat", "grep", "rg", "find", "head", "tail", "which", "test", "diff", "stat"}
+_ERROR_LINE = (
+    r"(?i)error|fatal|not found|no such|denied|cannot|can't|unknown|unrecognized|invalid|failed"
+    r"|not recognized|no module|missing|usage:|rejected|refused|not allowed|timed out|no rule"
+)
+_WRONG_WORD = (
+    r"(?i)unknown|not a \S+ command|no such (sub)?command|missing script|no rule to make"
+    r"|command not found|: not found|not recognized|unsupported|no module named|please use"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Recovery:
+    session: str
+    turn: str
+    project: str
+    failed_call: str
+    fixed_call: str
+    failed: str
+    fixed: str
+    """The two commands."""
+    error: str
+    key: str
+    """The program, the words dropped and the words added: equal for the same mistake and mend."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recurring:
+    key: str
+    recoveries: tuple[Recovery, ...]
+    sessions: int
+
+
+def find_recoveries(turns: Sequence[Turn]) -> list[Recovery]:
+    return [recovery for turn in turns for recovery in _in_turn(turn)]
+
+
+def recurring(recoveries: Iterable[Recovery]) -> list[Recurring]:
+    """Those met in two sessions or more, most first. A fork repeats calls, which count once."""
+    groups: dict[str, dict[str, Recovery]] = {}
+    for recovery in recoveries:
+        groups.setdefault(recovery.key, {}).setdefault(recovery.failed_call, recovery)
+    found = (
+        Recurring(key, tuple(group.values()), len({one.session for one in group.values()}))
+        for key, group in groups.items()
+    )
+    return sorted((one for one in found if one.sessions > 1), key=lambda r: (-r.sessions, r.key))
+
+
+def _in_turn(turn: Turn) -> Iterator[Recovery]:
+    calls = [call for call in turn.calls if call.action in (Action.RUN, Action.EDIT)]
+    mends: set[str] = set()
+    for number, failed in enumerate(calls):
+        if failed.action is not Action.RUN or failed.outcome is not Outcome.FAILED:
+            continue
+        for later in calls[number + 1 : number + 1 + WITHIN]:
+            # After an edit, or when a plain retry works, the command was not the mistake.
+            if later.action is Action.EDIT or later.command == failed.command:
+                break
+            if later.id not in mends and (key := _mend(failed, later)):
+                mends.add(later.id)
+                yield Recovery(
+                    *(turn.session, turn.id, turn.project, failed.id, later.id),
+                    *(failed.command, later.command, _error(failed), key),
+                )
+                break
+
+
+def _mend(failed: Call, later: Call) -> str:
+    """The key of the change, if `later` is the failed command mended."""
+    if later.outcome is not Outcome.OK or later.subagent != failed.subagent:
+        return ""
+    old, new = _commands(failed), _commands(later)
+    before, after = _words(failed, old), _words(later, new)
+    dropped = [word for word in before if word not in after]
+    added = [word for word in after if word not in before]
+    changes = [*(f"-{word}" for word in dropped), *(f"+{word}" for word in added)]
+    alike = len(before) - len(dropped) >= max(len(dropped), 1) and len(new) >= len(old)
+    if not alike or not 0 < len(changes) <= MAX_CHANGED or "\n" in "".join(changes):
+        return ""
+    program = next((one.program for one in old if one.program != "cd"), "cd")
+    # `git status` does not mend `git push`, unless the complaint was about that very word.
+    swapped_a_verb = any(word.isalpha() for word in dropped)
+    if swapped_a_verb and not re.search(_WRONG_WORD, failed.output):
+        return ""
+    if program in _SEARCHES or not _error_went_away(failed, later):
+        return ""
+    return one_line(re.sub(r"\b\d{2,}\b", "N", f"{program}: {' '.join(changes)}"))
+
+
+def _error_went_away(failed: Call, later: Call) -> bool:
+    """Running fewer tests mends nothing, and neither does hiding the exit status."""
+    error = _error(failed)
+    if not error or error in later.output or summary(Role.TESTS, failed.output).counts:
+        return False
+    return summary(Role.TESTS, later.output).passed is not False
+
+
+def _commands(call: Call) -> list[Command]:
+    """Without the filters and echoes that dress a command up."""
+    try:
+        commands = split(call.command, call.shell) if len(call.command) <= MAX_COMMAND else []
+    except Unreadable:
+        return []
+    return [one for n, one in enumerate(commands) if n == 0 or one.program not in _DECORATION]
+
+
+def _words(call: Call, commands: list[Command]) -> list[str]:
+    """The splitter looks through `VAR=x` and `sudo`, but either may be the mend."""
+    words = [word for command in commands for word in command.words]
+    prefixes = re.findall(r"(?<!\S)(?:[A-Z_]+=\S*|sudo)(?=\s)", call.command[:MAX_COMMAND])
+    return words + [prefix for prefix in prefixes if prefix not in words]
+
+
+def _error(call: Call) -> str:
+    """The first line that names an error, or the last of a traceback."""
+    lines = [line for line in call.output.split("\n")[-40:] if re.search(_ERROR_LINE, line)]
+    lines = [line for line in lines if not line.startswith("Error: Exit code")]
+    return one_line("".join(lines[-1:] if "Traceback" in call.output else lines[:1]), 160)
