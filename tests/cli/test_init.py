@@ -38,8 +38,10 @@ def test_with_nobody_to_ask_it_says_what_it_found_and_changes_nothing(muster, ho
     before, found = every_byte(home.user), muster("init").stdout
     assert all(name in found for name in ("claude logs", "-src-shop/memory", "~/Brain"))
     assert "/gone" not in found
-    assert "--yes" in muster("init", "--vault", "notes", code=1).stderr
     assert every_byte(home.user) == before
+    assert "--yes" in muster("init", "--vault", "notes", code=1).stderr
+    assert not (home.user / "notes").exists()
+    assert not home.settings_file.exists()
 
 
 def test_a_vault_alone_installs_nothing_and_is_enough_for_a_night(muster, home, claude, crontab):

@@ -203,6 +203,14 @@ def test_after_damage_the_fresh_start_does_not_bury_the_backup(muster, home, clo
     muster("backup")
 
 
+def test_lost_decisions_can_be_let_go(muster, home):
+    decide(home, "Labelled", Answer("label", "t1", "real"))
+    muster("backup")
+    home.decisions_db.unlink()
+    muster("backup", code=1)
+    assert muster("backup", "--anyway", "--json").json["changed"]
+
+
 def test_restore_names_the_cause_when_there_is_nothing_to_restore(muster, home, tmp_path):
     assert "--from" in muster("restore", code=1).stderr
     assert "nowhere" in muster("restore", "--from", tmp_path / "nowhere", code=1).stderr

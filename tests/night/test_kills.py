@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import shutil
 import signal
 import sys
@@ -25,18 +26,18 @@ pytestmark = [
 ]
 
 STEPS = ("os.rename", "os.remove", "sqlite3.connect", "subprocess.Popen")
-# For the quick test: the step that follows each stage's first lasting write.
+# For the quick test: a step of each stage that comes when its work is half done.
 WRITING = {
-    "mine": 2,
-    "pull": 7,
-    "route": 9,
-    "regenerate": 5,
-    "banner": 5,
-    "eval": 4,
-    "explore": 3,
-    "commit": 9,
-    "backup": 16,
-    "report": 3,
+    "mine": "os.rename.*hook-log",
+    "pull": "--ff-only",
+    "route": "os.rename.*_inbox.md",
+    "regenerate": "os.rename.*tasks.md",
+    "banner": "os.remove.*projects.md",
+    "eval": "os.rename.*candidates.toml",
+    "explore": "history.db",
+    "commit": "'--only'",
+    "backup": "update-ref",
+    "report": "os.rename.*reports",
 }
 
 
@@ -48,16 +49,16 @@ def prepare(home):
     return root
 
 
-def night_killed_in(home, name, step):
-    """Kill just before that step of the stage. False if it has fewer, and was killed at its end."""
+def night_killed_in(home, name, step, like=""):
+    """Kill just before that step of the stage. False if it has fewer, and was cut at its end."""
     if child := os.fork():
         code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         assert code in (-signal.SIGKILL, 3)
         return code != 3
     steps, stage = itertools.count(1), STAGES[name]
 
-    def watch(event, _):
-        if event in STEPS and next(steps) == step:
+    def watch(event, arguments):
+        if event in STEPS and re.search(like, f"{event} {arguments}") and next(steps) == step:
             os.kill(os.getpid(), signal.SIGKILL)
 
     def doomed(night):
@@ -88,10 +89,10 @@ def assert_recovers(home, root, name):
     assert "config/config.toml" in git(repository_of(home), "ls-tree", "-r", "HEAD")
 
 
-@pytest.mark.parametrize(("name", "step"), WRITING.items())
-def test_the_next_night_recovers_from_a_kill(home, name, step):
+@pytest.mark.parametrize("name", WRITING)
+def test_the_next_night_recovers_from_a_kill(home, name):
     root = prepare(home)
-    assert night_killed_in(home, name, step)
+    assert night_killed_in(home, name, 1, like=WRITING[name])
     assert_recovers(home, root, name)
 
 
@@ -106,4 +107,4 @@ def test_the_next_night_recovers_from_a_kill_at_every_step(home, name):
             break
         for folder in home.user.iterdir():
             shutil.rmtree(folder)
-    assert step > WRITING[name]
+    assert step > 1

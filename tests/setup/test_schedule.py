@@ -99,6 +99,14 @@ def test_the_persons_crontab_survives_install_and_uninstall(muster, programs):
     assert table.read_bytes() == theirs
 
 
+def test_uninstall_in_another_home_leaves_this_ones_entry(muster, programs, monkeypatch, tmp_path):
+    programs.add("crontab", CRONTAB)
+    muster("schedule", "install", "--yes")
+    monkeypatch.setenv("MUSTER_HOME", str(tmp_path / "trial"))
+    muster("schedule", "uninstall")
+    assert "--if-due" in (programs.folder / "table").read_text()
+
+
 def test_a_crontab_that_cannot_be_read_is_never_written(muster, programs):
     programs.add("crontab", "echo 'crontab: Permission denied' >&2; exit 1")
     assert "left as it is" in muster("schedule", "install", "--yes", code=1).stderr

@@ -9,7 +9,7 @@ from muster.base.text import markdown_text
 from muster.night.stage import Night, Skipped
 from muster.vault.banner import banner_change, banner_text
 from muster.vault.folder import Vault
-from muster.vault.indexes import rows_now
+from muster.vault.generated import REGISTRY
 
 PROMPT = Path(__file__).with_name("write-banner.md")
 MOST_LINES = 60
@@ -24,8 +24,8 @@ def banner(night: Night) -> str:
     """A model that fails leaves the banner that code wrote, and a failed stage."""
     vault = night.writable_vault()
     night.unless_dry("write the banner")
-    if not rows_now(vault):
-        raise Skipped("the vault has no managed notes to index")
+    if not (vault.root / REGISTRY).exists():
+        raise Skipped("the vault has no index")
     plain = banner_text(vault)
     if night.model is None:
         return _write(night, vault, plain, "code")

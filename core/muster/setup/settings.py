@@ -19,6 +19,8 @@ class Watch:
     mend: str = ""
 
     def __post_init__(self) -> None:
+        if not (self.name.strip() and self.file.strip()):
+            raise ValueError("a watch needs a name and a file")
         if not 0 < self.hours < 100_000:
             raise ValueError("hours must be above 0 and below 100,000")
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from muster.base.change import Change
 from muster.base.errors import MusterError
 from muster.base.home import Home
+from muster.setup.background import night_log
 from muster.setup.schedulers.job import CHANGED, Job, Standing, ask, installed, tell
 
 NAME = "cron"
@@ -18,7 +19,9 @@ def usable(home: Home) -> bool:
 
 
 def registered(home: Home) -> bool:
-    return BEGIN in ask(home, "crontab", "-l").output
+    """The table is the account's, so an entry for another home's night does not count."""
+    table = ask(home, "crontab", "-l").output
+    return BEGIN in table and _quoted(str(night_log(home))) in table
 
 
 def preview(home: Home, job: Job) -> list[Change]:

@@ -48,7 +48,7 @@ def usable(home: Home) -> bool:
 
 
 def registered(home: Home) -> bool:
-    return ask(home, "schtasks", "/Query", "/TN", TASK).code == 0
+    return _file(home).exists() and ask(home, "schtasks", "/Query", "/TN", TASK).code == 0
 
 
 def preview(home: Home, job: Job) -> list[Change]:
