@@ -6,6 +6,7 @@ Needs Linux, npm and `unshare`. MUSTER_TEST_CLIENTS names a folder that keeps th
 import json
 import os
 import subprocess
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -174,3 +175,21 @@ def test_status_raises_an_alarm_when_the_client_skips_the_hooks(client, home, mu
     [status] = muster("hooks", "status", "--json", code=1).json["agents"]
     assert status["state"] == "dead"
     assert "and none was logged" in status["evidence"]
+
+
+@pytest.mark.parametrize("fetched", ["codex"], indirect=True)
+def test_codex_runs_a_trusted_hook_and_installing_again_keeps_the_trust(client, home, muster):
+    settings = hook_path(home, "codex")
+    [handler] = json.loads(settings.read_text())["hooks"]["PreToolUse"][0]["hooks"]
+    approved = {"event_name": "pre_tool_use", "hooks": [handler | {"async": False}]}
+    digest = sha256(json.dumps(approved, sort_keys=True, separators=(",", ":")).encode())
+    with settings.with_name("config.toml").open("a") as config:  # as Codex's own dialog does
+        config.write(f'[hooks.state."{settings}:pre_tool_use:0:0"]\n')
+        config.write(f'trusted_hash = "sha256:{digest.hexdigest()}"\n')
+    muster("hooks", "install", "--yes")
+    assert muster("hooks", "status", "--json").json["agents"][0]["state"] == "alive"
+
+    client.trusting = False
+    client.ask("Make the marker", client.shell("touch denied.marker"), "I could not.")
+    assert not (client.folder / "denied.marker").exists()
+    assert logged(home, "evaluation")[0]["denied"] == "no-marker"

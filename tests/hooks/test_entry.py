@@ -101,6 +101,17 @@ def test_arguments_from_a_later_muster_exit_zero_in_silence(home, arguments):
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
 
 
+def test_the_pre_tool_hook_can_prepare_its_cues_without_site_packages(home, configure):
+    shop = repository(home)
+    confirm_clause(home, shop, 1, "Pushing", "Force it", "Ask first", commands=("git push",))
+    write(shop / "Atlas.md", "")
+    configure('[vault]\nfolder = "~/shop"\n')
+    assert (
+        "Ask first"
+        in call(home, "tool", payload("claude", "tool", shop, command="git push")).context
+    )
+
+
 def test_hooks_are_silent_inside_musters_own_model_calls(home):
     assert call(home, "tool", deleting(home), "MUSTER_MODEL_CALL=1 ").output == ""
     assert not home.data.exists()

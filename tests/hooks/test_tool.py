@@ -18,7 +18,7 @@ def test_a_blocking_rule_denies_and_everything_else_gets_no_opinion(home, shop, 
     agent = Agent(home, shop, name)
 
     assert "Instead:" in agent.run(ROOT_DELETE).denial
-    for command in ("ls", "git stash", f"{ROOT_DELETE} # muster-allow", "git 'unclosed"):
+    for command in ("ls", "git stash", f"{ROOT_DELETE} # muster-allow", "git stash 'unclosed"):
         assert agent.run(command).output == ""
     records = logged(home, "evaluation")
     assert [(r["denied"], len(r["rules"]), r["bypassed"], r["unparsed"]) for r in records] == [

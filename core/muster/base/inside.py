@@ -16,9 +16,9 @@ def work_root(folder: Path) -> Path:
 
 
 def is_inside(root: Path, path: Path) -> bool:
-    real, top = Path(os.path.realpath(path)), os.path.realpath(root)
+    real, top = (os.path.join(os.path.realpath(one), "") for one in (path, root))
     # .git/config can hold a token.
-    return real.is_relative_to(top) and ".git" not in real.relative_to(top).parts
+    return real.startswith(top) and ".git" not in real[len(top) :].lower().split(os.sep)
 
 
 def read_inside(root: Path, path: Path) -> Document:

@@ -81,6 +81,8 @@ def brief(pieces: Sequence[Piece], budget: int = CLIENT_CAP) -> Briefing:
             return Briefing(everything, tuple(pieces), ())
 
     waiting = Counter(pieces[n].source for n in order)
+    # Long clauses or a long issue must not leave an agent ignorant of what it has already done.
+    reserved = min(sum(p.size + 60 for p in pieces if p.tier is Tier.TASK_MEMORY), budget // 3)
     chosen: set[int] = set()
     text, misses = _not_shown(waiting, budget), 0
     for number in order:
@@ -90,7 +92,7 @@ def brief(pieces: Sequence[Piece], budget: int = CLIENT_CAP) -> Briefing:
         rest = waiting - Counter([piece.source])
         body = worded([pieces[n] for n in sorted({*chosen, number})])
         trial = f"{body}\n{_not_shown(rest, budget)}".rstrip()
-        if _fits(trial, budget):
+        if _fits(trial, budget - reserved if piece.tier in (Tier.CLAUSE, Tier.TASK) else budget):
             text, waiting = trial, rest
             chosen.add(number)
         elif (misses := misses + 1) > 50:  # the room is used up

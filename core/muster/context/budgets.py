@@ -100,7 +100,7 @@ def litter(home: Home, folders: Iterable[Path] = ()) -> list[Path]:
 
 
 def _measured(home: Home, agent: str, root: Path | None) -> Loaded:
-    files, unread, seen = [], [], set()
+    files, unread, seen = [], [], set[str]()
     waiting = list(_candidates(home, agent, root))
     for path in waiting:  # grows, as imports are found
         real = os.path.realpath(path)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
+from muster.base import database
 from muster.base.document import Document
 from muster.base.errors import MusterError, explain
 from muster.base.home import Home
@@ -64,7 +65,7 @@ class Sources:
 
     @cached_property
     def clauses(self) -> list[Clause]:
-        with self.looking():
+        with self.looking(), _impatient():
             return confirmed_clauses(self.home, self.project)
         return []
 
@@ -91,7 +92,7 @@ class Sources:
             return []
         if len(prompt) > 2 * _SEARCHED_CHARACTERS:  # a request stands before or after a paste
             prompt = f"{prompt[:_SEARCHED_CHARACTERS]} {prompt[-_SEARCHED_CHARACTERS:]}"
-        said, found = triggers.spoken(prompt), {}
+        said, found = triggers.spoken(prompt), dict[str, Piece]()
         for root, trigger in self._triggers:
             if keyword := next((k for k in trigger.keywords if triggers.spoken(k) in said), None):
                 found |= {p.key: p for p in self._pointers(root, trigger, f"keyword {keyword}")}
@@ -165,9 +166,20 @@ class Sources:
         source = self._shown(root / triggers.NAME)
         for target in trigger.targets:
             if not triggers.target_fault(root, target):
-                yield Piece(Tier.TRIGGER, heading, source, f"See {self._shown(root / target)}", why)
+                shown = self._shown(root / target) + "/" * target.endswith("/")
+                yield Piece(Tier.TRIGGER, heading, source, f"See {shown}", why)
 
     def _shown(self, path: Path) -> str:
         """A path that the agent can open from the repository's root."""
         inside = path.is_relative_to(self.root)
         return path.relative_to(self.root).as_posix() if inside else self.home.short(path)
+
+
+@contextmanager
+def _impatient() -> Iterator[None]:
+    """An agent is waiting, so a locked database gets a second and not the usual minute."""
+    usual, database.BUSY_SECONDS = database.BUSY_SECONDS, 1
+    try:
+        yield
+    finally:
+        database.BUSY_SECONDS = usual

@@ -11,6 +11,10 @@ from muster.base.own_call import VARIABLE as MODEL_CALL
 from muster.hooks.dialects import DIALECTS
 from muster.hooks.event import Event
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muster.hooks.precompiled import Precompiled
+
 DEADLINE_SECONDS = 5
 MAX_PAYLOAD_BYTES = 50_000_000
 HANDLERS = {
@@ -25,30 +29,55 @@ HANDLERS = {
 
 def main(arguments: list[str]) -> None:
     agent, name, *variables = [*arguments, "", ""]
-    os.environ.update(variable.split("=", 1) for variable in variables if variable.find("=") > 0)
+    for key, _, value in (variable.partition("=") for variable in variables):
+        if key and value:
+            os.environ[key] = value
     event = Event(agent, name, os.environ)
     _thread.start_new_thread(_give_up, (event,))
     try:
-        if output := respond(event, sys.stdin.buffer.read(MAX_PAYLOAD_BYTES)):
+        payload = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES)
+        precompiled = _equip(event) if name != "tool" and _answers(event) else None
+        if output := respond(event, payload):
             sys.stdout.buffer.write(f"{output}\n".encode())
             sys.stdout.flush()
+        if precompiled:
+            precompiled.save()
+    except Exception as error:
+        event.fail(error)
     finally:
         os._exit(0)  # also spares the agent the interpreter's clean-up
 
 
+def _equip(event: Event) -> "Precompiled":
+    """Set this process up for a hook that is not on the pre-tool path."""
+    import gc
+    import site
+
+    gc.disable()  # the process ends before a collection would pay
+    site.main()  # the libraries that -S left out
+    from muster.hooks.precompiled import Precompiled
+
+    precompiled = Precompiled(event.cache)
+    precompiled.install()
+    return precompiled
+
+
 def respond(event: Event, payload: bytes) -> str:
     """What to print. A denial that was reached stands, even if something fails after it."""
-    if event.env.get(MODEL_CALL) or event.agent not in DIALECTS or event.name not in HANDLERS:
+    if not _answers(event):
         return ""
     try:
         event.read(_parsed(payload))
-        if event.name != "tool":
-            event.find_libraries()
         module = __import__(f"muster.hooks.{HANDLERS[event.name]}", fromlist=[event.name])
         getattr(module, event.name)(event)
     except Exception as error:
         event.fail(error)
     return DIALECTS[event.agent](event)
+
+
+def _answers(event: Event) -> bool:
+    """Not inside Muster's own model calls, nor for a hook that a later Muster installed."""
+    return not event.env.get(MODEL_CALL) and event.agent in DIALECTS and event.name in HANDLERS
 
 
 def _parsed(payload: bytes) -> dict[str, object]:

@@ -82,26 +82,18 @@ class Event:
 
         return Home.find(self.env)
 
-    def find_libraries(self) -> None:
-        """Leave the pre-tool path: bring back the site-packages that `-S` left out."""
-        from muster.base import database
-
-        if sys.flags.no_site:
-            import site
-
-            site.main()
-            database.BUSY_SECONDS = 1  # an agent is waiting
-
     def log(self, kind: str, **fields: object) -> None:
-        about = (self.agent, self.session, self.folder)
+        def append(folder: str, kind: str, **fields: object) -> None:
+            hook_log.append(folder, kind, self.agent, self.session, self.folder, **fields)
+
         try:
-            hook_log.append(self.data, kind, *about, **fields)
+            append(self.data, kind, **fields)
         except OSError as error:
             # The cache may be on another disk, and an import looks there too.
             cause = f"the hook log cannot be written: {explain(error).message}"
             try:
-                hook_log.append(self.cache, kind, *about, **fields)
-                hook_log.append(self.cache, "failure", *about, event=self.name, error=cause)
+                append(self.cache, kind, **fields)
+                append(self.cache, "failure", event=self.name, error=cause)
             except OSError:
                 return
 

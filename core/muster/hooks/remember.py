@@ -41,12 +41,10 @@ def _after(text: str) -> list[str]:
     return [" ".join(" ".join(lines).split())]
 
 
-def remember(event: Event, sources: Sources) -> None:
+def remember(event: Event, sources: Sources, facts: list[str]) -> None:
     from muster.vault.commit import commit_capture
     from muster.vault.inbox import capture
 
-    if not (facts := facts_in(event.prompt)):
-        return
     if (vault := sources.vault) is None:
         if event.given.claim("said-no-vault"):
             event.notice = (

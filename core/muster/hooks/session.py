@@ -6,6 +6,7 @@ from pathlib import Path
 from muster.context.briefing import CLIENT_CAP, Piece, Tier, brief
 from muster.context.sources import Sources
 from muster.hooks.event import Event
+from muster.hooks.remember import facts_in, remember
 from muster.ledger.carry import is_short
 
 _COMPACTED = "compacted"
@@ -30,14 +31,13 @@ def prompt(event: Event) -> None:
     sources = Sources(event.home, Path(event.folder))
     if _COMPACTED in event.given.keys():  # noqa: SIM118
         _tell(event, sources, _opening(event, sources), sources.budget)
-    if not event.subagent and "remember" in event.prompt.lower():
-        from muster.hooks.remember import remember
-
+    if facts := [] if event.subagent else facts_in(event.prompt):
         with sources.looking():
-            remember(event, sources)
+            remember(event, sources, facts)
 
     known = event.given.keys()
-    previous = _previous(event, sources) if sources.clauses and is_short(event.prompt) else ""
+    answering = sources.clauses and is_short(event.prompt) and not facts
+    previous = _previous(event, sources) if answering else ""
     pieces = sources.fitting(event.prompt, previous, known) + sources.triggered(event.prompt)
     room = CLIENT_CAP - len(event.context.encode()) - 2
     _tell(event, sources, [piece for piece in pieces if piece.key not in known], room)

@@ -62,7 +62,6 @@ def _carry(event: Event) -> None:
 
 def _cues(event: Event, root: str) -> list[cues.Cue]:
     if (found := cues.prepared(event.data, event.cache, root)) is None:
-        event.find_libraries()
         from pathlib import Path
 
         from muster.context.sources import Sources

@@ -11,12 +11,12 @@ import sys
 from pathlib import Path
 
 from muster.base.home import Home
-from muster.base.shell import Unreadable, split
 
 SCRIPT = Path(__file__).parents[1] / "hooks" / "run.py"
 GONE = "Muster is gone, so its hooks do nothing. Install it again, or remove them from {file}"
 
 _OURS = re.compile(r"muster[/\\]hooks[/\\]run\.py\b")
+_QUOTES = "'‘’‚‛"  # all the same to PowerShell
 _FOLDER_VARIABLES = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")
 
 
@@ -39,11 +39,15 @@ def is_ours(command: object) -> bool:
 
 def missing_files(command: str, shell: str) -> list[str]:
     """Of the interpreter and the script that an installed command names, those that are gone."""
-    try:
-        calls = [one.words for one in split(command, shell) if any(map(is_ours, one.words))]
-    except Unreadable:
-        return []
-    named = [word for words in calls for word in (words[0], *filter(is_ours, words))]
+    if shell == "powershell":
+        quoted = re.findall(f"'((?:[^{_QUOTES}]|[{_QUOTES}]{{2}})*)'", command)
+        words = [re.sub(f"([{_QUOTES}])\\1", r"\1", word) for word in quoted]
+    else:
+        try:
+            words = shlex.split(command)
+        except ValueError:
+            return []
+    named = [*words[:1], *filter(is_ours, words)]
     return [word for word in named if Path(word).is_absolute() and not Path(word).exists()]
 
 
@@ -69,5 +73,4 @@ def _notice(agent: str, file: str) -> str:
 
 
 def _powershell_word(word: str) -> str:
-    # PowerShell takes curly quotes for quotes too.
-    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
+    return "'" + re.sub(f"[{_QUOTES}]", r"\g<0>\g<0>", word) + "'"

@@ -113,7 +113,9 @@ def _target_column(headings: list[str]) -> int | None:
 
 
 def _trigger(line: int, signals: str, targets: str) -> Trigger:
-    keywords, paths, commands = [], [], []
+    keywords: list[str] = []
+    paths: list[str] = []
+    commands: list[str] = []
     for typed in _SIGNAL.findall(signals.replace("<br>", ",")):
         signal = typed.strip().removeprefix("**").replace(":**", ":").replace("`", "").strip()
         signal = signal.strip("\"'“”‘’")
