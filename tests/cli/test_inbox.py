@@ -16,6 +16,7 @@ def test_lines_are_routed_then_settled_from_the_command_line(home, clock, muster
         in muster("inbox", "file", 2, "billing", "--replace", 3, *where, code=1).stderr
     )
     muster("inbox", *where, "file", 2, "billing", "--replace", 1)
+    muster("inbox", "--dry-run", "drop", 1, *where, code=2)
     muster("inbox", "drop", 1, *where)
     assert "## Now\n- billing cut-over is 2 May" in text_of(vault, BILLING)
 

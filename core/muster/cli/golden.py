@@ -33,6 +33,8 @@ def golden(ctx: click.Context, as_json: bool, vault_folder: Path | None) -> None
     """
     if ctx.invoked_subcommand is None:
         ctx.invoke(listing, as_json=as_json, vault_folder=vault_folder)
+    elif as_json:
+        ctx.fail(f"Only --vault may stand before {ctx.invoked_subcommand!r}.")
 
 
 @golden.command("list")

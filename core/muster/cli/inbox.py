@@ -37,6 +37,8 @@ def inbox(
       muster inbox file 3 "Billing API" --replace 1
     """
     if ctx.invoked_subcommand:
+        if dry_run or no_model or as_json:
+            ctx.fail(f"Only --vault may stand before {ctx.invoked_subcommand!r}.")
         return
     vault = open_vault(Home.find(), vault_folder)
     model = None if dry_run or no_model else find_model(vault.home)
