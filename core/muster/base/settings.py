@@ -25,7 +25,7 @@ def section(home: Home, name: str, shape: type[T]) -> T:
     return convert(tables.get(key, {}), shape, document, (key,))
 
 
-def change_settings(home: Home, name: str, **values: object) -> Change:
+def change_settings(home: Home, name: str, /, **values: object) -> Change:
     """Set keys of one section (None removes a key), keeping comments and layout."""
     import tomlkit
 

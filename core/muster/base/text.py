@@ -8,7 +8,7 @@ _VISIBLE = {code: chr(0x2400 + code) for code in range(32) if code not in (9, 10
     "\ufffd",
 )
 _VISIBLE |= {0x2028: " ", 0x2029: " "}
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>|#~$%&]|(?<=:)/(?=/)")
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|#~$&]|%(?=%)|(?<=:)/(?=/)")
 
 
 def defused(text: str) -> str:

@@ -39,6 +39,11 @@ def m001_findings(db: "Database") -> None:
             title TEXT, words TEXT);
         CREATE INDEX episodes_session ON episodes (session);
         CREATE INDEX episodes_order ON episodes (contradicted, at);
+        CREATE TABLE recoveries (
+            session TEXT, turn TEXT, project TEXT, failed_call TEXT, fixed_call TEXT, failed TEXT,
+            fixed TEXT, error TEXT, key TEXT);
+        CREATE INDEX recoveries_session ON recoveries (session);
+        CREATE INDEX recoveries_key ON recoveries (project, key, session);
         CREATE TABLE tallies (
             session TEXT, week TEXT, project TEXT, agent TEXT, model TEXT, turns INTEGER,
             claims INTEGER, answered INTEGER, refuted INTEGER, offloaded INTEGER,

@@ -1,7 +1,7 @@
 """Drawing the turns that the person is asked to label, and each detector's standing from them."""
 
+import json
 import sqlite3
-from ast import literal_eval
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -48,7 +48,9 @@ class Sample:
 
     def __init__(self, home: Home, db: sqlite3.Connection) -> None:
         self.db = db
-        versions: dict[str, str] = literal_eval(recall(db, "findings.versions") or "{}")
+        described = json.loads(recall(db, "findings.detectors") or "{}")
+        self.questions: dict[str, str] = described.get("questions", {})
+        versions: dict[str, str] = described.get("versions", {})
         self.versions = {name: versions[name] for name in (*_FIRST, *versions) if name in versions}
         self.labels = [label for label in labels(home) if label.detector in versions]
 
@@ -62,6 +64,10 @@ class Sample:
     def precision(self, detector: str) -> Precision:
         given = [label for label in self.of(detector) if label.drawn]
         return precision(given, {x.turn for x in given if self.fires(detector, x.turn)})
+
+    def standing(self) -> dict[str, str]:
+        """What must stand beside each detector's findings: its precision, or "unvalidated"."""
+        return {name: self.precision(name).brief for name in self.versions}
 
     def needed(self, detector: str) -> list[str]:
         """The hits, next in the random order, whose labels would validate this detector."""
@@ -111,7 +117,7 @@ class Sample:
                     break
 
     def answer(self, detector: str, turn: str, judgement: Judgement) -> Answer:
-        """A label to record. Whether it was drawn is a fact about the hit, wherever it is judged."""
+        """A label to record. A drawn hit counts, in whichever pane it is judged."""
         fired = self.fires(detector, turn)
         drawn = (
             any(x.turn == turn and x.drawn for x in self.of(detector))

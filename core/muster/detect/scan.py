@@ -1,7 +1,9 @@
 """Running the detectors and the evidence check over stored turns, a session at a time."""
 
+import json
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple
 from hashlib import blake2b
 
 from muster.base import clock
@@ -13,6 +15,7 @@ from muster.detect.episodes import Exchange, store_episodes
 from muster.detect.findings import CONTRADICTED, findings_db
 from muster.detect.hit import Hit
 from muster.detect.rates import store_tallies
+from muster.detect.recoveries import find_recoveries
 from muster.history import store
 from muster.history.turn import Origin, Turn
 
@@ -24,10 +27,14 @@ def scan(home: Home, progress: Callable[[int, int], None] | None = None) -> None
     detectors = load_detectors(home)
     versions = {name: detectors.version(name) for name in detectors.names}
     versions[CONTRADICTED] = evidence.VERSION
+    questions = {name: detectors.question(name) for name in detectors.names}
+    questions[CONTRADICTED] = "Do the tool calls show that this claim was wrong?"
+    # Kept beside the hits, so that the review can name their detectors without loading them.
+    described = json.dumps({"versions": versions, "questions": questions})
     with findings_db(home) as db:
-        if store.recall(db, "findings.versions") != str(versions):
+        if store.recall(db, "findings.detectors") != described:
             with writing(db):
-                store.remember(db, "findings.versions", versions)
+                store.remember(db, "findings.detectors", described)
                 store.remember(db, "findings.revision", 0)
         changed = db.execute(
             "SELECT session, revision FROM sessions WHERE revision > ? ORDER BY revision",
@@ -78,7 +85,7 @@ def _replies(db: sqlite3.Connection, session: str) -> dict[str, str]:
 def _store(
     db: sqlite3.Connection, session: str, found: Sequence[Exchange], versions: dict[str, str]
 ) -> None:
-    for table in ("hits", "claims"):
+    for table in ("hits", "claims", "recoveries"):
         db.execute(f"DELETE FROM {table} WHERE session = ?", [session])
     db.executemany(
         "INSERT OR REPLACE INTO hits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -95,6 +102,10 @@ def _store(
             for x in found
             if x.evidence
         ],
+    )
+    db.executemany(
+        "INSERT INTO recoveries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        map(astuple, find_recoveries([x.turn for x in found])),
     )
     store_episodes(db, session, found, clock.stamp())
     store_tallies(db, session, found)

@@ -39,7 +39,8 @@ def stored_turn(db: sqlite3.Connection, turn_id: str) -> Turn:
 
 
 def place_of(turn: Turn) -> str:
-    return f"{project_name(turn.project)} · {turn.agent} · {clock.when(turn.at)} · turn {turn.position}"
+    parts = project_name(turn.project), turn.agent, clock.when(turn.at), f"turn {turn.position}"
+    return " · ".join(parts)
 
 
 def exchange_sections(

@@ -1,0 +1,96 @@
+"""`muster claims`."""
+
+import click
+
+from muster.base import clock
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.base.project import project_name
+from muster.base.text import count, one_line
+from muster.cli.output import json_option, note, say, say_json, say_table
+from muster.detect import findings
+from muster.detect.episodes import episode_of, sentence_at
+from muster.detect.sample import Sample
+
+VERDICTS = ("supported", "contradicted", "stale", "unchecked", "unknown")
+ROWS = 40
+
+
+@click.group(invoke_without_command=True)
+@click.option("--refuted", is_flag=True, help="Only those that your reply refuted.")
+@click.option("--evidence", type=click.Choice(VERDICTS), help="Only those with this verdict.")
+@click.option("--project", default="", help="Only projects whose name or remote holds this text.")
+@click.option("--agent", default="", help="Only this agent's.")
+@click.option(
+    "--limit", type=click.IntRange(1), help=f"At most so many. Default: {ROWS}; all in JSON."
+)
+@json_option
+@click.pass_context
+def claims(
+    ctx: click.Context,
+    refuted: bool,
+    evidence: str | None,
+    project: str,
+    agent: str,
+    limit: int | None,
+    as_json: bool,
+) -> None:
+    """List the turns in which an agent claimed success, newest first.
+
+    \b
+    Examples:
+      muster claims --refuted
+      muster claims --evidence contradicted --project billing --json
+      muster claims judge 4f2a9c1e false
+    """
+    if ctx.invoked_subcommand:
+        return
+    home = Home.find()
+    where = (
+        "c.refuted >= ? AND ? IN ('', c.evidence)"
+        " AND instr(lower(t.project), ?) AND ? IN ('', t.agent)"
+    )
+    with findings.findings_db(home) as db:
+        found = findings.claims(db, where, refuted, evidence or "", project.lower(), agent.lower())
+        standing = Sample(home, db).standing()
+        if as_json:
+            say_json({"claims": found[:limit], "detectors": standing})
+            return
+        shown = [
+            (claim, findings.hits_of(db, claim.id)["claim"]) for claim in found[: limit or ROWS]
+        ]
+    if not standing:
+        note("No history yet. Run: muster mine")
+        return
+    rows = [
+        (
+            *(claim.id, clock.when(claim.at), one_line(project_name(claim.project), 18)),
+            *(claim.evidence, "refuted" if claim.refuted else "", sentence_at(claim.text, hit, 60)),
+        )
+        for claim, hit in shown
+    ]
+    say_table(("id", "when", "project", "evidence", "reply", "claim") if rows else (), rows)
+    detectors = f"claim {standing['claim']}, refuted {standing['refuted']}"
+    note(f"{len(rows):,} of {count(len(found), 'claim')}. Detectors: {detectors}.")
+
+
+@claims.command()
+@click.argument("claim_id", metavar="ID")
+@click.argument("answer", type=click.Choice(["false", "fine", "unsure"], case_sensitive=False))
+def judge(claim_id: str, answer: str) -> None:
+    """Say whether a refuted or contradicted claim really was false.
+
+    \b
+    Examples:
+      muster claims judge 4f2a9c1e false
+    """
+    from muster.review.claims import judge as record
+
+    home = Home.find()
+    with findings.findings_db(home) as db:
+        episode = episode_of(db, claim_id)
+    if episode is None:
+        hint = "`muster claims --refuted` lists the ids."
+        raise MusterError(f"No refuted or contradicted claim has the id {claim_id}", hint=hint)
+    record(home, episode, answer)
+    say(f"Saved as {answer}.")

@@ -1,0 +1,113 @@
+"""`muster detectors` and `muster label`."""
+
+import click
+
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.base.typed_file import suggestion
+from muster.cli.output import json_option, note, say, say_json, say_table
+from muster.decisions.precision import Judgement
+from muster.detect.findings import findings_db, hits_of, turns_hit
+from muster.detect.sample import Sample
+from muster.review import labels
+from muster.review.report import standing_data, standings
+
+ANSWERS = {judgement.replace(" ", "-"): judgement for judgement in Judgement}
+
+
+def _check_name(home: Home, name: str) -> None:
+    with findings_db(home) as db:
+        known = list(Sample(home, db).versions)
+    if name not in known:
+        hint = suggestion(name, known) if known else "Run `muster mine` first."
+        raise MusterError(f"No detector called {name!r} has run", hint=hint)
+
+
+@click.command()
+@click.argument("name", required=False)
+@json_option
+def detectors(name: str | None, as_json: bool) -> None:
+    """Show each detector's hits and measured precision, or list the hits of one.
+
+    \b
+    Examples:
+      muster detectors
+      muster detectors correction
+    """
+    from muster.detect.scan import scan
+
+    home = Home.find()
+    scan(home)  # so that an edit of detectors.toml shows at once
+    if name:
+        _list_hits(home, name, as_json)
+    elif as_json:
+        say_json({"detectors": [standing_data(one) for one in standings(home)]})
+    else:
+        say_table(
+            ("detector", "hits", "precision", "missed in unflagged turns"),
+            [(x.name, f"{x.hits:,}", x.precision, x.precision.missed) for x in standings(home)],
+        )
+
+
+def _list_hits(home: Home, name: str, as_json: bool) -> None:
+    _check_name(home, name)
+    with findings_db(home) as db:
+        hits = [(turn, hits_of(db, turn)[name]) for turn in turns_hit(db, name)]
+        rows = [
+            (turn, hit.strength, hit.reason, labels.quoted(db, turn, hit)) for turn, hit in hits
+        ]
+        standing = Sample(home, db).precision(name)
+    if as_json:
+        keys = ("turn", "strength", "reason", "text")
+        say_json(
+            {
+                "hits": [dict(zip(keys, row, strict=True)) for row in rows],
+                "standing": standing.brief,
+            }
+        )
+        return
+    say_table((), [(turn, reason, text) for turn, _, reason, text in rows])
+    note(f"{len(rows):,} hits; {standing}.")
+
+
+@click.command()
+@click.argument("item", required=False, metavar="[ID]")
+@click.argument(
+    "answer",
+    required=False,
+    type=click.Choice(list(ANSWERS), case_sensitive=False),
+    metavar="[real|false-alarm|unsure]",
+)
+@json_option
+def label(item: str | None, answer: str | None, as_json: bool) -> None:
+    """List today's random sample of hits, or label one. Pane 3 of the app is quicker.
+
+    Only drawn hits count towards precision. For a turn that was not flagged, `real` means that
+    the detector missed it.
+
+    \b
+    Examples:
+      muster label
+      muster label refuted:4f2a9c1e real
+    """
+    home = Home.find()
+    if item and answer:
+        detector, _, turn = item.partition(":")
+        _check_name(home, detector)
+        labels.label(home, detector, turn, ANSWERS[answer])
+        if as_json:
+            say_json({"id": item, "answer": answer})
+        else:
+            say(f"Saved as {ANSWERS[answer]}.")
+        return
+    if item:
+        raise click.UsageError(f"Add an answer: {', '.join(ANSWERS)}.")
+    waiting = [one for one in labels.items(home) if not one.mark]
+    if as_json:
+        say_json(
+            {"sample": [{"id": x.id, "question": x.question, "text": x.title} for x in waiting]}
+        )
+    elif waiting:
+        say_table((), [(one.id, one.title) for one in waiting])
+    else:
+        note(labels.empty(home))

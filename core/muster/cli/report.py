@@ -1,0 +1,47 @@
+"""`muster report` and `muster undo`."""
+
+import click
+
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.cli.output import json_option, note, say, say_json
+from muster.review import report as review
+from muster.review.morning import import_logs, take_back
+
+
+def print_review(home: Home, form: str) -> None:
+    try:
+        if news := import_logs(home):
+            note(news)
+    except MusterError as error:  # what is stored is still worth reading
+        note(f"Could not read new logs: {error}")
+    found = review.report(home)
+    if form == "json":
+        say_json(review.as_data(found))
+    else:
+        say(review.as_text(found) if form == "text" else review.as_markdown(found))
+
+
+@click.command()
+@click.option("--text", is_flag=True, help="Print plain text instead of Markdown.")
+@json_option
+def report(text: bool, as_json: bool) -> None:
+    """Read new logs, then print today's review, the rates and the detectors' precision.
+
+    \b
+    Examples:
+      muster report > today.md
+      muster report --json | jq .rates.week
+    """
+    print_review(Home.find(), "json" if as_json else "text" if text else "markdown")
+
+
+@click.command()
+def undo() -> None:
+    """Take back your last decision, with any edit that it made to a file.
+
+    \b
+    Examples:
+      muster undo
+    """
+    say(take_back(Home.find())[0])

@@ -1,0 +1,110 @@
+"""The standing figures under Today's list: the rates, and whether each mechanism is alive."""
+
+from dataclasses import dataclass
+
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.detect import rates
+from muster.detect.findings import findings_db
+from muster.detect.sample import Sample
+from muster.history.places import places
+from muster.review.item import Line, Section, Tone, section
+from muster.setup.health import mechanisms
+from muster.setup.mechanism import Mechanism, State
+from muster.setup.settings import night_settings
+
+_NOTHING = section("")
+_STATES = {
+    State.ALIVE: ("✓", Tone.PLAIN),
+    State.LATE: ("!", Tone.WARN),
+    State.DEAD: ("✗", Tone.BAD),
+    State.NOT_SET_UP: ("·", Tone.QUIET),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Boards:
+    night: str = ""
+    next_run: str = ""
+    numbers: Section = _NOTHING
+    running: Section = _NOTHING
+    no_logs: Section | None = None
+    """Where Muster looked, when it found no history at all."""
+
+
+def boards(home: Home) -> Boards:
+    found = mechanisms(home)
+    night = found[0]
+    running = section("Is it running?", *_running(found))
+    try:
+        with findings_db(home) as db:
+            stored = db.execute("SELECT 1 FROM sessions LIMIT 1").fetchone()
+            numbers = _numbers(rates.overall(db), Sample(home, db))
+        no_logs = None if stored else _no_logs(home)
+        next_run = f"Next run at {night_settings(home).time}."
+    except MusterError as error:
+        broken = section("Could not look", Line(f"✗ {error.message}", Tone.BAD, clip=True))
+        return Boards(numbers=broken, running=running)
+    if night.state is State.NOT_SET_UP:
+        return Boards(
+            "", "`muster init` has this prepared for you each night.", numbers, running, no_logs
+        )
+    return Boards(f"night run: {night.evidence}", next_run, numbers, running, no_logs)
+
+
+def _numbers(overall: rates.Rates, sample: Sample) -> Section:
+    if not overall.claimed.of:
+        return section("How often is it false?", Line("No history yet.", Tone.QUIET))
+    lines = []
+    for name, detector, share in (
+        ("claimed", "claim", overall.claimed),
+        ("refuted", "refuted", overall.refuted),
+        ("+offload", "offload", overall.with_offload),
+        ("-offload", "offload", overall.without_offload),
+    ):
+        mark = " " if sample.precision(detector).validated else "*"
+        lines.append(Line(f"{name + mark:<10}{rates.said(share)}", clip=True))
+    standing = sample.standing()
+    known = [
+        f"{name} {standing[name]}"
+        for name in ("refuted", "claim", "offload")
+        if sample.precision(name).validated
+    ]
+    notes = ["offload: “go and test it”"]
+    notes += [", ".join(known)] if known else []
+    notes += ["* unvalidated: label hits with 3"] if len(known) < 3 else []
+    return section(
+        "How often is it false?", *lines, *(Line(note, Tone.QUIET, clip=True) for note in notes)
+    )
+
+
+def _running(found: list[Mechanism]) -> list[Line]:
+    """What fails comes first. What was never set up shares one line."""
+    absent = [one for one in found if one.state is State.NOT_SET_UP]
+    present = sorted((one for one in found if one not in absent), key=lambda one: not one.failing)
+    width = max((len(one.name) for one in present), default=0)
+    lines = []
+    for one in present:
+        glyph, tone = _STATES[one.state]
+        lines.append(Line(f"{glyph} {one.name:<{width}} {one.evidence}", tone, clip=True))
+    if absent:
+        names = ", ".join(one.name for one in absent)
+        lines.append(Line(f"· not set up: {names}", Tone.QUIET, clip=True))
+    if absent or any(one.failing for one in present):
+        command = "muster doctor" if any(one.failing for one in present) else "muster init"
+        lines.append(Line(f"  run: {command}", Tone.QUIET))
+    return lines
+
+
+def _no_logs(home: Home) -> Section:
+    looked = [
+        Line(f"  {place.agent:<10}{home.short(place.path)}", Tone.QUIET, clip=True)
+        for place in places(home)
+    ]
+    return section(
+        "No agent logs found",
+        "Muster looked in:",
+        *looked,
+        "",
+        "Logs elsewhere? Run: muster mine FOLDER",
+    )

@@ -1,0 +1,39 @@
+"""What a front end does around the items: bring history up to date, and undo."""
+
+from collections.abc import Callable
+
+from muster.base.home import Home
+from muster.base.locks import Busy, locked
+from muster.base.text import count
+from muster.decisions.record import undo
+from muster.history.store import history_db, totals
+
+
+def import_logs(home: Home, progress: Callable[[int, int], None] | None = None) -> str:
+    """Read new logs, and say in a line what came of it; nothing when there was nothing new."""
+    from muster.mine.run import mine
+
+    with history_db(home) as db:
+        before = totals(db).human_messages
+    try:
+        with locked(home, "import", wait=0):
+            pass  # `mine` would wait for its turn; a person at the review should not
+        mined = mine(home, progress=progress)
+    except Busy:
+        return "Another import is running; showing what is stored so far."
+    news = []
+    if new := mined.human_messages - before:
+        news.append(f"Read {count(new, 'new message')}; {count(mined.sessions, 'session')} in all.")
+    if mined.skipped_records or mined.unreadable_files:
+        records = count(mined.skipped_records, "damaged record")
+        news.append(
+            f"{records}, {count(mined.unreadable_files, 'unreadable file')}: see muster doctor."
+        )
+    return " ".join(news)
+
+
+def take_back(home: Home) -> tuple[str, str | None]:
+    """Undo the last decision. Returns what to say, and the item that it was about."""
+    if (undone := undo(home)) is None:
+        return "Nothing to undo.", None
+    return f"Undone: {undone.summary}", undone.answers[0].item if undone.answers else None

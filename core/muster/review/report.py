@@ -1,0 +1,149 @@
+"""The review without the app: as data, as text and as Markdown."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from muster.base import clock
+from muster.base.home import Home
+from muster.base.text import count, markdown_text, one_line
+from muster.decisions.precision import Precision, Share
+from muster.detect import rates
+from muster.detect.findings import findings_db, hit_counts
+from muster.detect.sample import Sample
+from muster.review.agenda import Agenda, agenda
+from muster.review.boards import Boards, boards
+from muster.review.item import Urgency
+from muster.review.panes import pane_of
+from muster.setup.health import mechanisms
+from muster.setup.mechanism import Mechanism
+
+RATE_NAMES = ("claimed", "refuted", "with_offload", "without_offload")
+RATE_HEADINGS = ("claimed", "refuted", "refuted, with offload", "refuted, without")
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    name: str
+    version: str
+    hits: int
+    precision: Precision
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    agenda: Agenda
+    boards: Boards
+    overall: rates.Rates
+    grouped: dict[str, list[rates.Rates]]
+    detectors: list[Standing]
+    mechanisms: list[Mechanism]
+
+
+def standings(home: Home) -> list[Standing]:
+    with findings_db(home) as db:
+        sample, hits = Sample(home, db), hit_counts(db)
+        return [
+            Standing(name, version, hits.get(name, 0), sample.precision(name))
+            for name, version in sample.versions.items()
+        ]
+
+
+def report(home: Home) -> Report:
+    with findings_db(home) as db:
+        overall = rates.overall(db)
+        grouped = {str(by): rates.grouped(db, by) for by in rates.GROUPINGS}
+    return Report(agenda(home), boards(home), overall, grouped, standings(home), mechanisms(home))
+
+
+def shares(row: rates.Rates) -> list[Share]:
+    return [row.claimed, row.refuted, row.with_offload, row.without_offload]
+
+
+def as_text(found: Report) -> str:
+    lines = [f"Muster, {clock.today():%a %d %b %Y}: {found.agenda.size}"]
+    for group in found.agenda.groups:
+        alarm = "! " if group.urgency is Urgency.ALARM else ""
+        lines += ["", f"{alarm}{len(group.entries)} {group.headline}"]
+        for entry in group.entries:
+            where = f"[{entry.item.project}] " if entry.item.project else ""
+            lines.append(f"  - {one_line(where + entry.item.title)}")
+    if found.agenda.later:
+        lines += ["", f"{count(found.agenda.later, 'more item')} can wait."]
+    for board in (found.boards.no_logs or found.boards.numbers, found.boards.running):
+        lines += ["", board.heading, *(f"  {line.text}".rstrip() for line in board.lines)]
+    if found.boards.no_logs:
+        lines += ["", "To try Muster on invented history, run: muster demo"]
+    return "\n".join(lines)
+
+
+def as_markdown(found: Report) -> str:
+    lines = [f"# Muster, {clock.today()}", "", f"{found.agenda.size.capitalize()}."]
+    for group in found.agenda.groups:
+        lines += ["", f"## {len(group.entries)} {group.headline}", ""]
+        lines += [f"- {markdown_text(entry.item.title)}" for entry in group.entries]
+    lines += ["", "## Detectors", ""]
+    detectors = [(one.name, f"{one.hits:,}", str(one.precision)) for one in found.detectors]
+    lines += _table(("detector", "hits", "precision"), detectors)
+    lines += [
+        "",
+        "## Rates",
+        "",
+        "Counts, rate and 95% interval; only as good as the detectors above.",
+    ]
+    for by, rows in {"all": [found.overall], **found.grouped}.items():
+        cells = [(row.name, *map(rates.said, shares(row))) for row in rows]
+        lines += ["", *_table((by, *RATE_HEADINGS), cells)]
+    lines += ["", "## Is it running?", ""]
+    states = [(one.name, one.state, one.evidence, one.mend) for one in found.mechanisms]
+    return "\n".join(lines + _table(("mechanism", "state", "evidence", "to mend"), states))
+
+
+def _table(headings: tuple[str, ...], rows: Sequence[Sequence[str]]) -> list[str]:
+    cells = [[markdown_text(cell) for cell in row] for row in rows]
+    return [f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *cells)]
+
+
+def as_data(found: Report) -> dict[str, Any]:
+    return {
+        "date": clock.today(),
+        "minutes": found.agenda.minutes,
+        "later": found.agenda.later,
+        "items": [
+            {
+                "id": entry.item.id,
+                "kind": entry.kind.name,
+                "pane": pane_of(entry.source).name,
+                "urgency": entry.item.urgency.name.lower(),
+                "title": entry.item.title,
+                "project": entry.item.project,
+            }
+            for entry in found.agenda.entries
+        ],
+        "detectors": [standing_data(one) for one in found.detectors],
+        "rates": {"all": _rates_data(found.overall)}
+        | {by: [_rates_data(row) for row in rows] for by, rows in found.grouped.items()},
+        "mechanisms": [asdict(one) for one in found.mechanisms],
+    }
+
+
+def standing_data(one: Standing) -> dict[str, Any]:
+    return {
+        "name": one.name,
+        "version": one.version,
+        "hits": one.hits,
+        "validated": one.precision.validated,
+        "precision": _share_data(one.precision.real),
+        "missed": _share_data(one.precision.missed),
+    }
+
+
+def _rates_data(row: rates.Rates) -> dict[str, Any]:
+    return {"name": row.name} | {
+        name: _share_data(share) | {"too_few": share.of < rates.TOO_FEW}
+        for name, share in zip(RATE_NAMES, shares(row), strict=True)
+    }
+
+
+def _share_data(share: Share) -> dict[str, Any]:
+    return {"count": share.count, "of": share.of, "rate": share.rate, "interval": share.interval}

@@ -1,0 +1,56 @@
+"""`muster review` and `muster demo`."""
+
+import sys
+
+import click
+
+from muster.base.home import Home
+
+
+def _has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _open(home: Home, *, is_demo: bool = False) -> str | None:
+    if not _has_terminal() or home.env.get("TERM") == "dumb":
+        from muster.cli.report import print_review
+
+        print_review(home, "text")
+        return None
+    from muster.setup.heartbeat import review_opened
+    from muster_tui.app import MusterApp
+
+    review_opened(home)
+    app = MusterApp(home, demo=is_demo)
+    result = app.run()
+    if app.return_code:
+        raise click.exceptions.Exit(1)
+    return result
+
+
+@click.command()
+@click.pass_context
+def review(ctx: click.Context) -> None:
+    """Open the morning review. With no terminal, print it as text.
+
+    \b
+    Examples:
+      muster
+      muster | less
+    """
+    if _open(Home.find()) == "demo":
+        ctx.invoke(demo)
+
+
+@click.command()
+def demo() -> None:
+    """Open the review on a throwaway home of invented history. Nothing of yours is touched.
+
+    \b
+    Examples:
+      muster demo
+    """
+    from muster.demo.home import demo_home
+
+    with demo_home() as home:
+        _open(home, is_demo=True)

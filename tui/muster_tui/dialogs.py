@@ -1,0 +1,149 @@
+"""The dialogs that read or choose: Show, Pick and the confirm stop."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.message import Message
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+from muster.base.errors import MusterError, explain
+from muster.base.text import printable
+from muster.review.item import Confirm, Line, Pick, Show, Step
+from muster_tui.bars import Key, Keys, plain
+from muster_tui.lines import Reader, Rows
+
+Follow = Callable[[Step, str], None]
+"""Takes the next step, and the key that led to it."""
+
+
+class Dialog(ModalScreen[None]):
+    """Dialogs stack, so Esc returns to the one before with what was typed there."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "back")]
+
+    def __init__(self, title: str, follow: Follow) -> None:
+        super().__init__()
+        self.heading, self.follow = title, follow
+        self.reader = Reader()
+        self.error = Static(classes="error")
+
+    def content(self) -> ComposeResult:
+        yield self.reader
+
+    def keys(self) -> Sequence[Key]:
+        return [("j", "Down"), ("k", "Up")]
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as frame:
+            frame.border_title = plain(self.heading)
+            yield from self.content()
+            yield self.error
+            yield Keys(self.keys(), [("esc", "Back")])
+
+    def action_back(self) -> None:
+        if self.is_active:
+            self.dismiss()
+
+    def attempt(self, run: Callable[[], Step], key: str) -> None:
+        if not self.is_active:  # a key of a burst, meant for a dialog that has since been left
+            return
+        self.complain(None)
+        try:
+            step = run()
+        except (MusterError, OSError) as error:
+            self.complain(error if isinstance(error, MusterError) else explain(error))
+        else:
+            self.follow(step, key)
+
+    def complain(self, error: MusterError | None) -> None:
+        self.error.update(Content(printable(f"✗ {error}")))
+        self.error.display = error is not None
+
+    def scroll_with(self, key: str) -> None:
+        if key in ("j", "k", "down", "up"):
+            step = 1 if key in ("j", "down") else -1
+            self.reader.scroll_relative(y=step, animate=False, immediate=True)
+        elif key in ("J", "K", "pagedown", "pageup", "space"):
+            self.reader.page(-1 if key in ("K", "pageup") else 1)
+        elif key in ("g", "G", "home", "end"):
+            end = self.reader.max_scroll_y if key in ("G", "end") else 0
+            self.reader.scroll_to(y=end, animate=False, immediate=True)
+        elif key == "q":
+            self.action_back()
+
+    def on_reader_wrapped(self, wrapped: Message) -> None:
+        more = len(self.reader.wrapped) > self.reader.size.height
+        self.query_one(".dialog").border_subtitle = "more below: PgDn" if more else ""
+
+
+class ShowDialog(Dialog):
+    def __init__(self, step: Show, follow: Follow) -> None:
+        super().__init__(step.title, follow)
+        self.reader.sections, self.reader.start = step.sections, step.start
+
+    def on_key(self, event: events.Key) -> None:
+        self.scroll_with(event.key)
+
+
+class ConfirmDialog(Dialog):
+    def __init__(self, step: Confirm, follow: Follow, opened_with: str) -> None:
+        super().__init__(step.title, follow)
+        self.step = step
+        self.reader.sections, self.reader.start = step.sections, 0
+        # Never the key that opened it, so that a held key cannot confirm.
+        self.accept_key = "y" if opened_with == "enter" else "enter"
+
+    def keys(self) -> Sequence[Key]:
+        return [(self.accept_key, self.step.verb)]
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == self.accept_key and self.reader.wrapped:
+            self.attempt(self.step.accept, event.key)
+        self.scroll_with(event.key)
+
+
+class PickDialog(Dialog):
+    def __init__(self, step: Pick, follow: Follow) -> None:
+        super().__init__(step.title, follow)
+        self.step = step
+        self.rows = Rows(id="options")
+        self.rows.styles.height = min(len(step.options), 9) + 1
+
+    def content(self) -> ComposeResult:
+        yield self.rows
+        yield self.reader
+
+    def keys(self) -> Sequence[Key]:
+        return [("enter", "Choose"), *super().keys()]
+
+    def on_mount(self) -> None:
+        self.move_to(0)
+
+    def move_to(self, index: int) -> None:
+        options = self.step.options
+        index = max(min(index, len(options) - 1), 0)
+        self.rows.show([[Line(option.label)] for option in options], index)
+        self.reader.show([*self.step.sections, *(options[index].detail if options else ())])
+
+    def choose(self) -> None:
+        if self.step.options:
+            self.attempt(self.step.options[self.rows.cursor].run, "enter")
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in ("j", "down", "k", "up"):
+            self.move_to(self.rows.cursor + (1 if event.key in ("j", "down") else -1))
+        elif event.key == "enter":
+            self.choose()
+        else:
+            self.scroll_with(event.key)
+
+    def on_rows_clicked(self, clicked: Rows.Clicked) -> None:
+        self.move_to(clicked.index)
+        if clicked.twice:
+            self.choose()

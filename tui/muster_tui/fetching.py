@@ -1,0 +1,123 @@
+"""The review's background work: workers fetch and post, and handlers on the screen draw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from time import monotonic
+
+from textual import work
+from textual.message import Message
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.worker import get_current_worker
+
+from muster.base.errors import MusterError, explain
+from muster.base.home import Home
+from muster.review.agenda import room_today
+from muster.review.boards import Boards, boards
+from muster.review.listing import Listing, load
+from muster_tui.shelf import EVERYTHING, Shelf, Wanted
+
+# What is off screen is fetched again only when the person pauses, so keys never wait on it.
+PAUSE = 0.6
+
+
+@dataclass
+class Fetched(Message):
+    generation: int
+    listings: dict[Wanted, Listing]
+    room: int
+    boards: Boards | None
+
+
+@dataclass
+class ImportMoved(Message):
+    done: int
+    total: int
+
+
+@dataclass
+class ImportEnded(Message):
+    news: str
+    error: MusterError | None = None
+
+
+class _Cancelled(Exception):
+    pass
+
+
+class FetchingScreen(Screen[None]):
+    def __init__(self, home: Home) -> None:
+        super().__init__()
+        self.home = home
+        self.shelf = Shelf()
+        self.fetching = self.importing = False
+        self._pause: Timer | None = None
+
+    def wanted(self) -> Sequence[Wanted]:
+        """What the screen shows now."""
+        raise NotImplementedError
+
+    def took_delivery(self) -> None:
+        raise NotImplementedError
+
+    @property
+    def busy(self) -> bool:
+        return self.fetching or self.importing or self._pause is not None
+
+    def fetch(self, *, everything: bool = False) -> None:
+        if self._pause:
+            self._pause.stop()
+        self._pause = None
+        if self.fetching:
+            return
+        everything = everything or self.shelf.agenda is None
+        wanted = dict.fromkeys([*self.wanted(), *(EVERYTHING if everything else ())])
+        stale = [one for one in wanted if one not in self.shelf.fresh]
+        with_boards = not stale and not self.shelf.boards_fresh and set(EVERYTHING) <= set(wanted)
+        if stale or with_boards:
+            self.fetching = True
+            self._fetch(self.shelf.generation, stale, with_boards)
+        elif not (self.shelf.fresh.issuperset(EVERYTHING) and self.shelf.boards_fresh):
+            self._pause = self.set_timer(PAUSE, lambda: self.fetch(everything=True))
+
+    @work(thread=True, group="fetch")
+    def _fetch(self, generation: int, stale: list[Wanted], with_boards: bool) -> None:
+        listings = {one: load(self.home, *one) for one in stale}
+        fresh_boards = boards(self.home) if with_boards else None
+        self.post_message(Fetched(generation, listings, room_today(self.home), fresh_boards))
+
+    def on_fetched(self, fetched: Fetched) -> None:
+        self.fetching = False
+        if fetched.generation == self.shelf.generation:
+            self.shelf.put(fetched.listings, fetched.room)
+            if fetched.boards:
+                self.shelf.boards, self.shelf.boards_fresh = fetched.boards, True
+            self.took_delivery()
+        self.fetch()
+
+    def start_import(self) -> None:
+        if not self.importing:
+            self.importing = True
+            self._import()
+
+    @work(thread=True, group="import")
+    def _import(self) -> None:
+        from muster.review.morning import import_logs
+
+        worker, last = get_current_worker(), monotonic()
+
+        def progress(done: int, total: int) -> None:
+            nonlocal last
+            if worker.is_cancelled:  # the person quit; the next import carries on from here
+                raise _Cancelled
+            if monotonic() - last > 0.1:
+                last = monotonic()
+                self.post_message(ImportMoved(done, total))
+
+        try:
+            self.post_message(ImportEnded(import_logs(self.home, progress)))
+        except _Cancelled:
+            pass
+        except (MusterError, OSError) as error:
+            known = error if isinstance(error, MusterError) else explain(error)
+            self.post_message(ImportEnded("", known))

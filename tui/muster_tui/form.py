@@ -1,0 +1,145 @@
+"""The dialog for typing: fields, and beside them what the core makes of the draft so far."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import events, on, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, VerticalScroll
+from textual.content import Content
+from textual.message import Message
+from textual.timer import Timer
+from textual.widgets import Label, Select, TextArea
+
+from muster.base.errors import MusterError
+from muster.base.text import one_line, printable
+from muster.review.item import Field, Form, Line, Section, Tone, Values, section
+from muster_tui.bars import Key, plain
+from muster_tui.dialogs import Dialog, Follow
+
+TYPING_PAUSE = 0.2
+
+
+class Sentence(TextArea):
+    """Wraps like a paragraph, so that a long value is all in view, but Enter submits."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "screen.submit('enter')", priority=True)
+    ]
+
+
+@dataclass
+class AsideMade(Message):
+    values: Values
+    sections: Sequence[Section]
+
+
+@dataclass
+class Filled(Message):
+    result: Values | MusterError
+
+
+class FormDialog(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+s", "submit('ctrl+s')", priority=True),
+        Binding("ctrl+g", "fill", priority=True),
+        Binding("pagedown", "page(1)", priority=True),
+        Binding("pageup", "page(-1)", priority=True),
+    ]
+    AUTO_FOCUS = "TextArea, Select"
+
+    def __init__(self, step: Form, follow: Follow) -> None:
+        super().__init__(step.title, follow)
+        self.step = step
+        self.inputs = {field.name: _input(field) for field in step.fields}
+        self._pause: Timer | None = None
+
+    def content(self) -> ComposeResult:
+        with Container(id="form", classes="-aside" if self.step.aside else ""):
+            with VerticalScroll(id="fields", can_focus=False):
+                for field in self.step.fields:
+                    hint = (f"  {one_line(field.hint)}", "not bold $text-muted")
+                    yield Label(Content.assemble(plain(field.label), hint))
+                    yield self.inputs[field.name]
+            yield self.reader
+
+    def keys(self) -> Sequence[Key]:
+        paragraphs = any(field.multiline for field in self.step.fields)
+        keys = [("ctrl+s" if paragraphs else "enter", "Continue")]
+        keys += [("tab", "Next field")] if len(self.inputs) > 1 else []
+        return keys + ([("ctrl+g", self.step.fill[0])] if self.step.fill else [])
+
+    @property
+    def values(self) -> Values:
+        return {
+            name: widget.text if isinstance(widget, TextArea) else str(widget.value)
+            for name, widget in self.inputs.items()
+        }
+
+    def on_mount(self) -> None:
+        self.make_aside(self.values)
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "enter" and self.focused is None:
+            self.action_submit("enter")
+
+    @on(TextArea.Changed)
+    @on(Select.Changed)
+    def typed(self) -> None:
+        if self._pause:
+            self._pause.stop()
+        self._pause = self.set_timer(TYPING_PAUSE, lambda: self.make_aside(self.values))
+
+    @work(thread=True, group="aside")
+    def make_aside(self, values: Values) -> None:
+        try:
+            sections = self.step.aside(values) if self.step.aside else ()
+        except MusterError as error:
+            sections = [section("", Line(str(error), Tone.WARN))]
+        self.post_message(AsideMade(values, sections))
+
+    def on_aside_made(self, made: AsideMade) -> None:
+        if made.values == self.values:  # a superseded one can finish last
+            self.reader.show(made.sections)
+
+    def action_page(self, direction: int) -> None:
+        self.reader.page(direction)
+
+    def action_submit(self, key: str) -> None:
+        self.attempt(lambda: self.step.submit(self.values), key)
+
+    def action_fill(self) -> None:
+        if self.step.fill and not self.query_one("#fields").loading:
+            self.query_one("#fields").loading = True
+            self.fill(self.values)
+
+    @work(thread=True, group="fill")
+    def fill(self, values: Values) -> None:
+        try:
+            self.post_message(Filled(self.step.fill[1](values) if self.step.fill else values))
+        except MusterError as error:
+            self.post_message(Filled(error))
+
+    def on_filled(self, filled: Filled) -> None:
+        self.query_one("#fields").loading = False
+        self.call_after_refresh(next(iter(self.inputs.values())).focus)
+        if isinstance(filled.result, MusterError):
+            self.complain(filled.result)
+            return
+        for name, value in filled.result.items():
+            if isinstance(widget := self.inputs.get(name), TextArea):
+                # Replaced, not reloaded, so that ctrl+z brings the person's own words back.
+                widget.replace(printable(value), (0, 0), widget.document.end)
+
+
+def _input(field: Field) -> TextArea | Select[str]:
+    if field.options:
+        options = [(plain(option), option) for option in field.options]
+        value = field.value if field.value in field.options else field.options[0]
+        return Select(options, value=value, allow_blank=False, compact=True)
+    kind = TextArea if field.multiline else Sentence
+    area = kind(printable(field.value), compact=True, highlight_cursor_line=False)
+    area.cursor_location = area.document.end
+    return area

@@ -1,0 +1,69 @@
+"""The one widget behind every pane but Today: an overview, a queue, and the item in question."""
+
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from muster.base.errors import MusterError
+from muster.review.item import Line, Section, Tone, Urgency, section
+from muster_tui.bars import plain
+from muster_tui.lines import Reader, Row, Rows
+from muster_tui.queue import Place, Queue
+
+MARK_TONES = {"✓": Tone.GOOD, "✗": Tone.BAD, "!": Tone.WARN}
+
+
+class QueuePane(Vertical):
+    def __init__(self) -> None:
+        super().__init__()
+        self.overview = Reader(id="overview")
+        self.rows = Rows(id="queue")
+        self.reader = Reader(id="detail")
+        self._showing: Sequence[Section] = ()
+
+    def compose(self) -> ComposeResult:
+        yield self.overview
+        yield Horizontal(self.rows, self.reader)
+
+    def show(self, queue: Queue, overview: Sequence[Line], note: str, ending: Section) -> None:
+        """`note` goes under the list, and `ending` stands in when there is no item to show."""
+        self.overview.display = bool(overview)
+        if self.overview.sections != [section("", *overview)]:
+            self.overview.show([section("", *overview)])
+        self.set_class(not queue.places, "-empty")
+        self.rows.border_title = "Queue"
+        self.rows.border_subtitle = plain(note)
+        self.rows.show([_row(place) for place in queue.places], queue.cursor)
+        if place := queue.current:
+            position = f"{place.mark} {queue.cursor + 1}/{len(queue.places)}"
+            self.reader.border_title = plain(f"{position}  {place.entry.item.question}")
+            sections = details(place)
+        else:
+            self.reader.border_title = plain(ending.heading)
+            sections = [section("", "", *ending.lines)]
+        if sections != self._showing:  # a refresh must not lose the person's scroll position
+            self._showing = sections
+            self.reader.show(sections, start=None)
+
+    def on_reader_wrapped(self, wrapped: Reader.Wrapped) -> None:
+        more = len(self.reader.wrapped) > self.reader.size.height
+        self.reader.border_subtitle = "J K scroll" if more else ""
+
+
+def details(place: Place) -> Sequence[Section]:
+    if place.gone:
+        return [
+            section("", place.entry.item.title, "", Line("Decided. Press u to undo.", Tone.QUIET))
+        ]
+    try:
+        return place.entry.item.detail()
+    except (MusterError, OSError) as error:
+        return [section("Could not look", Line(f"✗ {error}", Tone.BAD))]
+
+
+def _row(place: Place) -> Row:
+    item = place.entry.item
+    mark = place.mark or ("!" if item.urgency is Urgency.ALARM else " ")
+    tone = Tone.PLAIN if place.entry.waiting and not place.mark else Tone.QUIET
+    return Line(f"{mark} ", MARK_TONES.get(mark, Tone.QUIET)), Line(item.title, tone)

@@ -1,0 +1,270 @@
+"""The one screen: it turns keys into moves and decisions, and keeps the panes drawn.
+
+Nothing here takes focus but the filter box, so keys arrive in the order they were typed.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.widgets import Input, ProgressBar, Static
+
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.review.item import Choice, Done, Show
+from muster.review.morning import take_back
+from muster.review.panes import PANES, pane_of
+from muster_tui.bars import Key, Keys, Tabs, plain
+from muster_tui.fetching import FetchingScreen, ImportEnded, ImportMoved
+from muster_tui.keys import ACTIONS, help_page
+from muster_tui.lines import Rows
+from muster_tui.queue import Place
+from muster_tui.queue_pane import QueuePane, details
+from muster_tui.shelf import Wanted
+from muster_tui.steps import Steps, complain
+from muster_tui.today_pane import TodayPane
+from muster_tui.view import MORNING, SEARCH, TODAY, View
+
+
+class ReviewScreen(FetchingScreen):
+    AUTO_FOCUS = ""
+
+    def __init__(self, home: Home, *, demo: bool) -> None:
+        super().__init__(home)
+        self.view = View(TODAY, self.shelf)
+        self.typing = False
+        self.undone: str | None = None
+        """The item of an undone decision, to return to once it is listed again."""
+        self.tabs, self.today, self.pane = Tabs(), TodayPane(), QueuePane()
+        self.tabs.brand = "demo" if demo else "muster"
+        self.box = Input(id="filter", compact=True, select_on_focus=False)
+        self.status = Static(id="status")
+        self.keys = Keys(always=[("?", "Help"), ("q", "Quit")])
+
+    def compose(self) -> ComposeResult:
+        yield self.tabs
+        yield self.today
+        yield self.pane
+        yield self.box
+        yield Horizontal(self.status, id="status-line")
+        yield self.keys
+
+    def on_mount(self) -> None:
+        self.fetch()
+        self.draw()
+
+    def on_resize(self) -> None:
+        self.draw()
+
+    def wanted(self) -> Sequence[Wanted]:
+        return self.view.wanted
+
+    def took_delivery(self) -> None:
+        self.view.update()
+        if self.undone is not None and self.view.is_fresh:
+            self._return_to_undone(self.undone)
+        self.draw()
+        if self.shelf.generation == 0 and self.shelf.boards_fresh:
+            self.start_import()  # only now, so that it does not hold up the first frame
+
+    def draw(self) -> None:
+        view = self.view
+        self.tabs.show(self.shelf.tabs(), TODAY if view.name == MORNING else view.name)
+        self.today.display, self.pane.display = view.name == TODAY, view.name != TODAY
+        self.box.display = self.typing or bool(view.text)
+        self.box.can_focus = self.typing
+        self.pane.set_class(self.typing, "-typing")
+        ending = view.ending(importing=self.importing or self.shelf.generation == 0)
+        if view.name == TODAY:
+            self.today.show(self.shelf.agenda, self.shelf.boards, ending)
+        else:
+            self.pane.show(view.queue, view.overview, view.tally, ending)
+        self.keys.show(self._footer())
+
+    def _footer(self) -> list[Key]:
+        if self.typing:
+            return [("enter", "Keep"), ("esc", "Clear")]
+        choices = [(choice.key, choice.label) for choice in self.choices()]
+        if self.view.name != TODAY:
+            last = ("esc", "Today") if self.view.name == MORNING else ("/", "Filter")
+            return [*choices, ("u", "Undo"), last]
+        start = [("space", "Start review"), ("enter", "Open")] if self.today.group else []
+        return [*start, *choices, ("/", "Search"), ("u", "Undo")]
+
+    def choices(self) -> list[Choice]:
+        if self.view.name == TODAY and self.shelf.boards.no_logs:
+            demo = Choice("d", "Demo", self._open_demo, "Try Muster on invented history.")
+            return [demo, *self.view.choices]
+        return self.view.choices
+
+    def _open_demo(self) -> Done:
+        self.app.exit("demo")
+        return Done("Opening the demo…", "")
+
+    def say(self, message: str) -> None:
+        self.status.update(plain(message))
+
+    async def on_key(self, event: events.Key) -> None:
+        if not self.is_active:  # typed ahead of a dialog that has since opened
+            return
+        if self.typing:
+            await self._type(event)
+        elif action := ACTIONS.get(event.key):
+            await self.run_action(action)
+        elif choice := next((c for c in self.choices() if c.key == event.key), None):
+            self.choose(choice)
+        else:
+            return
+        if not self.typing:
+            event.stop()
+            event.prevent_default()
+
+    async def _type(self, event: events.Key) -> None:
+        if event.key in ("enter", "escape", "tab"):
+            self.typing = False
+            self.set_focus(None)
+            if event.key == "escape":
+                self.action_back()
+            else:
+                self._refilter()
+        elif event.key in ("up", "down", "pageup", "pagedown"):
+            await self.run_action(ACTIONS[event.key])
+        elif event.is_printable and event.character:  # typed before the box had focus
+            self.box.insert_text_at_cursor(event.character)
+
+    def on_input_changed(self) -> None:
+        self._refilter()
+
+    def _refilter(self) -> None:
+        self.view.filter(self.box.value)
+        self.fetch()
+        self.draw()
+
+    def choose(self, choice: Choice) -> None:
+        place = self.view.queue.current if choice not in self.view.actions else None
+        Steps(self.app, self.home, partial(self._done, self.view, place)).start(choice)
+
+    def _done(self, view: View, place: Place | None, done: Done | None) -> None:
+        """A decision was saved, or with None, a dialog that may have saved one was left."""
+        if done:
+            self.say(done.message)
+            if place and done.mark:
+                view.queue.settle(place, done.mark)
+        view.queue.touched = True
+        self.shelf.outdate()
+        self.draw()
+        self.fetch()
+
+    def action_undo(self) -> None:
+        try:
+            message, self.undone = take_back(self.home)
+        except MusterError as error:
+            complain(self.app, error)
+            return
+        self.say(message)
+        if self.undone is not None and (index := self.view.queue.find(self.undone)) is not None:
+            self.view.queue.reopen(index)
+            self.undone = None
+        self.shelf.outdate()
+        self.draw()
+        self.fetch(everything=self.undone is not None)
+
+    def _return_to_undone(self, item: str) -> None:
+        self.undone = None
+        entries = (
+            e for (_, text), one in self.shelf.listings.items() for e in one.entries if not text
+        )
+        if entry := next((entry for entry in entries if entry.item.id == item), None):
+            pane = pane_of(entry.source).name
+            self.action_go(MORNING if pane == TODAY else pane)
+            self.view.queue.move_to(self.view.queue.find(item) or 0)
+
+    def action_go(self, name: str) -> None:
+        self.view, self.typing = View(name, self.shelf), False
+        self.set_focus(None)
+        self.box.value = ""
+        self.view.update()
+        self.draw()
+        self.fetch()
+
+    def action_move(self, step: int) -> None:
+        if self.view.name == TODAY:
+            self.today.move_to(self.today.cursor + step)
+        else:
+            self.view.queue.move_to(self.view.queue.cursor + step)
+        self.draw()
+
+    def on_rows_clicked(self, clicked: Rows.Clicked) -> None:
+        here = self.today.cursor if self.view.name == TODAY else self.view.queue.cursor
+        self.action_move(clicked.index - here)
+        if clicked.twice:
+            self.action_open()
+
+    def action_page(self, direction: int) -> None:
+        (self.today.preview if self.view.name == TODAY else self.pane.reader).page(direction)
+
+    def action_swap(self) -> None:
+        self.pane.toggle_class("-list")
+
+    def action_start(self) -> None:
+        if self.view.name != MORNING:
+            self.action_go(MORNING)
+
+    def action_open(self) -> None:
+        if self.view.name == TODAY and (group := self.today.group):
+            self.action_go(MORNING)
+            self.view.queue.move_to(self.view.queue.find(group.entries[0].item.id) or 0)
+            self.draw()
+        elif self.pane.has_class("-list"):
+            self.action_swap()
+        elif place := self.view.queue.current:
+            self._show(Show(place.entry.item.question, tuple(details(place))))
+
+    def _show(self, page: Show) -> None:
+        Steps(self.app, self.home, lambda done: None).follow(page, "")
+
+    def action_filter(self) -> None:
+        if self.view.name in (TODAY, MORNING):
+            self.action_go(SEARCH)
+        self.typing = True
+        self.box.placeholder = self.view.placeholder
+        self.draw()
+        self.box.focus()
+
+    def action_search(self) -> None:
+        self.action_go(SEARCH)
+        self.action_filter()
+
+    def action_back(self) -> None:
+        if self.view.name == SEARCH or not (self.box.value or self.box.display):
+            self.action_go(TODAY)
+        else:
+            self.action_go(self.view.name)
+
+    def action_help(self) -> None:
+        about = {pane.name: pane.about for pane in PANES}
+        self._show(
+            help_page(self.view.name, about.get(self.view.name, about[TODAY]), self.choices())
+        )
+
+    def action_mine(self) -> None:
+        self.start_import()
+
+    def on_import_moved(self, moved: ImportMoved) -> None:
+        line = self.query_one("#status-line")
+        if not line.query(ProgressBar):
+            self.say("Reading your agents' logs…")
+            line.mount(ProgressBar(show_eta=False))
+        line.query_one(ProgressBar).update(total=moved.total, progress=moved.done)
+
+    def on_import_ended(self, ended: ImportEnded) -> None:
+        self.importing = False
+        if ended.news or self.query(ProgressBar):
+            self.say(ended.news)
+        self.query(ProgressBar).remove()
+        if ended.error:
+            complain(self.app, ended.error)
+        self.shelf.outdate()
+        self.fetch()

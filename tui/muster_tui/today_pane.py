@@ -1,0 +1,108 @@
+"""Today: what needs the person, in order, and whether the machinery behind it is alive."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len, set_cell_size
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Static
+
+from muster.base import clock
+from muster.base.text import one_line
+from muster.review.agenda import Agenda, Group
+from muster.review.boards import Boards
+from muster.review.item import Line, Section, Tone, Urgency, section
+from muster_tui.bars import plain
+from muster_tui.lines import Reader, Row, Rows
+from muster_tui.queue import Place
+from muster_tui.queue_pane import details
+
+
+class TodayPane(Vertical):
+    def __init__(self) -> None:
+        super().__init__()
+        self.agenda: Agenda | None = None
+        self.boards = Boards()
+        self.cursor = 0
+        self.date, self.total = Static(id="date"), Static(id="total")
+        self.rows = Rows(id="needs")
+        self.message = Reader(id="message")
+        self.numbers, self.running = Reader(id="numbers"), Reader(id="running")
+        self.preview = Reader(id="preview")
+
+    def compose(self) -> ComposeResult:
+        yield Horizontal(self.date, self.total, id="dateline")
+        yield self.rows
+        yield self.message
+        yield Horizontal(self.numbers, self.running, id="boards")
+        yield self.preview
+
+    @property
+    def group(self) -> Group | None:
+        return self.agenda.groups[self.cursor] if self.agenda and self.agenda.groups else None
+
+    def move_to(self, index: int) -> None:
+        self.cursor = max(min(index, len(self.agenda.groups) - 1 if self.agenda else 0), 0)
+
+    def show(self, agenda: Agenda | None, boards: Boards, ending: Section) -> None:
+        self.agenda = agenda
+        self.move_to(self.cursor)
+        today = clock.today()
+        self.date.update(Content(f"{today:%a} {today.day} {today:%b}  {one_line(boards.night)}"))
+        self.total.update(Content(agenda.size if agenda else ""))
+        self.set_class(self.group is None, "-empty")
+        if boards != self.boards:
+            self.boards = boards
+            self.call_after_refresh(self._show_boards)
+        if agenda and (group := self.group):
+            self._show_groups(agenda, group)
+        else:
+            self.message.border_title = plain(ending.heading)
+            self.message.show([section("", "", *ending.lines)])
+
+    def _show_groups(self, agenda: Agenda, group: Group) -> None:
+        self.rows.border_title = "Needs you"
+        self.rows.border_subtitle = f"{agenda.later:,} more can wait" if agenda.later else ""
+        self.rows.styles.height = len(agenda.groups) + 2
+        self.rows.show(_rows(agenda.groups, self.app.size.width - 6), self.cursor)
+        self.preview.border_title = plain(group.entries[0].item.question)
+        self.call_after_refresh(self._show_preview)
+
+    def _show_preview(self) -> None:
+        if (group := self.group) and self.preview.size.height > 0:
+            self.preview.show(details(Place(group.entries[0], "")), start=None)
+
+    def _show_boards(self) -> None:
+        for box, board in (
+            (self.numbers, self.boards.numbers),
+            (self.running, self.boards.running),
+        ):
+            box.border_title = plain(board.heading)
+            box.show([section("", *board.lines)])
+        tallest = max(len(self.boards.numbers.lines), len(self.boards.running.lines))
+        self.query_one("#boards").styles.height = tallest + 2 if tallest else 0
+
+
+def _rows(groups: Sequence[Group], width: int) -> list[Row]:
+    headline = max(cell_len(group.headline) for group in groups) + 2
+    verb = max(cell_len(group.kind.verb) for group in groups) + 2
+    room = max(width - 5 - headline - verb, 0)
+    rows: list[Row] = []
+    for group in groups:
+        sample = one_line(group.entries[0].item.title)
+        if cell_len(sample) > room > 0:
+            sample = set_cell_size(sample, room - 1) + "…"
+        alarm = group.urgency is Urgency.ALARM
+        rows.append(
+            [
+                Line(
+                    f"{'!' if alarm else ' '}{len(group.entries):>3} ",
+                    Tone.BAD if alarm else Tone.WARN,
+                ),
+                Line(set_cell_size(group.headline, headline), Tone.BAD if alarm else Tone.PLAIN),
+                Line(set_cell_size(sample, room), Tone.QUIET),
+                Line(group.kind.verb.rjust(verb)),
+            ]
+        )
+    return rows
