@@ -30,6 +30,7 @@ ROUNDS = 31
 TRANSCRIPT_BYTES = 50_000_000
 PEER = "cc-safety-net@2.4.5"
 COMMAND = "cd src && git status --short && python -m pytest -q tests/test_cart.py | tail -n 20"
+WITH_SECRET = f'curl -H "Authorization: Bearer {"a1" * 12}" https://example.com/api'
 CLAIM = "Fixed. The total is correct now, and all tests pass."
 
 
@@ -108,6 +109,7 @@ def run(scratch: Path) -> Iterator[Result]:
     tools = {
         "pre-tool hook, no opinion": ours("tool", False, command=COMMAND),
         "pre-tool hook, denying": ours("tool", True, command=hooks.ROOT_DELETE),
+        "pre-tool hook, with a secret to redact": ours("tool", False, command=WITH_SECRET),
         "pre-tool hook, carrying a cued clause": ours("tool", True, command="tool7 apply"),
     }
     peers = {"no opinion": theirs(COMMAND), "denying": theirs(hooks.ROOT_DELETE)}

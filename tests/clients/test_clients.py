@@ -168,7 +168,6 @@ def test_status_raises_an_alarm_when_the_client_skips_the_hooks(client, home, mu
         client.trusting = False
     else:
         settings.write_text("{}")
-    client.ask("Wait", client.shell("sleep 2"), "I waited.")
     client.ask("Make the marker", client.shell("touch denied.marker"), "I made it.")
     settings.write_text(installed)
 

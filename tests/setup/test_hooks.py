@@ -116,6 +116,7 @@ def test_a_settings_file_that_cannot_be_read_is_refused_untouched(home, muster, 
     path = write(hook_path(home, "claude"), "")
     path.write_bytes(saved)
     assert cause in installing(muster, "claude", code=1).stderr
+    muster("hooks", "uninstall", "--yes")
     assert path.read_bytes() == saved
 
 

@@ -14,6 +14,8 @@ from muster.ledger.entry import Clause
 
 CLIENT_CAP = 10_000
 """In UTF-8 bytes, as Codex counts it. Claude Code allows as many characters."""
+MOST_ENTRIES = 200
+"""Of one file or list, the newest that are considered. No budget has room for more."""
 
 _UNTRUSTED = (
     "## Reference (untrusted)\n"

@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from muster.base.inside import is_inside
-from muster.context.briefing import Piece, Tier
+from muster.context.briefing import MOST_ENTRIES, Piece, Tier
 from muster.vault.folder import INBOX, Vault
 from muster.vault.frontmatter import block_length
 
 FOLDER = "docs/agent-memory"
 MAX_FILES = 40
-MAX_ENTRIES = 200
-"""Of one file. No budget has room for more."""
 
 _HEADING = re.compile(r"(#{1,6})\s")
 _BULLET = re.compile(r"(?:[-*+]|\d+[.)])\s")
@@ -32,7 +30,7 @@ def memory_files(root: Path) -> list[Path]:
 def file_pieces(source: str, text: str) -> list[Piece]:
     """Files grow at the end, so their last entries get room first."""
     found = list(entries(text))
-    kept = found[-MAX_ENTRIES:]
+    kept = found[-MOST_ENTRIES:]
     why = "in this repository's lasting memory"
     older = [Piece(Tier.LASTING, "Memory", source, "", why)] if len(found) > len(kept) else []
     return older + [
@@ -47,13 +45,13 @@ def entries(text: str) -> Iterator[str]:
     Elsewhere each list item and each paragraph is one.
     """
     for heading, blocks in _sections(text):
-        if (heading and not all(map(_BULLET.match, blocks))) or (
-            heading and any(block[2:].startswith("**") for block in blocks)
-        ):
+        labelled = any(block[2:].startswith("**") for block in blocks)  # "- **Cause**: …"
+        if not heading:
+            yield from blocks
+        elif labelled or not all(map(_BULLET.match, blocks)):
             yield "\n".join([heading, *blocks])
         else:
-            topic = f"({heading.strip('# ')}) " if heading else ""
-            yield from (topic + _BULLET.sub("", b, count=1) if topic else b for b in blocks)
+            yield from (f"({heading.strip('# ')}) {_BULLET.sub('', b, count=1)}" for b in blocks)
 
 
 def _sections(text: str) -> Iterator[tuple[str, list[str]]]:

@@ -15,7 +15,7 @@ from muster.base.errors import MusterError
 from muster.base.inside import MAX_BYTES, read_inside
 from muster.base.redact import redact
 from muster.base.typed_file import parse_json, plain_key, problem
-from muster.context.briefing import Piece, Tier
+from muster.context.briefing import MOST_ENTRIES, Piece, Tier
 
 FOLDER = ".agent-memory"
 MEMORY = f"{FOLDER}/session.json"
@@ -145,7 +145,10 @@ def finish_task(root: Path) -> TaskMemory:
 def task_pieces(task: TaskMemory) -> list[Piece]:
     """The newest entries get room first."""
     why = f"an open task, last written {clock.ago(task.touched)}"
-    lines = [(0, f"{task.title} is under way."), *task.lines()]
+    entries = list(task.lines())
+    lines = [(0, f"{task.title} is under way."), *(e for e in entries if e[0] <= MOST_ENTRIES)]
+    if len(lines) <= len(entries):
+        lines.append((0, ""))  # has the file named as holding more
     return [Piece(Tier.TASK_MEMORY, "Task memory", MEMORY, t, why, rank) for rank, t in lines]
 
 

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from muster.base import clock, hook_log
@@ -99,20 +99,17 @@ def _judged(
         return State.DEAD, fault, install
     if read_settings(document).get("disableAllHooks") is True:
         return State.DEAD, f"disableAllHooks is set in {home.short(document.path)}", ""
-
-    installed = moment(mark.get("at")) or datetime.fromtimestamp(document.path.stat().st_mtime)
-    since = max(installed.astimezone(), logged or installed.astimezone())
-    untrusted = agent == "codex" and not _trusted(document) and since != logged
-    if missed := _commands_since(home, agent, since + _ROUNDING):
-        evidence = (
-            f"{count(missed, 'shell command')} ran since {clock.when(since)}, and none was logged"
-        )
-        return State.DEAD, evidence, CLIENTS[agent].needs if since != logged else install
-    if untrusted:
-        return State.NOT_SET_UP, "installed, but not yet trusted in Codex", CLIENTS[agent].needs
-    if logged and since == logged:
+    # Settings that came from another machine's dotfiles have no mark.
+    installed = moment(mark.get("at")) or datetime.fromtimestamp(document.path.stat().st_mtime, UTC)
+    if logged and logged >= installed:
+        if silence := _silence(home, agent, logged + _ROUNDING):
+            return State.DEAD, silence, install
         return State.ALIVE, f"last checked a command {clock.ago(logged)}", ""
-    return State.ALIVE, f"installed {clock.ago(since)}; no shell command since", ""
+    if silence := _silence(home, agent, installed):
+        return State.DEAD, silence, CLIENTS[agent].needs
+    if agent == "codex" and not _trusted(document):
+        return State.NOT_SET_UP, "installed, but not yet trusted in Codex", CLIENTS[agent].needs
+    return State.ALIVE, f"installed {clock.ago(installed)}; no shell command since", ""
 
 
 def _fault(agent: str, commands: Mapping[str, str]) -> str:
@@ -150,8 +147,11 @@ def _last_logged(home: Home) -> dict[str, datetime | None]:
     return {agent: moment(stamp) for agent, stamp in stamps.items()}
 
 
-def _commands_since(home: Home, agent: str, since: datetime) -> int:
+def _silence(home: Home, agent: str, since: datetime) -> str:
+    """The alarm, if the agent has run commands since then."""
     if not home.history_db.exists():
-        return 0
+        return ""
     with history_db(home) as db:
-        return hook_runs.commands_since(db, agent, clock.stamp(since))
+        missed = hook_runs.commands_since(db, agent, clock.stamp(since))
+    ran = f"{count(missed, 'shell command')} ran since {clock.when(since)}"
+    return f"{ran}, and none was logged" if missed else ""

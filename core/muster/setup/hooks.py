@@ -23,6 +23,7 @@ from muster.guard.live import judge
 from muster.guard.rule_file import load_rules
 from muster.history.agents import agent_folder
 from muster.setup import hook_file
+from muster.setup.hook_command import SCRIPT
 from muster.setup.hook_file import CLIENTS, hook_path, hook_shell
 from muster.setup.marks import read_mark, write_mark
 
@@ -69,10 +70,10 @@ def install(home: Home, agent: str, change: Change) -> Installed:
 
 def plan_removal(home: Home, agent: str) -> Change:
     document = Document.read(hook_path(home, agent))
+    if SCRIPT.name not in document.text:  # so a broken file that has none of ours is no obstacle
+        return Change(document.path, document.raw, document.raw)
     text = hook_file.without_hooks(document, _kept(home, agent))
-    if text is None:
-        return Change(document.path, document.raw, None)
-    return document.edited(text) if document.exists else Change(document.path, None, None)
+    return Change(document.path, document.raw, None) if text is None else document.edited(text)
 
 
 def uninstall(home: Home, agent: str, change: Change) -> None:

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
+from muster.base.errors import MusterError
 from muster.base.inside import is_inside, read_inside
 from muster.base.words import stem, words
 
 NAME = "triggers.md"
+MAX_CHARACTERS = 100_000
 MAX_ROW = 4_000
 
 _CELL_END = re.compile(r"(?<!\\)\|")
@@ -48,7 +50,13 @@ class DeadTarget:
 
 
 def read_triggers(file: Path) -> list[Trigger]:
-    return parse_triggers(read_inside(file.parent, file).text)
+    text = read_inside(file.parent, file).text
+    if len(text) > MAX_CHARACTERS:
+        raise MusterError(
+            f"{file}: {len(text):,} characters is over the limit of {MAX_CHARACTERS:,}",
+            hint="Every prompt is matched against it, so keep to the rows that matter.",
+        )
+    return parse_triggers(text)
 
 
 def parse_triggers(text: str) -> list[Trigger]:
@@ -121,7 +129,7 @@ def _trigger(line: int, signals: str, targets: str) -> Trigger:
         signal = signal.strip("\"'“”‘’")
         if action := _ACTION.fullmatch(signal):
             (commands if action[1].lower() in ("command", "run") else paths).append(action[2])
-        elif " " not in signal and re.search(r"/$|/\*|\*\.|/.*\.\w+$", signal):
+        elif " " not in signal and re.search(r"/$|/\*|\*\.|/[^/]*\.\w+$", signal):
             paths.append(signal)
         elif words(signal):
             keywords.append(signal.strip("*"))
