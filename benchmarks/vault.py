@@ -73,22 +73,21 @@ def run(scratch: Path) -> Iterator[Result]:
     def muster(*arguments: str) -> Cost:
         return cost([MUSTER, *arguments, "--vault", vault], home)
 
-    def from_nothing() -> Cost:
+    def first_lint_and_index() -> Cost:
         shutil.rmtree(home, ignore_errors=True)
         shutil.rmtree(vault / "_index", ignore_errors=True)
-        steps = [muster("lint", "--json"), muster("index"), muster("search", question)]
-        return Cost(
-            sum(step.cpu for step in steps),
-            sum(step.wall for step in steps),
-            max(step.megabytes for step in steps),
-        )
+        lint, index = muster("lint", "--json"), muster("index")
+        return Cost(lint.cpu + index.cpu, lint.wall + index.wall, lint.megabytes)
 
-    def block_parse() -> Cost:
-        return cost([PYTHON, "-c", BLOCK_PARSE, vault], home)
-
-    first = side_by_side({"parse": block_parse, "ours": from_nothing}, rounds=3)
-    measure = "First lint, index and search of 6,000 notes / markdown-it block parse"
-    yield ratio(measure, first["ours"].cpu, first["parse"].cpu, 2)
+    runs = {
+        "parse": lambda: cost([PYTHON, "-c", BLOCK_PARSE, vault], home),
+        "lint": first_lint_and_index,
+        "search": lambda: muster("search", question),
+    }
+    first = side_by_side(runs, rounds=3)
+    for name, what in (("lint", "lint and index"), ("search", "search, with its indexing,")):
+        measure = f"First {what} of 6,000 notes / block parse"
+        yield ratio(measure, first[name].cpu, first["parse"].cpu, 2)
 
     again = side_by_side(
         {

@@ -27,13 +27,13 @@ def test_a_capture_records_time_project_and_writer(home, clock, muster, monkeypa
 def test_lines_typed_by_hand_count_and_headings_do_not(home):
     typed = (
         "---\na: b\n---\n# Inbox\n<!-- one fact\na line -->\n\nbare fact\n* starred\n"
-        "- 2026-12-01 09:14 stamped <!-- Project = shop BY=Agent -->\n- 2026-12-24 is a holiday"
+        "- 2026-12-01 09:14 stamped <!-- Project = shop BY=Agent --> and\xa0more\n- 2026-12-24 is a holiday"
     )
     lines = read_inbox(make_vault(home, {"_inbox.md": typed})).lines
     assert [(line.number, line.fact, line.project, line.by) for line in lines] == [
         (8, "bare fact", "", "person"),
         (9, "starred", "", "person"),
-        (10, "stamped", "shop", "agent"),
+        (10, "stamped and more", "shop", "agent"),
         (11, "2026-12-24 is a holiday", "", "person"),
     ]
 

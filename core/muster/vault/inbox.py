@@ -96,11 +96,11 @@ def parse_line(source: str, number: int = 0) -> InboxLine:
             at = datetime.fromisoformat((stamp[1] or stamp[2]).upper()).astimezone()
             fact = fact[stamp.end() :]
     before, opened, comment = fact.rpartition("<!--")
-    tags = {}
-    if opened and comment.endswith("-->"):
-        tags = {key.lower(): quoted or bare for key, quoted, bare in _TAG.findall(comment[:-3])}
+    inside, closed, after = comment.partition("-->")
+    found = _TAG.findall(inside) if opened and closed else []
+    tags = {key.lower(): quoted or bare for key, quoted, bare in found}
     by = PERSON if tags.get("by", PERSON).lower() == PERSON else AGENT
-    fact = before.strip() if tags else fact
+    fact = " ".join((f"{before} {after}" if tags else fact).split())
     return InboxLine(number, source, fact, at, tags.get("project", ""), by)
 
 

@@ -29,7 +29,7 @@ LABEL, TELLS_WHEN, IS_TITLE, IS_QUESTION, EARLY = 2.1, 1.8, 1.2, -0.7, 0.8
 
 SHORTLIST, SHORTLIST_PER_NOTE = 80, 16
 # Commoner words than this only add to the lines that rarer ones have found.
-MAX_SEEDS = 10_000
+MAX_SEEDS = 4_000
 
 _LABEL = re.compile(r"([^:]{1,30}):")
 _TIME = re.compile(
@@ -66,7 +66,7 @@ class Ranker:
     def __init__(self, index: Index) -> None:
         self.index = index
         self.size = sum(note.size for note in index.notes.values())
-        self._term = lru_cache(maxsize=2_000)(self._look_up)
+        self._term = lru_cache(maxsize=1_000)(self._look_up)
 
     def terms(self, question: Question) -> list[Term]:
         terms = [self._term(word, question.query(word)) for word in question.words]
