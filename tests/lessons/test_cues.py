@@ -24,6 +24,8 @@ def test_a_command_is_cut_down_to_its_name(command, name):
     [
         ("uv run pytest tests/test_pay.py -k quokka --maxfail=2", "uv run pytest -k --maxfail"),
         ("python3 -m pytest", "python3 -m pytest"),
+        ("cd api && npm test | tail", "cd api && npm test"),
+        ("PYTHONPATH=quokka pytest", "PYTHONPATH=… pytest"),
         ("git commit -m quokka", "git commit -m"),
     ],
 )

@@ -3,7 +3,6 @@
 import re
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from muster.base.project import is_within, plain_path
@@ -18,6 +17,7 @@ USUAL = 0.05
 
 _NAME = re.compile(r"[a-z][a-z\d.+_:-]{0,23}")
 _OPTION = re.compile(r"--[a-z][a-z-]{1,30}|-[A-Za-z]")
+_PREFIX = re.compile(r"(?:^|&& )(?:([A-Z_]{2,30})=|sudo )")
 _PLUMBING = frozenset(
     """cat cd echo export find grep head ls mkdir printf pwd rg sed set sleep sort source tail tee
     true wc which""".split()  # noqa: SIM905
@@ -43,27 +43,33 @@ def command_name(command: str, shell: str = "bash") -> str:
 
 def command_outline(command: str, shell: str = "bash") -> str:
     """Programs, subcommands and option names, without the operands that belong to one case."""
-    outlines = []
-    for words in _doing(command, shell):
-        kept: list[str] = []
-        for word in words:
-            expected = not kept or kept[-1] in _RUNNERS | _WITH_SUBCOMMANDS | {"-m"}
-            if _OPTION.fullmatch(option := word.partition("=")[0]):
-                kept.append(option)
-            elif expected and _NAME.fullmatch(word) and kept[-2:] != ["commit", "-m"]:
-                kept.append(word)
-        outlines.append(" ".join(kept[:8]))
-    return " && ".join(filter(None, outlines[:MOST]))
+    folders = [words[1] for words in _commands(command, shell) if words[0] == "cd" and words[1:]]
+    moves = [f"cd {folder}" for folder in folders[:1] if _NAME.fullmatch(folder)]
+    steps = " && ".join([*moves, *map(_outline, _doing(command, shell)[:MOST])])
+    prefixes = (f"{name}=…" if name else "sudo" for name in _PREFIX.findall(command)[:MOST])
+    return " ".join([*prefixes, steps])
 
 
-def _doing(command: str, shell: str) -> Iterator[list[str]]:
+def _outline(words: list[str]) -> str:
+    kept = [words[0][:40]]
+    for word in words[1:]:
+        expected = kept[-1] in _RUNNERS | _WITH_SUBCOMMANDS | {"-m"}
+        if _OPTION.fullmatch(option := word.partition("=")[0]):
+            kept.append(option)
+        elif expected and _NAME.fullmatch(word) and "commit" not in kept:
+            kept.append(word)
+    return " ".join(kept[:8])
+
+
+def _doing(command: str, shell: str) -> list[list[str]]:
+    return [words for words in _commands(command, shell) if words[0] not in _PLUMBING]
+
+
+def _commands(command: str, shell: str) -> list[list[str]]:
     try:
-        commands = split(command, shell)
+        return [[one.program, *one.words[1:]] for one in split(command, shell) if one.words]
     except Unreadable:
-        return
-    for one in commands:
-        if one.words and one.program not in _PLUMBING:
-            yield [one.program, *one.words[1:]]
+        return []
 
 
 def word_cues(db: sqlite3.Connection, turn: Turn) -> tuple[str, ...]:
