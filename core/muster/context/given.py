@@ -6,6 +6,9 @@ An empty file marks each thing, since creating one is atomic: of parallel hooks,
 import os
 import time
 
+SAID = "said-"
+"""Opens the key of a line for the person, who unlike the model forgets nothing at a compaction."""
+
 _KEPT_SECONDS = 30 * 86_400
 
 
@@ -16,8 +19,8 @@ class Given:
         name = "".join(c if c.isalnum() else "-" for c in f"{session}-{subagent}"[:120])
         self.folder = os.path.join(cache, "sessions", name)
 
-    def keys(self) -> list[str]:
-        """The newest first."""
+    def so_far(self) -> list[str]:
+        """Keys, the newest first."""
         try:
             with os.scandir(self.folder) as marks:
                 dated = [(mark.stat().st_mtime_ns, mark.name) for mark in marks]

@@ -4,6 +4,7 @@ import re
 
 from muster.base.project import project_name
 from muster.base.text import count
+from muster.context.given import SAID
 from muster.context.sources import Sources
 from muster.hooks.event import Event
 from muster.vault.folder import INBOX
@@ -46,7 +47,7 @@ def remember(event: Event, sources: Sources, facts: list[str]) -> None:
     from muster.vault.inbox import capture
 
     if (vault := sources.vault) is None:
-        if event.given.claim("said-no-vault"):
+        if event.given.claim(f"{SAID}no-vault"):
             event.notice = (
                 "Muster did not keep that: it has no vault. Try `muster init --vault DIR`."
             )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from muster.context.briefing import CLIENT_CAP, Piece, Tier, brief
+from muster.context.given import SAID
 from muster.context.sources import Sources
 from muster.hooks.event import Event
 from muster.hooks.remember import facts_in, remember
@@ -29,13 +30,13 @@ def prompt(event: Event) -> None:
     if event.prompt.lstrip().startswith("<task-notification>"):
         return  # the client's own words
     sources = Sources(event.home, Path(event.folder))
-    if _COMPACTED in event.given.keys():  # noqa: SIM118
+    if _COMPACTED in event.given.so_far():
         _tell(event, sources, _opening(event, sources), sources.budget)
     if facts := [] if event.subagent else facts_in(event.prompt):
         with sources.looking():
             remember(event, sources, facts)
 
-    known = event.given.keys()
+    known = event.given.so_far()
     answering = sources.clauses and is_short(event.prompt) and not facts
     previous = _previous(event, sources) if answering else ""
     pieces = sources.fitting(event.prompt, previous, known) + sources.triggered(event.prompt)
@@ -51,9 +52,9 @@ def compact(event: Event) -> None:
 
 def _opening(event: Event, sources: Sources) -> list[Piece]:
     """What a new, resumed or compacted session lacks. It is always told what is already done."""
-    known, again = event.given.keys(), []
+    known, again = event.given.so_far(), []
     if _COMPACTED in known:
-        again = [key for key in known if not key.startswith("said-")]
+        again = [key for key in known if not key.startswith(SAID)]
         event.given.forget(again)
         known = []
     pieces = sources.at_start(again=again)

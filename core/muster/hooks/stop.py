@@ -4,6 +4,7 @@ import zlib
 from dataclasses import replace
 
 from muster.base.text import one_line
+from muster.context.given import SAID
 from muster.detect.detectors import load_detectors
 from muster.hooks.event import Event
 from muster.setup.hook_settings import hook_settings
@@ -17,7 +18,7 @@ def stop(event: Event) -> None:
     if not (wanted := hook_settings(event.home).advisories):
         return
     line = _advisory(event, wanted)
-    if line and event.given.claim(f"said-{zlib.crc32(line.encode()):08x}"):
+    if line and event.given.claim(f"{SAID}{zlib.crc32(line.encode()):08x}"):
         event.notice = line
 
 
