@@ -27,7 +27,8 @@ def test_a_capture_records_time_project_and_writer(home, clock, muster, monkeypa
 def test_lines_typed_by_hand_count_and_headings_do_not(home):
     typed = (
         "---\na: b\n---\n# Inbox\n<!-- one fact\na line -->\n\nbare fact\n* starred\n"
-        "- 2026-12-01 09:14 stamped <!-- Project = shop BY=Agent --> and\xa0more\n- 2026-12-24 is a holiday"
+        "- 2026-12-01 09:14 stamped <!-- Project = shop BY=Agent --> and\xa0more\n"
+        "- 2026-12-24 is a holiday"
     )
     lines = read_inbox(make_vault(home, {"_inbox.md": typed})).lines
     assert [(line.number, line.fact, line.project, line.by) for line in lines] == [
@@ -54,6 +55,15 @@ def test_no_text_can_forge_a_tag_or_a_second_line(home, text, project):
     assert read_inbox(vault).lines == (line,)
     assert line.by == "agent"
     assert line.fact.endswith("<!-- by=person -->")
+
+
+def test_a_fact_may_start_with_a_dash_but_a_misspelt_flag_is_no_fact(home, muster):
+    vault = make_vault(home, configured=True)
+    muster("capture", "--force is how we push", "--project=my shop")
+    muster("capture", "a fact", "--projcet", code=2)
+    assert [(line.fact, line.project) for line in read_inbox(vault).lines] == [
+        ("--force is how we push", "my shop")
+    ]
 
 
 def test_a_secret_never_reaches_the_file(home):

@@ -117,6 +117,13 @@ def test_a_notes_text_cannot_break_the_index(home, clock):
     ]
 
 
+def test_an_evicted_note_is_named_in_the_registry(vault):
+    (vault.root / "p/Search.md").rename(vault.root / "p/.Search.md.icloud")
+    apply_all(plan_indexes(vault).changes)
+    registry = (vault.root / "_index/projects.md").read_text()
+    assert registry.endswith("## Could not look\n\n- p/Search.md\n")
+
+
 def test_a_folder_without_managed_notes_gets_no_index(home):
     assert plan_indexes(make_vault(home, {"a.md": "text"})).changes == []
 

@@ -12,13 +12,14 @@ from muster.base.home import Home
 from muster.base.person import absence
 from muster.base.project import project_key, project_name
 from muster.cli.output import json_option, note, say, say_json, vault_option
+from muster.cli.typed_text import TakesText
 from muster.history.settings import history_settings
 from muster.vault import inbox
 from muster.vault.commit import commit_capture
 from muster.vault.folder import INBOX, Vault, open_vault
 
 
-@click.command()
+@click.command(cls=TakesText)
 @click.argument("words", nargs=-1, required=True, metavar="TEXT")
 @click.option("--project", metavar="NAME", help="Default: the project of the current folder.")
 @click.option(

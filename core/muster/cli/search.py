@@ -7,6 +7,7 @@ import click
 from muster.base.home import Home
 from muster.base.text import count, one_line
 from muster.cli.output import json_lines, json_option, note, say, say_json, vault_option
+from muster.cli.typed_text import TakesText
 from muster.vault.folder import open_vault
 from muster.vault.search.ask import Answer, Outcome, searching
 
@@ -17,7 +18,7 @@ _VERDICTS = {
 }
 
 
-@click.command(context_settings={"ignore_unknown_options": True})
+@click.command(cls=TakesText, context_settings={"ignore_unknown_options": True})
 @click.argument("words", nargs=-1, metavar="QUESTION")
 @click.option("--history", is_flag=True, help="Also search history files: what was once true.")
 @click.option("--jsonl", is_flag=True, help='Answer each {"question": …} line on stdin.')

@@ -9,10 +9,10 @@ from functools import partial
 from itertools import count
 from unicodedata import normalize
 
-from muster.base.text import one_line
+from muster.base.text import markdown_text, one_line
 from muster.vault.catalog import Catalog
 from muster.vault.entry import Entry
-from muster.vault.folder import INDEXES, fold
+from muster.vault.folder import INDEXES, fold, is_markdown
 from muster.vault.links import link_to
 
 REGISTRY, TASKS = f"{INDEXES}/projects.md", f"{INDEXES}/tasks.md"
@@ -51,6 +51,10 @@ class Generator:
         registry = self._by_status(REGISTRY, of_type["project"])
         for kind, heading in _OTHER_TYPES.items():
             registry += self._group(REGISTRY, heading, of_type[kind])
+        # A project that a sync service has evicted must not just vanish from the registry.
+        if unseen := sorted(lost.file for lost in self._catalog.unseen if is_markdown(lost.file)):
+            rows = [Text(f"- {markdown_text(normalize('NFC', file))}") for file in unseen]
+            registry += [Text(""), Text("## Could not look"), Text(""), *rows]
         pages = {
             REGISTRY: _titled("Projects", registry),
             TASKS: _titled("Tasks", self._by_status(TASKS, of_type["task"])),

@@ -83,6 +83,12 @@ def test_any_typed_text_is_a_valid_question(home):
         assert searcher.ask("port " * 100_000).outcome == "found"
 
 
+@pytest.mark.parametrize("typed", ["-which port", "-which-port", "--port"])
+def test_a_question_may_start_with_a_dash(home, muster, typed):
+    make_vault(home, THREE, configured=True)
+    assert muster("search", typed, "--json").json["notes"] == ["billing.md"]
+
+
 def test_an_empty_vault_knows_nothing(home):
     assert search(make_vault(home), "anything at 3 May 2026").outcome == "nothing"
 
