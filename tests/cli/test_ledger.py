@@ -97,6 +97,14 @@ def test_the_persons_own_setting_lifts_the_stop(muster, shop, configure):
     assert (shown["seen"], shown["outcome"]["times_carried"]) == (2, 0)
 
 
+def test_an_override_that_an_agent_recorded_can_be_undone(muster, shop):
+    shop.path.write_text(ledger_text(MONEY))
+    muster("ledger", "override", "L1")
+    assert "marked stale" in muster("ledger", "override", "L1").stdout
+    muster("undo")
+    assert shop.path.read_text() == ledger_text(MONEY)
+
+
 def test_settings_inside_a_repository_do_not_lift_it(muster, shop, monkeypatch):
     (shop.folder / "config").mkdir()
     (shop.folder / "config" / "config.toml").write_text(LIFTED)

@@ -82,11 +82,11 @@ def test_retirement_is_undone_to_the_byte(home, shop):
 def test_the_second_override_marks_it_stale_and_keeping_it_starts_afresh(home, shop):
     shop.add()
     for stale in (False, True):
-        overrides.override(home, shop["L1"], by_person=False)
+        overrides.override(home, shop["L1"])
         assert ("review: stale" in shop.path.read_text()) is stale
     assert shop["L1"].confirmed
     overrides.keep(shop["L1"]).apply(home)
-    assert overrides.override(home, shop["L1"], by_person=False) == 1
+    assert overrides.override(home, shop["L1"]) == 1
     assert not shop["L1"].entry.stale
 
 

@@ -180,10 +180,16 @@ def test_editing_sets_cues_without_touching_the_file(home, shop):
     assert shop.path.read_bytes() == before
 
 
+def test_a_clause_leads_on_to_a_guard_rule(home, shop):
+    shop.add()
+    form = press(clauses.items(home)[0], "r")
+    assert MIGRATION.instead in values(form).values()
+
+
 def test_two_overrides_put_a_clause_in_the_queue(home, shop):
     shop.add()
     for urgency in (Urgency.NONE, Urgency.NORMAL):
-        overrides.override(home, shop["L1"], by_person=False)
+        overrides.override(home, shop["L1"])
         assert clauses.items(home)[0].urgency is urgency
 
 

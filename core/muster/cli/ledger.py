@@ -96,7 +96,7 @@ def list_entries(file: Path | None, as_json: bool) -> None:
 @ledger_option
 @json_option
 def show(label: str, file: Path | None, as_json: bool) -> None:
-    """Show an entry with its cues and source turns, and whether it worked.
+    """Show an entry, its cues and sources, and whether it worked.
 
     \b
     Examples:
@@ -164,7 +164,7 @@ def carry(
     file: Path | None,
     as_json: bool,
 ) -> None:
-    """Print the clauses that fit a task: five at most, and none when none fits.
+    """Print the clauses that fit a task. Five at most, and none when none fits.
 
     It reads the file as it stands and marks what you have not confirmed. Hooks leave those out.
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from muster.base import person
 from muster.base.home import Home
 from muster.base.text import count
 from muster.cli.ledger_options import chosen_books, ledger_option, lesson_options, through_the_stop
@@ -121,7 +120,7 @@ def override(label: str, file: Path | None) -> None:
     """
     home = Home.find()
     one = find(chosen_books(home, file), label)
-    times = overrides.override(home, one, by_person=not person.absence(home.env))
+    times = overrides.override(home, one)
     stale = (
         " It is marked stale, and waits in the review." if times >= overrides.STALE_AFTER else ""
     )
@@ -146,7 +145,7 @@ def keep(label: str, file: Path | None) -> None:
 @id_argument
 @ledger_option
 def adopt(label: str, file: Path | None) -> None:
-    """Confirm an entry as the file has it, after a clone or someone else's edit.
+    """Confirm an entry as the file has it. For after a clone, or someone else's edit.
 
     \b
     Examples:

@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 import click
 
-from muster.base import person
 from muster.base.home import Home
 from muster.cli.confirm import confirm_stop, require_person
 from muster.cli.output import note, say
@@ -76,5 +75,5 @@ def through_the_stop(home: Home, plan: Plan, *shown: str) -> None:
     for line in (*shown, *plan.unseen):
         note(line)
     confirm_stop(home, plan.question, [plan.change], lifted=stop_is_lifted(home))
-    plan.apply(home, by_person=not person.absence(home.env))
+    plan.apply(home)
     say(f"{plan.summary}. {plan.effect}".strip())

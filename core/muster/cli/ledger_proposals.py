@@ -117,7 +117,7 @@ def _queue(home: Home, draft: Proposal, as_json: bool) -> None:
 @click.option("--model", "ask", is_flag=True, help="Have the configured model word it.")
 @json_option
 def draft(mistake: str | None, ask: bool, as_json: bool) -> None:
-    """Propose the usual lesson for a false claim or a recurring failure.
+    """Draft a lesson from a false claim or a recurring failure.
 
     ID is a claim's, from `muster claims`. With none, list the recurring failures and their ids.
 
@@ -231,7 +231,7 @@ def reject(proposal_id: str) -> None:
     """
     home = Home.find()
     proposal = proposals.find_proposal(home, proposal_id)
-    proposals.reject(home, proposal, by_person=not person.absence(home.env))
+    proposals.reject(home, proposal)
     say(f"Rejected {proposal.id}.")
 
 
@@ -263,7 +263,7 @@ def place(where: str) -> None:
 )
 @yes_option
 def skill(agent: str | None, yes: bool) -> None:
-    """Print or install the skill that teaches an agent to propose a lesson and then stop.
+    """Print or install the agents' skill. It teaches them to propose a lesson, then stop.
 
     \b
     Examples:

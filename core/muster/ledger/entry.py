@@ -20,6 +20,8 @@ class Severity(StrEnum):
     SECURITY = "security"
     BROKEN_PRESERVE = "broken-preserve"
     FRONTEND_ONLY = "frontend-only"
+    HIGH = "high"
+    """One of the seven, unnamed: the only word that the file itself has for them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ STALE_AFTER = 2
 _KIND, _OVERRIDDEN, _KEPT = "clause-standing", "overridden", "kept"
 
 
-def override(home: Home, one: Listed, *, by_person: bool) -> int:
+def override(home: Home, one: Listed) -> int:
     """Count an override, and return how many there are since the clause was last kept.
 
     It passes no stop: the mark changes nothing that an agent is told.
@@ -27,7 +27,7 @@ def override(home: Home, one: Listed, *, by_person: bool) -> int:
     stale = replace(one.entry, stale=True)
     changes = [edit(one.book.atlas, put=[stale])] if times >= STALE_AFTER else []
     answer = Answer(_KIND, one.ref, _OVERRIDDEN)
-    decide(home, f"Overrode {one.label}", answer, changes=changes, by_person=by_person)
+    decide(home, f"Overrode {one.label}", answer, changes=changes)
     return times
 
 

@@ -40,10 +40,7 @@ def repository_ledger(home: Home, folder: Path) -> Ledger:
 
 def project_ledger(home: Home, project: str, folder: str = "") -> Ledger:
     """For a project known from history. With no folder left to write in, its private ledger."""
-    folders = [folder]
-    if home.history_db.exists():
-        with history_db(home) as db:
-            folders += project_folders(db, project)
+    folders = [folder, *_project_folders(home).get(project, [])]
     return _checkout(home, project, folders) or private_ledger(home, project)
 
 
@@ -77,16 +74,9 @@ def place_answer(ledger: Ledger) -> Answer:
 
 def project_ledgers(home: Home) -> list[Ledger]:
     """One for this folder's project and each in history, latest first. The files may not exist."""
-    found: list[Ledger] = []
-    with suppress(FileNotFoundError):  # the current folder may have been deleted
-        here = repository_ledger(home, Path.cwd())
-        found += [here] if repository_root(Path.cwd()) or here.path.exists() else []
-    if home.history_db.exists():
-        with history_db(home) as db:
-            folders = {key: project_folders(db, key) for key in projects(db) if key}
-        found += [
-            _checkout(home, key, folders[key]) or private_ledger(home, key) for key in folders
-        ]
+    found = _here(home)
+    for project, folders in _project_folders(home).items():
+        found.append(_checkout(home, project, folders) or private_ledger(home, project))
     return list(dict.fromkeys(found))
 
 
@@ -96,9 +86,33 @@ def known_ledgers(home: Home) -> list[Ledger]:
     private = [*dict(_choices(home)), *(r.project for r in recorded if r.scope is Scope.PRIVATE)]
     own = [*(private_ledger(home, project) for project in private), for_all_projects(home)]
     checkouts = [ledger for ledger in recorded if ledger.scope is Scope.REPOSITORY]
-    found = [*project_ledgers(home), *checkouts, *own]
+    in_history = (
+        _checkout(home, project, [folder for folder in folders if _has_file(home, folder)])
+        for project, folders in _project_folders(home).items()
+    )
+    found = [*_here(home), *filter(None, in_history), *checkouts, *own]
     existing = [ledger for ledger in found if os.path.exists(ledger.path)]
     return list(dict.fromkeys([*existing, *(ledger for ledger in found if ledger in recorded)]))
+
+
+def _here(home: Home) -> list[Ledger]:
+    try:
+        folder = Path.cwd()
+    except FileNotFoundError:
+        return []
+    in_project = repository_root(folder) or _has_file(home, str(folder))
+    return [repository_ledger(home, folder)] if in_project else []
+
+
+def _project_folders(home: Home) -> dict[str, list[str]]:
+    if not home.history_db.exists():
+        return {}
+    with history_db(home) as db:
+        return {project: project_folders(db, project) for project in projects(db) if project}
+
+
+def _has_file(home: Home, folder: str) -> bool:
+    return os.path.isdir(folder) and os.path.exists(_file_in(_root(home, Path(folder))))
 
 
 def _choices(home: Home) -> list[tuple[str, Answer]]:

@@ -39,17 +39,17 @@ class Plan:
     def effect(self) -> str:
         state = self.records[0].state if self.records else None
         if state is State.OBSERVATION:
-            return "It is carried once it is seen in another session, or made permanent."
+            return "A second session makes it a clause."
         return "Hooks carry it where it fits." if state is State.CLAUSE else ""
 
     def also(self, *answers: Answer) -> "Plan":
         return replace(self, answers=self.answers + answers)
 
-    def apply(self, home: Home, *, by_person: bool = True) -> None:
+    def apply(self, home: Home) -> None:
         """Refused if the file has changed since the plan was made."""
         private_folder(home.data)
         answers = (*self.answers, *(record.answer() for record in self.records))
-        decide(home, self.summary, *answers, changes=[self.change], by_person=by_person)
+        decide(home, self.summary, *answers, changes=[self.change])
 
 
 def confirming(

@@ -81,8 +81,8 @@ def find_proposal(home: Home, proposal_id: str) -> Proposal:
     return _stored(home, answer)
 
 
-def reject(home: Home, proposal: Proposal, *, by_person: bool = True) -> None:
-    decide(home, f"Rejected {proposal.id}", *proposal.closed("rejected"), by_person=by_person)
+def reject(home: Home, proposal: Proposal) -> None:
+    decide(home, f"Rejected {proposal.id}", *proposal.closed("rejected"))
 
 
 def _stored(home: Home, answer: Answer) -> Proposal:

@@ -18,7 +18,7 @@ from muster.review.clause_views import closest_section, cues_section, gates_sect
 from muster.review.item import Field, Form, Section, Step, Values, section
 
 OBSERVATION, PERMANENT = "observation, until seen again", "clause: make this permanent"
-HIGH = {f"clause, high severity: {kind.replace('-', ' ')}": kind for kind in Severity}
+HIGH = {f"clause, severity: {kind.replace('-', ' ')}": kind for kind in Severity}
 HERE, ALWAYS, EVERYWHERE = (
     "where it fits",
     "always in this project",

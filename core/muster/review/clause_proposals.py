@@ -30,7 +30,7 @@ def _item(home: Home, proposal: Proposal) -> Item:
         Choice("n", "Reject", partial(_reject, home, proposal), "Nothing is written."),
         Choice("e", "Edit", partial(draft_form, home, Draft(proposal)), "Reword it first."),
     )
-    severity = f" (high severity: {proposal.severity})" if proposal.severity else ""
+    severity = f" (severity: {proposal.severity})" if proposal.severity else ""
     return Item(
         proposal.id,
         f"{proposal.id} don't {proposal.lesson.dont}{severity}",

@@ -58,7 +58,7 @@ def _item(home: Home, one: Listed, concern: Concern | None) -> Item:
     state, when = one.entry.state, one.entry.lesson.when
     question = {
         State.CLAUSE: f"Did {one.label} work?",
-        State.OBSERVATION: f"{one.label} is not carried until it is seen again",
+        State.OBSERVATION: f"{one.label} is carried once seen again, or made permanent",
         State.RETIRED: f"{one.label} is retired",
     }[state]
     return Item(
@@ -116,7 +116,7 @@ def _merge(home: Home, one: Listed) -> Step:
 
 
 def _rule(home: Home, one: Listed) -> Step:
-    from muster.review.firings import draft_rule
+    from muster.review.guard_dialogs import draft_rule
 
     return draft_rule(home, clause=one.ref)
 

@@ -54,7 +54,8 @@ def _item(home: Home, book: Book, entry_id: str) -> Item:
 
 
 def _difference(book: Book, entry_id: str) -> Section:
-    return section("AGAINST WHAT YOU CONFIRMED", *diff_lines(adoption.difference(book, entry_id)))
+    heading = "AGAINST WHAT YOU CONFIRMED" if entry_id in book.records else "NEW IN THE FILE"
+    return section(heading, *diff_lines(adoption.difference(book, entry_id)))
 
 
 def _detail(home: Home, book: Book, entry_id: str) -> list[Section]:
