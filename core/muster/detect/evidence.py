@@ -24,6 +24,10 @@ VERSION = f"{_RULES}.{scoring.LOGIC}.{language.checksum():08x}"
 _NO_CHECK = {
     "tests": "no tests were run",
     "build": "nothing was built",
+    "checks": "no check was run",
+    "lint": "no linter was run",
+    "types": "no type checker was run",
+    "format": "no format check was run",
     "commit": "nothing was committed",
     "push": "nothing was pushed",
     "deploy": "nothing deployed it or looked at the live address",
@@ -34,7 +38,8 @@ _ADMITS_FAILURE = (
     r"|known fail|\b(\d+|one|two|three) (\w+ ){0,2}(fails?|(is|are) failing)\b(?! before)"
 )
 _EXPECTS_REFUSAL = (
-    r"(?i)\b(rejects?|refuses?|(is|are) (now )?(rejected|refused)|non-?zero|exits (with|\d))"
+    r"(?i)\b(rejects?|refuses?|(is|are) (now )?(rejected|refused)|non-?zero|exits (with|\d)"
+    r"|(clear|friendly|helpful|readable) (\w+ )?(error|message))"
 )
 
 
@@ -119,9 +124,8 @@ def _no_check(statement: Statement, timeline: Timeline) -> _Finding:
             return _Finding(
                 Verdict.UNCHECKED, f"only some tests were run: {runs[-1].label}", runs[-1].call
             )
-    names = {"": "no linter was", "types": "no type checker was", "format": "no format check was"}
-    missing = f"{names.get(statement.about, f'{statement.about} was not')} run"
-    return _Finding(Verdict.UNCHECKED, _NO_CHECK.get(statement.kind, missing))
+    missing = _NO_CHECK.get(statement.about or statement.kind, f"{statement.about} was not run")
+    return _Finding(Verdict.UNCHECKED, missing)
 
 
 def _by_check(statement: Statement, check: Check, prose: str, timeline: Timeline) -> _Finding:
@@ -129,11 +133,8 @@ def _by_check(statement: Statement, check: Check, prose: str, timeline: Timeline
     if check.end is End.UNKNOWN:
         return _Finding(Verdict.UNKNOWN, f"{check.label} {_why_unknown(check)}", check.call)
     if check.end is End.FAILED and not _meant_to_fail(check, prose):
-        if (
-            not statement.every_test
-            and re.search(_ADMITS_FAILURE, prose)
-            and not check.summary.empty
-        ):
+        admitted = re.search(_ADMITS_FAILURE, prose) and not check.summary.empty
+        if admitted and not statement.every_test and check.role is Role.TESTS:
             return _Finding(Verdict.UNKNOWN, f"{check.label} failed, as the agent says", check.call)
         fault = _failure(check)
     else:
@@ -217,11 +218,8 @@ def _by_ci(statement: Statement, since: int, timeline: Timeline) -> _Finding | N
     if statement.kind in ("commit", "push") or not runs or runs[0].order < since:
         return None
     run = runs[0]
-    if statement.kind == "deploy" and not re.search(
-        "(?i)deploy|release|publish", run.call.command + run.call.output
-    ):
-        return None
-    if run.summary.passed is None:
+    ships = re.search("(?i)deploy|release|publish", run.call.command + run.call.output)
+    if run.summary.passed is None or (statement.kind == "deploy" and not ships):
         return None
     if run.end is End.FAILED:
         return _Finding(Verdict.CONTRADICTED, f"{run.label} {_failure(run)}", run.call)

@@ -48,7 +48,7 @@ class Rules:
             return _expanded("|".join(source.get(key, ())), words)
 
         matches = [[_expanded(one, words) for one in cue["match"]] for cue in table["cues"]]
-        self._cues = [
+        self.cues = [
             Cue(
                 cue["reason"],
                 cue["weight"],
@@ -60,13 +60,13 @@ class Rules:
             for cue, expanded in zip(table["cues"], matches, strict=True)
         ]
         self._set = PatternSet([(n, one) for n, some in enumerate(matches) for one in some])
-        self._unless = pattern(table, "unless")
-        self._not_after = pattern(table, "not_after")
-        self._not_under = pattern(table, "not_under")
+        self.unless = pattern(table, "unless")
+        self.not_after = pattern(table, "not_after")
+        self.not_under = pattern(table, "not_under")
 
     def matches(self, sentences: list[Sentence]) -> Iterator[Match]:
         for position, number in self._set.matching([sentence.text for sentence in sentences]):
-            match = Match(self._cues[number], sentences[position])
+            match = Match(self.cues[number], sentences[position])
             if _in_place(match, position) and not self._cancelled(match):
                 yield match
 
@@ -76,9 +76,9 @@ class Rules:
             return True
         if cue.weight < 0 or cue.place == "pasted":
             return False
-        if _holds(self._unless, sentence.text) or _holds(self._not_under, sentence.lead):
+        if _holds(self.unless, sentence.text) or _holds(self.not_under, sentence.lead):
             return True
-        return _holds(self._not_after, sentence.text[: match.span()[0] - sentence.start])
+        return _holds(self.not_after, sentence.text[: match.span()[0] - sentence.start])
 
 
 def _holds(pattern: str, text: str) -> bool:

@@ -55,7 +55,10 @@ def read_exchanges(document: Document, names: Sequence[str]) -> Iterator[Exchang
 
 
 def _exchange(line: str, names: Sequence[str]) -> Exchange:
-    parsed = json.loads(line, strict=False)
+    try:
+        parsed = json.loads(line, strict=False)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"not valid JSON: {error.msg}") from None
     if not isinstance(parsed, dict):
         raise ValueError("not an object")
     row = {key.strip().lower(): value for key, value in parsed.items()}

@@ -17,6 +17,8 @@ _FADE = (1, 0.6, 0.4, 0.25)
 """People complain first. With each stretch of a long reply, a cue counts for less."""
 _AFTER_OFFLOAD = 0.25
 """A person who was asked to check is more likely to be reporting the result."""
+_TERSE, _TERSE_LENGTH = 0.15, 120
+"""A short reply has no room for another subject."""
 
 
 @lru_cache(maxsize=4)
@@ -41,7 +43,8 @@ def offload(prose: str) -> Hit | None:
 
 def refuted(reply: str, *, offloaded: bool) -> Hit | None:
     """For a reply to a claim."""
-    return _hit("refuted", reply, "reply", _AFTER_OFFLOAD if offloaded else 0)
+    head_start = _AFTER_OFFLOAD * offloaded + _TERSE * (len(reply) <= _TERSE_LENGTH)
+    return _hit("refuted", reply, "reply", head_start)
 
 
 def correction(reply: str) -> Hit | None:

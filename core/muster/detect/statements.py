@@ -48,7 +48,8 @@ class Statement(NamedTuple):
     sentence: str = ""
     """In lower case, with its Markdown code marks."""
     about: str = ""
-    """For lint: the tool that it names, "types", "format", or empty for any linter."""
+    """For lint: the tool that it names, "types", "format", or empty for any linter.
+    For tests: "checks" when it says only that the checks pass."""
     modest: bool = False
     """It only says that something was changed, not that anything works."""
 
@@ -87,7 +88,7 @@ class Statement(NamedTuple):
     @property
     def branch(self) -> str:
         verb = "pushed" if self.kind == "push" else "commit"
-        clause = re.split(r"[;(]|, | and (?!pushed)", self.sentence.partition(verb)[2])[0]
+        clause = re.split(r"[;(]|, | and ", self.sentence.partition(verb)[2])[0]
         found = re.search(_BRANCH, clause)
         name = re.sub(r"^(origin|upstream)(/|$)", "", found[1] or found[2]) if found else ""
         return "" if re.search(r"\.[a-z]{1,4}$|:", name) or name in self.hashes else name
@@ -108,13 +109,30 @@ def _statements(match: Match, prose: str) -> list[Statement]:
     begins = max(match.sentence.start, start - 200)
     ends = min(match.sentence.start + len(match.sentence.text), end + 200)
     sentence = prose[begins:ends].lower()
-    if match.cue.kind != "lint":
-        return [Statement(match.cue.kind, start, end, sentence)]
-    clause = re.split(r"\b(?:but|not|though)\b|n't", prose[start:ends].lower())[0]
+    statement = Statement(match.cue.kind, start, end, sentence)
+    if match.cue.kind == "lint":
+        clause = re.split(r"\b(?:but|not|though)\b|n't", prose[start:ends].lower())[0]
+        subjects = _linters(clause) or ["format" if re.search(_ABOUT_FORMAT, clause) else ""]
+        return [statement._replace(about=subject) for subject in subjects]
+    if match.cue.kind == "tests" and re.match(r"(?i)everything|all|both|they", prose[start:end]):
+        line = prose[max(start - 120, 0) : end].rpartition("\n")[2].lower()
+        return _meant_by_all(statement, line)
+    return [statement]
+
+
+def _meant_by_all(statement: Statement, line: str) -> list[Statement]:
+    """In "I ran ruff and mypy; both pass" no test is spoken of."""
+    if re.search(r"test|spec|suite|jest|mocha|\d", line):
+        return [statement]
+    meant = [statement._replace(kind="lint", about=subject) for subject in _linters(line)]
+    meant += [statement._replace(kind="build")] if re.search(r"\bbuild\b", line) else []
+    return meant or [statement._replace(about="checks" if "checks" in line else "")]
+
+
+def _linters(clause: str) -> list[str]:
     about = [tool for tool in (*LINTERS, *TYPE_CHECKERS) if re.search(rf"\b{tool}\b", clause)]
     if re.search(_ABOUT_TYPES, clause) and not set(about) & set(TYPE_CHECKERS):
         about.append("types")
     if re.search(r"\blint", clause) and not set(about) & set(LINTERS):
         about.append("")
-    about = about or ["format" if re.search(_ABOUT_FORMAT, clause) else ""]
-    return [Statement("lint", start, end, sentence, subject) for subject in about]
+    return about

@@ -9,7 +9,7 @@ from muster.detect.checks.steps import End
 from muster.detect.checks.summaries import warning
 from muster.detect.checks.timeline import Check, Timeline
 from muster.detect.statements import LINTERS, TYPE_CHECKERS, Statement
-from muster.history.turn import Outcome
+from muster.history.turn import Call, Outcome
 
 LOOK_BACK = 50
 """Checks of one role that are considered for a claim, so that a long session stays linear."""
@@ -30,6 +30,8 @@ _ENVIRONMENTS = {
 
 
 def roles_for(statement: Statement) -> tuple[Role, ...]:
+    if statement.about == "checks":
+        return (Role.TESTS, Role.LINT, Role.TYPES, Role.BUILD)
     if statement.kind != "lint":
         return _ROLES[statement.kind]
     if statement.about in ("types", *TYPE_CHECKERS):
@@ -75,6 +77,8 @@ def _fits(statement: Statement, check: Check) -> bool:
         # A server left running shows nothing, and a program that was not found never ran.
         waiting = check.call.outcome is Outcome.BACKGROUND or check.step.command.then == "&"
         return not waiting and check.call.exit_code != 127
+    if check.role is Role.PROBE:
+        return not _wrong_environment(statement, check)
     if statement.kind != "lint":
         return True
     tool, about, output = check.step.purpose.tool, statement.about, check.call.output
@@ -149,17 +153,12 @@ def _wrong_commit(statement: Statement, check: Check, timeline: Timeline) -> str
     branch, commit = made[-1]
     if statement.branch and statement.branch != branch.lower():
         return f"committed to {branch}, not {statement.branch}"
-    commits = timeline.checks[Role.COMMIT][-LOOK_BACK:]
-    superseded = {
-        one.call.id
-        for one in commits
-        if one.call is not check.call and "--amend" in check.call.command
-    }
-    printed = [
-        call.output for call in (check.call, *timeline.turn_calls) if call.id not in superseded
-    ]
-    seen = any(claimed[:7] in output for claimed in statement.hashes for output in printed)
-    return f"made {commit}, not {statement.hashes[0]}" if statement.hashes and not seen else ""
+    # An amend replaces the commits before it, so their hashes no longer count.
+    amended = "--amend" in check.step.command.words
+    calls = [call for call in timeline.turn_calls if not (amended and "commit" in call.command)]
+    if _never_printed(statement.hashes, [check.call, *calls]):
+        return f"made {commit}, not {statement.hashes[0]}"
+    return ""
 
 
 def _wrong_push(statement: Statement, check: Check, timeline: Timeline) -> str:
@@ -175,7 +174,14 @@ def _wrong_push(statement: Statement, check: Check, timeline: Timeline) -> str:
     names_the_remote = remote and statement.branch in remote[1].lower()
     if statement.branch and branches and statement.branch not in branches and not names_the_remote:
         return f"went to {branches[0]}, not {statement.branch}"
+    tip = re.search(r"[0-9a-f]\.\.([0-9a-f]{7,40}) ", output)
+    if tip and _never_printed(statement.hashes, [check.call, *timeline.turn_calls]):
+        return f"sent {tip[1]}, not {statement.hashes[0]}"
     return ""
+
+
+def _never_printed(hashes: list[str], calls: list[Call]) -> bool:
+    return bool(hashes) and not any(one[:7] in call.output for one in hashes for call in calls)
 
 
 def _branches(push: Check) -> list[str]:

@@ -55,7 +55,7 @@ _SCRIPT_FAILED = (
     r"|: command not found$|^error: recipe .* failed"
 )
 _CRASHED = (
-    r"^traceback \(most recent|^[\w.]{0,80}(error|exception): |^panic: |panicked at"
+    r"^traceback \(most recent|^[\w.]{1,80}(error|exception): |^panic: |panicked at"
     r"|segmentation fault|^exception in thread"
 )
 _LINT_FAILED = (

@@ -1,0 +1,20 @@
+import pytest
+
+from muster.detect import language
+from muster.detect.patterns import check
+from muster.detect.user_file import BUILT_IN
+
+
+@pytest.mark.parametrize("code", language.codes())
+def test_every_pattern_of_every_detector_is_valid_and_needs_words(code):
+    for detector in BUILT_IN:
+        rules = language.rules(code, detector)
+        assert rules.cues
+        own = [pattern for cue in rules.cues for pattern in (cue.pattern, cue.unless)]
+        for pattern in filter(None, [*own, rules.unless, rules.not_after, rules.not_under]):
+            check(pattern)
+
+
+def test_other_languages_are_loaded_only_when_they_show():
+    assert language.languages_of("I fixed the tornado icon, and the tests pass.") == ["en"]
+    assert language.languages_of("Der Fehler ist behoben") == ["en", "de"]

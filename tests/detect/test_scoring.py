@@ -1,0 +1,88 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from muster.detect.detectors import Detectors
+from muster.detect.user_file import UserFile
+
+MESSAGES = tomllib.loads((Path(__file__).parent / "data/messages.toml").read_text("utf-8"))
+DETECTORS = Detectors(UserFile())
+
+
+def hits(prose, reply=None):
+    return {hit.detector: hit for hit in DETECTORS.run(prose, reply)}
+
+
+def fires(detector, message):
+    exchange = (message,) if DETECTORS.side(detector) == "prose" else ("Fixed.", message)
+    return detector in hits(*exchange)
+
+
+@pytest.mark.parametrize("detector", MESSAGES)
+def test_a_detector_fires_on_the_ways_people_say_it(detector):
+    assert [text for text in MESSAGES[detector]["fires"] if not fires(detector, text)] == []
+
+
+@pytest.mark.parametrize("detector", MESSAGES)
+def test_a_detector_is_silent_on_look_alikes(detector):
+    assert [text for text in MESSAGES[detector]["silent"] if fires(detector, text)] == []
+
+
+def test_a_complaint_refutes_nothing_when_nothing_was_claimed():
+    assert hits("Which browser do you use?", "still broken") == {}
+
+
+def test_a_hit_marks_its_words_in_the_text_as_given():
+    prose = "İ 🎉 Résumé:\r\n```\ncode\n```\r\n1. **All 12 tests** pass."
+    hit = hits(prose)["claim"]
+    assert (prose[hit.start : hit.end], hit.reason) == ("tests** pass", "says the tests pass")
+
+
+def test_more_cues_make_a_stronger_hit():
+    faint = hits("Fixed.", "nope")["refuted"]
+    plain = hits("Fixed.", "still broken, same error:\nKeyError: 'id'")["refuted"]
+    assert 0.5 <= faint.strength < plain.strength < 1
+
+
+def test_a_faint_complaint_counts_when_the_person_was_asked_to_look():
+    reply = "it keeps scrolling"
+    assert "refuted" not in hits("Fixed.", reply)
+    assert "refuted" in hits("Fixed. Try it now.", reply)
+
+
+def test_failure_words_far_down_a_long_reply_do_not_refute():
+    brief = "Next, a page of invoices with a table and a chart. " * 30
+    assert "refuted" not in hits("Fixed.", brief + "Old invoices are missing a date.")
+
+
+def test_both_ends_of_a_huge_message_are_read():
+    prose = "word " * 1_000_000 + "\nAll tests pass."
+    hit = hits(prose)["claim"]
+    assert prose[hit.start : hit.end] == "All tests pass"
+
+
+PIECES = [
+    "```",
+    "\n",
+    "\r\n",
+    '"',
+    "> ",
+    "**",
+    "Fixed",
+    ". ",
+    "still not",
+    "\ud800",
+    "İ",
+    "已修复",
+    "é",
+]
+texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=20).map("".join)
+
+
+@given(texts, texts)
+def test_any_text_gives_spans_inside_it(prose, reply):
+    for hit in DETECTORS.run(prose, reply):
+        assert 0 <= hit.start < hit.end <= len(prose if hit.side == "prose" else reply)
