@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.secrets import SECRETS
 
 from muster.base.redact import REDACTED, redact
+from support.secrets import SECRETS
 
 
 @pytest.mark.parametrize(("written", "secret"), SECRETS.items())

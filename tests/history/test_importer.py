@@ -5,7 +5,6 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from support.logs import Log, imported, write_records
 
 from muster.base.errors import MusterError
 from muster.base.git import git
@@ -13,6 +12,7 @@ from muster.base.home import Home
 from muster.history import store
 from muster.history.importer import import_logs
 from muster.history.last_import import last_import
+from support.logs import Log, imported, write_records
 
 DATA = Path(__file__).with_name("data")
 
@@ -190,3 +190,11 @@ def test_an_excluded_project_is_not_imported_until_it_is_let_in(home, configure,
     assert {turn.session for turn in imported(home)[1]} == {"b"}
     configure("")
     assert {turn.session for turn in imported(home)[1]} == {"a", "b"}
+
+
+def test_an_excluded_session_stays_out_when_it_moves_to_another_folder(home, configure):
+    configure('[history]\nexclude = ["client"]')
+    log = story(home, folder="/work/client")
+    log.folder = "/tmp"
+    log.user("elsewhere").store()
+    assert log.user("and more").store() == []

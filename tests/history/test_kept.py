@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.secrets import SECRETS
 
 from muster.history import kept
+from support.secrets import SECRETS
 
 NOISE = "compiling one more module\n" * 200
 

@@ -6,9 +6,9 @@ import pytest
 import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
-from support.logs import Log, imported
 
 from muster.history import log as log_file
+from support.logs import Log, imported
 
 
 def record(content=b'"odd"', extra=b""):
@@ -58,8 +58,8 @@ def test_an_odd_line_is_read_or_named_and_the_rest_is_imported(home, line, promp
 
 
 def test_a_line_over_the_limit_is_named_and_the_next_is_read(home, monkeypatch):
-    monkeypatch.setattr(log_file, "MAX_LINE", 1000)
-    Log(home).user("before").user("x" * 5000).user("after")
+    monkeypatch.setattr(log_file, "MAX_LINE", 2_000_000)
+    Log(home).user("before").user("x" * 3_000_000).user("after")
     run, turns = imported(home)
     assert [turn.prompt for turn in turns] == ["before", "after"]
     assert run.problems[0].line == 2 and "over the limit" in run.problems[0].reason

@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.logs import imported
 
 from muster.base.home import Home
 from muster.history.log import Log
 from muster.history.readers.registry import READERS, reader_of
 from muster.history.transcript import Transcript
 from muster.history.turn import Origin
+from support.logs import imported
 
 DATA = Path(__file__).with_name("data")
 

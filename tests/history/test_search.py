@@ -1,10 +1,10 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.logs import Log
 
 from muster.history import store
 from muster.history.search import search
+from support.logs import Log
 
 
 @pytest.fixture

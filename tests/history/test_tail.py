@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from support.logs import Log, imported
 
 from muster.history import tail
+from support.logs import Log, imported
 
 DATA = Path(__file__).with_name("data")
 
@@ -18,10 +18,9 @@ def test_a_short_transcripts_tail_is_what_an_import_stores(home, name):
     assert tail.last_turns(path, stored[0].agent) == stored
 
 
-def test_only_the_end_of_a_long_transcript_is_read_and_it_says_so(home, monkeypatch):
-    monkeypatch.setattr(tail, "WINDOW", 3_000)
+def test_only_the_end_of_a_long_transcript_is_read_and_it_says_so(home):
     log = Log(home).user("first").run("pytest", "." * 5_000).user("second").say("Fixed.")
-    (turn,) = tail.last_turns(log.path, "claude")
+    (turn,) = tail.last_turns(log.path, "claude", window=3_000)
     assert (turn.prompt, turn.prose, turn.lossy) == ("second", "Fixed.", True)
 
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from support.logs import Log
 
 from muster.base.home import machine_name
 from muster.decisions.precision import Judgement, label_answer
 from muster.decisions.record import decide
+from support.logs import Log
 
 PAGE = Path(__file__).parents[2] / "docs" / "privacy.md"
 

@@ -1,10 +1,10 @@
 import pytest
-from support.logs import Log, files_holding
 
 from muster.base import hook_log
 from muster.decisions.record import undo
 from muster.history import store
 from muster.setup.snapshots import sessions_in, take_snapshot
+from support.logs import Log, files_holding
 
 WORD = "zqxjkv"
 

@@ -4,15 +4,15 @@ import subprocess
 import sys
 
 import pytest
-from support.hooks import Agent
-from support.logs import Log, files_holding, imported
-from support.secrets import SECRETS
 
 from muster.base import hook_log
 from muster.base.home import Home
 from muster.decisions.record import Answer, answers, decide
 from muster.history import store
 from muster.mine.run import mine
+from support.hooks import Agent
+from support.logs import Log, files_holding, imported
+from support.secrets import SECRETS
 
 MUSTER = [sys.executable, "-m", "muster"]
 
@@ -89,6 +89,17 @@ def test_broken_detectors_are_reported_and_the_import_is_kept(home, muster, conf
     log = story(home)
     assert "detectors.toml:1" in muster("mine", code=1).stderr
     assert len(log.turns()) == 2
+
+
+def test_a_changed_rule_file_is_replayed_although_no_log_changed(home, configure):
+    story(home).mine()
+    before = contents(home)
+    configure("")
+    rule = {"match": [{"program": "pytest"}], "must_match": ["pytest"]}
+    rule |= {"id": "no-pytest", "reason": "Slow.", "instead": "Use make.", "must_not_match": ["ls"]}
+    (home.config / "guard-rules.json").write_text(json.dumps({"rules": [rule]}))
+    mine(home)
+    assert contents(home) != before
 
 
 def test_no_planted_secret_is_in_any_file_that_muster_wrote(home, muster):

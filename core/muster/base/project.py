@@ -109,7 +109,8 @@ def _expanded(path: str) -> str:
 
 def _remote(config: str) -> str:
     """Origin's key, or else the first remote's."""
-    section, remotes = "", {}
+    section = ""
+    remotes: dict[str, str] = {}
     for line in _read(config).split("\n"):
         name, _, value = line.strip().partition("=")
         if name.startswith("["):

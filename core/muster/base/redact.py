@@ -24,7 +24,7 @@ _KINDS = (
     (
         ("private key",),
         r"(?P<secret>-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
-        r"(?:(?s:.){0,8000}?-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+        r"(?:(?:[^-]|-(?!----)){0,8000}+-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
         r"|(?:(?:\s|\\[nr])*+[A-Za-z0-9+/=]{16,})*+))",
     ),
     (("sk-",), _START + r"(?P<secret>sk-(?:(?:ant|proj|svcacct|or)-[\w-]{16,}|[A-Za-z0-9]{20,}))"),
@@ -52,7 +52,7 @@ _KINDS = (
     (("sshpass",), r"""sshpass -p ?["']?(?P<secret>[^\s"']+)"""),
     (
         (*_NAMES, "accountkey", "accesskey", "secretkey", "privatekey"),
-        rf"""(?i)(?:{_NAME}\\?["']?[ \t]{{0,20}}[:=](?!=)|--[a-z-]{{0,20}}{_NAME} )"""
+        rf"""(?i)(?:{_NAME}\\?["']?[ \t]{{0,20}}[:=](?!=)|(?<!-)--(?:[a-z]{{1,12}}-)?{_NAME} )"""
         rf"""[ \t]{{0,20}}\\?["']?(?P<guess>{_VALUE})""",
     ),
 )

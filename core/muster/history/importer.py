@@ -31,6 +31,7 @@ _BYTES_A_COMMIT = 24 * 2**20
 _ROWS_A_COMMIT = 5_000
 _FIRST_TIME = re.compile(rb'"(?:timestamp|startTime)": ?"([^"]{10,40})"')
 _LINES_OF_A_CONVERSATION = 20
+_EMPTY_ARCHIVE = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +50,12 @@ def import_logs(
     progress: Progress | None = None,
 ) -> LastImport:
     """The caller holds the import lock. With no paths, the usual places are read."""
+    db.execute("PRAGMA cache_size=-20000")  # ids are random, so a commit touches many pages
     settings = history_settings(home)
     projects = Projects(db, settings, forgotten)
     if _differs(db, "reading", [READING, settings.exclude]):
         with writing(db):
-            db.execute("DELETE FROM logs")
+            saving.read_everything_again(db)
             store.remember(db, "reading", json.dumps([READING, settings.exclude]))
     run = _Import(db, saving.Saver(db, projects, forgotten), progress)
     run.read(paths or [place.path for place in places(home)], named=paths)
@@ -132,7 +134,7 @@ class _Import:
             if reader := reader_of(log, head) or _expected(log, head):
                 first = _FIRST_TIME.search(head)
                 return _Job(file, reader, first[1] if first else b"")
-            if not head and not log.plain:
+            if not head and file.size > _EMPTY_ARCHIVE:
                 raise Unreadable("the compressed data is cut short")
             if head.strip() and (asked_for or reader_expected(log)):
                 raise Unreadable("not a log of any agent that Muster reads")

@@ -39,12 +39,12 @@ compiled\s(?:successfully|with)|built\sin\s\d|^\s*finished\s|\*\*\*\s.*error|^tr
 def message(text: str) -> str:
     if len(text) <= MAX_MESSAGE:
         return text and without_secrets(text).strip()
-    return _ends(without_secrets(_ends(text, MAX_MESSAGE + 2 * _MARGIN)), MAX_MESSAGE).strip()
+    return ends(without_secrets(ends(text, MAX_MESSAGE + 2 * _MARGIN))).strip()
 
 
 def output(text: str, *, summaries: bool) -> tuple[str, bool]:
     """The head, the summary lines of the middle if wanted, and the tail; and whether it was cut."""
-    text = _ends(text, MAX_SEARCHED if summaries else 2 * _MARGIN)
+    text = ends(text, MAX_SEARCHED if summaries else 2 * _MARGIN)
     text = without_secrets(_COLOUR.sub("", text) if "\x1b" in text else text).strip("\n")
     if len(text) <= HEAD + TAIL:
         return text, False
@@ -60,7 +60,7 @@ def without_secrets(text: str) -> str:
     return redact(text) if _secret_marks().Match(text.encode()) else text
 
 
-def _ends(text: str, most: int) -> str:
+def ends(text: str, most: int = MAX_MESSAGE) -> str:
     return text if len(text) <= most else text[: most // 2] + GAP + text[-most // 2 :]
 
 

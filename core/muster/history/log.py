@@ -14,6 +14,9 @@ from muster.history.salvage import Record, decoded, salvage, value_at
 MAX_LINE = 64 * 2**20
 """Bytes in one record, or in a log that is a single document."""
 
+MAX_MENDED = 16 * 2**20
+"""Mending a damaged record takes several times its size in memory."""
+
 _STEP = 2**20
 _NAMED_PROBLEMS = 20
 _OVER_LIMIT = f"over the limit of {MAX_LINE >> 20} MiB"
@@ -75,12 +78,14 @@ class Log:
                 record = decode(line)
             except (ValueError, RecursionError):
                 record = None
-            if held and (line.startswith(b"{") or not line or len(held) + length > MAX_LINE):
+            if held and (line.startswith(b"{") or not line or len(held) + length > MAX_MENDED):
                 yield from self._salvaged(held)
             if not held:
                 self.offset, self.line = offset, number
             if not line:
                 self.skip(f"the line is {_OVER_LIMIT}")
+            elif record is None and length > MAX_MENDED:
+                self.skip("not valid JSON, and too long to mend")
             elif record is None or held:
                 held += line
             else:
@@ -125,11 +130,9 @@ class Log:
         with self._opened(self.offset) as (raw, stream):
             unreported = 0
             readline = stream.readline if self.plain else lambda most: _utf8(stream.readline(most))
-            while line := readline(MAX_LINE):
-                length = len(line)
-                if length >= MAX_LINE and not line.endswith(b"\n"):
-                    line = b""
-                    length += _rest_of_line(stream)
+            while line := readline(_STEP):
+                if (length := len(line)) >= _STEP and not line.endswith(b"\n"):
+                    line, length = _long_line(line, readline)
                 yield line, length
                 if (unreported := unreported + length) > _STEP:
                     unreported = 0
@@ -175,13 +178,14 @@ def _utf8(read: bytes | str) -> bytes:
     return read if isinstance(read, bytes) else read.encode("utf-8", "replace")
 
 
-def _rest_of_line(stream: Any) -> int:
-    length = 0
-    while piece := _utf8(stream.readline(_STEP)):
-        length += len(piece)
-        if piece.endswith(b"\n"):
-            break
-    return length
+def _long_line(start: bytes, readline: Callable[[int], bytes]) -> tuple[bytes, int]:
+    """The whole line and its length, holding no more than the limit however long it is."""
+    line, length, piece = io.BytesIO(), 0, start
+    while piece:
+        if (length := length + len(piece)) <= MAX_LINE:
+            line.write(piece)
+        piece = b"" if piece.endswith(b"\n") else readline(_STEP)
+    return line.getvalue() if length <= MAX_LINE else b"", length
 
 
 def _exact(line: bytes) -> Record | None:

@@ -8,7 +8,7 @@ from operator import attrgetter
 from muster.base.words import fts_text
 from muster.history import store
 from muster.history.projects import Projects
-from muster.history.transcript import Batch, DraftCall, DraftTurn
+from muster.history.transcript import Batch, DraftCall, DraftTurn, digest
 
 _CALL_COLUMNS = [column.name for column in fields(DraftCall)]
 _call_row = attrgetter(*_CALL_COLUMNS)
@@ -85,7 +85,7 @@ class Saver:
 
     def _admit(self, session: str, folder: str, batch: Batch) -> str | None:
         """The folder in which the session started, or None when it is not to be stored."""
-        if session in self._forgotten:
+        if session in self._forgotten or is_withheld(self._db, session):
             return None
         query = "SELECT folder, lossy FROM sessions WHERE session = ?"
         if stored := self._db.execute(query, [session]).fetchone():
@@ -96,7 +96,11 @@ class Saver:
             else:
                 remove_sessions(self._db, [session], ["sessions", "turns", "calls"])
         self._projects.look_at(folder, batch.remote)
-        return None if self._projects.excluded(folder) else folder
+        if self._projects.excluded(folder):
+            # Remembered, since the rest of the session may go on in another folder.
+            store.remember(self._db, f"withheld {digest(session)}", "yes")
+            return None
+        return folder
 
     def _save_turn(self, turn: DraftTurn, batch: Batch, start: str) -> None:
         db = self._db
@@ -132,6 +136,16 @@ class Saver:
         row = (turn.id, batch.agent, turn.session, turn.origin, turn.at, turn.ended, previous)
         words = (turn.folder, turn.model, turn.prompt, turn.prose, turn.ordinal)
         db.execute(_ADD_TURN, (*row, project, *words))
+
+
+def is_withheld(db: sqlite3.Connection, session: str) -> bool:
+    """It began in an excluded project."""
+    return store.recall(db, f"withheld {digest(session)}") is not None
+
+
+def read_everything_again(db: sqlite3.Connection) -> None:
+    db.execute("DELETE FROM logs")
+    db.execute("DELETE FROM history_state WHERE name GLOB 'withheld *'")
 
 
 def index_turns(db: sqlite3.Connection, turn_ids: Iterable[str]) -> None:

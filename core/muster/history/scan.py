@@ -31,7 +31,7 @@ def scan(roots: Iterable[Path]) -> list[File]:
         if os.path.isdir(root):
             found |= {file.path: file for file in _walk(root, entered)}
         elif os.path.lexists(root):
-            found[root] = _file(root)
+            found[root] = looked_at(root)
     return list(found.values())
 
 
@@ -46,7 +46,7 @@ def _walk(root: str, entered: set[str]) -> Iterator[File]:
                 for entry in entries:
                     if not os.path.isdir(entry) if entry.is_symlink() else not entry.is_dir():
                         if entry.name.lower().endswith(_SUFFIXES):
-                            yield _file(entry.path)
+                            yield looked_at(entry.path)
                     elif entry.name not in _NEVER_ENTERED:
                         folders.append(
                             os.path.realpath(entry) if entry.is_symlink() else entry.path
@@ -55,7 +55,7 @@ def _walk(root: str, entered: set[str]) -> Iterator[File]:
             yield File(folder, refusal=error.strerror or str(error))
 
 
-def _file(path: str) -> File:
+def looked_at(path: str) -> File:
     try:
         status = os.stat(path)
     except OSError as error:

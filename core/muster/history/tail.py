@@ -12,12 +12,12 @@ WINDOW = 1_500_000
 """Bytes read from the end."""
 
 
-def last_turns(path: Path, agent: str) -> list[Turn]:
+def last_turns(path: Path, agent: str, window: int = WINDOW) -> list[Turn]:
     """In order, the open turn last. Empty when the transcript cannot be read."""
     try:
         if not path.is_file():
             return []
-        talk = Transcript(Log(path, offset=_first_whole_line(path), brief=True), agent)
+        talk = Transcript(Log(path, offset=_first_whole_line(path, window), brief=True), agent)
         cut = talk.log.offset > 0
         import_module(f"muster.history.readers.{agent}").read(talk)
     except (OSError, Unreadable):
@@ -32,12 +32,12 @@ def last_turns(path: Path, agent: str) -> list[Turn]:
     return [_turn(turn, position, batch, calls.get(turn.id, [])) for position, turn in numbered]
 
 
-def _first_whole_line(path: Path) -> int:
+def _first_whole_line(path: Path, window: int) -> int:
     with path.open("rb") as file:
-        if (start := path.stat().st_size - WINDOW) <= 0:
+        if (start := path.stat().st_size - window) <= 0:
             return 0
         file.seek(start)
-        return start + len(file.readline(WINDOW))
+        return start + len(file.readline(window))
 
 
 def _turn(draft: DraftTurn, position: int, batch: Batch, calls: list[Call]) -> Turn:

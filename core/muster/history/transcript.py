@@ -1,6 +1,7 @@
 """What every reader writes to: it turns a stream of messages and tool calls into turns."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -14,6 +15,7 @@ from muster.history.turn import Action, Origin, Outcome
 _PATIENCE = 20
 """A call that has had no outcome for this many turns is no longer waited for."""
 
+_SHORTEST_UNIQUE_ID = 12
 _BOOKKEEPING = frozenset(
     ["TodoWrite", "TaskUpdate", "todo_write", "write_todos", "update_plan", "task_complete"]
 )
@@ -112,6 +114,7 @@ class Transcript:
         """Calls whose outcome may yet come, by the client's id."""
         self._awaited_since: dict[str, int] = {}
         self._woken: tuple[str, str] | None = None
+        self._repeats: Counter[str] = Counter()
         self._stamp = ""
         self._own_calls: set[str] = set()
         self._turns: dict[str, DraftTurn] = {}
@@ -141,7 +144,8 @@ class Transcript:
         """The main agent's words. They close the turn, unless a call or other words follow."""
         if prose := prose.strip():
             turn = self._working()
-            turn.prose = kept.message(f"{turn.prose}\n\n{prose}" if more else prose)
+            prose = kept.message(prose)
+            turn.prose = kept.ends(f"{turn.prose}\n\n{prose}") if more and turn.prose else prose
 
     def go_on(self) -> None:
         """What was said so far was not the end of this turn."""
@@ -165,8 +169,12 @@ class Transcript:
         turn = self.turn if subagent else self._working()
         if turn and not subagent and tool not in _BOOKKEEPING:
             turn.prose = ""
+        owner, repeat = turn.id if turn else self.session + subagent, ""
+        if len(ref) < _SHORTEST_UNIQUE_ID:  # "call_0", or what a scrubbing tool left of an id
+            self._repeats[ref] += 1
+            scope, repeat = "", str(self._repeats[ref])
         call = DraftCall(
-            id="c" + digest(scope or (turn.id if turn else self.session + subagent), ref),
+            id="c" + digest(scope or owner, ref, repeat),
             ref=ref,
             turn=turn.id if turn else None,
             session=turn.session if turn else self.session,
@@ -220,6 +228,7 @@ class Transcript:
             self.folder, self.model,
         )  # fmt: skip
         self.previous, self._woken = turn_id, None
+        self._repeats.clear()
         return self.turn
 
     def _working(self) -> DraftTurn:

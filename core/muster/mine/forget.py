@@ -85,8 +85,8 @@ def forget(home: Home, plan: Plan) -> Forgotten:
 def unblock_project(home: Home, typed: str) -> str:
     """Import a forgotten project's later sessions again. Those that were forgotten stay so."""
     record_unblocked(home, key := one_project(forgotten_projects(home), typed))
-    with store.history_db(home) as db:
-        db.execute("DELETE FROM logs")
+    with store.history_db(home) as db, writing(db):
+        saving.read_everything_again(db)
     return key
 
 

@@ -1,25 +1,30 @@
-"""`muster mine`: import what is new, then detect and replay over it."""
+"""`muster mine`: import what is new, then detect and replay over it.
 
+Most runs find nothing new, so detectors and rules are imported only when they have work to do.
+"""
+
+import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
-from muster.base.errors import MusterError
 from muster.base.home import Home
+from muster.base.hook_log import waiting
 from muster.base.locks import locked
-from muster.detect.scan import scan
-from muster.guard import firings
 from muster.history import store
 from muster.history.importer import Progress, import_logs
 from muster.history.log import Problem
 from muster.history.projects import Projects
+from muster.history.saving import is_withheld
+from muster.history.scan import looked_at
 from muster.history.settings import history_settings
-from muster.mine import hook_log
+from muster.history.transcript import digest
 from muster.mine.forgotten import forgotten_ids
 
 WAIT_SECONDS = 600
 """For another import. It may be the first, and years long."""
+
+_PACKAGE = Path(__file__).parents[1]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,18 +43,13 @@ class Mined:
 
 def mine(home: Home, paths: Sequence[Path] = (), progress: Progress | None = None) -> Mined:
     """With paths, only those files and folders are read. What is imported stays, come what may."""
-    reading, scanning = _stretch(progress, 0, 800), _stretch(progress, 800, 1000)
     with locked(home, "import", wait=WAIT_SECONDS), store.history_db(home) as db:
-        run = import_logs(home, db, paths, forgotten_ids(home), reading)
-        failures = []
-        # A typo in detectors.toml must not also stop the guard's figures, nor the reverse.
-        for step in (take_in_hook_log, partial(scan, progress=scanning), firings.refresh):
-            try:
-                step(home)
-            except MusterError as failure:
-                failures.append(failure)
-        if failures:
-            raise failures[0]
+        run = import_logs(home, db, paths, forgotten_ids(home), _stretch(progress, 0, 600))
+        from_hooks = take_in_hook_log(home)
+        inputs = _inputs(home, db)
+        if from_hooks or store.recall(db, "examined") != inputs:
+            _examine(home, _stretch(progress, 600, 1000))
+            store.remember(db, "examined", inputs)
         stored = store.totals(db)
     return Mined(
         stored.sessions,
@@ -63,19 +63,40 @@ def mine(home: Home, paths: Sequence[Path] = (), progress: Progress | None = Non
     )
 
 
+def take_in_hook_log(home: Home) -> int:
+    """Without what hooks saw in forgotten sessions and excluded projects. Hold the import lock."""
+    if not any(next(waiting(str(folder)), None) for folder in (home.data, home.cache)):
+        return 0
+    from muster.mine.hook_log import Record, take_in
+
+    def wanted(seen: Record) -> bool:
+        session, folder = seen["session"], seen["folder"]
+        return not (session in forgotten or is_withheld(db, session) or projects.excluded(folder))
+
+    forgotten = forgotten_ids(home)
+    with store.history_db(home) as db:
+        projects = Projects(db, history_settings(home), forgotten)
+        return take_in(home, wanted)
+
+
+def _examine(home: Home, progress: Progress | None) -> None:
+    from muster.detect.scan import scan
+    from muster.guard import firings
+
+    firings.refresh(home)  # first, since a typo in detectors.toml stops the scan
+    scan(home, progress)
+
+
+def _inputs(home: Home, db: sqlite3.Connection) -> str:
+    """Changes with anything that findings depend on: history, settings, or Muster itself."""
+    shipped = (path for room in ("detect", "guard") for path in (_PACKAGE / room).rglob("*.*"))
+    files = sorted(path for path in (*home.config.glob("*"), *shipped) if path.suffix != ".pyc")
+    stamps = (f"{path.name} {looked_at(str(path)).stamp}" for path in files)
+    return digest(str(store.revision(db)), *stamps)
+
+
 def _stretch(progress: Progress | None, start: int, end: int) -> Progress | None:
     """One stage's part of a bar of 1,000 steps."""
     if progress is None:
         return None
     return lambda done, total: progress(start + (end - start) * done // max(total, 1), 1000)
-
-
-def take_in_hook_log(home: Home) -> None:
-    """Without what hooks saw in forgotten sessions and excluded projects. Hold the import lock."""
-    forgotten = forgotten_ids(home)
-    with store.history_db(home) as db:
-        projects = Projects(db, history_settings(home), forgotten)
-        hook_log.take_in(
-            home,
-            lambda seen: not (seen["session"] in forgotten or projects.excluded(seen["folder"])),
-        )

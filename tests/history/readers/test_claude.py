@@ -1,9 +1,9 @@
 import pytest
-from support.logs import Log, imported, write_records
 
 from muster.base import own_call
 from muster.history import store
 from muster.history.turn import Origin, Outcome
+from support.logs import Log, imported, write_records
 
 
 def notice(ref, status, summary=""):
@@ -55,6 +55,12 @@ def test_a_message_queued_before_the_claim_does_not_answer_it(home):
     log = queue(Log(home).user("fix it"), "enqueue", "still broken").say("Fixed.")
     _, early = queue(log, "dequeue", None).user("still broken").store()
     assert (early.origin, early.previous) == (Origin.PERSON, None)
+
+
+def test_a_forks_prompt_answers_the_claim_although_it_is_queued_at_the_top_of_the_file(home):
+    log = queue(Log(home), "enqueue", "still broken", timestamp="2999-01-01T00:00:00.000Z")
+    claim, reply = log.user("fix it").say("Fixed.").user("still broken").store()
+    assert reply.previous == claim.id
 
 
 def test_a_mid_turn_message_that_is_only_in_the_queue_counts_once_absorbed(home):

@@ -1,10 +1,9 @@
 import json
 from pathlib import Path
 
-from support.logs import imported, write_records
-
 from muster.history import store
 from muster.history.turn import Origin, Outcome
+from support.logs import imported, write_records
 
 RECORDED = Path(__file__).parents[1] / "data" / "codex-paginated"
 
@@ -37,7 +36,7 @@ def rollout(home, name, *records, minute=0):
 
 STORY = (
     user("fix it"),
-    *ran("c1", "Exit code: 0\nOutput:\n", cmd="ls"),
+    *ran("call_7Hq2mX9wLp", "Exit code: 0\nOutput:\n", cmd="ls"),
     event("agent_message", message="Fixed."),
 )
 
@@ -72,6 +71,12 @@ def test_the_same_words_in_two_sessions_or_twice_in_one_are_different_turns(home
     for thread in "ab":
         rollout(home, thread, meta(thread), user("yes"), user("yes"))
     assert len(imported(home)[1]) == 4
+
+
+def test_calls_that_share_an_id_are_still_different_calls(home):
+    twice = [*ran("call_0", "Exit code: 1", cmd="make"), *ran("call_0", "Exit code: 0", cmd="make")]
+    rollout(home, "a", meta("a"), user("build"), *twice, user("again"), *twice)
+    assert [call.exit_code for turn in imported(home)[1] for call in turn.calls] == [1, 0, 1, 0]
 
 
 def test_approval_reviews_and_sessions_imported_from_claude_code_are_left_out(home):

@@ -4,9 +4,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from support.logs import imported, write_records
 
 from muster.history.turn import Outcome
+from support.logs import imported, write_records
 
 DATA = Path(__file__).parents[1] / "data"
 
@@ -34,6 +34,11 @@ def add_turn(db, session, index, prompt, answer):
     )
 
 
+def files(folder):
+    """Every reader of a WAL database marks its place in -shm, so that one is only counted."""
+    return {p.name: p.name.endswith("-shm") or p.read_bytes() for p in folder.iterdir()}
+
+
 def events(home, *typed):
     records = ({"type": kind, "id": f"e{n}", "data": data} for n, (kind, data) in enumerate(typed))
     write_records(home.user / ".copilot/session-state/s1/events.jsonl", *records)
@@ -45,10 +50,22 @@ def test_a_store_in_use_is_read_through_its_wal_and_left_as_it_was(home, session
     imported(home)
     add_turn(session_store, "s1", 1, "still broken", None)
     session_store.execute("BEGIN IMMEDIATE")
-    before = {path: path.stat().st_mtime_ns for path in (home.user / ".copilot").iterdir()}
+    before = files(home.user / ".copilot")
     claim, reply = imported(home)[1]
     assert (claim.prose, claim.lossy, reply.previous) == ("Fixed.", True, claim.id)
-    assert before == {path: path.stat().st_mtime_ns for path in (home.user / ".copilot").iterdir()}
+    assert before == files(home.user / ".copilot")
+
+
+@pytest.mark.parametrize("checkpointed", [True, False])
+def test_a_copied_store_is_read_and_gains_no_files(home, session_store, tmp_path, checkpointed):
+    add_turn(session_store, "s1", 0, "fix it", "Fixed.")
+    if checkpointed:
+        session_store.close()
+    leave_out = shutil.ignore_patterns("*-shm")
+    before = files(
+        copy := shutil.copytree(home.user / ".copilot", tmp_path / "c", ignore=leave_out)
+    )
+    assert (len(imported(home, copy)[1]), files(copy)) == (1, before)
 
 
 def test_a_stored_turn_keeps_its_id_when_its_index_shifts(home, session_store):

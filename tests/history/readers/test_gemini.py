@@ -2,9 +2,9 @@ from hashlib import sha256
 from pathlib import Path
 
 import pytest
-from support.logs import imported, write_records
 
 from muster.history.turn import Outcome
+from support.logs import imported, write_records
 
 DATA = Path(__file__).parents[1] / "data"
 

@@ -1,8 +1,7 @@
 from pathlib import Path
 
-from support.logs import Log, imported
-
 from muster.history.turn import Action
+from support.logs import Log, imported
 
 EXPORT = next(Path(__file__).parents[1].glob("data/specstory/*.md")).read_text("utf-8")
 SESSION = "7d1c2b9e-5a44-4c0e-9f31-6b8a0d2e4f57"

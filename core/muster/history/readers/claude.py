@@ -20,7 +20,10 @@ _SHAPE: Shape = (
     *("toolDenialKind", "toolCallEnded", "operation", "reason", "content", "commandUuid"),
     ("message", ("id", "model", "content")),
     ("attachment", ("type", "prompt", "commandMode", "origin", "source_uuid", "isMeta")),
-    ("toolUseResult", ("backgroundTaskId", "interrupted", "status", "persistedOutputPath")),
+    (
+        "toolUseResult",
+        ("backgroundTaskId", "interrupted", "status", "agentId", "persistedOutputPath"),
+    ),
 )
 _OWN_TYPES = ("user", "assistant", "attachment", "system", "queue-operation", "progress")
 _ECHOES = (
@@ -60,11 +63,11 @@ class _Reading:
         self.talk = talk
         self.turn_of: dict[str, str | None] = {}
         """The turn that each record belongs to: a prompt names its parent, not its turn."""
-        self.queued: dict[str, int] = {}
-        """Messages waiting to be sent, and how many replies had been written by then."""
+        self.queued: dict[str, str] = {}
+        """Messages waiting to be sent, and when each was typed."""
         self.absorbed: list[str] = []
-        self.tasks: dict[str, str] = {}
-        self.replies = 0
+        self.tasks: dict[str, DraftCall] = {}
+        self.replied = ""
         self.reply_id: object = None
 
     def take(self, record: Record) -> None:
@@ -95,8 +98,7 @@ class _Reading:
         subagent = text(record.get("agentId")) or "subagent" if record.get("isSidechain") else ""
         if not subagent:
             talk.model = text(message.get("model")) or talk.model
-            talk.opening = uuid
-            self.replies += 1
+            talk.opening, self.replied = uuid, text(talk.time)
         content = message.get("content")
         for block in tables(content) or [{"type": "text", "text": content}]:
             if block.get("type") == "tool_use":
@@ -138,7 +140,7 @@ class _Reading:
             # After Esc or a rewind, a prompt follows an earlier turn than the last.
             talk.previous = self.turn_of.setdefault(parent, talk.previous) or talk.previous
         scheduled = said.startswith("<scheduled-task")
-        early = self.queued.pop(said, self.replies) < self.replies
+        early = self.queued.pop(said, self.replied) < self.replied
         talk.ask(key, said, origin=Origin.SCRIPT if scheduled else Origin.PERSON, mid_turn=early)
 
     def _attachment(self, record: Record, uuid: str) -> None:
@@ -165,8 +167,8 @@ class _Reading:
         if said.startswith(_NOTICES):
             self._notice(said)
         elif record.get("operation") == "enqueue":
-            self.queued[said] = self.replies
-        elif record.get("reason") == "absorbed_mid_turn" and self.queued.pop(said, -1) >= 0:
+            self.queued[said] = text(self.talk.time)
+        elif record.get("reason") == "absorbed_mid_turn" and self.queued.pop(said, None):
             # Some releases write no attachment for a message typed mid-turn; others write both.
             if said and not said.startswith(("<", '{"')):
                 self.absorbed.append(said)
@@ -183,9 +185,10 @@ class _Reading:
         if result.get("is_error"):
             outcome, code = _failure(call, output, record)
         elif task := text(detail.get("backgroundTaskId")) or _background_task(call, output):
-            self.tasks[task] = call.ref
+            self.tasks[task] = call
             outcome, code = Outcome.BACKGROUND, None
         elif detail.get("status") == "async_launched" or call.tool == "Monitor":
+            self.tasks[text(detail.get("agentId")) or call.ref] = call
             outcome, code = Outcome.BACKGROUND, None
         else:
             outcome, code = Outcome.INTERRUPTED if detail.get("interrupted") else Outcome.OK, None
@@ -198,8 +201,9 @@ class _Reading:
     def _notice(self, notice: str) -> None:
         """How something that ran in the background ended."""
         task = tagged(notice, "task-id") or tagged(notice, "task_id") or tagged(notice, "shell-id")
-        call = self.talk.awaited.get(tagged(notice, "tool-use-id") or self.tasks.get(task, ""))
-        if call and (outcome := _ENDINGS.get(tagged(notice, "status"))):
+        call = self.tasks.get(task) or self.talk.awaited.get(tagged(notice, "tool-use-id"))
+        outcome = _ENDINGS.get(tagged(notice, "status"))
+        if call and outcome and call.outcome in (Outcome.BACKGROUND, Outcome.NO_RESULT):
             summary = tagged(notice, "summary")
             code = last_number(r"<exit_code>(-?\d{1,10})<", notice)
             code = last_number(r"exit code (-?\d{1,10})", summary) if code is None else code

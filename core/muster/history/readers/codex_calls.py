@@ -86,9 +86,9 @@ class Calls:
     def _inner(self, action: Action, command: str) -> DraftCall | None:
         """Code mode gives an item an unrelated id, so its call is found by what it ran."""
         command = kept.message(command)
-        waiting = [call for ref, call in self.talk.awaited.items() if "#" in ref]
+        waiting = [call for ref, call in self.recent.items() if "#" in ref and call.ref == ref]
         same = (c for c in waiting if c.action is action and c.command == command)
-        computed = (c for c in waiting if c.tool == "exec" and c.turn == self.talk.previous)
+        computed = (c for c in waiting if c.tool == "exec" and c.ref in self.talk.awaited)
         return next(same, None) or next(computed, None)
 
     def _add(self, ref: str, tool: str, action: Action, **details: str) -> DraftCall:

@@ -5,7 +5,8 @@ It stands in for sessions that have no `events.jsonl`.
 
 import re
 from collections import Counter
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from muster.history.log import Log, Unreadable
@@ -26,25 +27,34 @@ def recognises(head: bytes) -> bool:
 
 
 def read(talk: Transcript) -> None:
-    import shutil
     import sqlite3
+
+    talk.lossy = True
+    seen: Counter[tuple[str, str]] = Counter()
+    try:
+        with _address(talk.log.path) as uri, closing(sqlite3.connect(uri, 10, uri=True)) as db:
+            db.text_factory = decoded
+            for row in db.execute(_TURNS):
+                _turn(talk, seen, *map(text, row))
+    except sqlite3.DatabaseError as error:
+        raise Unreadable(f"the database cannot be read ({error})") from None
+
+
+@contextmanager
+def _address(store: Path) -> Iterator[str]:
+    """A way to read all of it that creates no file beside it, as SQLite otherwise would."""
+    import shutil
     import tempfile
 
-    path, talk.lossy = talk.log.path, True
-    # SQLite would write beside a database that it opens in WAL mode, even to read it.
-    with tempfile.TemporaryDirectory(prefix="muster-") as private:
-        copy = Path(private, "store.db")
-        shutil.copyfile(path, copy)
-        with suppress(FileNotFoundError):
-            shutil.copyfile(f"{path}-wal", f"{copy}-wal")
-        try:
-            with closing(sqlite3.connect(copy)) as db:
-                db.text_factory = decoded
-                seen: Counter[tuple[str, str]] = Counter()
-                for row in db.execute(_TURNS):
-                    _turn(talk, seen, *map(text, row))
-        except sqlite3.DatabaseError as error:
-            raise Unreadable(f"the database cannot be read ({error})") from None
+    if not Path(f"{store}-wal").exists():
+        yield f"{store.absolute().as_uri()}?immutable=1"
+    elif Path(f"{store}-shm").exists():
+        yield f"{store.absolute().as_uri()}?mode=ro"
+    else:
+        with tempfile.TemporaryDirectory(prefix="muster-") as private:
+            for suffix in ("", "-wal"):
+                shutil.copyfile(f"{store}{suffix}", Path(private, f"store{suffix}"))
+            yield Path(private, "store").as_uri()
 
 
 def _turn(talk: Transcript, seen: Counter[tuple[str, str]], *row: str) -> None:

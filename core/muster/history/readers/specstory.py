@@ -13,11 +13,11 @@ from muster.history.turn import Action, Outcome
 
 NAMED = r"/\.specstory/history/\d[^/]+\.md$"
 
-_SPEAKER = re.compile(r"^_\*\*(User|Assistant|Agent)\b([^\n]{0,300})\*\*_[ \t]*$", re.M | re.I)
+_SPEAKER = re.compile(r"^_\*\*(User|Assistant|Agent)\b([^\n]{0,300})\*\*_$", re.M | re.I)
 _SESSION = re.compile(r"<!--\s*([\w .-]{1,40}?)\s+Session\s+([\w-]+)", re.I)
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d)?")
 _TOOL = re.compile(r"<tool-use\b|^Tool use: \*\*", re.M)
-_FENCED = re.compile(r"^```(\w*)\n(.*?)(?:\n```[ \t]*$|\Z)", re.M | re.S)
+_FENCED = re.compile(r"^```(\w*)\n(.*?)(?:\n```$|\Z)", re.M | re.S)
 _NOT_TYPED = (
     *("[Request interrupted by user", "@agent Continue", "@agent Try Again", "[object Object]"),
     *("<command-", "<local-command-", "<task-notification>", "<teammate-message", "<bash-"),
@@ -32,7 +32,7 @@ def recognises(head: bytes) -> bool:
 
 
 def read(talk: Transcript) -> None:
-    opening, *parts = _SPEAKER.split(talk.log.text())
+    opening, *parts = _SPEAKER.split("\n".join(map(str.rstrip, talk.log.text().split("\n"))))
     blocks = list(zip(parts[::3], parts[1::3], parts[2::3], strict=True))
     started = _TIME.search(opening)
     talk.time, talk.lossy = started and started[0], True
