@@ -1,4 +1,4 @@
-"""Start-up and key presses: `--help`, the review's first frame, and keys at two sizes of history."""
+"""Start-up and keys: `--help`, the first frame, and key presses at two sizes of history."""
 
 import json
 import random

@@ -37,7 +37,6 @@ class MusterApp(App[str]):
     TITLE = "Muster"
     CSS_PATH = list(STYLESHEETS)  # noqa: RUF012
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit")]
 
     def __init__(self, home: Home, *, demo: bool = False) -> None:

@@ -36,6 +36,9 @@ class Bar(Widget):
             self._targets.append((end, key))
         return Content("").join(part for part, _ in parts)
 
+    def on_resize(self) -> None:
+        self.refresh()
+
     def on_click(self, event: events.Click) -> None:
         if key := next((key for end, key in self._targets if event.x < end), ""):
             self.app.post_message(
@@ -60,7 +63,7 @@ class Tabs(Bar):
             here = name == self.current
             tab = Content.assemble(
                 "[" if here else " ",
-                (f"{number} ", "" if here else "$text-muted"),
+                (f"{number} ", "" if here else "$foreground 62%"),
                 name,
                 (f"·{waiting}" if waiting else "", "" if here else "$text-accent"),
                 "]" if here else " ",
@@ -69,7 +72,7 @@ class Tabs(Bar):
         spare = self.size.width - sum(tab.cell_length for tab, _ in left) - len(self.brand) - 2
         if spare >= len(left):
             left = [(tab + " ", key) for tab, key in left]
-        brand = [(Content.styled(f"{self.brand} ", "bold $text-muted"), "")]
+        brand = [(Content.styled(f"{self.brand} ", "bold $foreground 62%"), "")]
         return self.line(left, brand if spare >= 0 else [])
 
 
@@ -78,8 +81,8 @@ class Keys(Bar):
         super().__init__()
         self.keys, self.always = keys, always
 
-    def show(self, keys: Sequence[Key]) -> None:
-        self.keys = keys
+    def show(self, keys: Sequence[Key], always: Sequence[Key]) -> None:
+        self.keys, self.always = keys, always
         self.refresh()
 
     def render(self) -> Content:

@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.message import Message
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
@@ -77,9 +76,8 @@ class Dialog(ModalScreen[None]):
         elif key == "q":
             self.action_back()
 
-    def on_reader_wrapped(self, wrapped: Message) -> None:
-        more = len(self.reader.wrapped) > self.reader.size.height
-        self.query_one(".dialog").border_subtitle = "more below: PgDn" if more else ""
+    def on_reader_wrapped(self) -> None:
+        self.query_one(".dialog").border_subtitle = "PgDn: more" if self.reader.overflows else ""
 
 
 class ShowDialog(Dialog):

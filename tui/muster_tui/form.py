@@ -60,7 +60,7 @@ class FormDialog(Dialog):
         with Container(id="form", classes="-aside" if self.step.aside else ""):
             with VerticalScroll(id="fields", can_focus=False):
                 for field in self.step.fields:
-                    hint = (f"  {one_line(field.hint)}", "not bold $text-muted")
+                    hint = (f"  {one_line(field.hint)}", "not bold $foreground 62%")
                     yield Label(Content.assemble(plain(field.label), hint))
                     yield self.inputs[field.name]
             yield self.reader
@@ -80,6 +80,8 @@ class FormDialog(Dialog):
 
     def on_mount(self) -> None:
         self.make_aside(self.values)
+        # Focus arrives before the fields have their heights, and scrolls the first one away.
+        self.call_after_refresh(self.query_one("#fields").scroll_home, animate=False)
 
     def on_key(self, event: events.Key) -> None:
         if event.key == "enter" and self.focused is None:

@@ -4,7 +4,8 @@ Everything from a log or a note passes through `styled`, so it is never markup a
 reaches the terminal as a control sequence. Only the visible lines are drawn.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -21,6 +22,9 @@ from muster.review.item import Line, Section, Tone
 
 Row = Sequence[Line]
 """The cells of one row, side by side."""
+
+# A bullet, glyph or first column, which the rest of a wrapped line hangs from.
+_LEAD = re.compile(r"[+-]? *(?:[-*✓✗!?~·+] |\d+\. |\S+(?: \S+)? {2,})?")
 
 
 class Lines(ScrollView, can_focus=False):
@@ -54,15 +58,15 @@ class Reader(Lines):
         self.sections: Sequence[Section] = ()
         self.start: int | None = None
         self.wrapped: list[Text] = []
-        self._wrapped_at = 0
+        self._wrapped_at = Size()
 
     def show(self, sections: Sequence[Section], start: int | None = 0) -> None:
-        """Scroll to the section `start`, or with None just far enough to show every match."""
+        """Scroll to the section `start`, or with None just far enough to show the matches."""
         self.sections, self.start = sections, start
         self._wrap()
 
     def on_resize(self) -> None:
-        if self.scrollable_content_region.width != self._wrapped_at:
+        if self.size != self._wrapped_at:
             self._wrap()
 
     def notify_style_update(self) -> None:
@@ -70,10 +74,12 @@ class Reader(Lines):
         self.call_later(self._wrap, False)
 
     def _wrap(self, scroll: bool = True) -> None:
-        self._wrapped_at = width = self.scrollable_content_region.width
-        if width < 4:
+        scroll = scroll or self.size != self._wrapped_at
+        self._wrapped_at, width = self.size, self.size.width
+        if width < 20:
             return
-        self.wrapped, tops, matches = [], [], []
+        self.wrapped, tops = [], []
+        matches: list[tuple[int, int]] = []  # each marked line's section top, and its own end
         for section in self.sections:
             if self.wrapped:
                 self.wrapped.append(Text())
@@ -82,26 +88,36 @@ class Reader(Lines):
                 heading = self.styled(Line(" ".join(section.heading.split())))
                 self.wrapped.append(Text(heading.plain, self.look("heading")))
             for line in section.lines:
-                for part in self._parts(line, "  " if section.heading else "", width):
-                    if line.marks and any(s.style == self.look("mark") for s in part.spans):
-                        matches.append(len(self.wrapped))
-                    self.wrapped.append(part)
-        height, self.virtual_size = len(self.wrapped), Size(width, len(self.wrapped))
-        if self.start is not None:
-            top = tops[self.start] if self.start < len(tops) else 0
-        else:
-            top = min(matches[0], matches[-1] + 2 - self.size.height) if matches else 0
+                self.wrapped += self._parts(line, "  " if section.heading else "", width)
+                if line.marks:
+                    matches.append((tops[-1], len(self.wrapped)))
+        self.virtual_size = Size(width, len(self.wrapped))
         if scroll:
-            self.scroll_to(y=max(top, 0), animate=False, immediate=True, force=True)
+            # Not scroll_to, which would clamp to the old size until the next layout.
+            top = min(self._top(tops, matches), max(len(self.wrapped) - self.size.height, 0))
+            self.set_scroll(None, top)
+            self.scroll_target_y = top
         self.refresh(layout=self.styles.height is not None and self.styles.height.is_auto)
-        self.post_message(self.Wrapped(height > self.size.height))
+        self.post_message(self.Wrapped())
 
-    def _parts(self, line: Line, indent: str, width: int) -> list[Text]:
-        text = self.styled(line)
-        parts = text.split(allow_blank=True)
-        if not line.clip:
-            parts = text.wrap(self.app.console, width - len(indent))
-        return [Text.assemble(indent, part) for part in parts]
+    def _top(self, tops: list[int], matches: list[tuple[int, int]]) -> int:
+        if self.start is not None:
+            return tops[self.start] if self.start < len(tops) else 0
+        if not matches:
+            return 0
+        # The first two are a claim and the reply to it.
+        return max(min(matches[0][0], matches[:2][-1][1] - self.size.height), 0)
+
+    def _parts(self, line: Line, indent: str, width: int) -> Iterator[Text]:
+        for part in self.styled(line).split(allow_blank=True):
+            if line.clip or part.cell_len + len(indent) <= width:
+                yield Text.assemble(indent, part)
+                continue
+            lead = _LEAD.match(part.plain)
+            hang = lead.end() if lead and lead.end() < width // 3 else 0
+            rows = part[hang:].wrap(self.app.console, width - len(indent) - hang)
+            for number, row in enumerate(rows):
+                yield Text.assemble(indent, " " * hang if number else part[:hang], row)
 
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
@@ -111,9 +127,12 @@ class Reader(Lines):
         step = direction * max(self.size.height // 2, 1)
         self.scroll_relative(y=step, animate=False, immediate=True)
 
-    @dataclass
+    @property
+    def overflows(self) -> bool:
+        return len(self.wrapped) > self.size.height
+
     class Wrapped(Message):
-        overflows: bool
+        pass
 
 
 class Rows(Lines):

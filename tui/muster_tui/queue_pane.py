@@ -46,9 +46,8 @@ class QueuePane(Vertical):
             self._showing = sections
             self.reader.show(sections, start=None)
 
-    def on_reader_wrapped(self, wrapped: Reader.Wrapped) -> None:
-        more = len(self.reader.wrapped) > self.reader.size.height
-        self.reader.border_subtitle = "J K scroll" if more else ""
+    def on_reader_wrapped(self) -> None:
+        self.reader.border_subtitle = "J K scroll" if self.reader.overflows else ""
 
 
 def details(place: Place) -> Sequence[Section]:

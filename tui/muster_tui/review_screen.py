@@ -41,7 +41,7 @@ class ReviewScreen(FetchingScreen):
         self.tabs.brand = "demo" if demo else "muster"
         self.box = Input(id="filter", compact=True, select_on_focus=False)
         self.status = Static(id="status")
-        self.keys = Keys(always=[("?", "Help"), ("q", "Quit")])
+        self.keys = Keys()
 
     def compose(self) -> ComposeResult:
         yield self.tabs
@@ -81,7 +81,10 @@ class ReviewScreen(FetchingScreen):
             self.today.show(self.shelf.agenda, self.shelf.boards, ending)
         else:
             self.pane.show(view.queue, view.overview, view.tally, ending)
-        self.keys.show(self._footer())
+        always = (
+            [("f1", "Help"), ("ctrl+q", "Quit")] if self.typing else [("?", "Help"), ("q", "Quit")]
+        )
+        self.keys.show(self._footer(), always)
 
     def _footer(self) -> list[Key]:
         if self.typing:
@@ -89,7 +92,7 @@ class ReviewScreen(FetchingScreen):
         choices = [(choice.key, choice.label) for choice in self.choices()]
         if self.view.name != TODAY:
             last = ("esc", "Today") if self.view.name == MORNING else ("/", "Filter")
-            return [*choices, ("u", "Undo"), last]
+            return [*choices[:5], ("u", "Undo"), *choices[5:], last]
         start = [("space", "Start review"), ("enter", "Open")] if self.today.group else []
         return [*start, *choices, ("/", "Search"), ("u", "Undo")]
 
@@ -129,7 +132,7 @@ class ReviewScreen(FetchingScreen):
                 self.action_back()
             else:
                 self._refilter()
-        elif event.key in ("up", "down", "pageup", "pagedown"):
+        elif event.key in ("up", "down", "pageup", "pagedown", "f1"):
             await self.run_action(ACTIONS[event.key])
         elif event.is_printable and event.character:  # typed before the box had focus
             self.box.insert_text_at_cursor(event.character)

@@ -58,13 +58,17 @@ class TodayPane(Vertical):
         if agenda and (group := self.group):
             self._show_groups(agenda, group)
         else:
+            self.preview.display = False
             self.message.border_title = plain(ending.heading)
             self.message.show([section("", "", *ending.lines)])
 
     def _show_groups(self, agenda: Agenda, group: Group) -> None:
         self.rows.border_title = "Needs you"
         self.rows.border_subtitle = f"{agenda.later:,} more can wait" if agenda.later else ""
-        self.rows.styles.height = len(agenda.groups) + 2
+        # The preview needs a few lines to be of use; without them the list takes the space.
+        boards = max(len(self.numbers.wrapped), len(self.running.wrapped), 5) + 2
+        self.preview.display = self.app.size.height - len(agenda.groups) - boards - 6 >= 7
+        self.rows.styles.height = len(agenda.groups) + 2 if self.preview.display else "1fr"
         self.rows.show(_rows(agenda.groups, self.app.size.width - 6), self.cursor)
         self.preview.border_title = plain(group.entries[0].item.question)
         self.call_after_refresh(self._show_preview)
@@ -80,7 +84,9 @@ class TodayPane(Vertical):
         ):
             box.border_title = plain(board.heading)
             box.show([section("", *board.lines)])
-        tallest = max(len(self.boards.numbers.lines), len(self.boards.running.lines))
+
+    def on_reader_wrapped(self) -> None:
+        tallest = max(len(self.numbers.wrapped), len(self.running.wrapped))
         self.query_one("#boards").styles.height = tallest + 2 if tallest else 0
 
 

@@ -53,28 +53,23 @@ def boards(home: Home) -> Boards:
 
 
 def _numbers(overall: rates.Rates, sample: Sample) -> Section:
+    heading = "How often is “done” false?"
     if not overall.claimed.of:
-        return section("How often is it false?", Line("No history yet.", Tone.QUIET))
-    lines = []
-    for name, detector, share in (
-        ("claimed", "claim", overall.claimed),
-        ("refuted", "refuted", overall.refuted),
-        ("+offload", "offload", overall.with_offload),
-        ("-offload", "offload", overall.without_offload),
-    ):
-        mark = " " if sample.precision(detector).validated else "*"
-        lines.append(Line(f"{name + mark:<10}{rates.said(share)}", clip=True))
-    standing = sample.standing()
-    known = [
-        f"{name} {standing[name]}"
-        for name in ("refuted", "claim", "offload")
-        if sample.precision(name).validated
-    ]
-    notes = ["offload: “go and test it”"]
-    notes += [", ".join(known)] if known else []
-    notes += ["* unvalidated: label hits with 3"] if len(known) < 3 else []
+        return section(heading, Line("No history yet.", Tone.QUIET))
+    rows = (
+        ("said done", overall.claimed),
+        ("refuted", overall.refuted),
+        (" “test it”", overall.with_offload),
+        (" otherwise", overall.without_offload),
+    )
+    standing = {name: sample.precision(name) for name in ("claim", "refuted", "offload")}
+    notes = [f"{name} detector: {found.brief}" for name, found in standing.items()]
+    if not any(found.validated for found in standing.values()):
+        notes = ["unvalidated: label hits in pane 3"]
     return section(
-        "How often is it false?", *lines, *(Line(note, Tone.QUIET, clip=True) for note in notes)
+        heading,
+        *(Line(f"{name:<11}{rates.said(share)}", clip=True) for name, share in rows),
+        *(Line(note, Tone.QUIET, clip=True) for note in notes),
     )
 
 
@@ -86,10 +81,10 @@ def _running(found: list[Mechanism]) -> list[Line]:
     lines = []
     for one in present:
         glyph, tone = _STATES[one.state]
-        lines.append(Line(f"{glyph} {one.name:<{width}} {one.evidence}", tone, clip=True))
+        lines.append(Line(f"{glyph} {one.name:<{width}}  {one.evidence}", tone, clip=True))
     if absent:
         names = ", ".join(one.name for one in absent)
-        lines.append(Line(f"· not set up: {names}", Tone.QUIET, clip=True))
+        lines.append(Line(f"· not set up: {names}", Tone.QUIET))
     if absent or any(one.failing for one in present):
         command = "muster doctor" if any(one.failing for one in present) else "muster init"
         lines.append(Line(f"  run: {command}", Tone.QUIET))

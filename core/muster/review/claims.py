@@ -162,7 +162,7 @@ def _draft_clause(home: Home, episode: Episode) -> Step:
 
 
 def _draft_rule(home: Home, episode: Episode) -> Step:
-    from muster.review.firings import draft_rule
+    from muster.review.guard_dialogs import draft_rule
 
     with findings_db(home) as db:
         calls = [call for turn in episode.turns for call in stored_turn(db, turn).calls]
@@ -215,7 +215,7 @@ def empty(home: Home) -> str:
 
 KIND = Kind(
     "claims",
-    ("“done” that was not", "times “done” was not"),
+    ("claim looks false", "claims look false"),
     "Read",
     items,
     seconds=15,

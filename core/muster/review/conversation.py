@@ -74,11 +74,10 @@ def exchange_sections(
 
 def reasons(hits: Mapping[str, Hit], standing: Mapping[str, str]) -> list[Line]:
     """Why each detector fired, never without how far it can be trusted."""
-    return [
-        Line(f"{name:<13}{hits[name].reason} ({standing[name]})", Tone.QUIET)
-        for name in standing
-        if name in hits
-    ]
+    fired = [name for name in standing if name in hits]
+    width = max(map(len, fired), default=0) + 2
+    said = {name: hits[name].reason for name in fired} | {CONTRADICTED: "by the call marked ►"}
+    return [Line(f"{name:<{width}}{said[name]} ({standing[name]})", Tone.QUIET) for name in fired]
 
 
 def excerpt(text: str, hits: Sequence[Hit], room: int) -> Line:

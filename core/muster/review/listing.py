@@ -56,7 +56,7 @@ def load(home: Home, source: str, text: str = "") -> Listing:
             shown,
         )
     except (MusterError, OSError) as error:
-        return _broken(source, error if isinstance(error, MusterError) else explain(error))
+        return _broken(home, source, error if isinstance(error, MusterError) else explain(error))
 
 
 def _fits(item: Item, text: str) -> bool:
@@ -85,11 +85,12 @@ def _until_tomorrow(home: Home, source: str, item: str) -> Done:
     return Done("Put off until tomorrow.", PUT_OFF)
 
 
-def _broken(source: str, error: MusterError) -> Listing:
-    """ "Could not look" must never pass for "nothing found"."""
-    lines = [Line(f"✗ {error.message}", Tone.BAD), Line(error.hint)]
+def _broken(home: Home, source: str, error: MusterError) -> Listing:
+    """A failure to look must never pass for having found nothing."""
+    message = error.message.replace(str(home.user), "~")
+    lines = [Line(f"✗ {message}", Tone.BAD), Line(error.hint)]
     details = [section(f"Could not look, {clock.when(clock.now())}", *lines)]
-    item = Item(error.message, error.message, "What failed?", lambda: details, (), Urgency.ALARM)
+    item = Item(message, message, "What failed?", lambda: details, (), Urgency.ALARM)
     kind = Kind("broken", ("thing could not be read", "things could not be read"), "Mend", _none)
     return Listing((Entry(source, kind, item),))
 

@@ -11,10 +11,10 @@ from muster.review.item import Choice, Item, Kind, Line, Show, Tone, section
 ROWS = 12
 
 MEANINGS = {
-    "claimed": "turns that ended with a claim of success",
+    "said done": "turns that ended with a claim of success",
     "refuted": "answered claims that your reply said were false",
-    "+offload": "the same, where the agent left the check to you",
-    "-offload": "the same, where it did not",
+    "“test it”": "refuted, of claims that left the check to you (offload)",
+    "otherwise": "refuted, of the other claims",
 }
 
 
@@ -22,21 +22,23 @@ def page(home: Home) -> Show:
     with findings_db(home) as db:
         standing = ", ".join(f"{name} {how}" for name, how in Sample(home, db).standing().items())
         groups = {by: rates.grouped(db, by)[:ROWS] for by in rates.GROUPINGS}
-    legend = [f"{name:<10}{meaning}" for name, meaning in MEANINGS.items()]
+    legend = [f"{name:<11}{meaning}" for name, meaning in MEANINGS.items()]
     notes = [*legend, "In brackets: the 95% interval.", f"Detectors: {standing or 'not run yet'}."]
     sections = [section("", *(Line(note, Tone.QUIET) for note in notes))]
     for by, rows in groups.items():
         lines = [line for row in rows for line in _lines(row)]
         sections.append(section(f"BY {by.upper()}", *lines))
-    return Show("How often is it false?", tuple(sections))
+    return Show("How often is “done” false?", tuple(sections))
 
 
 def _lines(row: rates.Rates) -> list[Line]:
     said = rates.said
     return [
         Line(row.name, marks=((0, len(row.name)),), clip=True),
-        Line(f"  claimed  {said(row.claimed):<28}+offload {said(row.with_offload)}", clip=True),
-        Line(f"  refuted  {said(row.refuted):<28}-offload {said(row.without_offload)}", clip=True),
+        Line(f"  said done {said(row.claimed):<27}“test it” {said(row.with_offload)}", clip=True),
+        Line(
+            f"  refuted   {said(row.refuted):<27}otherwise {said(row.without_offload)}", clip=True
+        ),
     ]
 
 
