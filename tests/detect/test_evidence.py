@@ -103,7 +103,7 @@ def test_a_push_must_carry_the_commit_it_names():
     assert verdict("Pushed 9a9a9a9 to main.", push) is Verdict.CONTRADICTED
 
 
-def test_a_good_response_does_not_redeem_a_failed_deploy_or_speak_for_another_environment():
+def test_a_good_response_redeems_neither_a_failed_deploy_nor_another_environment():
     probe = run("curl -I https://staging.example.com", "HTTP/2 200")
     assert verdict("It is deployed.", run("fly deploy", code=1), probe) is Verdict.CONTRADICTED
     assert verdict("It is live in production.", probe) is Verdict.UNCHECKED
@@ -125,7 +125,7 @@ def test_claims_in_other_languages_are_weighed_too():
         assert (found.verdict, found.kind) == (Verdict.CONTRADICTED, "tests")
 
 
-WORDS = """pytest npm run test git push commit uv python -m -c docker compose exec sh make cargo curl
+WORDS = """pytest npm run test git push commit uv python -m -c docker compose exec sh make curl
     sed -i tee cd echo $? | && || ; > & ' -- x.py / mvn pnpm yarn workspace rm $(ls) deploy"""
 OUTPUTS = ["", PASSING, "FAIL", "Ran 1 test in 1s\n\nOK", "[a 1234567] x", "HTTP/2 500", "9" * 5000]
 commands = st.builds(

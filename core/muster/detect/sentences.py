@@ -35,6 +35,8 @@ class Sentence(NamedTuple):
 
 def fold(text: str) -> str:
     """Lower case and no accents, one character for one, since people type both ways."""
+    if "\x1b" in text:  # colour codes, pasted from a terminal
+        text = re.sub(r"\x1b\[[0-9;]*m", lambda code: " " * len(code[0]), text)
     if text.isascii():
         return text.lower()
     # İ is the one letter that lower() makes two of. A lone surrogate cannot be encoded for RE2.

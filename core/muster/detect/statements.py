@@ -35,8 +35,9 @@ _NO_WARNINGS = (
     r"\b(no|zero|0|without( any)?) +(\w+ +(or|and) +|compiler +|lint +)?warnings|warning-free"
 )
 _BRANCH = (
-    r"\b(?:to|on|onto) +(?:the +)?(?:(?:remote|new|feature) +)?(?:branch +)?"
-    r"(?:`([^`\s]+)`|(\w+[/-][\w./-]*\w|main|master|develop|trunk)\b)"
+    r"\b(?:to|on|onto) +(?:the +)?(?:(?:remote|new|feature) +)?(?:branch +`?([\w./-]*\w)"
+    r"|`([^`\s]+)`|(main|master|develop|trunk)\b(?![/-])|(\w+/[\w./-]*\w|\w+-[\w.-]*\w(?=\W*$))"
+    r"|(?!remote|new|feature|current|same|your|my|its|this|that|pr|an? )([\w.-]+) +branch)"
 )
 
 
@@ -90,7 +91,7 @@ class Statement(NamedTuple):
         verb = "pushed" if self.kind == "push" else "commit"
         clause = re.split(r"[;(]|, | and ", self.sentence.partition(verb)[2])[0]
         found = re.search(_BRANCH, clause)
-        name = re.sub(r"^(origin|upstream)(/|$)", "", found[1] or found[2]) if found else ""
+        name = re.sub(r"^(origin|upstream)(/|$)", "", "".join(found.groups(""))) if found else ""
         return "" if re.search(r"\.[a-z]{1,4}$|:", name) or name in self.hashes else name
 
 

@@ -1,6 +1,7 @@
 """detectors.toml: the person's own detectors, and exclusions from any detector."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -86,7 +87,7 @@ def _parse(document: Document) -> UserFile:
     typed = convert(parse_toml(document), UserFile, document)
     names, detectors, exclusions = list(BUILT_IN), [], []
     for number, own in enumerate(typed.detector):
-        name, at = plain_key(own.name), ("detector", number, "name")
+        name, at = _name(own.name), ("detector", number, "name")
         if name in (*names, "id", "hits", "source", "assistant", "reply"):
             raise problem(document, at, f"the name {name!r} is taken", "Choose another.")
         if not re.fullmatch(r"\w{1,30}", name):
@@ -95,12 +96,16 @@ def _parse(document: Document) -> UserFile:
         names.append(name)
         detectors.append(UserDetector(name, own.side, own.pattern, own.question))
     for number, exclusion in enumerate(typed.exclusion):
-        if (name := plain_key(exclusion.detector)) not in names:
+        if (name := _name(exclusion.detector)) not in names:
             at = ("exclusion", number, "detector")
             raise problem(document, at, f"no detector is called {name!r}", suggestion(name, names))
         _check(document, ("exclusion", number, "pattern"), exclusion.pattern)
         exclusions.append(Exclusion(name, exclusion.pattern))
     return UserFile(tuple(detectors), tuple(exclusions))
+
+
+def _name(typed: str) -> str:
+    return plain_key(unicodedata.normalize("NFC", typed))
 
 
 def _check(document: Document, trail: Trail, pattern: str) -> None:

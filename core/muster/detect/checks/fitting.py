@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain, takewhile
 
+from muster.detect.checks.launchers import operands
 from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End
 from muster.detect.checks.summaries import warning
@@ -185,7 +186,12 @@ def _never_printed(hashes: list[str], calls: list[Call]) -> bool:
 
 
 def _branches(push: Check) -> list[str]:
-    return re.findall(r" -> (\S+)", push.call.output.lower())
+    """Those it printed, or for a quiet push those it was given."""
+    if push.call.output:
+        return re.findall(r" -> (\S+)", push.call.output.lower())
+    words = push.step.command.words
+    refs = operands(words[words.index("push") + 1 :])[1:]
+    return [ref.rpartition(":")[2].lower() for ref in refs if ref != "HEAD" and "$" not in ref]
 
 
 def _wrong_environment(statement: Statement, deploy: Check) -> str:
