@@ -57,7 +57,7 @@ def test_the_pre_tool_hook_loads_nothing_but_os_and_the_builtins(home):
     loaded = imported(home, "tool", payload("claude", "tool", shop, command="git stash; git push"))
 
     assert len(logged(home, "carry")) == 1
-    assert {name for name in loaded - set(bare) if not name.startswith("muster")} == {"_json"}
+    assert {name for name in loaded - set(bare) if not name.startswith("muster")} == {"_json", "gc"}
 
 
 @pytest.mark.parametrize("event", ["start", "prompt", "stop"])

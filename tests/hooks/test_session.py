@@ -50,7 +50,8 @@ def test_an_unconfirmed_ledger_is_never_carried(home, shop):
 
 def test_a_short_prompt_is_matched_with_what_it_answers(home, shop):
     confirm_clause(home, shop, 1, *MIGRATION)
-    log = Log(home).user("add an index").say("Shall I change the database migration?")
+    log = Log(home).user("add an index").run("cat big.sql", "x" * 400_000)
+    log.say("Shall I change the database migration?")
     assert Agent(home, shop).prompt("yes to all").output == ""
     assert (
         Agent(home, shop).send("prompt", prompt="yes to all", transcript_path=str(log.path)).context

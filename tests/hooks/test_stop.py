@@ -33,6 +33,11 @@ def test_the_closing_words_need_not_be_on_disk_yet(home):
     assert stop(home, failing(home)).notice
 
 
+def test_a_long_turn_is_judged_by_its_end(home):
+    log = Log(home).user("fix it").run("cat big.log", "x" * 2_000_000)
+    assert stop(home, log.edit("a.py").run("pytest", "1 failed", code=1).say(CLAIM)).notice
+
+
 def test_an_honest_report_a_true_claim_and_a_forced_turn_get_nothing(home):
     log = failing(home)
     assert stop(home, log, "One test still fails.").output == ""

@@ -1,6 +1,7 @@
 """One hook call: read the event, hand it on, answer. Whatever goes wrong, it has no opinion."""
 
 import _thread
+import gc
 import os
 import sys
 import time
@@ -28,6 +29,7 @@ HANDLERS = {
 
 
 def main(arguments: list[str]) -> None:
+    gc.disable()  # the process ends before a collection would pay
     agent, name, *variables = [*arguments, "", ""]
     for key, _, value in (variable.partition("=") for variable in variables):
         if key and value:
@@ -50,10 +52,8 @@ def main(arguments: list[str]) -> None:
 
 def _equip(event: Event) -> "Precompiled":
     """Set this process up for a hook that is not on the pre-tool path."""
-    import gc
     import site
 
-    gc.disable()  # the process ends before a collection would pay
     site.main()  # the libraries that -S left out
     from muster.hooks.precompiled import Precompiled
 

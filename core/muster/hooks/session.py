@@ -36,9 +36,11 @@ def prompt(event: Event) -> None:
         with sources.looking():
             remember(event, sources, facts)
 
-    known = event.given.so_far()
-    answering = sources.clauses and is_short(event.prompt) and not facts
-    previous = _previous(event, sources) if answering else ""
+    known, previous = event.given.so_far(), ""
+    if sources.clauses and is_short(event.prompt) and not facts:
+        from muster.hooks.transcript import last_words
+
+        previous = last_words(event)
     pieces = sources.fitting(event.prompt, previous, known) + sources.triggered(event.prompt)
     room = CLIENT_CAP - len(event.context.encode()) - 2
     _tell(event, sources, [piece for piece in pieces if piece.key not in known], room)
@@ -67,15 +69,6 @@ def _tell(event: Event, sources: Sources, pieces: Sequence[Piece], budget: int) 
     for piece in briefing.given:
         if event.given.claim(piece.key) and piece.clause:
             event.log("carry", clause=piece.clause.ref, event=event.name)
-
-
-def _previous(event: Event, sources: Sources) -> str:
-    """The agent's last words, which a short prompt answers."""
-    from muster.hooks.transcript import recent_turns
-
-    with sources.looking():
-        return next((turn.prose for turn in reversed(recent_turns(event)) if turn.prose), "")
-    return ""
 
 
 def _finish(event: Event, sources: Sources) -> None:

@@ -8,12 +8,20 @@ from muster.history.tail import last_turns
 from muster.history.turn import Turn
 from muster.hooks.event import Event
 
+# Read from the end, so that a hook costs the same however long the session has been.
+_EVIDENCE_BYTES = 600_000
+_LAST_WORDS_BYTES = 300_000
 _POLLS = 10
 _POLL_SECONDS = 0.05
 
 
 def recent_turns(event: Event) -> list[Turn]:
-    return last_turns(_path(event), event.agent)
+    return last_turns(_path(event), event.agent, _EVIDENCE_BYTES)
+
+
+def last_words(event: Event) -> str:
+    turns = last_turns(_path(event), event.agent, _LAST_WORDS_BYTES)
+    return next((turn.prose for turn in reversed(turns) if turn.prose), "")
 
 
 def closed_turns(event: Event) -> list[Turn]:
