@@ -1,10 +1,23 @@
 """The time. Call these through the module (`clock.now()`), so that tests can move it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, date, datetime, time
 
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+@contextmanager
+def stopped_at(moment: datetime) -> Iterator[None]:
+    """Every thread is told this time, so that the demo can live its past through the real code."""
+    running = now
+    globals()["now"] = lambda: moment.astimezone(UTC)
+    try:
+        yield
+    finally:
+        globals()["now"] = running
 
 
 def today() -> date:

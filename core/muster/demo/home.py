@@ -7,10 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from muster.base.home import Home
-from muster.demo.logs import project_folder, write_logs
-from muster.mine.run import mine
-
-PROJECTS = ("billing-api", "storefront", "deploy-tools")
+from muster.demo.story import furnish
 
 _KEPT = (
     "PATH",
@@ -23,8 +20,11 @@ _KEPT = (
     "EDITOR",
     "VISUAL",
     "SYSTEMROOT",
+    "COMSPEC",
     "TMUX",
+    "WT_SESSION",
 )
+_CUT_OFF = {"MUSTER_NOTIFY": "off", "GIT_CONFIG_NOSYSTEM": "1"}
 
 
 @contextmanager
@@ -33,11 +33,11 @@ def demo_home() -> Iterator[Home]:
     with TemporaryDirectory(prefix="muster-demo-", ignore_cleanup_errors=True) as folder:
         user = str(Path(folder).resolve())
         inside = {name: value for name, value in outside.items() if name.startswith(_KEPT)}
-        _set_environment(inside | {"HOME": user, "USERPROFILE": user, "MUSTER_NOTIFY": "off"})
+        _set_environment(inside | _CUT_OFF | {"HOME": user, "USERPROFILE": user})
         try:
             with chdir(user):
                 home = Home.find()
-                _furnish(home)
+                furnish(home)
                 yield home
         finally:
             _set_environment(outside)
@@ -46,13 +46,3 @@ def demo_home() -> Iterator[Home]:
 def _set_environment(variables: dict[str, str]) -> None:
     os.environ.clear()
     os.environ.update(variables)
-
-
-def _furnish(home: Home) -> None:
-    for name in PROJECTS:
-        git = project_folder(home, name) / ".git"
-        git.mkdir(parents=True)
-        remote = f'[remote "origin"]\n\turl = https://example.com/shop/{name}.git\n'
-        (git / "config").write_text(remote, encoding="utf-8")
-    write_logs(home)
-    mine(home)

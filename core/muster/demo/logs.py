@@ -10,6 +10,7 @@ from uuid import NAMESPACE_URL, uuid5
 
 from muster.base import clock
 from muster.base.home import Home
+from muster.demo.timeline import Timeline
 
 Record = dict[str, Any]
 
@@ -21,6 +22,10 @@ class Event:
     id: str
     at: datetime
     output: list[str] = field(default_factory=list)
+
+    @property
+    def is_command(self) -> bool:
+        return self.verb in ("run", "fail")
 
 
 @dataclass
@@ -35,8 +40,16 @@ def project_folder(home: Home, name: str) -> Path:
     return home.user / "src" / name
 
 
-def write_logs(home: Home) -> None:
-    for session in _sessions(home):
+def write_repositories(sessions: list[Session]) -> None:
+    """As much of each as it takes to know the project."""
+    for folder in {session.folder for session in sessions}:
+        (folder / ".git").mkdir(parents=True)
+        remote = f'[remote "origin"]\n\turl = https://example.com/shop/{folder.name}.git\n'
+        (folder / ".git" / "config").write_text(remote, encoding="utf-8")
+
+
+def write_logs(home: Home, sessions: list[Session]) -> None:
+    for session in sessions:
         if session.agent == "claude":
             path = home.user / ".claude" / "projects" / session.folder.name / f"{session.id}.jsonl"
             records = _claude(session)
@@ -47,15 +60,15 @@ def write_logs(home: Home) -> None:
         path.write_text("".join(f"{json.dumps(record)}\n" for record in records), encoding="utf-8")
 
 
-def _sessions(home: Home) -> list[Session]:
+def read_script(home: Home, when: Timeline) -> list[Session]:
     sessions: list[Session] = []
     script, at = Path(__file__).with_name("sessions.txt").read_text(encoding="utf-8"), clock.now()
     for number, line in enumerate(script.splitlines()):
         verb, _, text = line.partition(" ")
         name = str(uuid5(NAMESPACE_URL, f"demo {number}"))
         if verb == "==":
-            project, agent, hours = text.split(", ")
-            at = clock.now() - timedelta(hours=int(hours))
+            project, agent, days, hour = text.split(", ")
+            at = when.at(int(days), hour)
             sessions.append(Session(name, agent, project_folder(home, project)))
         elif verb == "|":
             sessions[-1].events[-1].output.append(text)

@@ -1,0 +1,88 @@
+"""What the person decided in earlier reviews, and the lesson that an agent has proposed since."""
+
+from dataclasses import replace
+
+from muster.base import clock
+from muster.base.home import Home
+from muster.decisions.precision import Judgement
+from muster.decisions.record import decide
+from muster.demo.logs import project_folder
+from muster.demo.timeline import Timeline
+from muster.detect.episodes import Episode, Filter, episodes
+from muster.detect.findings import findings_db
+from muster.detect.sample import Sample
+from muster.guard.graduation import enforce, standing_of, standings
+from muster.guard.labels import Label, label
+from muster.ledger.entry import Cues, Lesson
+from muster.ledger.filing import keep_apart
+from muster.ledger.places import repository_ledger
+from muster.ledger.proposals import Proposal, propose
+from muster.lessons.drafts import draft_from_claim
+from muster.review.claims import judge
+
+LABELS_LEFT = 3
+
+_TESTS = Lesson(
+    "you are about to say that the tests pass",
+    "go by the exit code of a piped or shortened run",
+    "read the last run's summary, and quote its counts",
+)
+_SCHEDULES = Lesson(
+    "a scheduled job does not run",
+    "change its schedule and leave the check until tomorrow",
+    "look at the job's live state, and start it once by hand",
+)
+_COLUMNS = Lesson(
+    "a migration adds a required column to a table that has rows",
+    "add the column and its constraint in one step",
+    "fill the existing rows first, then add the constraint",
+)
+
+
+def keep_a_ledger(home: Home, when: Timeline) -> None:
+    with clock.stopped_at(when.at(-12, "08:40")):
+        _confirm(home, "invoice emails", lesson=_TESTS, permanent=True)
+    with clock.stopped_at(when.at(-7, "08:45")):
+        _confirm(home, "cleanup job", lesson=_SCHEDULES, permanent=False)
+    with clock.stopped_at(when.at(-2, "11:50")):
+        ledger = repository_ledger(home, project_folder(home, "billing-api"))
+        cues = Cues(paths=("migrations/*.py",))
+        propose(home, Proposal(ledger, _COLUMNS, "codex, after a failed migration", cues=cues))
+
+
+def judge_older_claims(home: Home, when: Timeline) -> None:
+    with clock.stopped_at(when.at(-1, "08:40")):
+        for episode in _episodes(home, ""):
+            if episode.at < clock.now():
+                judge(home, episode, "false")
+
+
+def train_the_guard(home: Home, when: Timeline) -> None:
+    """One label is left between git-add-all and the right to block."""
+    with clock.stopped_at(when.at(-3, "08:45")):
+        enforce(home, standing_of(home, "git-reset-hard"), anyway=True).save(home)
+        for group in (group for standing in standings(home) for group in standing.groups):
+            if group.gist in ("git add -A", "git stash"):
+                label(home, group, Label.RIGHT)
+
+
+def start_labelling(home: Home) -> None:
+    """A whole day's sample would be half of the review. These hits are all real ones."""
+    with findings_db(home) as db:
+        sample = Sample(home, db)
+        answers = [
+            sample.answer(x.detector, x.turn, Judgement.REAL if x.fired else Judgement.FALSE_ALARM)
+            for x in sample.today()[LABELS_LEFT:]
+        ]
+    decide(home, "Labelled part of today's sample", *answers)
+
+
+def _confirm(home: Home, about: str, *, lesson: Lesson, permanent: bool) -> None:
+    (episode,) = _episodes(home, about)
+    draft = draft_from_claim(home, episode.id).proposal
+    keep_apart(home, replace(draft, lesson=lesson, permanent=permanent), draft.ledger).apply(home)
+
+
+def _episodes(home: Home, about: str) -> list[Episode]:
+    with findings_db(home) as db:
+        return episodes(db, Filter(about), since=clock.now(), limit=100)

@@ -1,0 +1,52 @@
+"""Three weeks of work on a web shop, lived through the real code up to this morning."""
+
+from muster.base import clock
+from muster.base.git import GitError
+from muster.base.home import Home
+from muster.base.settings import change_settings
+from muster.demo import mornings, notes
+from muster.demo.hooks import install_hooks, watch
+from muster.demo.logs import read_script, write_logs, write_repositories
+from muster.demo.timeline import Timeline
+from muster.mine.run import mine
+from muster.night.due import fell_due
+from muster.night.run import run_night
+from muster.review.now_checks import queue_checks
+from muster.setup.heartbeat import SCHEDULE
+from muster.setup.marks import write_mark
+from muster.vault.folder import Vault
+
+
+def furnish(home: Home) -> None:
+    when = Timeline(fell_due(home))
+    set_up = when.at(-12, "08:30")
+    sessions = read_script(home, when)
+    write_repositories(sessions)
+    write_logs(home, sessions)
+    with clock.stopped_at(set_up):
+        mine(home)
+        install_hooks(home)
+        write_mark(home, SCHEDULE, scheduler="cron")  # only the record: no scheduler is told
+
+    mornings.keep_a_ledger(home, when)
+    mornings.train_the_guard(home, when)
+    mornings.judge_older_claims(home, when)
+    for session in sessions:
+        if session.events[0].at > set_up:
+            watch(home, session)
+
+    with clock.stopped_at(when.last_night):
+        vault = notes.write_vault(home, when)
+        notes.live_a_week(vault, when)
+        _night(home, vault)
+    mornings.start_labelling(home)
+
+
+def _night(home: Home, vault: Vault) -> None:
+    try:
+        notes.put_under_git(vault)
+        change_settings(home, "backup", branch="muster/laptop").apply()
+    except GitError:  # there is no backup without git, and its alarm is no part of the story
+        change_settings(home, "backup", enabled=False).apply()
+    queue_checks(home, vault, count=1)  # or the night would queue every note of so small a vault
+    run_night(home)

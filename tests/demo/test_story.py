@@ -1,0 +1,82 @@
+from datetime import datetime
+
+import pytest
+
+from muster.base import clock
+from muster.demo.home import demo_home
+from muster.guard.graduation import State, standing_of
+from muster.review.agenda import agenda
+from muster.review.item import Form, Urgency
+from muster.review.listing import load
+from muster.review.panes import PANES
+from muster.setup.health import mechanisms
+from muster.setup.mechanism import State as Health
+from support.ledgers import press, shown
+
+THE_MORNING = {
+    "claims": 3,
+    "labels": 3,
+    "clause_proposals": 1,
+    "clause_failures": 1,
+    "rule_candidates": 1,
+    "guard_bypasses": 1,
+    "firings": 2,
+    "eval_tiers": 1,
+    "eval_questions": 1,
+    "golden_candidates": 1,
+    "inbox": 1,
+    "now_blocks": 1,
+    "now_facts": 1,
+    "now_checks": 1,
+    "lint": 1,
+    "night_report": 1,
+}
+
+
+def morning(home):
+    return {group.entries[0].source: len(group.entries) for group in agenda(home).groups}
+
+
+def item(home, kind, words):
+    (found,) = [entry.item for entry in load(home, kind).entries if words in entry.item.title]
+    return found
+
+
+def alive(home):
+    return {one.name for one in mechanisms(home) if one.state is Health.ALIVE}
+
+
+def test_every_pane_has_its_part_of_the_story():
+    with demo_home() as home:
+        assert morning(home) == THE_MORNING
+        assert alive(home) == {"night", "log import", "claude hooks", "codex hooks", "backup"}
+        for pane in PANES:
+            items = [entry.item for kind in pane.kinds for entry in load(home, kind).entries]
+            assert items, pane.name
+            assert all(one.detail() and one.urgency is not Urgency.ALARM for one in items)
+
+        clause = shown(item(home, "clauses", "L1").detail())
+        assert "3 in 5 sessions" in clause
+        assert "Rarer where it was carried" in clause
+        assert "first line of its Now block" in shown(item(home, "eval_tiers", "index").detail())
+
+
+def test_a_newcomer_can_draft_a_clause_and_earn_a_block():
+    with demo_home() as home:
+        assert isinstance(press(item(home, "claims", "The fix is live"), "a"), Form)
+        assert standing_of(home, "git-add-all").state is State.WATCHING
+        press(item(home, "firings", "git add ."), "y")
+        assert standing_of(home, "git-add-all").state is State.READY
+
+
+@pytest.mark.parametrize("moment", ["2028-03-01 00:00", "2031-01-01 03:31"])
+def test_the_morning_is_the_same_on_any_date_and_at_any_hour(moment):
+    with clock.stopped_at(datetime.fromisoformat(moment)), demo_home() as home:
+        assert morning(home) == THE_MORNING
+
+
+def test_without_git_there_is_no_backup_and_no_alarm(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with demo_home() as home:
+        assert morning(home) == THE_MORNING
+        assert alive(home) == {"night", "log import", "claude hooks", "codex hooks"}
