@@ -11,7 +11,7 @@ from muster.demo.timeline import Timeline
 from muster.detect.episodes import Episode, Filter, episodes
 from muster.detect.findings import findings_db
 from muster.detect.sample import Sample
-from muster.guard.graduation import enforce, standing_of, standings
+from muster.guard.graduation import enforce, groups_of, standing_of, standings
 from muster.guard.labels import Label, label
 from muster.ledger.entry import Cues, Lesson
 from muster.ledger.filing import keep_apart
@@ -61,7 +61,7 @@ def train_the_guard(home: Home, when: Timeline) -> None:
     """One label is left between git-add-all and the right to block."""
     with clock.stopped_at(when.at(-3, "08:45")):
         enforce(home, standing_of(home, "git-reset-hard"), anyway=True).save(home)
-        for group in (group for standing in standings(home) for group in standing.groups):
+        for group in groups_of(home, standings(home)):
             if group.gist in ("git add -A", "git stash"):
                 label(home, group, Label.RIGHT)
 
