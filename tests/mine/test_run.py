@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -10,7 +11,7 @@ from muster.base.home import Home
 from muster.decisions.record import Answer, answers, decide
 from muster.history import store
 from muster.mine.run import mine
-from support.hooks import Agent
+from support.hooks import Agent, install, payload, through_shell
 from support.logs import Log, files_holding, imported
 from support.secrets import SECRETS
 
@@ -140,20 +141,24 @@ def test_after_a_kill_at_any_point_a_rerun_equals_a_clean_import(home, tmp_path)
         assert contents(survivor) == contents(home)
 
 
-def test_imports_hooks_and_decisions_at_once_lose_nothing(home):
+@pytest.mark.skipif(os.name != "posix", reason="runs hooks through sh")
+def test_the_review_an_import_the_night_and_twenty_hooks_at_once_lose_nothing(home):
     for number in range(30):
         story(home, f"s{number}")
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    imports = [subprocess.Popen([*MUSTER, "mine", "--json"], **pipes) for _ in range(2)]
-    decided = 0
-    while any(process.poll() is None for process in imports) and decided < 60:
-        decide(home, "Label", Answer("label", str(decided := decided + 1), "real"))
-        hook_log.append(str(home.data), "evaluation", "claude", "s1", "/work/shop", command="ls")
-    assert [json.loads(process.communicate()[0])["sessions"] for process in imports] == [30, 30]
-    mine(home)
+    hook = install(home, "claude")["tool"]
+    call = json.dumps(payload("claude", "tool", home.user, command="ls"))
+    with ThreadPoolExecutor(23) as pool:
+        commands = [[*MUSTER, name] for name in ("mine", "night", "report")]
+        running = [pool.submit(subprocess.check_output, command) for command in commands]
+        running += [pool.submit(through_shell, hook, home.env, call) for _ in range(20)]
+        for number in range(40):
+            decide(home, "Noted", Answer("note", str(number), "yes"))
+        for process in running:
+            process.result()
+    assert mine(home).sessions == 30
     with store.history_db(home) as db:
-        evaluations = db.execute("SELECT count(*) FROM evaluations").fetchone()[0]
-    assert evaluations == len(answers(home, "label")) == decided
+        hooks = db.execute("SELECT count(*) FROM evaluations WHERE session = 's1'").fetchone()[0]
+    assert (hooks, len(answers(home, "note"))) == (20, 40)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs permissions")

@@ -57,6 +57,8 @@ _KINDS = (
     ),
 )
 
+_ALSO_NEEDS = {"://": "@", "curl ": "-u"}
+
 MARKS = tuple(mark for marks, _ in _KINDS for mark in marks)
 """Text that holds none of these, in any letter case, holds no secret that is known here."""
 
@@ -65,7 +67,7 @@ def redact(text: str) -> str:
     lower = text.lower()
     for marks, pattern in _KINDS:
         for mark in marks:
-            if mark in lower:
+            if mark in lower and _ALSO_NEEDS.get(mark, "") in lower:
                 import re
 
                 text = re.sub(pattern, _hide, text)

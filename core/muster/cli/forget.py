@@ -7,7 +7,7 @@ from muster.base.home import Home
 from muster.base.text import count
 from muster.cli.output import agreed, json_option, note, say, say_json, yes_option
 from muster.mine.forget import Plan, forget, plan_project, plan_sessions, unblock_project
-from muster.setup.snapshots import snapshots
+from muster.setup.snapshots import delete_unfinished, snapshots
 
 
 @click.command("forget")
@@ -46,10 +46,13 @@ def forget_command(
 
 def _forget(home: Home, plan: Plan, *, yes: bool, as_json: bool) -> None:
     what = _described(plan)
-    note(f"This removes {what} from history and {count(len(plan.copies) - 1, 'snapshot')}.")
+    copies = len(plan.copies) - 1
+    also = f" and {count(copies, 'copy', 'copies')} of it" if copies else ""
+    note(f"This removes {what} from history{also}.")
     if not agreed("It cannot be undone. Forget?", yes=yes):
         raise MusterError("Nothing was forgotten")
     done = forget(home, plan)
+    delete_unfinished(home)
     if as_json:
         say_json(done)
     else:

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from muster.base.errors import MusterError
 from muster.base.project import plain_path, project_name, remote_key, repository_key
-from muster.base.text import one_line
+from muster.base.text import one_line, printable
 from muster.base.typed_file import suggestion
 from muster.base.words import fts_all, keywords, stem
 
@@ -36,7 +36,7 @@ def search(
         " FROM turns_fts JOIN turns t ON t.n = turns_fts.rowid"
         " WHERE turns_fts MATCH ?1 AND ?2 IN ('', t.project) AND ?3 IN ('', t.agent)"
         " ORDER BY rank LIMIT ?4",
-        [query, project, agent, limit],
+        [query, project, printable(agent), limit],
     )
     roots = [stem(word) for word in keywords(text)[:64]]
     return [

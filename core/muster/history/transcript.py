@@ -1,13 +1,14 @@
 """What every reader writes to: it turns a stream of messages and tool calls into turns."""
 
 import re
+from _blake2 import blake2b  # hashlib would load OpenSSL, which the stop hook cannot afford
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from hashlib import blake2b
 
 from muster.base import own_call
+from muster.base.text import printable
 from muster.history import kept
 from muster.history.log import Log
 from muster.history.turn import Action, Origin, Outcome
@@ -217,6 +218,10 @@ class Transcript:
         turns = [turn for turn in self._turns.values() if turn.session not in self._own_calls]
         calls = [call for call in self._calls.values() if call.session not in self._own_calls]
         self._turns, self._calls = {}, {}
+        if not str(self.log.path).isprintable():  # these may come from a name that is not UTF-8
+            drafts: list[DraftTurn | DraftCall] = [*turns, *calls]
+            for draft in drafts:
+                draft.session, draft.folder = printable(draft.session), printable(draft.folder)
         return Batch(self.agent, self.lossy, self.remote, turns, calls)
 
     def _begin(self, key: str, prompt: str, origin: Origin) -> DraftTurn:

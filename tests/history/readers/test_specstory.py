@@ -1,5 +1,7 @@
+import sys
 from pathlib import Path
 
+import pytest
 from muster.history.turn import Action
 from support.logs import Log, imported
 
@@ -38,3 +40,8 @@ def test_an_export_of_a_session_whose_own_log_is_stored_is_left_out(home, tmp_pa
     save(tmp_path, "a.md", EXPORT.replace("cursor", "Claude Code"))
     Log(home, session=SESSION, folder=tmp_path).user("hello")
     assert [turn.prompt for turn in imported(home)[1]] == ["hello"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_folder_whose_name_is_not_utf8_is_read(home, tmp_path):
+    assert len(imported(home, save(tmp_path / "caf\udce9", "a.md", EXPORT))[1]) == 2
