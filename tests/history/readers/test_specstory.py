@@ -2,6 +2,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from muster.history.turn import Action
 from support.logs import Log, imported
 
