@@ -3,7 +3,7 @@ import pytest
 from muster.base.errors import MusterError
 from muster.decisions.record import undo
 from muster.guard import edits
-from muster.guard.draft import Draft, draft_from
+from muster.guard.draft import draft_rule
 from muster.guard.rule import Mode, Pattern
 from muster.guard.rule_file import load_rules, named, rules_path, shipped_rules
 from support.guard import DEPLOY, write_rules
@@ -29,7 +29,7 @@ def test_musters_own_edits_and_their_undoing_are_no_outside_change(home):
     edits.set_mode(home, rule(home), Mode.ENFORCE).save(home)
     for operand in "ab":
         edits.add_exception(home, rule(home), Pattern(operands=(operand,))).save(home)
-    mine = Draft("x", "x", reason="Why.", instead="How.", must_match="x", must_not_match="y").rule()
+    mine = draft_rule("x", "Why.", "How.")
     edits.add_rule(home, mine).save(home)
     assert rule(home, "x") == mine
     edits.remove_rule(home, mine).save(home)
@@ -72,17 +72,3 @@ def test_a_shipped_rule_cannot_be_removed_or_added_again(home):
         edits.remove_rule(home, rule(home))
     with pytest.raises(MusterError, match="already a rule"):
         edits.add_rule(home, rule(home))
-
-
-@pytest.mark.parametrize(
-    ("command", "guess"),
-    [
-        ("cd infra && terraform apply -auto-approve", ("terraform", "apply", "-auto-approve")),
-        ("gh pr merge 12 --admin", ("gh", "pr merge", "--admin")),
-        ("git -C api rebase main", ("git", "rebase", "")),
-        ("sudo pkill -9 Node", ("pkill", "", "-9")),
-    ],
-)
-def test_a_draft_guesses_the_rule_from_a_command(command, guess):
-    draft = draft_from(command)
-    assert (draft.program, draft.subcommand, draft.options) == guess

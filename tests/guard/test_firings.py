@@ -83,3 +83,13 @@ def test_history_imported_while_the_rules_were_broken_is_replayed_later(home):
     rules_path(home).unlink()
     refresh(home)
     assert counts(home) == {"git stash": 1}
+
+
+def test_forgetting_a_session_takes_its_firings_out_of_their_groups(home, muster):
+    ran(Log(home, session="kept"), "git stash")
+    ran(Log(home, session="private"), "git stash", "git stash -m tangerine")
+    muster("forget", "private", "--yes")
+    assert [(g.gist, g.firings) for g in standing_of(home, "git-stash").groups] == [
+        ("git stash", 1)
+    ]
+    assert b"tangerine" not in home.history_db.read_bytes()

@@ -2,7 +2,7 @@ import pytest
 
 from muster.base.errors import MusterError
 from muster.decisions.record import undo
-from muster.guard.draft import exactly, exception_of
+from muster.guard.draft import draft_exception, exactly
 from muster.guard.edits import add_exception
 from muster.guard.graduation import State, enforce, standing_of
 from muster.guard.labels import Label, label
@@ -40,7 +40,7 @@ def test_a_wrong_firing_contests_the_rule_until_an_exception_covers_it(home):
     standing = standing_of(home, "git-stash")
     label(home, odd := standing.groups[1], Label.WRONG)
     assert state(home) is State.CONTESTED
-    add_exception(home, standing.rule, exception_of(exactly(odd.gist))).save(home)
+    add_exception(home, standing.rule, draft_exception(exactly(odd.gist))).save(home)
     assert state(home) is State.READY
     assert verdict_on(home, "git stash -- a.md").rules
     undo(home)

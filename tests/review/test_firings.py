@@ -115,3 +115,18 @@ def test_an_outside_change_is_shown_and_can_be_put_back(home):
     press(item, "n").accept()
     assert verdict_on(home, "rm -r /").denied
     assert waiting(guard_changes, home) == []
+
+
+def test_a_new_rule_needs_only_a_command_and_two_sentences(home):
+    form = guard_rules.KIND.actions(home)[0].run()
+    assert "rm -r -f vendor" in text_of(form.aside({"command": "rm -rf vendor"}))
+    submit(form, command="rm -rf vendor", reason="It is patched.", instead="Ask.").accept()
+    [rule] = verdict_on(home, "rm -fr vendor").rules
+    assert press(rule_item(home, rule.id), "e").line == 3
+
+
+def test_the_filter_finds_a_firing_beyond_those_listed(home):
+    ran(Log(home), *[f"git restore file-{n}" for n in range(60)] * 2, "git restore Über.md")
+    assert not any("Über" in item.title for item in firings.KIND.items(home))
+    [item], _ = firings.KIND.find(home, "discard über")
+    assert item.title == "1× git restore Über.md"

@@ -5,7 +5,7 @@ the pre-tool hook, so neither it nor `shells` imports a library.
 """
 
 from muster.base.shells.bash import split_bash
-from muster.base.shells.command import MAX_DEPTH, MAX_LENGTH, Command, Unreadable
+from muster.base.shells.command import MAX_DEPTH, MAX_LENGTH, SUBSTITUTION, Command, Unreadable
 from muster.base.shells.wrappers import RUNNERS, found_commands, script_of, wrapped
 
 __all__ = ["MAX_DEPTH", "MAX_LENGTH", "Command", "Unreadable", "split"]
@@ -37,23 +37,24 @@ def _split(text: str, shell: str, depth: int) -> list[Command]:
         written = split_bash(text, depth)
     if written and written[-1].then == ";":
         written[-1].then = ""
-    commands, piped = [], ""
+    commands, cat = [], None
     for command in written:
-        commands += _looked_through(command, piped, depth)
-        piped = command.stdin if command.then == "|" and command.words in _CAT else ""
+        commands += _looked_through(command, cat, depth)
+        cat = command if command.words in _CAT else None
     return commands
 
 
-def _looked_through(command: Command, piped: str, depth: int) -> list[Command]:
+def _looked_through(command: Command, cat: Command | None, depth: int) -> list[Command]:
+    """`cat` is the command before, if all that it does is pass a heredoc on."""
     program = command.program
     if program not in RUNNERS or depth >= MAX_DEPTH:
         return [command]
     if inner := wrapped(command):
-        return _looked_through(inner, "" if program == "xargs" else piped, depth + 1)
+        return _looked_through(inner, None if program == "xargs" else cat, depth + 1)
     if program == "find":
         found = found_commands(command)
-        return [command, *(c for one in found for c in _looked_through(one, "", depth + 1))]
-    script, shell = script_of(command, command.stdin or piped)
+        return [command, *(c for one in found for c in _looked_through(one, None, depth + 1))]
+    script, shell = _script(command, cat)
     try:
         commands = _split(script, shell, depth + _SCRIPT_DEPTH) if script else []
     except Unreadable:
@@ -66,3 +67,13 @@ def _looked_through(command: Command, piped: str, depth: int) -> list[Command]:
     last.then, last.comment = command.then, command.comment or last.comment
     last.redirects = last.redirects + command.redirects
     return commands
+
+
+def _script(command: Command, cat: Command | None) -> tuple[str, str]:
+    """A heredoc reaches a shell directly, through `cat <<EOF | sh`, or as `"$(cat <<EOF …)"`."""
+    piped = cat.stdin if cat and cat.then == "|" else ""
+    script, shell = script_of(command, command.stdin or piped)
+    substituted = sum(word.count(SUBSTITUTION) for word in command.words)
+    if cat and cat.stdin and cat.captured and not piped and substituted == 1:
+        script = script.replace(SUBSTITUTION, cat.stdin.rstrip("\n"), 1)
+    return script, shell

@@ -10,13 +10,7 @@ from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.shell import Unreadable
 from muster.base.text import count, one_line
-from muster.cli.output import (
-    json_lines,
-    json_option,
-    note,
-    say,
-    say_json,
-)
+from muster.cli.output import json_lines, json_option, note, say, say_json
 from muster.guard import edits
 from muster.guard.evaluator import Evaluator, Match, spelled
 from muster.guard.examples import failures

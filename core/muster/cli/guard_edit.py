@@ -1,6 +1,5 @@
 """`muster guard`: changing the rules."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -8,22 +7,17 @@ import click
 from muster.base import person
 from muster.base.errors import MusterError
 from muster.base.home import Home
-from muster.base.text import count, one_line
+from muster.base.text import one_line
 from muster.cli.guard_check import rule_argument, shell_option
 from muster.cli.guard_firings import up_to_date
-from muster.cli.output import (
-    agreed,
-    note,
-    say,
-    show_changes,
-    yes_option,
-)
+from muster.cli.output import agreed, note, say, show_changes, yes_option
 from muster.guard import edits, graduation
-from muster.guard.draft import Draft, draft_from, exception_of, trial
+from muster.guard.draft import draft_exception, draft_rule
 from muster.guard.examples import example
 from muster.guard.rule import Mode
 from muster.guard.rule_file import load_rules, named
 from muster.guard.scope import project_of
+from muster.guard.trial import Trial, try_exception, try_rule
 from muster.ledger.trust import confirmed
 
 
@@ -105,10 +99,8 @@ def except_(rule_id: str, yes: bool, **keys: str) -> None:
     """
     home = up_to_date()
     standing = graduation.standing_of(home, rule_id)
-    edit = edits.add_exception(home, standing.rule, exception_of(**keys))
-    left = trial(home, edit.rule or standing.rule).gists.total()
-    show_changes([edit.change])
-    note(f"It lets {standing.firings - left:,} of {count(standing.firings, 'firing')} pass.")
+    edit = edits.add_exception(home, standing.rule, draft_exception(**keys))
+    _show(edit, try_exception(home, standing, edit.rule or standing.rule))
     if agreed("Add this exception?", yes=yes):
         _loosen(home, edit)
 
@@ -118,16 +110,14 @@ def except_(rule_id: str, yes: bool, **keys: str) -> None:
 @shell_option
 @click.option("--reason", required=True, help="Why not. The agent is told this.")
 @click.option("--instead", required=True, help="What to do instead.")
-@click.option("--id", help="The rule's name.")
-@click.option("--subcommand", help="In place of the one guessed from COMMAND.")
-@click.option("--options", help="Any one of these, in place of the one guessed.")
-@click.option("--operands", help="Any one of these operands, with * for any text.")
-@click.option("--must-not-match", metavar="COMMAND", help="A near miss that must pass.")
-@click.option("--project", help="Apply it only in this project.")
+@click.option("--id", default="", help="The rule's name. Default: the command's words.")
+@click.option("--project", default="", help="Apply it only in this project.")
 @click.option("--clause", metavar="ID", help="The ledger clause that it comes from, such as L3.")
 @yes_option
-def add(command: str, shell: str, yes: bool, **given: str | None) -> None:
-    """Draft a rule from a command that it must match, show its replay, and save it in shadow.
+def add(command: str, shell: str, clause: str | None, yes: bool, **typed: str) -> None:
+    """Draft a rule that stops commands with these words, show its replay, and save it in shadow.
+
+    Fewer words stop more, and * in the last operand is any text.
 
     \b
     Examples:
@@ -135,19 +125,26 @@ def add(command: str, shell: str, yes: bool, **given: str | None) -> None:
         --reason "Nobody sees the plan." --instead "Run terraform plan and show it."
     """
     home = up_to_date()
-    chosen = {key: value for key, value in given.items() if value is not None}
-    if "clause" in chosen:
-        chosen["clause"] = _clause_ref(home, chosen["clause"])
-    guessed = asdict(draft_from(command, shell)) | {"must_match": example(command, shell)}
-    rule = Draft(**guessed | chosen).rule()
-    edit, tried = edits.add_rule(home, rule), trial(home, rule)
-    show_changes([edit.change])
-    note(f"It {tried.record}.")
-    for gist, times in tried.gists.most_common(10):
-        note(f"{times:>5}× {one_line(gist, 90)}")
+    rule = draft_rule(
+        example(command, shell),
+        **typed,
+        clause=_clause_ref(home, clause) if clause else "",
+        taken=[rule.id for rule in load_rules(home)],
+    )
+    edit = edits.add_rule(home, rule)
+    _show(edit, try_rule(home, rule))
     if agreed("Save this rule?", yes=yes):
         edit.save(home)
         say(f"{edit.summary}, in shadow.")
+
+
+def _show(edit: edits.RuleEdit, trial: Trial) -> None:
+    show_changes([edit.change])
+    note(trial.summary)
+    for gist, times in trial.commonest:
+        note(f"{times:>5}× {one_line(gist, 90)}")
+    for warning in trial.warnings:
+        note(f"Warning: {warning}")
 
 
 def _clause_ref(home: Home, label: str) -> str:

@@ -48,13 +48,9 @@ def replay(as_json: bool) -> None:
     if as_json:
         say_json({"commands": commands, "rules": [_standing_row(one) for one in every]})
         return
-    say_table(
-        ("rule", "mode", "firings", "right", "wrong", "standing"),
-        (
-            (s.rule.id, s.rule.mode, s.firings, *map(s.labelled, [*labels.Label][:2]), s.state)
-            for s in sorted(every, key=lambda one: (-one.firings, one.rule.id))
-        ),
-    )
+    rows = map(_standing_row, sorted(every, key=lambda one: (-one.firings, one.rule.id)))
+    columns = ("mode", "firings", "right", "wrong", "standing")
+    say_table(("rule", *columns), ([row["id"], *map(row.get, columns)] for row in rows))
     next_step = "`muster guard firings` lists them" if commands else "`muster mine` imports some"
     note(f"Firings are out of {count(commands, 'command')}; {next_step}.")
 
@@ -66,7 +62,6 @@ def _standing_row(standing: Standing) -> dict[str, object]:
         "firings": standing.firings,
         "right": standing.labelled(labels.Label.RIGHT),
         "wrong": standing.labelled(labels.Label.WRONG),
-        "sessions": standing.sessions,
         "standing": standing.state,
         "missing": standing.missing,
     }
@@ -85,9 +80,7 @@ def firings(rule_id: str | None, as_json: bool) -> None:
     home = up_to_date()
     every = [graduation.standing_of(home, rule_id)] if rule_id else graduation.standings(home)
     rows = [
-        (g.key, g.firings, g.blocked, g.label, g.gist)
-        for standing in every
-        for g in standing.groups
+        (g.key, g.firings, g.blocked, g.label, g.gist) for g in graduation.groups_of(home, every)
     ]
     keys = ("id", "firings", "blocked", "label", "command")
     if as_json:
@@ -109,7 +102,7 @@ def label(id: str, said: str) -> None:
       muster guard label git-stash:4be1c07a93f2 right
     """
     home = Home.find()
-    group = labels.find_group([g for s in graduation.standings(home) for g in s.groups], id)
+    group = labels.find_group(graduation.groups_of(home, graduation.standings(home)), id)
     labels.label(home, group, labels.Label(said))
     standing = graduation.standing_of(home, group.rule)
     needs = f"; it needs {'; '.join(standing.missing)}" if standing.missing else ""

@@ -94,7 +94,7 @@ def add_exception(home: Home, rule: Rule, exception: Pattern) -> RuleEdit:
 
 def add_rule(home: Home, rule: Rule) -> RuleEdit:
     if any(other.id == rule.id for other in load_rules(home)):
-        raise MusterError(f"There is already a rule {rule.id}", hint="Choose another id.")
+        raise MusterError(f"There is already a rule {rule.id}", hint="Give it another name.")
     return _edit(home, rule.id, f"Added guard rule {rule.id}", lambda _: written(rule))
 
 

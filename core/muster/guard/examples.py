@@ -25,6 +25,11 @@ def example(command: str, shell: str) -> str:
     return POWERSHELL_PROMPT + command if shell == "powershell" else command
 
 
+def command_and_shell(written: str) -> tuple[str, str]:
+    command = written.removeprefix(POWERSHELL_PROMPT)
+    return command, "bash" if command == written else "powershell"
+
+
 def failures(rule: Rule, others: Sequence[Rule] = ()) -> list[Failure]:
     """Its failed examples, and any command in its advice that would itself be denied."""
     found, alone = [], Evaluator([rule])
@@ -47,6 +52,4 @@ def failures(rule: Rule, others: Sequence[Rule] = ()) -> list[Failure]:
 
 
 def _matching(evaluator: Evaluator, written: str) -> list[str]:
-    command = written.removeprefix(POWERSHELL_PROMPT)
-    shell = "bash" if command == written else "powershell"
-    return [match.rule.id for match in evaluator.matches(command, shell)]
+    return [match.rule.id for match in evaluator.matches(*command_and_shell(written))]

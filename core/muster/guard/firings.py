@@ -36,7 +36,26 @@ def m001_guard(db: "Database") -> None:
     fired = columns("rule key gist command shell at agent session project call", "live blocked")
     db.table("firings").create(fired)
     db.table("firings").create_index(["session"])
-    db.table("firings").create_index(["rule", "key", "blocked", "at", "session"])
+    db.table("firings").create_index(["rule", "key", "blocked", "at"])
+    grouped = columns("key rule gist last", "firings blocked")
+    db.table("firing_groups").create(grouped, pk="key")
+    db.table("firing_groups").create_index(["rule", "firings", "last"])
+    db.execute("CREATE INDEX firing_groups_blocked ON firing_groups (key) WHERE blocked")
+    # Triggers keep the groups, so that whatever deletes a session's firings takes their text too.
+    db.execute(
+        """CREATE TRIGGER firing_added AFTER INSERT ON firings BEGIN
+            INSERT INTO firing_groups VALUES (new.key, new.rule, new.gist, new.at, 1, new.blocked)
+            ON CONFLICT DO UPDATE SET
+                firings = firings + 1, blocked = blocked + new.blocked, last = max(last, new.at);
+        END"""
+    )
+    db.execute(
+        """CREATE TRIGGER firing_removed AFTER DELETE ON firings BEGIN
+            UPDATE firing_groups SET firings = firings - 1, blocked = blocked - old.blocked
+            WHERE key = old.key;
+            DELETE FROM firing_groups WHERE key = old.key AND firings = 0;
+        END"""
+    )
     db.table("replayed").create(columns("session project", "commands stale"), pk="session")
     db.execute("CREATE INDEX replayed_stale ON replayed (session) WHERE stale")
 

@@ -1,8 +1,11 @@
 """Whether a rule has earned the right to block, and what is missing if not."""
 
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
+from itertools import islice
 
 from muster.base.errors import MusterError
 from muster.base.home import Home
@@ -10,11 +13,12 @@ from muster.base.text import count
 from muster.decisions.record import Answer, decide, latest
 from muster.guard.edits import RuleEdit, set_mode
 from muster.guard.examples import failures
-from muster.guard.firings import replayed
-from muster.guard.labels import Group, Label, groups
+from muster.guard.firings import SCHEMA, replayed
+from muster.guard.labels import Group, Label, holds, judged_groups, other_groups
 from muster.guard.rule import Mode, Rule
 from muster.guard.rule_file import load_rules, named, shipped_rules
 from muster.guard.scope import applies
+from muster.history.store import history_db
 
 FIRINGS_NEEDED = 10
 SESSIONS_NEEDED = 3
@@ -31,34 +35,43 @@ class State(StrEnum):
     SHIPPED = "ships blocking"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Standing:
+    home: Home
     rule: Rule
-    groups: tuple[Group, ...] = ()
-    sessions: int = 0
+    firings: int = 0
     commands: int = 0
     """How many commands it was tried on."""
+    judged: tuple[Group, ...] = ()
+    """The groups of its firings that were labelled or blocked."""
+    sessions: int = 0
+    """Those that it fired in. Counted only for a lesson's rule, and only as far as is needed."""
 
     @property
-    def firings(self) -> int:
-        return sum(group.firings for group in self.groups)
+    def groups(self) -> list[Group]:
+        """Read when asked for: there may be thousands."""
+        return groups_of(self.home, [self])
 
-    def labelled(self, label: Label | None) -> int:
-        return sum(group.firings for group in self.groups if group.label is label)
+    def labelled(self, label: Label) -> int:
+        return sum(group.firings for group in self.judged if group.label is label)
+
+    @property
+    def unlabelled(self) -> int:
+        return self.firings - sum(group.firings for group in self.judged if group.label)
 
     @property
     def wrong(self) -> list[Group]:
         """An exception takes its firings out of the replay, and so out of here."""
-        return [group for group in self.groups if group.label is Label.WRONG]
+        return [group for group in self.judged if group.label is Label.WRONG]
 
-    @property
+    @cached_property
     def missing(self) -> list[str]:
         """What it still needs before it may block."""
         needs = []
         if wrong := self.labelled(Label.WRONG):
             needs.append(f"an exception for {count(wrong, 'wrong firing')}")
-        if unjudged := self.labelled(None) + self.labelled(Label.UNSURE):
-            needs.append(f"right or wrong on {count(unjudged, 'firing')}")
+        if undecided := self.unlabelled + self.labelled(Label.UNSURE):
+            needs.append(f"right or wrong on {count(undecided, 'firing')}")
         if self.firings < FIRINGS_NEEDED:
             more = "more " if self.firings else ""
             needs.append(count(FIRINGS_NEEDED - self.firings, f"{more}firing"))
@@ -68,7 +81,7 @@ class Standing:
             needs.append("to pass its own examples")
         return needs
 
-    @property
+    @cached_property
     def state(self) -> State:
         if self.rule.mode is Mode.OFF:
             return State.OFF
@@ -104,18 +117,38 @@ def interruptions(firings: int, commands: int) -> str:
 def standings(home: Home) -> list[Standing]:
     rules = load_rules(home)
     if not home.history_db.exists():
-        return [Standing(rule) for rule in rules]
+        return [Standing(home, rule) for rule in rules]
     with replayed(home, rules) as db:
-        grouped = groups(home, db)
+        firings = dict(db.execute("SELECT rule, sum(firings) FROM firing_groups GROUP BY rule"))
+        judged = judged_groups(home, db)
+        scoped = {rule.projects: rule for rule in rules}
+        commands = {projects: commands_tried(db, rule) for projects, rule in scoped.items()}
         return [
             Standing(
+                home,
                 rule,
-                tuple(group for group in grouped if group.rule == rule.id),
-                _sessions(db, rule),
-                commands_tried(db, rule),
+                firings.get(rule.id, 0),
+                commands[rule.projects],
+                tuple(group for group in judged if group.rule == rule.id),
+                _sessions(db, rule) if rule.clause else 0,
             )
             for rule in rules
         ]
+
+
+def groups_of(
+    home: Home, every: Sequence[Standing], holding: str = "", most: int | None = None
+) -> list[Group]:
+    """These rules' groups: real blocks first, then those still to label, then the settled."""
+    if not (fired := [standing for standing in every if standing.firings]):
+        return []
+    words = holding.casefold().split()
+    judged = [group for standing in fired for group in standing.judged]
+    keys = {group.key for group in judged}
+    with history_db(home, SCHEMA) as db:
+        others = (g for one in fired for g in other_groups(db, one.rule.id, keys, words))
+        found = [*(g for g in judged if holds(g.rule, g.gist, words)), *islice(others, most)]
+    return sorted(found, key=lambda group: (not group.blocked_since_label, not group.open))[:most]
 
 
 def standing_of(home: Home, id: str) -> Standing:
@@ -132,8 +165,8 @@ def commands_tried(db: sqlite3.Connection, rule: Rule) -> int:
 
 
 def _sessions(db: sqlite3.Connection, rule: Rule) -> int:
-    query = "SELECT count(DISTINCT session) FROM firings WHERE rule = ?"
-    return int(db.execute(query, [rule.id]).fetchone()[0])
+    query = "SELECT DISTINCT session FROM firings WHERE rule = ? LIMIT ?"
+    return len(db.execute(query, [rule.id, SESSIONS_NEEDED]).fetchall())
 
 
 def enforce(home: Home, standing: Standing, *, anyway: bool = False) -> RuleEdit:

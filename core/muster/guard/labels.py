@@ -1,6 +1,8 @@
 """Firings with identical commands grouped, and what the person said of each group."""
 
+import json
 import sqlite3
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -10,6 +12,8 @@ from muster.decisions.record import Answer, decide, latest
 from muster.guard.firings import SCHEMA
 from muster.guard.replay import Firing
 from muster.history.store import history_db
+
+_GROUPS = "SELECT key, rule, gist, firings, blocked FROM firing_groups"
 
 
 class Label(StrEnum):
@@ -27,9 +31,8 @@ class Group:
     firings: int
     blocked: int
     """How many of them the hook really stopped."""
-    last: str
-    label: Label | None
-    blocked_since_label: bool
+    label: Label | None = None
+    blocked_since_label: bool = False
 
     @property
     def open(self) -> bool:
@@ -37,20 +40,33 @@ class Group:
         return self.label is None or self.blocked_since_label
 
 
-def groups(home: Home, db: sqlite3.Connection) -> list[Group]:
-    """The most frequent first."""
+def judged_groups(home: Home, db: sqlite3.Connection) -> list[Group]:
+    """Those that the person labelled or the hook blocked: few, however long the history."""
     labels, found = latest(home, "firing"), []
-    for rule, key, gist, firings, blocked, last in db.execute(
-        "SELECT g.rule, g.key, f.gist, firings, g.blocked, last FROM"
-        " (SELECT rule, key, count(*) firings, sum(blocked) blocked, max(at) last, rowid one"
-        "  FROM firings GROUP BY rule, key) g"
-        " JOIN firings f ON f.rowid = g.one ORDER BY firings DESC, last DESC"
+    for key, rule, gist, firings, blocked in db.execute(
+        f"{_GROUPS} WHERE key IN"
+        " (SELECT value FROM json_each(?) UNION SELECT key FROM firing_groups WHERE blocked)"
+        " ORDER BY firings DESC, last DESC",
+        [json.dumps(list(labels))],
     ):
         said = labels.get(key)
         label = Label(said.answer) if said else None
         again = blocked > (said.detail.get("blocked", 0) if said else 0)
-        found.append(Group(key, rule, gist, firings, blocked, last, label, again))
+        found.append(Group(key, rule, gist, firings, blocked, label, again))
     return found
+
+
+def other_groups(
+    db: sqlite3.Connection, rule: str, judged: set[str], words: list[str]
+) -> Iterator[Group]:
+    """The rest of a rule's groups that hold these words, the most frequent first."""
+    for row in db.execute(f"{_GROUPS} WHERE rule = ? ORDER BY firings DESC, last DESC", [rule]):
+        if row["key"] not in judged and holds(rule, row["gist"], words):
+            yield Group(*row)
+
+
+def holds(rule: str, gist: str, words: list[str]) -> bool:
+    return all(map(f"{rule} {gist}".casefold().__contains__, words))
 
 
 def firings_of(home: Home, group: Group, limit: int) -> list[Firing]:

@@ -47,7 +47,7 @@ def named(rules: list[Rule], id: str) -> Rule:
         if rule.id == id.strip().lower():
             return rule
     close = get_close_matches(id, [rule.id for rule in rules], n=1)
-    hint = f"Did you mean {close[0]}?" if close else "`muster guard list` shows the rules."
+    hint = f"Did you mean {close[0]}?" if close else "`muster guard` lists the rules."
     raise MusterError(f"There is no guard rule {id!r}", hint=hint)
 
 

@@ -7,7 +7,14 @@ from muster.base import clock
 from muster.base.home import Home
 from muster.base.project import project_name
 from muster.base.text import count, one_line
-from muster.guard.graduation import FIRINGS_NEEDED, Standing, State, standing_of, standings
+from muster.guard.graduation import (
+    FIRINGS_NEEDED,
+    Standing,
+    State,
+    groups_of,
+    standing_of,
+    standings,
+)
 from muster.guard.labels import Group, Label, firings_of, label, turn_of
 from muster.guard.replay import Firing
 from muster.review.conversation import conversation_page
@@ -16,27 +23,25 @@ from muster.review.item import Choice, Done, Item, Kind, Line, Section, Tone, Ur
 
 __all__ = ["KIND", "draft_rule"]
 
-_LISTED = 200
+_LISTED = 50
 _COMMANDS_SHOWN = 5
 _MARKS = {Label.RIGHT: "✓", Label.WRONG: "✗", Label.UNSURE: "~"}
 
 
 def _items(home: Home) -> list[Item]:
-    return _find(home, "")[0]
+    return _listed(home, "")
 
 
 def _find(home: Home, text: str) -> tuple[list[Item], str]:
-    every = [
-        (standing, group)
-        for standing in sorted(standings(home), key=lambda one: -one.firings)
-        if standing.state is not State.OFF
-        for group in standing.groups
-    ]
-    words = text.casefold().split()
-    found = [(s, g) for s, g in every if all(w in f"{g.rule} {g.gist}".casefold() for w in words)]
-    found.sort(key=lambda pair: (not pair[1].blocked_since_label, not pair[1].open))
-    items = [_item(home, standing, group) for standing, group in found[:_LISTED]]
-    return items, f"{len(found):,} of {len(every):,}"
+    items = _listed(home, text)
+    return items, f"the first {_LISTED}" if len(items) == _LISTED else f"{len(items)} found"
+
+
+def _listed(home: Home, holding: str) -> list[Item]:
+    busiest = sorted(standings(home), key=lambda one: -one.firings)
+    active = {one.rule.id: one for one in busiest if one.state is not State.OFF}
+    groups = groups_of(home, list(active.values()), holding, _LISTED)
+    return [_item(home, active[group.rule], group) for group in groups]
 
 
 def _item(home: Home, standing: Standing, group: Group) -> Item:

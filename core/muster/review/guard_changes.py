@@ -3,14 +3,13 @@
 from functools import partial
 
 from muster.base.home import Home
-from muster.guard.edits import OutsideChange, accept, line_of_rule, outside_changes, put_back
+from muster.guard.edits import OutsideChange, accept, outside_changes, put_back
 from muster.guard.examples import failures
 from muster.guard.rule_file import load_rules, rules_path
-from muster.review.guard_dialogs import confirm_edit
+from muster.review.guard_dialogs import confirm_edit, edit_rule
 from muster.review.item import (
     Choice,
     Done,
-    Edit,
     Item,
     Kind,
     Line,
@@ -27,9 +26,6 @@ def _items(home: Home) -> list[Item]:
 
 
 def _item(home: Home, change: OutsideChange) -> Item:
-    def edit() -> Edit:
-        return Edit(rules_path(home), line_of_rule(home, change.rule))
-
     return Item(
         change.rule,
         change.summary,
@@ -40,7 +36,7 @@ def _item(home: Home, change: OutsideChange) -> Item:
             Choice(
                 "n", "Put back", partial(_put_back, home, change), "Restore the rule as it was."
             ),
-            Choice("e", "Edit", edit, "Open the rules file."),
+            Choice("e", "Edit", partial(edit_rule, home, change.rule), "Open the rules file."),
         ),
         Urgency.HIGH,
     )

@@ -12,7 +12,13 @@ from muster.guard.graduation import Standing, State, decline, declined, enforce,
 from muster.guard.labels import Label
 from muster.guard.rule import Mode
 from muster.guard.rule_file import load_rules, shipped_entries
-from muster.review.guard_dialogs import confirm_edit, draft_exception, draft_rule, rule_section
+from muster.review.guard_dialogs import (
+    confirm_edit,
+    draft_exception,
+    draft_rule,
+    edit_rule,
+    rule_section,
+)
 from muster.review.item import (
     Choice,
     Done,
@@ -63,7 +69,7 @@ def _question(standing: Standing) -> tuple[str, Urgency]:
     if standing.state is State.READY:
         return "Every firing was right. Let it block?", Urgency.NORMAL
     if standing.rare_and_destructive:
-        ripe = standing.commands >= _WORTH_SAYING and not standing.labelled(None)
+        ripe = standing.commands >= _WORTH_SAYING and not standing.unlabelled
         return "Rare, but cannot be undone. Block it anyway?", Urgency.LOW if ripe else Urgency.NONE
     return "How does this rule stand?", Urgency.NONE
 
@@ -84,6 +90,8 @@ def _choices(home: Home, standing: Standing) -> list[Choice]:
     if standing.wrong:
         exception = partial(draft_exception, home, rule.id, standing.wrong[0].gist)
         choices.append(Choice("e", "Exception", exception, "Let the wrong firing pass."))
+    elif rule.id not in shipped_entries():
+        choices.append(Choice("e", "Edit", partial(edit_rule, home, rule.id), "Open its file."))
     if rule.mode is not Mode.OFF:
         off = partial(_set_mode, home, standing, Mode.OFF)
         choices.append(Choice("x", "Turn off", off, "Stop evaluating it."))
@@ -109,9 +117,9 @@ def _detail(standing: Standing) -> list[Section]:
 def _evidence(standing: Standing) -> Section:
     lines: list[str | Line] = [f"It {standing.record}."]
     if standing.firings:
-        tallies = [(standing.labelled(label), label or "unlabelled") for label in (*Label, None)]
-        said = ", ".join(f"{number:,} {name}" for number, name in tallies if number)
-        lines.append(f"{said}, in {count(standing.sessions, 'session')}.")
+        tallies = [(standing.labelled(label), str(label)) for label in Label]
+        tallies.append((standing.unlabelled, "unlabelled"))
+        lines.append(", ".join(f"{number:,} {name}" for number, name in tallies if number) + ".")
     if standing.rule.clause:
         lines.append(f"From ledger clause {standing.rule.clause.rpartition('#')[2]}.")
     if standing.rule.projects:

@@ -1,0 +1,58 @@
+"""What a new rule or exception would have done to stored history, shown before it is saved."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from muster.base.home import Home
+from muster.base.text import count
+from muster.guard.examples import failures
+from muster.guard.firings import SCHEMA
+from muster.guard.graduation import (
+    SESSIONS_NEEDED,
+    Standing,
+    commands_tried,
+    interruptions,
+)
+from muster.guard.labels import Label
+from muster.guard.replay import Firing, Replay
+from muster.guard.rule import Rule
+from muster.history.store import history_db
+
+_SHOWN = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    summary: str
+    commonest: list[tuple[str, int]]
+    """The commands that it concerns, and how often each ran."""
+    warnings: list[str]
+
+
+def try_rule(home: Home, rule: Rule) -> Trial:
+    firings, commands = _replay(home, rule)
+    sessions, warnings = len({firing.session for firing in firings}), []
+    if rule.clause and sessions < SESSIONS_NEEDED:
+        fired = f"It fired in {count(sessions, 'session')}"
+        warnings.append(f"{fired}; a lesson needs {SESSIONS_NEEDED} to block.")
+    commonest = Counter(firing.gist for firing in firings).most_common(_SHOWN)
+    return Trial(f"It {interruptions(len(firings), commands)}.", commonest, warnings)
+
+
+def try_exception(home: Home, standing: Standing, narrowed: Rule) -> Trial:
+    """`narrowed` is the standing's rule with the exception added."""
+    left = {firing.key for firing in _replay(home, narrowed)[0]}
+    passed = [group for group in standing.groups if group.key not in left]
+    warnings = [f"Its example {failure}" for failure in failures(narrowed)]
+    if right := sum(group.firings for group in passed if group.label is Label.RIGHT):
+        warnings.insert(0, f"You had labelled {right:,} of them right.")
+    times = Counter({group.gist: group.firings for group in passed})
+    summary = f"It lets {times.total():,} of {count(standing.firings, 'firing')} pass."
+    return Trial(summary, times.most_common(_SHOWN), warnings)
+
+
+def _replay(home: Home, rule: Rule) -> tuple[list[Firing], int]:
+    if not home.history_db.exists():
+        return [], 0
+    with history_db(home, SCHEMA) as db:
+        return list(Replay(db, [rule]).everything()), commands_tried(db, rule)
