@@ -231,3 +231,24 @@ def test_any_text_in_a_decision_survives_the_round_trip(home, other_home, text):
     other_home.data.mkdir(parents=True, exist_ok=True)
     decisions_text.load(decisions_text.dump(home), other_home.decisions_db)
     assert answers(other_home, "any") == answers(home, "any")
+
+
+def test_a_backup_of_nothing_is_no_sign_of_life(home):
+    assert back_up(home).summary == "nothing to back up yet"
+    assert backup_health(home).state == "not set up"
+
+
+def test_an_old_data_folder_restores_both_halves_and_names_the_missing_vault(
+    home, other_home, muster
+):
+    Log(home, session="s1").user("hello").say("Hi.").store()
+    muster("init", "--vault", str(home.user / "notes"), "--backup", "--yes")
+    missing = restore(other_home, str(home.data)).missing
+    assert sessions_in(other_home.history_db) == {"s1"}
+    assert any(line.startswith("The vault, ~") for line in missing)
+
+
+def test_a_wrong_address_is_refused_in_one_line(home):
+    with pytest.raises(MusterError) as refusal:
+        restore(home, "nowhere")
+    assert refusal.value.message == "nowhere: 'nowhere' does not appear to be a git repository"

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import pytest
 
+from muster.base import hook_log
 from muster.base.git import git
 from muster.history.store import history_db, totals
 from muster.night.backup.repository import repository_of
@@ -43,6 +44,7 @@ WRITING = {
 
 def prepare(home):
     Log(home, session="s1").user("fix it").run("pytest", "1 failed", code=1).say("All tests pass.")
+    hook_log.append(str(home.data), "evaluation", "claude", "s1", "/shop", command="pytest")
     root = make_vault(home)
     commit_upstream(root, "New.md", "New\n")
     (root / "Diary.md").write_text("unsaved thoughts\n")

@@ -83,3 +83,19 @@ def test_budgets_name_the_largest_sections_and_the_litter_and_trim_nothing(home)
     assert re.match(r"claude loads 3\d\.\d KB, OVER 25\.\d KB: CLAUDE.md “Old war stories”", load)
     assert litter.endswith("CLAUDE.md.bak")
     assert {path.read_text() for path in folder.iterdir()} == {text}
+
+
+def test_a_second_run_does_not_hide_the_first_ones_no_echo(home):
+    root = make_vault(home, under_git=False)
+    before = (root / "Billing.md").read_text()
+    night(home, "route")
+    (root / "Billing.md").write_text(before)
+    night(home)
+    night(home)
+    assert f"## NO ECHO\n\n- “{FACT}”" in latest_report(home).read_text()
+
+
+def test_an_error_that_stops_many_stages_is_said_once(home, configure, muster):
+    configure("[night\n")
+    assert muster("night", code=1).stdout.count("not valid TOML") == 1
+    assert latest_report(home).read_text().count("not valid TOML") == 1

@@ -65,3 +65,16 @@ def test_an_unplugged_disk_is_a_failure_and_no_new_folder(home, configure):
     with pytest.raises(MusterError, match="Mount its disk"):
         take_snapshot(home)
     assert not (home.user / "media").exists()
+
+
+def test_forget_deletes_what_a_killed_snapshot_or_restore_left(home, muster):
+    folder = take_snapshot(home).parent
+    left = [
+        folder / ".history-a.draft",
+        folder / ".history-a.draft-wal",
+        home.data / ".history-a.draft",
+    ]
+    for path in left:
+        path.write_bytes(home.history_db.read_bytes()[:5000])
+    muster("forget", "first", "--yes")
+    assert not any(path.exists() for path in left)

@@ -37,7 +37,7 @@ def backup(anyway: bool, as_json: bool) -> None:
     "--from",
     "source",
     metavar="URL|DIR",
-    help="A backup repository. Default: this home's own, or else its remote.",
+    help="A backup repository, or an old data folder. Default: this home's, or its remote.",
 )
 @click.option("--branch", metavar="NAME", help="Default: this machine's, or the only one.")
 @click.option(
@@ -61,8 +61,6 @@ def restore(
     home = Home.find()
     if source and source.startswith("-"):
         raise click.BadParameter("cannot start with a dash", param_hint="--from")
-    if source and Path(source).exists():
-        source = str(Path(source).absolute())
     result = restore_home(home, source, branch=branch, snapshot_folder=snapshots, replace=replace)
     if as_json:
         say_json(result)

@@ -1,6 +1,7 @@
 """`muster doctor`: is each mechanism alive?"""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import click
 
@@ -45,10 +46,10 @@ def doctor(call: bool, as_json: bool) -> None:
 
 def say_mechanisms(found: Sequence[Mechanism]) -> None:
     width = max(len(mechanism.name) for mechanism in found)
-    for mechanism in found:
+    for mechanism, following in zip_longest(found, found[1:]):
         glyph, colour = _LOOKS[mechanism.state]
         state = f"{glyph} {mechanism.state:<12}"
         click.secho(state, fg=colour, nl=False)
         say(f"{mechanism.name:<{width}}  {mechanism.evidence}")
-        if mechanism.mend:
+        if mechanism.mend and not (following and following.mend == mechanism.mend):
             say(f"{'':<{len(state) + width}}  → {mechanism.mend}")

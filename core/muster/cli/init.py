@@ -139,7 +139,9 @@ def _offer(home: Home, what: str, changes: Sequence[Change], yes: bool) -> bool:
 
 def _vault(home: Home, folder: Path, yes: bool) -> None:
     folder = folder.resolve()
-    changes = [*missing_files(home, folder), change_settings(home, "vault", folder=str(folder))]
+    # With `~`, so that the settings still hold when they are restored on another machine.
+    recorded = change_settings(home, "vault", folder=home.short(folder))
+    changes = [*missing_files(home, folder), recorded]
     if _offer(home, f"Use {home.short(folder)} as the vault", changes, yes):
         say(f"The vault is {home.short(folder)}.")
 
@@ -178,7 +180,7 @@ def _backup(
             raise MusterError(f"{redact(remote)} cannot be kept in the settings", hint=hint)
         values["remote"] = str(Path(remote).resolve()) if Path(remote).exists() else remote
     if snapshots:
-        values["snapshots"] = str(snapshots.resolve())
+        values["snapshots"] = home.short(snapshots.resolve())
     files = [home.short(path) for path in instruction_files(home) if instructions and path.exists()]
     if added := [file for file in files if file not in now.files]:
         values["files"] = [*now.files, *added]

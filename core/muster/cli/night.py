@@ -1,6 +1,8 @@
 """`muster night`: every nightly stage, once."""
 
 import os
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -46,8 +48,9 @@ def night(
     from muster.night.run import rehearse, run_night
 
     run = rehearse if dry_run else run_night
+    progress = None if as_json else partial(_say_outcome, {})
     try:
-        outcomes = run(home, only=_stages(only), progress=None if as_json else _say_outcome)
+        outcomes = run(home, only=_stages(only), progress=progress)
     except Busy:
         if not if_due:
             raise
@@ -85,9 +88,11 @@ def _nothing_to_do(reason: str, *, as_json: bool, quiet: bool) -> None:
         say_json({"stages": []})
 
 
-def _say_outcome(outcome: "Outcome") -> None:
+def _say_outcome(errors_said: dict[str, str], outcome: "Outcome") -> None:
     from muster.night.report import at_most
 
+    if outcome.error and errors_said.setdefault(outcome.error, outcome.name) != outcome.name:
+        outcome = replace(outcome, error=f"as for {errors_said[outcome.error]}", hint="")
     glyph, colour = {"ok": ("✓", "green"), "failed": ("✗", "red")}.get(outcome.status, ("·", None))
     click.secho(f"{glyph} {outcome.name:<11}{outcome.status:<8}", fg=colour, nl=False)
     took = "" if outcome.status == "skipped" else f"{outcome.seconds:.1f} s"

@@ -17,6 +17,7 @@ from muster.base.text import markdown_text
 from muster.night.stage import Night, Outcome, Status
 from muster.review import night_report
 from muster.review.agenda import Agenda, agenda
+from muster.review.inbox_no_echo import no_echoes
 from muster.vault.folder import Vault, configured_vault
 from muster.vault.routing.journal import Filed, departures
 
@@ -34,8 +35,8 @@ def report(night: Night) -> str:
     except Exception as error:  # the failures above still need their report
         unlisted = error
     parts = {
-        "NO ECHO": [_no_echo(filed) for filed in night.routing.no_echo],
-        "Failed": [_failure(o) for o in night.outcomes if o.status is Status.FAILED],
+        "NO ECHO": [_no_echo(filed) for filed in _unproved(night)],
+        "Failed": _failures(night.outcomes),
         "Needs a decision": ["Could not look."] if unlisted else _decisions(today),
         "Routed facts": [_routed(filed) for filed in _filed(night)],
         "Files changed": _changed(night),
@@ -50,15 +51,27 @@ def report(night: Night) -> str:
     return night.home.short(path)
 
 
+def _unproved(night: Night) -> list[Filed]:
+    """Until the person answers, so that a second run's report never hides the first one's."""
+    with suppress(MusterError):  # the route stage has reported it
+        if vault := configured_vault(night.home):
+            return [filed for _, filed in no_echoes(vault).values()]
+    return night.routing.no_echo
+
+
 def _no_echo(filed: Filed) -> str:
     where = f" in {_text(filed.file)}" if filed.file else ""
     nearest = f" Nearest: {_text(filed.closest)}" if filed.closest else ""
     return f"- “{_text(filed.fact)}” left the inbox, and no line{where} carries it.{nearest}"
 
 
-def _failure(outcome: Outcome) -> str:
-    hint = f"\n  {_text(outcome.hint)}" if outcome.hint else ""
-    return f"- {outcome.name}: {_text(outcome.error or '')}{hint}"
+def _failures(outcomes: Sequence[Outcome]) -> list[str]:
+    """One mistyped setting stops many stages, and is said once."""
+    stages: dict[str, list[str]] = {}
+    for failed in (outcome for outcome in outcomes if outcome.error is not None):
+        hint = f"\n  {_text(failed.hint)}" if failed.hint else ""
+        stages.setdefault(_text(failed.error or "") + hint, []).append(failed.name)
+    return [f"- {', '.join(names)}: {error}" for error, names in stages.items()]
 
 
 def _decisions(today: Agenda) -> list[str]:

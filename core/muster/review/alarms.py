@@ -75,9 +75,10 @@ def _subject(one: Mechanism) -> str:
 def _detail(home: Home, one: Mechanism) -> list[Section]:
     evidence = [Line(f"✗ {one.evidence}", Tone.BAD)]
     if one.name == "night":
-        evidence += [
-            Line(f"{name}: {error}") for name, error in read_heartbeat(home).failed.items()
-        ]
+        stages: dict[str, list[str]] = {}
+        for name, error in read_heartbeat(home).failed.items():
+            stages.setdefault(error, []).append(name)
+        evidence += [Line(f"{', '.join(names)}: {error}") for error, names in stages.items()]
     mend = [section("What mends it", one.mend)] if one.mend and one.name != "review" else []
     return [section("Evidence", *evidence), *mend]
 

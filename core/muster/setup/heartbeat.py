@@ -90,7 +90,8 @@ def night_health(home: Home) -> Mechanism:
         evidence = f"started {clock.when(beat.started)} and was cut short{where}"
         return Mechanism("night", State.DEAD, evidence, "muster night")
     if beat.finished and beat.failed:
-        evidence = f"ran {clock.when(beat.finished)}, but {', '.join(beat.failed)} failed"
+        stages = ", ".join(beat.failed) if len(beat.failed) <= 3 else f"{len(beat.failed)} stages"
+        evidence = f"ran {clock.when(beat.finished)}, but {stages} failed"
         return Mechanism("night", State.DEAD, evidence, "muster night")
 
     scheduled = moment(schedule.get("at")) if schedule.get("scheduler") else None

@@ -38,7 +38,6 @@ class NightSettings:
 @dataclass(frozen=True, slots=True)
 class BackupSettings:
     enabled: bool = True
-    repository: str = ""
     remote: str = ""
     branch: str = ""
     files: tuple[str, ...] = ()
@@ -58,11 +57,6 @@ def night_settings(home: Home) -> NightSettings:
 
 def backup_settings(home: Home) -> BackupSettings:
     return section(home, "backup", BackupSettings)
-
-
-def backup_repository(home: Home) -> Path:
-    chosen = backup_settings(home).repository
-    return home.expand(chosen) if chosen else home.data / "backup"
 
 
 def backup_branch(home: Home) -> str:

@@ -1,13 +1,17 @@
 """Copies of history.db, which is the only record of logs that an agent has since deleted."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from muster.base import clock
 from muster.base.errors import MusterError
 from muster.base.home import Home, machine_name, private_folder
+from muster.base.locks import locked
 from muster.setup.settings import backup_settings, snapshot_folder
+
+_WAIT_SECONDS = 600
 
 
 def snapshots(home: Home, folder: Path | None = None) -> list[Path]:
@@ -23,12 +27,8 @@ def take_snapshot(home: Home) -> Path:
     folder, machine = _present_folder(home), machine_name()
     older = sorted(folder.glob(f"history-????-??-??-??????-{machine}.db"), reverse=True)
     target = folder / f"history-{clock.now().astimezone():%Y-%m-%d-%H%M%S}-{machine}.db"
-    draft = folder / f".history-{machine}.draft"
-    try:
-        copy_database(home.history_db, draft)
+    with checked_copy(home.history_db, folder) as draft:
         draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
     held, days, keep = sessions_in(target), {_day(target)}, backup_settings(home).keep
     for old in older:
         if _day(old) not in days and len(days) < keep:
@@ -47,10 +47,31 @@ def sessions_in(database: Path) -> set[str]:
         return set()
 
 
-def copy_database(source: Path, target: Path) -> None:
-    """A consistent, checked, single-file copy, even of a database that is being written."""
-    for leftover in ("", "-journal", "-wal", "-shm"):
-        Path(f"{target}{leftover}").unlink(missing_ok=True)
+@contextmanager
+def checked_copy(source: Path, folder: Path) -> Iterator[Path]:
+    """A consistent single-file copy, even of a database that is being written, to be renamed."""
+    draft = folder / f".history-{machine_name()}.draft"
+    _delete(folder, f"{draft.name}*")
+    try:
+        _copy(source, draft)
+        yield draft
+    finally:
+        _delete(folder, f"{draft.name}*")
+
+
+def delete_unfinished(home: Home) -> None:
+    """What a killed snapshot or restore left: it holds log text, and is no database to clean."""
+    with locked(home, "backup", wait=_WAIT_SECONDS):
+        for folder in (snapshot_folder(home), home.data):
+            _delete(folder, ".history-*.draft*")
+
+
+def _delete(folder: Path, pattern: str) -> None:
+    for path in folder.glob(pattern):
+        path.unlink(missing_ok=True)
+
+
+def _copy(source: Path, target: Path) -> None:
     target.touch(mode=0o600)
     try:
         with closing(sqlite3.connect(source)) as original, closing(sqlite3.connect(target)) as copy:

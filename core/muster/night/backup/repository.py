@@ -8,11 +8,12 @@ from muster.base.errors import MusterError
 from muster.base.git import GitError, git
 from muster.base.home import Home, machine_name, private_folder
 
+FOLDER = "backup.git"
 FETCHED = "refs/fetched"
 
 
 def repository_of(home: Home) -> Path:
-    return home.data / "backup.git"
+    return home.data / FOLDER
 
 
 def address(home: Home, remote: str) -> str:
@@ -79,15 +80,14 @@ def push(repository: Path, remote: str, branch: str, made: str) -> None:
     try:
         _git(repository, "push", remote, f"{made}:refs/heads/{branch}")
     except GitError as error:
-        said = error.message.partition(f"{repository}: ")[2] or error.message
+        said = reason(repository, error)
         hint = "The local backup was made. Mend the remote, then run `muster backup`."
         if "fetch first" in said or "non-fast-forward" in said:
             hint = (
                 f"Its {branch} holds a backup that this home did not make. Bring that back with "
                 "`muster restore --from REMOTE`, or set another [backup] branch."
             )
-        reason = " ".join(line for line in said.split("\n") if not line.startswith("hint:"))
-        raise MusterError(f"The push to {remote} failed: {reason}", hint=hint) from None
+        raise MusterError(f"The push to {remote} failed: {said}", hint=hint) from None
     found = branches(repository, remote).get(branch)
     if found != made:
         there = f"is at {found[:10]}" if found else "does not exist"
@@ -95,6 +95,14 @@ def push(repository: Path, remote: str, branch: str, made: str) -> None:
             f"The push to {remote} seemed to work, but its {branch} {there}; {made[:10]} was sent",
             hint="Look for a hook on the remote, or a pushInsteadOf in git's settings.",
         )
+
+
+def reason(repository: Path, error: MusterError) -> str:
+    """Git's own complaint on one line, without its stock advice."""
+    said = error.message.partition(f"{repository}: ")[2] or error.message
+    lines = said.partition("fatal: Could not read from remote")[0].split("\n")
+    told = (line.removeprefix("fatal: ").strip() for line in lines if not line.startswith("hint:"))
+    return " ".join(filter(None, told)) or "it could not be reached"
 
 
 def branches(repository: Path, remote: str) -> dict[str, str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from muster.base import clock
 from muster.base.change import Change, read_bytes
 from muster.base.errors import MusterError
-from muster.base.home import Home
+from muster.base.home import Home, private_folder
 from muster.base.locks import locked
 from muster.base.redact import redact
 from muster.decisions.record import Answer, decide
@@ -15,7 +15,8 @@ from muster.night.backup import contents, decisions_text, repository
 from muster.night.backup.run import workspace
 from muster.setup.health import BACKUP
 from muster.setup.settings import backup_branch, backup_settings
-from muster.setup.snapshots import copy_database, sessions_in, snapshots
+from muster.setup.snapshots import checked_copy, sessions_in, snapshots
+from muster.vault.settings import vault_settings
 
 
 @dataclass(slots=True)
@@ -38,7 +39,7 @@ def restore(
     """Bring back what this home lacks. `replace` also sets aside what differs from the backup."""
     result = Restored()
     with locked(home, "night", wait=0), locked(home, BACKUP), locked(home, "import"):
-        source = source or _own_source(home)
+        source = _named_source(source) if source else _own_source(home)
         if source is None and not snapshots(home, snapshot_folder):
             raise MusterError(
                 f"There is no backup in {home.data}",
@@ -50,8 +51,22 @@ def restore(
             _restore_repository(home, source, branch, replace, result)
             snapshot_folder = snapshot_folder or _snapshots_beside(home, source)
         _restore_history(home, snapshot_folder, replace, result)
+    result.missing += _missing_vault(home)
     result.missing.append("Hooks and the schedule belong to a machine: `muster init` sets them up.")
     return result
+
+
+def _named_source(typed: str) -> str:
+    """An address, a repository's folder, or an old data folder that holds one."""
+    folders = (Path(typed, repository.FOLDER), Path(typed))
+    return next((str(folder.absolute()) for folder in folders if folder.exists()), typed)
+
+
+def _missing_vault(home: Home) -> list[str]:
+    with suppress(MusterError):  # the doctor reports settings that cannot be read
+        if (folder := vault_settings(home).folder) and not home.expand(folder).is_dir():
+            return [f"The vault, {folder}: it is in no backup. Clone or sync it there."]
+    return []
 
 
 def _own_source(home: Home) -> str | None:
@@ -72,7 +87,9 @@ def _restore_repository(
         result.commit = repository.fetch(local, source, branch)
     except MusterError as error:
         hint = error.hint or "Check the address, and that `git ls-remote` can reach it."
-        raise MusterError(redact(f"{source}: {error.message}"), hint=hint) from None
+        raise MusterError(
+            redact(f"{source}: {repository.reason(local, error)}"), hint=hint
+        ) from None
     with workspace(home) as folder:
         repository.unpack(local, result.commit, folder)
         plain = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
@@ -156,13 +173,12 @@ def _restore_history(home: Home, folder: Path | None, replace: bool, result: Res
         if present - saved and not replace:
             result.missing.append("History: this home has other sessions. --replace sets it aside.")
             return
-        with workspace(home) as work:
-            try:
-                copy_database(snapshot, work / "history.db")
-            except MusterError as error:
-                result.missing.append(error.message)
-                continue
-            _put(work / "history.db", home.history_db, result)
+        try:
+            with checked_copy(snapshot, private_folder(home.data)) as draft:
+                _put(draft, home.history_db, result)
+        except MusterError as error:
+            result.missing.append(error.message)
+            continue
         result.missing.append(f"Sessions since {snapshot.name}: `muster mine` reads their logs.")
         return
     result.missing.append(

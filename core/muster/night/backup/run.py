@@ -52,8 +52,9 @@ def back_up(home: Home, *, anyway: bool = False) -> Backup:
             _commit_and_push(home, backup, anyway)
         # A remote's address or its answer may hold a password.
         error = redact("; ".join(failure.message for failure in failures))
-        with suppress(MusterError):
-            write_mark(home, BACKUP, error=one_line(error, 400), remote=bool(backup.remote))
+        if failures or backup.commit or backup.snapshot:
+            with suppress(MusterError):
+                write_mark(home, BACKUP, error=one_line(error, 400), remote=bool(backup.remote))
     if failures:
         raise MusterError(error, hint=" ".join(failure.hint for failure in failures))
     return backup
