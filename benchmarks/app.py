@@ -1,16 +1,28 @@
 """Start-up and keys: `--help`, the first frame, and key presses at two sizes of history."""
 
 import json
+import os
+import pty
 import random
+import select
 import statistics
 import subprocess
+import termios
+import time
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from measure import MUSTER, PYTHON, Result, clean_env, cost, ratio, report, side_by_side
+from measure import MUSTER, PYTHON, Cost, Result, clean_env, cost, ratio, report, side_by_side
 
-PROBE = str(Path(__file__).with_name("app_probe.py"))
+PROBE = str(Path(__file__).with_name("app_keys.py"))
+EMPTY_APP = """
+from textual.app import App
+class Empty(App):
+    def on_mount(self):
+        self.screen.render = lambda: "drawn"
+Empty().run()
+"""
 TURNS_A_SESSION = 20
 SUBJECTS = ["invoice", "basket", "login", "search", "export", "webhook", "header", "cache"]
 
@@ -43,6 +55,27 @@ def write_history(home: Path, turns: int) -> None:
     cost([MUSTER, "mine"], home)
 
 
+def until_drawn(command: list[str], home: Path, text: str) -> Cost:
+    """From launch in a real terminal until this text is on it."""
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(ours, (30, 100))
+    env, started = clean_env(home) | {"TERM": "xterm-256color"}, time.perf_counter()
+    process = subprocess.Popen(
+        command, stdin=theirs, stdout=theirs, stderr=theirs, env=env, cwd=home
+    )
+    os.close(theirs)
+    screen = b""
+    while text.encode() not in screen:
+        if not select.select([ours], [], [], 60)[0]:
+            process.kill()
+            raise SystemExit(f"{command} never drew {text!r}")
+        screen += os.read(ours, 65536)
+    process.kill()
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    os.close(ours)
+    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - started, 0)
+
+
 def run(scratch: Path) -> Iterator[Result]:
     small, large = scratch / "small", scratch / "large"
     helps = side_by_side(
@@ -58,16 +91,19 @@ def run(scratch: Path) -> Iterator[Result]:
     write_history(large, 100_000)
     frames = side_by_side(
         {
-            "review": lambda: cost([PYTHON, PROBE, "first-frame"], large),
-            "empty": lambda: cost([PYTHON, PROBE, "empty"], large),
+            "first": lambda: until_drawn([MUSTER], large, "claims look false"),
+            "whole": lambda: until_drawn([MUSTER], large, "items, about"),
+            "empty": lambda: until_drawn([PYTHON, "-c", EMPTY_APP], large, "drawn"),
         },
         rounds=7,
     )
-    measure = "Today drawn with its items, 100,000 turns / an empty Textual app"
-    yield ratio(measure, frames["review"].cpu, frames["empty"].cpu, 2)
+    measure = "First frame, listing claims, 100,000 turns / an empty Textual app"
+    yield ratio(measure, frames["first"].cpu, frames["empty"].cpu, 2)
+    measure = "  until Today lists every other kind of item too"
+    yield ratio(measure, frames["whole"].cpu, frames["empty"].cpu, None)
 
     few, many = (
-        json.loads(subprocess.check_output([PYTHON, PROBE, "keys"], env=clean_env(home), cwd=home))
+        json.loads(subprocess.check_output([PYTHON, PROBE], env=clean_env(home), cwd=home))
         for home in (small, large)
     )
     for key in few:

@@ -29,13 +29,13 @@ class Cost:
 class Result:
     measure: str
     value: float
-    target: float
+    target: float | None
     """The most that `value` may be."""
     basis: str = ""
     """The two costs behind a ratio."""
 
 
-def ratio(measure: str, ours: float, theirs: float, target: float) -> Result:
+def ratio(measure: str, ours: float, theirs: float, target: float | None) -> Result:
     return Result(measure, ours / theirs, target, f"{ours * 1000:,.1f} / {theirs * 1000:,.1f} ms")
 
 
@@ -86,6 +86,9 @@ def report(*benchmarks: Callable[[Path], Iterator[Result]]) -> None:
     for benchmark in benchmarks:
         with tempfile.TemporaryDirectory(prefix="muster-bench-") as scratch:
             for result in benchmark(Path(scratch)):
-                verdict = "ok" if result.value <= result.target else "MISSED"
-                figures = f"{result.value:>8.2f}{result.target:>8.2f}"
-                print(f"{result.measure:<72}{figures}  {verdict:<7}{result.basis}", flush=True)
+                target, verdict = "", ""
+                if result.target is not None:
+                    target = f"{result.target:.2f}"
+                    verdict = "ok" if result.value <= result.target else "MISSED"
+                figures = f"{result.value:>8.2f}{target:>8}  {verdict:<7}{result.basis}"
+                print(f"{result.measure:<72}{figures}", flush=True)

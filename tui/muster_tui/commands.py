@@ -1,5 +1,6 @@
 """`muster review` and `muster demo`."""
 
+import gc
 import sys
 
 import click
@@ -17,11 +18,12 @@ def _open(home: Home, *, is_demo: bool = False) -> str | None:
 
         print_review(home, "text")
         return None
-    from muster.setup.heartbeat import review_opened
+    gc.disable()  # importing makes no garbage, and looking for it is a tenth of the start-up
     from muster_tui.app import MusterApp
 
-    review_opened(home)
     app = MusterApp(home, demo=is_demo)
+    gc.freeze()
+    gc.enable()
     result = app.run()
     if app.return_code:
         raise click.exceptions.Exit(1)

@@ -12,13 +12,15 @@ from textual.worker import get_current_worker
 
 from muster.base.errors import MusterError, explain
 from muster.base.home import Home
-from muster.review.agenda import room_today
-from muster.review.boards import Boards, boards
+from muster.review.agenda import Boards, room_today
 from muster.review.listing import Listing, load
 from muster_tui.shelf import EVERYTHING, Shelf, Wanted
 
 # What is off screen is fetched again only when the person pauses, so keys never wait on it.
 PAUSE = 0.6
+
+# The first frame has these. The other kinds take longer to import than it takes to draw.
+FIRST: tuple[Wanted, ...] = (("claims", ""), ("labels", ""))
 
 
 @dataclass
@@ -50,7 +52,8 @@ class FetchingScreen(Screen[None]):
         super().__init__()
         self.home = home
         self.shelf = Shelf()
-        self.fetching = self.importing = False
+        self.shelf.put({one: load(home, *one) for one in FIRST}, room_today(home))
+        self.fetching = self.importing = self.imported = False
         self._pause: Timer | None = None
 
     def wanted(self) -> Sequence[Wanted]:
@@ -62,7 +65,7 @@ class FetchingScreen(Screen[None]):
 
     @property
     def busy(self) -> bool:
-        return self.fetching or self.importing or self._pause is not None
+        return self.fetching or self.importing or not self.shelf.boards_fresh
 
     def fetch(self, *, everything: bool = False) -> None:
         if self._pause:
@@ -70,7 +73,7 @@ class FetchingScreen(Screen[None]):
         self._pause = None
         if self.fetching:
             return
-        everything = everything or self.shelf.agenda is None
+        everything = everything or not self.shelf.holds(EVERYTHING)
         wanted = dict.fromkeys([*self.wanted(), *(EVERYTHING if everything else ())])
         stale = [one for one in wanted if one not in self.shelf.fresh]
         with_boards = not stale and not self.shelf.boards_fresh and set(EVERYTHING) <= set(wanted)
@@ -82,6 +85,8 @@ class FetchingScreen(Screen[None]):
 
     @work(thread=True, group="fetch")
     def _fetch(self, generation: int, stale: list[Wanted], with_boards: bool) -> None:
+        from muster.review.boards import boards
+
         listings = {one: load(self.home, *one) for one in stale}
         fresh_boards = boards(self.home) if with_boards else None
         self.post_message(Fetched(generation, listings, room_today(self.home), fresh_boards))
@@ -97,12 +102,13 @@ class FetchingScreen(Screen[None]):
 
     def start_import(self) -> None:
         if not self.importing:
-            self.importing = True
+            self.importing = self.imported = True
             self._import()
 
     @work(thread=True, group="import")
     def _import(self) -> None:
         from muster.review.morning import import_logs
+        from muster.setup.heartbeat import review_opened
 
         worker, last = get_current_worker(), monotonic()
 
@@ -115,6 +121,7 @@ class FetchingScreen(Screen[None]):
                 self.post_message(ImportMoved(done, total))
 
         try:
+            review_opened(self.home)
             self.post_message(ImportEnded(import_logs(self.home, progress)))
         except _Cancelled:
             pass

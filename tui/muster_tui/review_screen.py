@@ -9,7 +9,7 @@ from functools import partial
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.widgets import Input, ProgressBar, Static
+from textual.widgets import Input, Static
 
 from muster.base.errors import MusterError
 from muster.base.home import Home
@@ -22,7 +22,7 @@ from muster_tui.keys import ACTIONS, help_page
 from muster_tui.lines import Rows
 from muster_tui.queue import Place
 from muster_tui.queue_pane import QueuePane, details
-from muster_tui.shelf import Wanted
+from muster_tui.shelf import EVERYTHING, Wanted
 from muster_tui.steps import Steps, complain
 from muster_tui.today_pane import TodayPane
 from muster_tui.view import MORNING, SEARCH, TODAY, View
@@ -52,8 +52,8 @@ class ReviewScreen(FetchingScreen):
         yield self.keys
 
     def on_mount(self) -> None:
-        self.fetch()
         self.draw()
+        self.call_after_refresh(self.fetch)
 
     def on_resize(self) -> None:
         self.draw()
@@ -66,7 +66,7 @@ class ReviewScreen(FetchingScreen):
         if self.undone is not None and self.view.is_fresh:
             self._return_to_undone(self.undone)
         self.draw()
-        if self.shelf.generation == 0 and self.shelf.boards_fresh:
+        if not self.imported and self.shelf.boards_fresh:
             self.start_import()  # only now, so that it does not hold up the first frame
 
     def draw(self) -> None:
@@ -76,9 +76,10 @@ class ReviewScreen(FetchingScreen):
         self.box.display = self.typing or bool(view.text)
         self.box.can_focus = self.typing
         self.pane.set_class(self.typing, "-typing")
-        ending = view.ending(importing=self.importing or self.shelf.generation == 0)
+        ending = view.ending(importing=self.importing or not self.imported)
         if view.name == TODAY:
-            self.today.show(self.shelf.agenda, self.shelf.boards, ending)
+            whole = self.shelf.holds(EVERYTHING)
+            self.today.show(self.shelf.agenda, self.shelf.boards, ending, whole=whole)
         else:
             self.pane.show(view.queue, view.overview, view.tally, ending)
         always = (
@@ -256,6 +257,8 @@ class ReviewScreen(FetchingScreen):
         self.start_import()
 
     def on_import_moved(self, moved: ImportMoved) -> None:
+        from textual.widgets import ProgressBar
+
         line = self.query_one("#status-line")
         if not line.query(ProgressBar):
             self.say("Reading your agents' logs…")
@@ -264,9 +267,9 @@ class ReviewScreen(FetchingScreen):
 
     def on_import_ended(self, ended: ImportEnded) -> None:
         self.importing = False
-        if ended.news or self.query(ProgressBar):
+        if ended.news or self.query("ProgressBar"):
             self.say(ended.news)
-        self.query(ProgressBar).remove()
+        self.query("ProgressBar").remove()
         if ended.error:
             complain(self.app, ended.error)
         self.shelf.outdate()

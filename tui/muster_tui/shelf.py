@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from muster.review.agenda import Agenda, plan
-from muster.review.boards import Boards
+from muster.review.agenda import Agenda, Boards, plan
 from muster.review.item import Choice, Line
 from muster.review.listing import Entry, Listing
 from muster.review.panes import KINDS, PANES
@@ -21,10 +20,9 @@ class Shelf:
     fresh: set[Wanted] = field(default_factory=set)
     generation: int = 0
     """Rises with each decision, so that an answer fetched before it is not trusted after it."""
-    room: int = 0
     boards: Boards = field(default_factory=Boards)
     boards_fresh: bool = False
-    agenda: Agenda | None = None
+    agenda: Agenda = field(default_factory=Agenda)
 
     def outdate(self) -> None:
         self.generation += 1
@@ -37,9 +35,7 @@ class Shelf:
             self.listings = {w: v for w, v in self.listings.items() if w[1] in ("", *texts)}
         self.listings |= listings
         self.fresh = (self.fresh | listings.keys()) & self.listings.keys()
-        self.room = room
-        if self.holds(EVERYTHING):
-            self.agenda = plan(self.of(EVERYTHING), room)
+        self.agenda = plan(self.of(EVERYTHING), room)
 
     def holds(self, wanted: Iterable[Wanted]) -> bool:
         return all(one in self.listings for one in wanted)
@@ -58,7 +54,7 @@ class Shelf:
         return [action for listing in self.of(wanted) for action in listing.actions]
 
     def tabs(self) -> list[tuple[str, int]]:
-        sources = [entry.source for entry in self.agenda.entries] if self.agenda else []
+        sources = [entry.source for entry in self.agenda.entries]
         return [("Today", 0)] + [
             (pane.name, sum(source in pane.kinds for source in sources)) for pane in PANES[1:]
         ]

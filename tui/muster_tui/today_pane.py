@@ -10,8 +10,7 @@ from textual.widgets import Static
 
 from muster.base import clock
 from muster.base.text import one_line
-from muster.review.agenda import Agenda, Group
-from muster.review.boards import Boards
+from muster.review.agenda import Agenda, Boards, Group
 from muster.review.item import Line, Section, Tone, Urgency, section
 from muster_tui.bars import plain
 from muster_tui.lines import Reader, Row, Rows
@@ -22,7 +21,7 @@ from muster_tui.queue_pane import details
 class TodayPane(Vertical):
     def __init__(self) -> None:
         super().__init__()
-        self.agenda: Agenda | None = None
+        self.agenda = Agenda()
         self.boards = Boards()
         self.cursor = 0
         self.date, self.total = Static(id="date"), Static(id="total")
@@ -40,22 +39,22 @@ class TodayPane(Vertical):
 
     @property
     def group(self) -> Group | None:
-        return self.agenda.groups[self.cursor] if self.agenda and self.agenda.groups else None
+        return self.agenda.groups[self.cursor] if self.agenda.groups else None
 
     def move_to(self, index: int) -> None:
-        self.cursor = max(min(index, len(self.agenda.groups) - 1 if self.agenda else 0), 0)
+        self.cursor = max(min(index, len(self.agenda.groups) - 1), 0)
 
-    def show(self, agenda: Agenda | None, boards: Boards, ending: Section) -> None:
+    def show(self, agenda: Agenda, boards: Boards, ending: Section, *, whole: bool) -> None:
         self.agenda = agenda
         self.move_to(self.cursor)
         today = clock.today()
         self.date.update(Content(f"{today:%a} {today.day} {today:%b}  {one_line(boards.night)}"))
-        self.total.update(Content(agenda.size if agenda else ""))
+        self.total.update(Content(agenda.size if whole else "looking…"))
         self.set_class(self.group is None, "-empty")
         if boards != self.boards:
             self.boards = boards
             self.call_after_refresh(self._show_boards)
-        if agenda and (group := self.group):
+        if group := self.group:
             self._show_groups(agenda, group)
         else:
             self.preview.display = False

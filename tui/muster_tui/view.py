@@ -39,9 +39,9 @@ class View:
             self.update()
 
     def update(self) -> None:
-        if self.name == MORNING and self.shelf.agenda:
+        if self.name == MORNING:
             self.queue.update(self.shelf.agenda.entries)
-        elif self.name not in (TODAY, MORNING) and self.shelf.holds(self.wanted):
+        elif self.name != TODAY and self.shelf.holds(self.wanted):
             self.queue.update(self.shelf.entries(self.wanted))
             if not self.queue.touched and not self.queue.left:
                 self.queue.cursor = 0
@@ -55,7 +55,9 @@ class View:
     @property
     def choices(self) -> list[Choice]:
         """The item's own keys, then the pane's. Only what is on screen can be decided."""
-        place = self.queue.current if self.shelf.holds(self.wanted) else None
+        place = (
+            self.queue.current if self.name == MORNING or self.shelf.holds(self.wanted) else None
+        )
         own = list(place.entry.item.choices) if place and not place.gone else []
         return own + [a for a in self.actions if all(a.key != choice.key for choice in own)]
 
@@ -114,11 +116,7 @@ class View:
 
     def _what_next(self) -> list[str]:
         agenda = self.shelf.agenda
-        if agenda and agenda.groups and self.name not in (TODAY, MORNING):
+        if agenda.groups and self.name not in (TODAY, MORNING):
             return ["", "Press space for the rest of today's review."]
-        later = (
-            [f"{count(agenda.later, 'item')} can wait for another day."]
-            if agenda and agenda.later
-            else []
-        )
+        later = [f"{count(agenda.later, 'item')} can wait for another day."] if agenda.later else []
         return ["", *later, self.shelf.boards.next_run]

@@ -5,17 +5,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from math import ceil
 
-from muster.base import clock
+from muster.base import clock, settings
 from muster.base.errors import MusterError
 from muster.base.home import Home
-from muster.base.settings import section
 from muster.base.text import count
 from muster.decisions.record import decided_since
-from muster.review.item import Kind, Urgency
+from muster.review.item import Kind, Section, Urgency, section
 from muster.review.listing import Entry, Listing, load
 from muster.review.panes import KINDS
 
 MOST_OF_A_KIND = 10
+
+_NOTHING = section("")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,7 @@ class ReviewSettings:
 
 
 def review_settings(home: Home) -> ReviewSettings:
-    return section(home, "review", ReviewSettings)
+    return settings.section(home, "review", ReviewSettings)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +71,18 @@ class Agenda:
         if not self.groups:
             return "nothing needs you"
         return f"{count(len(self.entries), 'item')}, about {self.minutes} min"
+
+
+@dataclass(frozen=True, slots=True)
+class Boards:
+    """What stands around the list on Today. `muster.review.boards` fills it in."""
+
+    night: str = ""
+    next_run: str = ""
+    numbers: Section = _NOTHING
+    running: Section = _NOTHING
+    no_logs: Section | None = None
+    """Where Muster looked, when it found no history at all."""
 
 
 def agenda(home: Home) -> Agenda:

@@ -1,35 +1,23 @@
 """The standing figures under Today's list: the rates, and whether each mechanism is alive."""
 
-from dataclasses import dataclass
-
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.detect import rates
 from muster.detect.findings import findings_db
 from muster.detect.sample import Sample
 from muster.history.places import places
+from muster.review.agenda import Boards
 from muster.review.item import Line, Section, Tone, section
 from muster.setup.health import mechanisms
 from muster.setup.mechanism import Mechanism, State
 from muster.setup.settings import night_settings
 
-_NOTHING = section("")
 _STATES = {
     State.ALIVE: ("✓", Tone.PLAIN),
     State.LATE: ("!", Tone.WARN),
     State.DEAD: ("✗", Tone.BAD),
     State.NOT_SET_UP: ("·", Tone.QUIET),
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Boards:
-    night: str = ""
-    next_run: str = ""
-    numbers: Section = _NOTHING
-    running: Section = _NOTHING
-    no_logs: Section | None = None
-    """Where Muster looked, when it found no history at all."""
 
 
 def boards(home: Home) -> Boards:

@@ -11,8 +11,8 @@ from muster.decisions.precision import Precision, Share
 from muster.detect import rates
 from muster.detect.findings import findings_db, hit_counts
 from muster.detect.sample import Sample
-from muster.review.agenda import Agenda, agenda
-from muster.review.boards import Boards, boards
+from muster.review.agenda import Agenda, Boards, agenda
+from muster.review.boards import boards
 from muster.review.item import Urgency
 from muster.review.panes import pane_of
 from muster.setup.health import mechanisms

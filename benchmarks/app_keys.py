@@ -1,4 +1,4 @@
-"""Runs inside the process that benchmarks/app.py measures."""
+"""Presses keys in the app and prints what each cost, for benchmarks/app.py."""
 
 import asyncio
 import json
@@ -10,23 +10,14 @@ from textual import events
 from textual.app import App
 from textual.pilot import Pilot
 
+from muster.base.home import Home
+from muster_tui.app import MusterApp
+
 
 async def drawn(app: App) -> None:
     painted = asyncio.Event()
     app.screen.call_after_refresh(painted.set)
     await painted.wait()
-
-
-async def empty(pilot: Pilot) -> None:
-    await drawn(pilot.app)
-    os._exit(0)
-
-
-async def first_frame(pilot: Pilot) -> None:
-    while not pilot.app.review.today.group:
-        await asyncio.sleep(0.005)
-    await drawn(pilot.app)
-    os._exit(0)
 
 
 async def keys(pilot: Pilot) -> None:
@@ -53,11 +44,4 @@ async def keys(pilot: Pilot) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "empty":
-        App().run(headless=True, size=(100, 30), auto_pilot=empty)
-    else:
-        from muster.base.home import Home
-        from muster_tui.app import MusterApp
-
-        probe = keys if sys.argv[1] == "keys" else first_frame
-        MusterApp(Home.find()).run(headless=True, size=(100, 30), auto_pilot=probe)
+    MusterApp(Home.find()).run(headless=True, size=(100, 30), auto_pilot=keys)
