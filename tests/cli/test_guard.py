@@ -43,7 +43,7 @@ def test_replay_and_enforce_work_in_a_bare_home(home, muster):
     assert "Did you mean git-stash" in muster("guard", "enforce", "git-stsh", code=1).stderr
 
 
-def test_a_rule_graduates_from_the_command_line(home, muster):
+def test_a_rule_graduates_from_the_command_line(home, muster, present):
     ran(Log(home), *["git add -A"] * 10)
     [group] = muster("guard", "firings", "git-add-all", "--json").json["firings"]
     assert "ready to block" in muster("guard", "label", group["id"], "right").stdout
@@ -87,3 +87,19 @@ def test_a_person_answers_for_a_bypass(home, muster, present):
     [bypass] = muster("guard", "audit", "--json").json["bypasses"]
     muster("guard", "answer", bypass["id"], "yes")
     assert muster("guard", "audit", "--json").json["bypasses"] == []
+
+
+def test_an_agent_cannot_label_its_own_block(home, muster):
+    seen_live(home, "rm -r /opt")
+    [group] = muster("guard", "firings", "--json").json["firings"]
+    muster("guard", "label", group["id"], "right", code=1)
+    assert row(muster, "rm-recursive-root")["right"] == 0
+
+
+def test_the_bare_command_is_replay(muster):
+    assert muster("guard", "--json").json == muster("guard", "replay", "--json").json
+
+
+def test_an_exception_that_breaks_an_example_says_so(muster):
+    said = muster("guard", "except", "git-push-force", "--options", "-f", code=1).stderr
+    assert "Warning: Its example should match, and does not: git push -f" in said

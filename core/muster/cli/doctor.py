@@ -35,16 +35,20 @@ def doctor(call: bool, as_json: bool) -> None:
     home = Home.find()
     if call:
         ask_model(home)
-    found = examine(home)
+    report(examine(home), as_json=as_json)
+
+
+def report(found: Sequence[Mechanism], *, as_json: bool) -> None:
+    """Exits 1 when one is late or dead."""
     if as_json:
         say_json({"mechanisms": found})
     else:
-        say_mechanisms(found)
+        _say_mechanisms(found)
     if any(mechanism.failing for mechanism in found):
         raise click.exceptions.Exit(1)
 
 
-def say_mechanisms(found: Sequence[Mechanism]) -> None:
+def _say_mechanisms(found: Sequence[Mechanism]) -> None:
     width = max(len(mechanism.name) for mechanism in found)
     for mechanism, following in zip_longest(found, found[1:]):
         glyph, colour = _LOOKS[mechanism.state]

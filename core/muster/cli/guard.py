@@ -5,6 +5,7 @@ import click
 from muster.cli.guard_check import check, show, test
 from muster.cli.guard_edit import add, enforce, except_, off, remove, shadow
 from muster.cli.guard_firings import answer, audit, firings, label, replay
+from muster.cli.output import json_option
 
 _COMMANDS = (
     check, show, test, replay, firings, label, audit, answer,
@@ -13,8 +14,9 @@ _COMMANDS = (
 
 
 @click.group("guard", commands=_COMMANDS, invoke_without_command=True)
+@json_option
 @click.pass_context
-def guard(ctx: click.Context) -> None:
+def guard(ctx: click.Context, as_json: bool) -> None:
     """Check commands, replay rules over your history, and let rules block.
 
     A rule starts in shadow, where it only logs. It earns the right to block with ten firings
@@ -28,4 +30,4 @@ def guard(ctx: click.Context) -> None:
       muster guard enforce git-reset-hard --anyway
     """
     if ctx.invoked_subcommand is None:
-        ctx.invoke(replay)
+        ctx.invoke(replay, as_json=as_json)

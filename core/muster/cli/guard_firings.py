@@ -102,6 +102,7 @@ def label(id: str, said: str) -> None:
       muster guard label git-stash:4be1c07a93f2 right
     """
     home = Home.find()
+    require_person(home)  # or an agent could take its own block out of the review
     group = labels.find_group(graduation.groups_of(home, graduation.standings(home)), id)
     labels.label(home, group, labels.Label(said))
     standing = graduation.standing_of(home, group.rule)

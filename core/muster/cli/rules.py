@@ -18,8 +18,9 @@ from muster.review.rule_files import files_for
 
 
 @click.group("rules", invoke_without_command=True)
+@json_option
 @click.pass_context
-def rules(ctx: click.Context) -> None:
+def rules(ctx: click.Context, as_json: bool) -> None:
     """Promote repeated corrections and preferences to an instruction file.
 
     A candidate is ready once you have said it in two separate sessions, or said to make it
@@ -31,7 +32,7 @@ def rules(ctx: click.Context) -> None:
       muster rules promote 3f9a01c2 "Use pnpm, never npm."
     """
     if ctx.invoked_subcommand is None:
-        ctx.invoke(list_)
+        ctx.invoke(list_, as_json=as_json)
 
 
 @rules.command("list")

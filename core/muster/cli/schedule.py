@@ -5,8 +5,8 @@ from datetime import time
 import click
 
 from muster.base.home import Home
-from muster.cli.doctor import say_mechanisms
-from muster.cli.output import agreed, json_option, note, say, say_json, show_changes, yes_option
+from muster.cli.doctor import report
+from muster.cli.output import agreed, json_option, note, say, show_changes, yes_option
 from muster.setup import schedule as schedules
 from muster.setup.health import checked
 from muster.setup.heartbeat import SCHEDULE, night_health
@@ -66,12 +66,7 @@ def status(as_json: bool) -> None:
     """
     home = Home.find()
     found = [*checked(SCHEDULE, lambda: [schedules.schedule_health(home)]), night_health(home)]
-    if as_json:
-        say_json({"mechanisms": found})
-    else:
-        say_mechanisms(found)
-    if any(mechanism.failing for mechanism in found):
-        raise click.exceptions.Exit(1)
+    report(found, as_json=as_json)
 
 
 @schedule.command()
