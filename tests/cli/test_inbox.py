@@ -17,7 +17,8 @@ def test_lines_are_routed_then_settled_from_the_command_line(home, clock, muster
     )
     muster("inbox", *where, "file", 2, "billing", "--replace", 1)
     muster("inbox", "--dry-run", "drop", 1, *where, code=2)
-    muster("inbox", "drop", 1, *where)
+    muster("inbox", "edit", 1, "buy tea", *where)
+    assert muster("inbox", "drop", 1, *where).stdout == "Dropped: buy tea\n"
     assert "## Now\n- billing cut-over is 2 May" in text_of(vault, BILLING)
 
     (vault.root / ANA).write_text(NOTES[ANA])

@@ -30,6 +30,8 @@ def vault(home, clock):
         ("Which city is the Postgres adviser in?", "Lisbon", ["deep"]),
         ("What was the cut-over date before?", "7 January", ["deep"]),
         (CUTOVER, "7 January", []),
+        (CUTOVER, "20 December", []),
+        ("As of when is the billing cut-over planned?", "20 December", ["index", "search", "deep"]),
         ("Which port does billing staging use?", "808", []),
     ],
 )
@@ -57,6 +59,7 @@ def test_the_index_tier_reads_three_rows(vault):
         ("Billing on-call?", "Priya", "index", "unreachable", (INBOX, 1), "not been filed"),
         (CUTOVER, "7 January", "deep", "nowhere", (BILLING, 9), "was replaced"),
         (CUTOVER, "9 March", "search", "nowhere", (BILLING, 9), "out of date"),
+        (CUTOVER, "2026-12-20", "search", "nowhere", (BILLING, 9), "out of date"),
         ("How many kettles are there?", "14", "search", "nowhere", ("", 0), "out of date"),
     ],
 )

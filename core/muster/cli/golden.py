@@ -122,7 +122,7 @@ def drop(name: str, vault_folder: Path | None) -> None:
 @json_option
 @vault_option
 def propose(as_json: bool, vault_folder: Path | None) -> None:
-    """Propose up to two candidates a day from routed facts, as the night does."""
+    """Propose candidates from routed facts. Two a day at most, as the night does."""
     vault = open_chosen_vault(vault_folder)
     made = propose_candidates(vault, find_model(vault.home))
     groups = {"proposed": made.added, "promoted": made.promoted, "lapsed": made.lapsed}

@@ -12,7 +12,7 @@ from muster.cli.output import json_option, note, say, say_json, vault_option
 from muster.review import inbox_answers, inbox_no_echo
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import INBOX, Vault, open_vault
-from muster.vault.inbox import read_inbox
+from muster.vault.inbox import InboxLine, read_inbox
 from muster.vault.note import NOW, read_note
 from muster.vault.routing.journal import Filed, waits
 from muster.vault.routing.route import Routing, route
@@ -35,6 +35,7 @@ def inbox(
       muster inbox
       muster inbox list
       muster inbox file 3 "Billing API" --replace 1
+      muster inbox edit 2 "billing: retries three times"
     """
     if ctx.invoked_subcommand:
         if dry_run or no_model or as_json:
@@ -99,7 +100,21 @@ def file(line: int, owner: str, replace: int | None, vault_folder: Path | None) 
             message = f"The Now block of {target.file} has {count(len(now), 'line')}"
             raise MusterError(message, hint="Count its lines from 1, or leave out --replace.")
         old = now[replace - 1].text
-    say(inbox_answers.file_line(vault, _source(vault, line), owner, old))
+    found = _line(vault, line)
+    _say_done(inbox_answers.file_line(vault, found.source, owner, old), found)
+
+
+@inbox.command()
+@click.argument("line", type=int)
+@click.argument("fact")
+@vault_option
+def edit(line: int, fact: str, vault_folder: Path | None) -> None:
+    """Reword the fact on this line of the inbox.
+
+    It keeps its date and project. Name its note, or link to it, and the next run files it.
+    """
+    vault = open_chosen_vault(vault_folder)
+    say(inbox_answers.reword_line(vault, _line(vault, line).source, fact))
 
 
 @inbox.command()
@@ -108,7 +123,8 @@ def file(line: int, owner: str, replace: int | None, vault_folder: Path | None) 
 def drop(line: int, vault_folder: Path | None) -> None:
     """Remove the fact on this line of the inbox."""
     vault = open_chosen_vault(vault_folder)
-    say(inbox_answers.drop_line(vault, _source(vault, line)))
+    found = _line(vault, line)
+    _say_done(inbox_answers.drop_line(vault, found.source), found)
 
 
 @inbox.command("put-back")
@@ -142,10 +158,10 @@ def open_chosen_vault(folder: Path | None) -> Vault:
     )
 
 
-def _source(vault: Vault, number: int) -> str:
+def _line(vault: Vault, number: int) -> InboxLine:
     for line in read_inbox(vault).lines:
         if line.number == number:
-            return line.source
+            return line
     raise MusterError(f"{INBOX}:{number} holds no fact", hint="`muster inbox list` numbers them.")
 
 
@@ -174,6 +190,11 @@ def _show(vault: Vault, routing: Routing, verb: str) -> None:
         note("Settle these in the review, or see `muster inbox --help`.")
     elif not routing.filed:
         note("The inbox is empty.")
+
+
+def _say_done(summary: str, line: InboxLine) -> None:
+    """With the fact, since the lines below it have just been renumbered."""
+    _say_fact(summary.removesuffix("."), line.fact)
 
 
 def _say_fact(label: str, fact: str, remark: str = "") -> None:

@@ -37,6 +37,7 @@ _TOKEN = re.compile(
     | [%$€£¥]""",
     re.VERBOSE,
 )
+_NOT_A_MONTH, _NOT_A_DAY = r"(?!(?<=\b\d{4}-\d\d)-\d\d\b)", r"(?<!\b\d{4}-\d\d-\d\d)"
 _ARTICLES = ("a", "an", "the")
 
 
@@ -56,13 +57,16 @@ class Day:
 
 def holds(text: str, accepted: Sequence[str]) -> bool:
     """Whether the text gives any of the accepted answers, as whole words in their order."""
-    return any(_gives(text, answer) for answer in accepted if might_hold(text, [answer]))
-
-
-def might_hold(text: str, accepted: Sequence[str]) -> bool:
-    """A quick look, which rules out most of a vault and never a text that holds an answer."""
     text = _folded(text)
-    return any(all(clue.search(text) for clue in _clues(answer)) for answer in accepted)
+    return any(_gives(text, answer) for answer in accepted if _has_clues(text, answer))
+
+
+def lines_holding(text: str, accepted: Sequence[str]) -> list[int]:
+    """Their numbers, from 1."""
+    text = _folded(text)
+    likely = [answer for answer in accepted if _has_clues(text, answer)]
+    lines = enumerate(text.split("\n") if likely else (), start=1)
+    return [number for number, line in lines if holds(line, likely)]
 
 
 def is_gradable(answer: str) -> bool:
@@ -83,11 +87,16 @@ def dates(text: str) -> list[tuple[int, int, Day]]:
 
 
 def _gives(text: str, answer: str) -> bool:
-    text, answer = _unmarked(_folded(text)), _unmarked(_folded(answer))
+    text, answer = _unmarked(text), _unmarked(_folded(answer))
     if _within(_wanted(_tokens(answer)), _tokens(text)):
         return True
     wanted = _wanted(_dated_tokens(answer))
     return any(isinstance(t, Day) for t in wanted) and _within(wanted, _dated_tokens(text))
+
+
+def _has_clues(folded: str, answer: str) -> bool:
+    """A quick look, which rules out most of a vault and never a text that holds the answer."""
+    return all(clue.search(folded) for clue in _clues(answer))
 
 
 @lru_cache(maxsize=1000)
@@ -99,14 +108,15 @@ def _clues(answer: str) -> list[re.Pattern[str]]:
             clues += [_alone(token.day or token.year)] if token.day or token.year else []
             clues += [f"{MONTHS[token.month - 1][:3]}|{_alone(token.month)}"] if token.month else []
         elif token.isdecimal() and len(token) <= 3:
-            clues.append(_alone(token))
+            clues.append(_alone(token) + _NOT_A_MONTH + _NOT_A_DAY)
         elif token != "%":
             clues.append(re.escape(token if token.isalpha() else token[-3:]))
     return [re.compile(clue) for clue in clues]
 
 
 def _alone(number: int | str) -> str:
-    return rf"(?<!\d)0?{number}(?!\d)"
+    """With at most a zero before it. The digits lead, which makes a search ten times quicker."""
+    return rf"{number}(?!\d)(?<![1-9]{number})(?<!\d0{number})"
 
 
 def _day(parts: dict[str, str | None]) -> Day | None:

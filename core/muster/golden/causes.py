@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from muster.base.text import count
 from muster.base.words import terms, words
-from muster.golden.answers import holds, might_hold
-from muster.golden.passages import BEST_ROWS, Passage, Reader, best_rows
+from muster.golden.answers import holds, lines_holding
+from muster.golden.passages import BEST_ROWS, Passage, Reader
 from muster.golden.questions import Question, Tier
 from muster.golden.result import Cause, Result
 from muster.vault.dates import undated
@@ -36,27 +36,29 @@ def explained(miss: Result, question: Question, passage: Passage, reader: Reader
 def _places(question: Question, reader: Reader) -> Iterator[tuple[int, Cited]]:
     """Each line that gives the answer, with the number of the question's words around it."""
     wanted = terms(question.question)
+    # "3" or "yes" turns up anywhere, so it counts only near the question's words.
+    telling = [answer for answer in question.answer if len("".join(words(answer))) > 3]
     for place, about in _lines(question, reader):
-        fit = len(wanted & terms(f"{about} {place.text}"))
-        # "3" or "yes" turns up anywhere, so it counts only near the question's words.
-        telling = [a for a in question.answer if fit or len("".join(words(a))) > 3]
-        if holds(place.text, telling):
+        fit = len(wanted & terms(f"{about} {undated(place.text)}"))
+        if question.is_answered_in(place.text) and (fit or holds(place.text, telling)):
             yield fit, place
 
 
 def _lines(question: Question, reader: Reader) -> Iterator[tuple[Cited, str]]:
+    """Lines that may give the answer, each with the names of what it is about."""
     for file, entry in reader.catalog.entries.items():
-        if (note := reader.note(file)) and might_hold(note.document.text, question.answer):
-            about = " ".join([entry.title, *entry.aliases])
-            for number, text in enumerate(note.lines, start=1):
-                if number not in note.generated and holds(text, question.answer):
-                    yield Cited(file, number, undated(text)), about
+        if (note := reader.note(file)) is None:
+            continue
+        for number in lines_holding(note.document.text, question.answer):
+            if number not in note.generated:
+                about = " ".join([entry.title, *entry.aliases])
+                yield Cited(file, number, note.lines[number - 1]), about
     for line in read_inbox(reader.vault).lines:
         yield Cited(INBOX, line.number, line.fact), line.project
 
 
 def _out_of_reach(question: Question, found: Cited, passage: Passage, reader: Reader) -> str:
-    if holds(passage.text, question.answer):
+    if question.is_answered_in(passage.text):
         return "the model did not give it, though it was shown the answer"
     if is_history(found.file) and question.tier is not Tier.DEEP:
         return "only the deep tier reads history"
@@ -72,11 +74,11 @@ def _out_of_reach(question: Question, found: Cited, passage: Passage, reader: Re
 def _out_of_the_index(question: Question, found: Cited, reader: Reader) -> str:
     if found.file == INBOX:
         return "it has not been filed yet"
-    if holds(best_rows(question, reader.fresh_rows).text, question.answer):
+    if question.is_answered_in(reader.fresh_index.best(question).text):
         return "the index is behind its notes: run `muster index`"
-    rows = [row.text for row in reader.fresh_rows if row.owner == found.file]
+    rows = [row.text for row in reader.fresh_index.rows if row.owner == found.file]
     if not rows:
         return "that note has no index row"
-    if holds("\n".join(rows), question.answer):
+    if question.is_answered_in("\n".join(rows)):
         return f"its index row is not among the best {BEST_ROWS} for these words"
     return "its index row, the first line of its Now block, does not say it"

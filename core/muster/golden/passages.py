@@ -1,7 +1,6 @@
 """What each tier is allowed to read for a question."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import fsum, log
@@ -32,6 +31,27 @@ class Passage:
         return list(dict.fromkeys(line.file for line in self.lines))
 
 
+class Index:
+    """The rows of the generated indexes."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.rows = rows
+        self._terms = [terms(row.text) for row in rows]
+
+    def best(self, question: Question, *, everything: bool = False) -> Passage:
+        """Rows by the rare words that they share with the question. A note has one place."""
+        wanted = terms(question.question)
+        shared = [(row, wanted & held) for row, held in zip(self.rows, self._terms, strict=True)]
+        spread = Counter(term for _, held in shared for term in held)
+        rarity = {term: log(1 + len(shared) / holders) for term, holders in spread.items()}
+        shared.sort(key=lambda pair: -fsum(rarity[term] for term in pair[1]))
+        best: dict[str, Cited] = {}
+        for row, held in shared:
+            if held or everything:
+                best.setdefault(row.owner or row.text, Cited(row.file, row.line, row.text))
+        return Passage(list(best.values())[: None if everything else BEST_ROWS])
+
+
 @dataclass
 class Reader:
     """A vault, as one run of the eval reads it."""
@@ -47,12 +67,12 @@ class Reader:
         return read_catalog(self.vault)
 
     @cached_property
-    def written_rows(self) -> list[Row]:
-        return rows_on_disk(self.vault)
+    def written_index(self) -> Index:
+        return Index(rows_on_disk(self.vault))
 
     @cached_property
-    def fresh_rows(self) -> list[Row]:
-        return rows_now(self.vault)
+    def fresh_index(self) -> Index:
+        return Index(rows_now(self.vault))
 
     def note(self, file: str) -> Note | None:
         if file not in self._notes and file not in self.unread:
@@ -65,8 +85,8 @@ class Reader:
     def passage(self, question: Question, *, whole_index: bool = False) -> Passage:
         if question.tier is Tier.INDEX:
             # An agent reads the index as it is on disk, however far behind that is.
-            rows = self.written_rows or self.fresh_rows
-            return best_rows(question, rows, everything=whole_index)
+            index = self.written_index if self.written_index.rows else self.fresh_index
+            return index.best(question, everything=whole_index)
         past = question.tier is Tier.DEEP and question.about_the_past
         found = self.searcher.ask(question.question, history=past)
         if question.tier is Tier.DEEP:
@@ -91,17 +111,3 @@ class Reader:
         note = self.note(file)
         lines = enumerate(note.lines if note else [], start=1)
         return [Cited(file, number, text) for number, text in lines if text.strip()]
-
-
-def best_rows(question: Question, rows: Iterable[Row], *, everything: bool = False) -> Passage:
-    """Rows by the rare words that they share with the question. A note has one place."""
-    wanted = terms(question.question)
-    shared = [(row, wanted & terms(row.text)) for row in rows]
-    spread = Counter(term for _, held in shared for term in held)
-    rarity = {term: log(1 + len(shared) / holders) for term, holders in spread.items()}
-    shared.sort(key=lambda pair: -fsum(rarity[term] for term in pair[1]))
-    best: dict[str, Cited] = {}
-    for row, held in shared:
-        if held or everything:
-            best.setdefault(row.owner or row.text, Cited(row.file, row.line, row.text))
-    return Passage(list(best.values())[: None if everything else BEST_ROWS])

@@ -15,7 +15,8 @@ from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.typed_file import convert, line_of, parse_toml, plain_key, problem, suggestion
 from muster.base.words import keywords
-from muster.golden.answers import is_gradable
+from muster.golden.answers import holds, is_gradable
+from muster.vault.dates import undated
 
 GOLDEN_FILE = "_eval/golden.toml"
 MAX_CHARACTERS = 1000
@@ -23,6 +24,10 @@ MAX_CHARACTERS = 1000
 _PAST = re.compile(
     r"(?i)\b(was|were|did|had|used to be|previous(ly)?|former(ly)?|original(ly)?|initially|earlier"
     r"|the old|at first|superseded|history of)\b|^\W*(who|what|which)( \w+)? \w+ed\b.*\bbefore\b"
+)
+_FRESHNESS = re.compile(
+    r"(?i)\bas[ -]of\b|\b(updated|checked|reviewed|confirmed|verified)\b"
+    r"|\bhow (old|fresh|recent|current)\b"
 )
 
 
@@ -61,6 +66,10 @@ class Question:
     @property
     def about_the_past(self) -> bool:
         return bool(_PAST.search(self.question)) if self.past is None else self.past
+
+    def is_answered_in(self, notes: str) -> bool:
+        """An "(as of …)" date says when a line was written, and answers nothing else."""
+        return holds(notes if _FRESHNESS.search(self.question) else undated(notes), self.answer)
 
     def expired(self, today: date) -> bool:
         return self.expires is not None and self.expires < today

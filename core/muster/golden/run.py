@@ -51,7 +51,7 @@ def evaluate(vault: Vault, model: Model | None = None) -> Run:
         results = [_graded(question, reader, model) for question in questions]
     runs.record(vault, grader, results)
     reads_index = any(question.tier is Tier.INDEX for question in questions)
-    return Run(grader, results, reads_index and not reader.written_rows)
+    return Run(grader, results, reads_index and not reader.written_index.rows)
 
 
 def _graded(question: Question, reader: Reader, model: Model | None) -> Result:
@@ -68,9 +68,9 @@ def _graded(question: Question, reader: Reader, model: Model | None) -> Result:
     except ModelFailed as error:
         return replace(result, grade=Grade.UNGRADED, why=error.message)
     result = replace(result, said=said)
-    if not holds((said or "") if model else passage.text, question.answer):
+    if not (holds(said or "", question.answer) if model else question.is_answered_in(passage.text)):
         return explained(result, question, passage, reader)
-    found = next((line for line in likeliest if holds(line.text, question.answer)), likeliest[0])
+    found = next((line for line in likeliest if question.is_answered_in(line.text)), likeliest[0])
     return replace(result, grade=Grade.PASS, file=found.file, line=found.line)
 
 

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 
 from muster.base import clock
 from muster.base.errors import MusterError
-from muster.base.text import count
+from muster.base.redact import redact
+from muster.base.text import count, printable
 from muster.decisions.record import Answer, decide
 from muster.golden.propose import FILED_BY_HAND
 from muster.vault.catalog import read_catalog
@@ -46,7 +47,7 @@ def drop_line(vault: Vault, source: str) -> str:
 
 
 def reword_line(vault: Vault, source: str, fact: str) -> str:
-    if not (fact := " ".join(fact.split())):
+    if not (fact := " ".join(printable(" ".join(redact(fact).split())).split())):
         raise MusterError("The fact is empty", hint="Write it, or drop the line.")
     with _taking(vault, source) as (inbox, lines):
         texts = inbox.document.text.split("\n")

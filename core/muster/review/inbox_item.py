@@ -26,7 +26,8 @@ from muster.vault.folder import Vault, history_file
 from muster.vault.inbox import PERSON, InboxLine
 from muster.vault.note import NOW, Note, read_note
 from muster.vault.routing.journal import Waiting, line_id
-from muster.vault.routing.owner import Owners, resembled
+from muster.vault.routing.owner import Owners
+from muster.vault.routing.superseding import resembled
 from muster.vault.search.ask import searching
 
 

@@ -59,8 +59,8 @@ def test_a_line_with_one_clear_owner_is_filed_verbatim_in_its_log(vault, fact, p
         ("see https://example.com/billing", "", "names no note"),
         ("Ana reviews the website", "", "More than one note"),
         ("the website has a new footer", "billing-api", "More than one note"),
-        ("billing cut-over moved to 21 January", "", f"Now line at {BILLING}:9"),
-        ("after the firewall work, staging is on port 9443", "billing-api", f"{BILLING}:10"),
+        ("billing cut-over moved to 21 January", "", f"Now line 1 of {BILLING}: Moving"),
+        ("after the firewall work, staging is on port 9443", "billing-api", "Now line 2 of"),
     ],
 )
 def test_an_unclear_or_superseding_line_stays_with_its_reason(vault, fact, project, reason):
@@ -69,6 +69,13 @@ def test_an_unclear_or_superseding_line_stays_with_its_reason(vault, fact, proje
     assert reason in routing.waiting[0].reason
     assert (routing.touched, routing.no_echo, inbox_facts(vault)) == ([], [], [fact])
     assert all(text_of(vault, file) == text for file, text in NOTES.items())
+
+
+def test_a_hub_is_not_named_by_an_everyday_word(vault):
+    (vault.root / "Work.md").write_text("---\ntype: hub\n---\n# Work\n")
+    capture(vault, "the work on billing refunds is done")
+    capture(vault, "Work closes for a week in August")
+    assert [filed.file for filed in route(vault).filed] == [BILLING, "Work.md"]
 
 
 def test_files_keep_their_encoding_and_other_lines(vault):

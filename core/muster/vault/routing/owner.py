@@ -1,28 +1,19 @@
-"""Which note a fact belongs to, and whether it may replace a Now line, judged without a model."""
+"""Which note a fact belongs to, judged without a model."""
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from muster.base.words import STOP_WORDS, terms, words
+from muster.base.words import STOP_WORDS, words
 from muster.vault.catalog import Catalog
-from muster.vault.dates import undated
 from muster.vault.folder import INBOX, is_history
 from muster.vault.inbox import InboxLine
 from muster.vault.links import links_in
-from muster.vault.note import NOW, Line, Note
 from muster.vault.projects import notes_of
 from muster.vault.search.ask import Searcher
 
 MAX_SUGGESTIONS = 5
 _MAX_NAME_WORDS = 12
-
-# What changes when a fact replaces another, and the words for saying that it changed.
-_PASSING = terms(
-    "january february march april may june july august september october november december"
-    " jan feb mar apr jun jul aug sep oct nov dec monday tuesday wednesday thursday friday"
-    " saturday sunday now today still instead longer new changed moved updated th st nd rd"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,35 +79,14 @@ class Owners:
                     files += sorted(found)
                     covered = end
                     break
-        return list(dict.fromkeys(files))
+        return [file for file in dict.fromkeys(files) if not self._in_passing(file, fact)]
+
+    def _in_passing(self, file: str, fact: str) -> bool:
+        """A hub has an everyday name, and "the work is done" is not about Work."""
+        entry = self.entries[file]
+        names = (entry.name, entry.title, *entry.aliases)
+        return entry.type == "hub" and not any(name in fact for name in names)
 
     def _managed_first(self, files: list[str]) -> list[str]:
         distinct = list(dict.fromkeys(files))
         return [file for file in distinct if self.entries[file].type] or distinct
-
-
-def resembled(note: Note, fact: str) -> Line | None:
-    """The Now line that is about the same thing as this fact, whatever value each gives it."""
-    if not (lines := note.section_lines(NOW)):
-        return None
-    own = terms(" ".join([note.name, note.title, *note.aliases]))
-    subject = _subject(fact) - own
-
-    def likeness(line: Line) -> float:
-        clauses = re.split(r";|\. ", undated(line.text))
-        return max(_likeness(subject, _subject(clause) - own) for clause in clauses)
-
-    best = max(lines, key=likeness)
-    return best if likeness(best) >= 0.5 else None
-
-
-def _subject(text: str) -> set[str]:
-    return {term for term in terms(text) if not term[0].isdigit()} - _PASSING
-
-
-def _likeness(fact: set[str], clause: set[str]) -> float:
-    shared = len(fact & clause)
-    if not shared:
-        return 0
-    # One shared word is enough only when a side says little else: "Owner: Ana".
-    return shared / min(len(fact), len(clause), 6)

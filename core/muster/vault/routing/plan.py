@@ -11,12 +11,14 @@ from muster.base.errors import MusterError
 from muster.base.model import Model, ModelFailed
 from muster.base.text import one_line
 from muster.vault.catalog import read_catalog
+from muster.vault.dates import undated
 from muster.vault.folder import Vault
 from muster.vault.inbox import MAX_FACT, InboxLine
 from muster.vault.note import NOW
 from muster.vault.routing.drafts import Draft
 from muster.vault.routing.journal import Filed, Waiting
-from muster.vault.routing.owner import Owners, resembled
+from muster.vault.routing.owner import Owners
+from muster.vault.routing.superseding import resembled
 from muster.vault.search.ask import searching
 
 MAX_OFFERED = 20
@@ -84,8 +86,9 @@ class _Planner:
             return Waiting(line.source, reason)
         draft = self._draft(ownership.owner)
         if old := resembled(draft.note, line.fact):
-            place = f"{ownership.owner}:{old.number}"
-            return Waiting(line.source, f"It may replace the Now line at {place}.")
+            nth = draft.note.section_lines(NOW).index(old) + 1
+            place = f"Now line {nth} of {ownership.owner}"
+            return Waiting(line.source, f"It may replace {place}: {one_line(undated(old.text))}")
         return draft.log(line)
 
     def _by_model(self, line: InboxLine, model: Model) -> Filed | Waiting:
