@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from muster.base.document import Document
@@ -76,6 +76,7 @@ def read_atlas(path: Path) -> Atlas:
     return parse(Document.read(path, limit=MAX_BYTES))
 
 
+@lru_cache(maxsize=128)  # each kind of item in the Clauses pane reads every ledger
 def parse(document: Document) -> Atlas:
     reader = _Reader()
     for number, line in _content(document.text.split("\n"), reader.problems):

@@ -92,8 +92,9 @@ def open_book(home: Home, ledger: Ledger) -> Book:
 
 def readable_books(home: Home) -> tuple[list[Book], dict[Ledger, MusterError]]:
     """Every known ledger. One that cannot be read does not hide the others."""
-    books, unreadable, records = [], {}, confirmed(home).values()
-    for ledger in known_ledgers(home):
+    books, unreadable = [], {}
+    records = confirmed(home).values()
+    for ledger in known_ledgers(home, records):
         try:
             books.append(_book(ledger, records))
         except MusterError as error:

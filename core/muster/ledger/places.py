@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from contextlib import suppress
+from collections.abc import Iterable
 from pathlib import Path
 
 from muster.base.git import repository_root
@@ -13,10 +13,13 @@ from muster.decisions.record import Answer, answers
 from muster.history.settings import history_settings
 from muster.history.store import history_db, project_folders, projects
 from muster.ledger.ledger import Ledger, Scope
-from muster.ledger.trust import confirmed, project_renamer
+from muster.ledger.trust import Confirmed, confirmed, project_renamer
 
 FILE_NAME = "Atlas.md"
 _PLACE = "ledger-place"
+
+_Choices = list[tuple[str, Answer]]
+"""Each answer to where a ledger lives, with its project's present key."""
 
 
 def for_all_projects(home: Home) -> Ledger:
@@ -24,8 +27,12 @@ def for_all_projects(home: Home) -> Ledger:
 
 
 def private_ledger(home: Home, project: str) -> Ledger:
+    return _private(home, project, _choices(home))
+
+
+def _private(home: Home, project: str, choices: _Choices) -> Ledger:
     """Its folder is named for the key that the project had when its place was first chosen."""
-    first = next((answer.item for key, answer in _choices(home) if key == project), project)
+    first = next((answer.item for key, answer in choices if key == project), project)
     name = re.sub(r"[^\w.-]", "-", project_name(first))[:40]
     digest = hashlib.sha256(os.fsencode(first)).hexdigest()[:8]
     return Ledger(Scope.PRIVATE, project, home.data / "ledgers" / f"{name}-{digest}" / FILE_NAME)
@@ -40,14 +47,18 @@ def repository_ledger(home: Home, folder: Path) -> Ledger:
 
 def project_ledger(home: Home, project: str, folder: str = "") -> Ledger:
     """For a project known from history. With no folder left to write in, its private ledger."""
-    folders = [folder, *_project_folders(home).get(project, [])]
-    return _checkout(home, project, folders) or private_ledger(home, project)
+    return (
+        _checkout(home, project, [folder])
+        or _checkout(home, project, _project_folders(home).get(project, []))
+        or private_ledger(home, project)
+    )
 
 
 def ledger_at(home: Home, path: Path) -> Ledger:
     """The ledger that this file is, however its path was spelt."""
     path = path.absolute().parent.resolve() / path.name
-    own = [for_all_projects(home), *(private_ledger(home, key) for key, _ in _choices(home))]
+    choices = _choices(home)
+    own = [for_all_projects(home), *(_private(home, key, choices) for key, _ in choices)]
     for ledger in (*own, repository_ledger(home, path.parent)):
         if ledger.path.resolve() == path.resolve():
             return ledger
@@ -80,19 +91,29 @@ def project_ledgers(home: Home) -> list[Ledger]:
     return list(dict.fromkeys(found))
 
 
-def known_ledgers(home: Home) -> list[Ledger]:
+def known_ledgers(home: Home, records: Iterable[Confirmed] | None = None) -> list[Ledger]:
     """Every ledger whose file exists, or that has confirmed entries. This folder's comes first."""
-    recorded = [record.ledger for record in confirmed(home).values()][::-1]
-    private = [*dict(_choices(home)), *(r.project for r in recorded if r.scope is Scope.PRIVATE)]
-    own = [*(private_ledger(home, project) for project in private), for_all_projects(home)]
-    checkouts = [ledger for ledger in recorded if ledger.scope is Scope.REPOSITORY]
-    in_history = (
-        _checkout(home, project, [folder for folder in folders if _has_file(home, folder)])
-        for project, folders in _project_folders(home).items()
-    )
-    found = [*_here(home), *filter(None, in_history), *checkouts, *own]
+    records = confirmed(home).values() if records is None else records
+    recorded = dict.fromkeys(reversed([record.ledger for record in records]))
+    choices = _choices(home)
+    private = [*dict(choices), *(one.project for one in recorded if one.scope is Scope.PRIVATE)]
+    found = [
+        *_here(home),
+        *_in_history(home),
+        *(ledger for ledger in recorded if ledger.scope is Scope.REPOSITORY),
+        *(_private(home, project, choices) for project in private),
+        for_all_projects(home),
+    ]
     existing = [ledger for ledger in found if os.path.exists(ledger.path)]
     return list(dict.fromkeys([*existing, *(ledger for ledger in found if ledger in recorded)]))
+
+
+def _in_history(home: Home) -> list[Ledger]:
+    found = (
+        _checkout(home, project, (folder for folder in folders if _has_file(home, folder)))
+        for project, folders in _project_folders(home).items()
+    )
+    return list(filter(None, found))
 
 
 def _here(home: Home) -> list[Ledger]:
@@ -112,16 +133,19 @@ def _project_folders(home: Home) -> dict[str, list[str]]:
 
 
 def _has_file(home: Home, folder: str) -> bool:
-    return os.path.isdir(folder) and os.path.exists(_file_in(_root(home, Path(folder))))
+    """Asked of every folder in history at each start, so the usual case skips pathlib."""
+    if not os.path.isdir(folder):
+        return False
+    at_root = os.path.exists(os.path.join(folder, ".git"))
+    return bool(_spellings_in(folder if at_root else _root(home, Path(folder))))
 
 
-def _choices(home: Home) -> list[tuple[str, Answer]]:
-    """Each answer to where a ledger lives, with its project's present key."""
+def _choices(home: Home) -> _Choices:
     present = project_renamer(home)
     return [(present(answer.item), answer) for answer in answers(home, _PLACE)]
 
 
-def _checkout(home: Home, project: str, folders: list[str]) -> Ledger | None:
+def _checkout(home: Home, project: str, folders: Iterable[str]) -> Ledger | None:
     for folder in folders:
         if os.path.isabs(folder) and os.path.isdir(folder):
             ledger = repository_ledger(home, Path(folder))
@@ -138,8 +162,12 @@ def _root(home: Home, folder: Path) -> Path:
 
 def _file_in(root: Path) -> Path:
     """`atlas.md` is the same file on macOS and Windows, so a second one is never made beside it."""
-    with suppress(OSError):
-        names = [name for name in os.listdir(root) if name.lower() == FILE_NAME.lower()]
-        if names and FILE_NAME not in names:
-            return root / names[0]
-    return root / FILE_NAME
+    names = _spellings_in(root)
+    return root / (names[0] if names and FILE_NAME not in names else FILE_NAME)
+
+
+def _spellings_in(root: str | Path) -> list[str]:
+    try:
+        return [name for name in os.listdir(root) if name.lower() == FILE_NAME.lower()]
+    except OSError:
+        return []

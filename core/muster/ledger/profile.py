@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 from muster.ledger.concepts import mentions, tokens
 from muster.ledger.entry import Lesson
@@ -11,6 +12,7 @@ Profile = dict[str, float]
 """Terms, and situations with `@` before their name, each with its weight in the lesson."""
 
 
+@lru_cache(maxsize=1000)  # a form ranks the same entries after every keystroke
 def profile(lesson: Lesson, weights: tuple[float, float, float]) -> Profile:
     """`weights` are for WHEN, DON'T and INSTEAD. What is mentioned often counts for more."""
     squares: Profile = defaultdict(float)

@@ -88,11 +88,12 @@ def confirmed(home: Home) -> dict[str, Confirmed]:
 
 def project_renamer(home: Home) -> Callable[[str], str]:
     """From a stored project key to the present one: it may have gained a remote or an alias."""
+    settings = cache(lambda: history_settings(home))
 
     @cache
     def present(key: str) -> str:
         found = repository_key(key) if os.path.isdir(key) else ""
-        return key and aliased(key, found or key, history_settings(home).aliases)
+        return key and aliased(key, found or key, settings().aliases)
 
     return present
 
