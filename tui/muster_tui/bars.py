@@ -86,11 +86,14 @@ class Keys(Bar):
         self.refresh()
 
     def render(self) -> Content:
-        left, right = (
-            [
-                (Content.assemble(" ", (key, "bold $text-accent"), f" {one_line(label)} "), key)
-                for key, label in keys
-            ]
-            for keys in (self.keys, self.always)
-        )
+        left, right = [_key(*key) for key in self.keys], [_key(*key) for key in self.always]
+        # Short of space, the last keys lose their words before any is left out.
+        for index in reversed(range(len(left))):
+            if sum(part.cell_length for part, _ in left + right) > self.size.width:
+                left[index] = _key(self.keys[index][0], "")
         return self.line(left, right)
+
+
+def _key(key: str, label: str) -> tuple[Content, str]:
+    words = f" {one_line(label)} " if label else ""
+    return Content.assemble(" ", (key, "bold $text-accent"), words), key

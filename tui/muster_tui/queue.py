@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from muster.review.listing import Entry
 
 
-@dataclass
+@dataclass(eq=False)
 class Place:
     entry: Entry
     mark: str
@@ -24,6 +24,8 @@ class Queue:
     cursor: int = 0
     """One past the last place is the end of the queue, where no key decides anything."""
     touched: bool = False
+    advanced: bool = False
+    """The cursor is where a decision left it, not where the person moved it."""
 
     @property
     def current(self) -> Place | None:
@@ -35,7 +37,7 @@ class Queue:
 
     def move_to(self, index: int) -> None:
         self.cursor = max(min(index, len(self.places) - 1), 0)
-        self.touched = True
+        self.touched, self.advanced = True, False
 
     def find(self, item: str) -> int | None:
         return next((n for n, p in enumerate(self.places) if p.entry.item.id == item), None)
@@ -44,7 +46,7 @@ class Queue:
         """Mark a place and go on to the next unmarked one."""
         place.mark, self.touched = mark, True
         if place is self.current:
-            self.cursor = self._next_open(self.cursor + 1)
+            self.cursor, self.advanced = self._next_open(self.cursor + 1), True
 
     def reopen(self, index: int) -> None:
         self.places[index].mark, self.places[index].gone = "", False
@@ -60,16 +62,31 @@ class Queue:
             self.places = [Place(entry, entry.item.mark) for entry in entries]
             self.cursor = self._next_open(0)
             return
-        fresh, current = {entry.key: entry for entry in entries}, self.current
+        fresh = {entry.key: entry for entry in entries}
+        arrived = []
         for place in self.places:
             entry = fresh.pop(place.entry.key, None)
             place.gone = entry is None
             if entry:
+                if entry.waiting and not place.entry.waiting and not place.mark:
+                    arrived.append(place)
                 place.entry = entry
                 place.mark = "" if entry.waiting else entry.item.mark or place.mark
-        kept = [p.mark != "" or not p.gone for p in self.places]
-        self.cursor = sum(kept[: self.cursor])
-        self.places = [place for place, stays in zip(self.places, kept, strict=True) if stays]
-        self.places += [Place(entry, entry.item.mark) for entry in fresh.values()]
-        if current is None:
-            self.cursor = self._next_open(self.cursor)
+        arrived += [Place(entry, entry.item.mark) for entry in fresh.values()]
+        self._rearrange([place for place in arrived if place is not self.current])
+
+    def _rearrange(self, arrived: list[Place]) -> None:
+        """What has begun to ask for the person goes after the rest of what does."""
+
+        def kept(places: list[Place]) -> list[Place]:
+            return [p for p in places if p not in arrived and (p.mark or not p.gone)]
+
+        behind, ahead = kept(self.places[: self.cursor]), kept(self.places[self.cursor :])
+        asking = [place for place in arrived if place.entry.waiting]
+        last = max((n + 1 for n, place in enumerate(ahead) if place.entry.waiting), default=0)
+        # A row that the person moved to stays under the cursor.
+        at = last or int(bool(ahead) and not self.advanced)
+        ahead[at:at] = asking
+        at_end = self.current is None
+        self.places = behind + ahead + [place for place in arrived if place not in asking]
+        self.cursor = self._next_open(len(behind)) if at_end else len(behind)

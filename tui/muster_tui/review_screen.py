@@ -93,7 +93,7 @@ class ReviewScreen(FetchingScreen):
         choices = [(choice.key, choice.label) for choice in self.choices()]
         if self.view.name != TODAY:
             last = ("esc", "Today") if self.view.name == MORNING else ("/", "Filter")
-            return [*choices[:5], ("u", "Undo"), *choices[5:], last]
+            return [*choices, ("u", "Undo"), last]
         start = [("space", "Start review"), ("enter", "Open")] if self.today.group else []
         return [*start, *choices, ("/", "Search"), ("u", "Undo")]
 
@@ -153,7 +153,7 @@ class ReviewScreen(FetchingScreen):
     def _done(self, view: View, place: Place | None, done: Done | None) -> None:
         """A decision was saved, or with None, a dialog that may have saved one was left."""
         if done:
-            self.say(done.message)
+            self.say(done.message + (" Press u to undo." if done.mark else ""))
             if place and done.mark:
                 view.queue.settle(place, done.mark)
         view.queue.touched = True

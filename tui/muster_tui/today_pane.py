@@ -48,7 +48,7 @@ class TodayPane(Vertical):
         self.agenda = agenda
         self.move_to(self.cursor)
         today = clock.today()
-        self.date.update(Content(f"{today:%a} {today.day} {today:%b}  {one_line(boards.night)}"))
+        self.date.update(Content(f"{today:%a} {today.day} {today:%b} {one_line(boards.night)}"))
         self.total.update(Content(agenda.size if whole else "looking…"))
         self.set_class(self.group is None, "-empty")
         if boards != self.boards:
@@ -63,17 +63,20 @@ class TodayPane(Vertical):
 
     def _show_groups(self, agenda: Agenda, group: Group) -> None:
         self.rows.border_title = "Needs you"
-        self.rows.border_subtitle = f"{agenda.later:,} more can wait" if agenda.later else ""
         # The preview needs a few lines to be of use; without them the list takes the space.
         boards = max(len(self.numbers.wrapped), len(self.running.wrapped), 5) + 2
         self.preview.display = self.app.size.height - len(agenda.groups) - boards - 6 >= 7
         self.rows.styles.height = len(agenda.groups) + 2 if self.preview.display else "1fr"
         self.rows.show(_rows(agenda.groups, self.app.size.width - 6), self.cursor)
         self.preview.border_title = plain(group.entries[0].item.question)
-        self.call_after_refresh(self._show_preview)
+        self.call_after_refresh(self._show_rest)
 
-    def _show_preview(self) -> None:
-        if (group := self.group) and self.preview.size.height > 0:
+    def _show_rest(self) -> None:
+        below = len(self.rows.rows) - self.rows.scroll_offset.y - self.rows.size.height
+        notes = [f"↓ {below} more"] if below > 0 else []
+        notes += [f"{self.agenda.later:,} can wait for another day"] if self.agenda.later else []
+        self.rows.border_subtitle = " · ".join(notes)
+        if (group := self.group) and self.preview.display:
             self.preview.show(details(Place(group.entries[0], "")), start=None)
 
     def _show_boards(self) -> None:

@@ -37,7 +37,7 @@ def boards(home: Home) -> Boards:
         return Boards(
             "", "`muster init` has this prepared for you each night.", numbers, running, no_logs
         )
-    return Boards(f"night run: {night.evidence}", next_run, numbers, running, no_logs)
+    return Boards(f"· night: {night.evidence}", next_run, numbers, running, no_logs)
 
 
 def _numbers(overall: rates.Rates, sample: Sample) -> Section:
@@ -63,8 +63,9 @@ def _numbers(overall: rates.Rates, sample: Sample) -> Section:
 
 def _running(found: list[Mechanism]) -> list[Line]:
     """What fails comes first. What was never set up shares one line."""
-    absent = [one for one in found if one.state is State.NOT_SET_UP]
-    present = sorted((one for one in found if one not in absent), key=lambda one: not one.failing)
+    unset = [one for one in found if one.state is State.NOT_SET_UP]
+    present = sorted((one for one in found if one not in unset), key=lambda one: not one.failing)
+    absent = [one for one in unset if one.name != "model"]  # everything works without one
     width = max((len(one.name) for one in present), default=0)
     lines = []
     for one in present:

@@ -148,7 +148,7 @@ def judge(home: Home, episode: Episode, answer: str) -> None:
 def _judged(home: Home, episode: Episode, answer: str) -> Done:
     judge(home, episode, answer)
     mark, _, message = ANSWERS[answer]
-    return Done(f"{message} Press u to undo.", mark)
+    return Done(message, mark)
 
 
 def _draft_clause(home: Home, episode: Episode) -> Step:

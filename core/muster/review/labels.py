@@ -93,7 +93,7 @@ def _judged(home: Home, drawn: Drawn, judgement: Judgement) -> Done:
         if drawn.fired
         else {"real": "missed", "false alarm": "rightly passed over"}.get(judgement, judgement)
     )
-    return Done(f"Saved as {said}. Press u to undo.", MARKS[judgement])
+    return Done(f"Saved as {said}.", MARKS[judgement])
 
 
 def _exclude(home: Home, drawn: Drawn) -> Step:

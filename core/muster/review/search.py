@@ -27,7 +27,7 @@ def find(home: Home, text: str) -> tuple[list[Item], str]:
     answer = ask.search(vault, text)
     cited = [] if answer.outcome is ask.Outcome.NOTHING else answer.lines
     notes = [_note_item(vault, answer, line) for line in cited]
-    return notes + turns, f"notes: {answer.outcome} · {said}"
+    return notes + turns, f"{len(notes)} in notes, {said}"
 
 
 def _turn_item(home: Home, found: Found) -> Item:
