@@ -1,7 +1,7 @@
 """What the person keeps having to say, grouped across sessions.
 
 One frustrated evening is not a rule: a candidate is ready after two separate sessions, or when
-the person said to make it permanent. Nothing is stored, so a forgotten session leaves no trace.
+the person said to make it permanent. No text is stored, so none outlives its session.
 """
 
 import sqlite3
@@ -26,7 +26,7 @@ SESSIONS_NEEDED = 2
 MESSAGES_READ = 2_000
 """The latest messages that hold a cue word or a correction."""
 
-_KIND = "rule-candidate"
+KIND = "rule-candidate"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +40,12 @@ class Saying:
     project: str
     folder: str
     at: datetime
+
+    @classmethod
+    def of(cls, remark: Remark, turn: sqlite3.Row) -> "Saying":
+        where = [turn[column] for column in ("id", "session", "agent", "project", "folder")]
+        id, session, agent, project, folder = where
+        return cls(remark, id, session, agent, project, folder, datetime.fromisoformat(turn["at"]))
 
     @property
     def id(self) -> str:
@@ -79,7 +85,7 @@ class Candidate:
 
     def answer(self, state: str, **detail: str) -> Answer:
         """Names every saying, so that it still holds when older history joins the group."""
-        return Answer(_KIND, self.id, state, {"sayings": [s.id for s in self.sayings], **detail})
+        return Answer(KIND, self.id, state, {"sayings": [s.id for s in self.sayings], **detail})
 
 
 def candidates(home: Home) -> list[Candidate]:
@@ -88,7 +94,7 @@ def candidates(home: Home) -> list[Candidate]:
         return []
     with findings_db(home) as db:
         groups = _grouped(sorted(_sayings(db), key=lambda saying: (saying.at, saying.turn)))
-    settled = {id: one for one in latest(home, _KIND).values() for id in one.detail["sayings"]}
+    settled = {id: one for one in latest(home, KIND).values() for id in one.detail["sayings"]}
     found = [
         Candidate(tuple(group), next((settled[s.id] for s in group if s.id in settled), None))
         for group in groups
@@ -126,10 +132,7 @@ def _sayings(db: sqlite3.Connection) -> Iterator[Saying]:
             if before := db.execute(query, [row["previous"]]).fetchone():
                 found[before["id"]] = (before, remarks_in(before["prompt"], permanent=True))
     for row, remarks in found.values():
-        where = [row[column] for column in ("id", "session", "agent", "project", "folder")]
-        turn, session, agent, project, folder = where
-        at = datetime.fromisoformat(row["at"])
-        yield from (Saying(one, turn, session, agent, project, folder, at) for one in remarks)
+        yield from (Saying.of(remark, row) for remark in remarks)
 
 
 def _grouped(sayings: list[Saying]) -> list[list[Saying]]:

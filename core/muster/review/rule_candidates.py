@@ -7,8 +7,9 @@ from muster.base import clock
 from muster.base.home import Home
 from muster.base.project import project_name
 from muster.base.text import count, one_line
-from muster.lessons.rule_candidates import Candidate, candidates, dismiss
+from muster.lessons.rule_candidates import Candidate, dismiss
 from muster.lessons.rule_promotion import promotion
+from muster.lessons.rule_shortlist import shortlist
 from muster.review.conversation import conversation_page
 from muster.review.item import (
     Choice,
@@ -28,15 +29,11 @@ from muster.review.item import (
     section,
 )
 
-_WAITING_LISTED = 5
 _SAYINGS_SHOWN = 6
 
 
 def _items(home: Home) -> list[Item]:
-    every = candidates(home)
-    ready = [one for one in every if one.state == "ready"]
-    waiting = [one for one in every if one.state == "waiting"][:_WAITING_LISTED]
-    return [_item(home, candidate) for candidate in ready + waiting]
+    return [_item(home, candidate) for candidate in shortlist(home)]
 
 
 def _item(home: Home, candidate: Candidate) -> Item:

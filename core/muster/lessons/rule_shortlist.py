@@ -1,0 +1,63 @@
+"""The rule candidates that the review lists.
+
+Finding them reads thousands of messages, which is too slow for every start. So the cache keeps
+which turns they came from, and only those are read until history or the person's answers change.
+"""
+
+import json
+import sqlite3
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from muster.base.change import write_atomically
+from muster.base.errors import MusterError
+from muster.base.home import Home, private_folder
+from muster.decisions.record import latest
+from muster.detect.findings import findings_db
+from muster.history.store import recall, revision
+from muster.lessons.rule_candidates import KIND, Candidate, Saying, candidates
+from muster.lessons.rule_remarks import remarks_in
+
+MOST_READY = 20
+MOST_WAITING = 5
+
+
+def shortlist(home: Home) -> list[Candidate]:
+    """Those that are ready, then the latest that wait for a second session."""
+    if not home.history_db.exists():
+        return []
+    path = home.cache / "rule-candidates.json"
+    with findings_db(home) as db:
+        stamp = _stamp(home, db)
+        with suppress(OSError, ValueError, LookupError, TypeError):  # missing, stale or damaged
+            groups = json.loads(path.read_bytes())[stamp]
+            return [Candidate(tuple(_saying(db, *one) for one in group)) for group in groups]
+    every = candidates(home)
+    listed = [one for one in every if one.state == "ready"][:MOST_READY]
+    listed += [one for one in every if one.state == "waiting"][:MOST_WAITING]
+    _keep(path, stamp, listed)
+    return listed
+
+
+def _stamp(home: Home, db: sqlite3.Connection) -> str:
+    sessions = db.execute("SELECT count(*) FROM sessions").fetchone()[0]
+    scanned = recall(db, "findings.revision"), recall(db, "findings.detectors")
+    inputs = (revision(db), sessions, scanned, sorted(latest(home, KIND)))
+    return sha256(repr(inputs).encode()).hexdigest()
+
+
+def _saying(db: sqlite3.Connection, id: str, turn: str, permanent: bool) -> Saying:
+    found = [
+        Saying.of(remark, row)
+        for row in db.execute("SELECT * FROM turns WHERE id = ?", [turn])
+        for remark in remarks_in(row["prompt"], corrects=True, permanent=permanent)
+    ]
+    return {saying.id: saying for saying in found}[id]
+
+
+def _keep(path: Path, stamp: str, listed: list[Candidate]) -> None:
+    groups = [[(s.id, s.turn, s.remark.permanent) for s in one.sayings] for one in listed]
+    with suppress(MusterError, OSError):  # without it the next start is slower, and just as right
+        private_folder(path.parent)
+        write_atomically(path, json.dumps({stamp: groups}).encode())
