@@ -10,7 +10,7 @@ def test_every_pattern_of_every_detector_is_valid_and_needs_words(code):
     for detector in BUILT_IN:
         rules = language.rules(code, detector)
         assert rules.cues
-        own = [pattern for cue in rules.cues for pattern in (cue.pattern, cue.unless)]
+        own = [*rules.patterns, *(cue.unless for cue in rules.cues)]
         for pattern in filter(None, [*own, rules.unless, rules.not_after, rules.not_under]):
             check(pattern)
 

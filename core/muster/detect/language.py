@@ -3,8 +3,9 @@
 import re
 import tomllib
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +21,6 @@ _WORD_LIST = re.compile(r"<([a-z_]+)>")
 class Cue(NamedTuple):
     reason: str
     weight: float
-    pattern: str
     unless: str = ""
     place: str = ""
     """opening (the first sentence only), pasted (pasted text too), or empty."""
@@ -31,11 +31,13 @@ class Cue(NamedTuple):
 class Match(NamedTuple):
     cue: Cue
     sentence: Sentence
+    within: tuple[int, int]
+    """Where in the sentence."""
 
     def span(self) -> tuple[int, int]:
-        text = self.sentence.text
-        start, end = find(self.cue.pattern, text) or (0, len(text))
-        words = text[start:end]
+        """Where in the message, less the punctuation that led up to the words."""
+        start, end = self.within
+        words = self.sentence.text[start:end]
         start += len(words) - len(words.lstrip(" ,:-|("))
         return self.sentence.start + start, self.sentence.start + max(end, start + 1)
 
@@ -47,33 +49,35 @@ class Rules:
         def pattern(source: dict[str, Any], key: str) -> str:
             return _expanded("|".join(source.get(key, ())), words)
 
-        matches = [[_expanded(one, words) for one in cue["match"]] for cue in table["cues"]]
-        self.cues = [
-            Cue(
-                cue["reason"],
-                cue["weight"],
-                "|".join(expanded),
-                pattern(cue, "unless"),
-                cue.get("place", ""),
-                cue.get("kind", ""),
-            )
-            for cue, expanded in zip(table["cues"], matches, strict=True)
-        ]
-        self._set = PatternSet([(n, one) for n, some in enumerate(matches) for one in some])
+        self.patterns: list[str] = []
+        self.cues: list[Cue] = []
+        """The cue that each pattern belongs to."""
+        for entry in table["cues"]:
+            place, kind = entry.get("place", ""), entry.get("kind", "")
+            cue = Cue(entry["reason"], entry["weight"], pattern(entry, "unless"), place, kind)
+            self.patterns += [_expanded(one, words) for one in entry["match"]]
+            self.cues += [cue] * len(entry["match"])
+        self._set = PatternSet(self.patterns)
         self.unless = pattern(table, "unless")
         self.not_after = pattern(table, "not_after")
         self.not_under = pattern(table, "not_under")
 
     def matches(self, sentences: list[Sentence]) -> Iterator[Match]:
-        for position, number in self._set.matching([sentence.text for sentence in sentences]):
-            match = Match(self.cues[number], sentences[position])
-            if _in_place(match, position) and not self._cancelled(match):
-                yield match
+        """Each cue's first match in each sentence."""
+        for position, sentence in enumerate(sentences):
+            if numbers := self._set.matching(sentence.text):
+                for cue, own in groupby(numbers, self.cues.__getitem__):
+                    if _in_place(cue, sentence, position) and not _holds(cue.unless, sentence.text):
+                        match = Match(cue, sentence, self._first(own, sentence.text))
+                        if not self._cancelled(match):
+                            yield match
+
+    def _first(self, numbers: Iterable[int], text: str) -> tuple[int, int]:
+        spans = (self._set.find(number, text) for number in numbers)
+        return min(filter(None, spans), key=lambda span: span[0])
 
     def _cancelled(self, match: Match) -> bool:
-        cue, sentence = match
-        if _holds(cue.unless, sentence.text):
-            return True
+        cue, sentence, _ = match
         if cue.weight < 0 or cue.place == "pasted":
             return False
         if _holds(self.unless, sentence.text) or _holds(self.not_under, sentence.lead):
@@ -85,10 +89,10 @@ def _holds(pattern: str, text: str) -> bool:
     return bool(pattern and text and find(pattern, text))
 
 
-def _in_place(match: Match, position: int) -> bool:
-    if match.sentence.pasted:
-        return match.cue.place == "pasted"
-    return position == 0 or match.cue.place != "opening"
+def _in_place(cue: Cue, sentence: Sentence, position: int) -> bool:
+    if sentence.pasted:
+        return cue.place == "pasted"
+    return position == 0 or cue.place != "opening"
 
 
 def _expanded(pattern: str, words: dict[str, str]) -> str:
@@ -139,13 +143,13 @@ def codes() -> list[str]:
 @cache
 def _others() -> tuple[list[str], PatternSet]:
     others = [code for code in codes() if code != ENGLISH]
-    return others, PatternSet(list(enumerate(map(_signs, others))))
+    return others, PatternSet(map(_signs, others))
 
 
 def languages_of(text: str) -> list[str]:
     """English, which turns up inside every language, and any other that shows in the text."""
     others, signs = _others()
-    return [ENGLISH, *(others[number] for _, number in signs.matching([fold(text[:2000])]))]
+    return [ENGLISH, *(others[number] for number in signs.matching(fold(text[:2000])))]
 
 
 def source(detector: str) -> str:

@@ -1,6 +1,6 @@
-"""RE2, whose time is linear whatever the pattern: one pattern, or many in a single pass."""
+"""RE2, whose time is linear whatever the pattern: one pattern, or many at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -9,7 +9,6 @@ import re2
 from muster.base.errors import MusterError
 
 _MEMORY = 32 << 20
-_LARGE = 90
 
 
 def _options() -> Any:
@@ -42,8 +41,12 @@ def check(pattern: str) -> None:
 
 def find(pattern: str, text: str) -> tuple[int, int] | None:
     """Where the pattern first matches, in characters."""
+    return _span(_compiled(pattern), text)
+
+
+def _span(compiled: Any, text: str) -> tuple[int, int] | None:
     raw = text.encode(errors="replace")
-    if not (match := _compiled(pattern).search(raw)):
+    if not (match := compiled.search(raw)):
         return None
     start, end = match.span()
     if len(raw) != len(text):
@@ -52,31 +55,21 @@ def find(pattern: str, text: str) -> tuple[int, int] | None:
 
 
 class PatternSet:
-    """Numbered patterns. Several may share a number."""
+    """Many patterns, each run only on a text that has the words it needs.
 
-    def __init__(self, patterns: Sequence[tuple[int, str]]) -> None:
-        # RE2 builds a state for each combination of half-matched patterns. In a large set, those
-        # that count from the start or across a gap multiply the others' states, so they go apart.
-        groups: dict[str, list[tuple[int, str]]] = {}
-        for number, pattern in patterns:
-            shape = "start" if pattern[0] == "^" else "gap" if ".{" in pattern else ""
-            groups.setdefault(shape if len(patterns) > _LARGE else "", []).append((number, pattern))
-        self._sets = []
-        for group in groups.values():
-            compiled = re2.Set.SearchSet(_options())
-            for _, pattern in group:
-                compiled.Add(pattern)
-            compiled.Compile()
-            self._sets.append((compiled.Match, [number for number, _ in group]))
+    RE2 works those words out. One automaton for all the patterns would spend most of its time
+    building a state for each combination of half-matched ones.
+    """
 
-    def matching(self, texts: Sequence[str]) -> list[tuple[int, int]]:
-        """The position of a text and the number of a pattern, for each match, in order."""
-        raw = list(map(str.encode, texts))
-        found = {
-            (position, numbers[place])
-            for match, numbers in self._sets
-            for position, places in enumerate(map(match, raw))
-            if places
-            for place in places
-        }
-        return sorted(found)
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self._filter, options = re2.Filter(), _options()
+        for pattern in patterns:
+            self._filter.Add(pattern.encode(), options)
+        self._filter.Compile()
+
+    def matching(self, text: str) -> list[int]:
+        """The positions of the patterns that match, in order."""
+        return self._filter.Match(text.encode()) or []
+
+    def find(self, position: int, text: str) -> tuple[int, int] | None:
+        return _span(self._filter.re(position), text)
