@@ -4,7 +4,7 @@ BIN := $(CURDIR)/.venv/bin
 # Muster reads agents' logs and edits their settings, so nothing started here sees the real home.
 SCRATCH = scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
 	env -i HOME="$$scratch" PATH="$(BIN):$$PATH" LANG="$${LANG:-C.UTF-8}" MUSTER_NOTIFY=off \
-	TERM="$$TERM" COLORTERM="$$COLORTERM" $${NO_COLOR:+NO_COLOR=1}
+	TERM="$$TERM" COLORTERM="$$COLORTERM" $${NO_COLOR:+NO_COLOR=1} $$(env | grep ^MUSTER_TEST_)
 
 .PHONY: run test check wheel bench docs
 
