@@ -38,3 +38,10 @@ def test_a_damaged_cache_is_made_again(home):
     shortlist(home)
     (home.cache / "rule-candidates.json").write_text("[1")
     assert shortlist(home) == candidates(home)
+
+
+def test_a_question_asked_once_is_not_listed(home):
+    log = Log(home, session="sunday").user("Fix the page.").say("Done.")
+    log.user("No, that is wrong. Why did you rename the basket module?").say("Sorry.").mine()
+    assert any(one.text.endswith("?") for one in candidates(home))
+    assert [one.state for one in shortlist(home)] == ["ready", "ready"]

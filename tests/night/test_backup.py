@@ -56,7 +56,7 @@ def test_a_backup_is_local_by_default_and_commits_only_when_something_changed(ho
     decide(home, "Labelled a hit", Answer("label", "t2", "false_alarm"))
     diff = git(repository_of(home), "diff", "--numstat", first.commit, back_up(home).commit)
     assert diff.splitlines() == ["1\t0\tdecisions/answers.jsonl", "1\t0\tdecisions/decisions.jsonl"]
-    assert "on this machine only" in backup_health(home).evidence
+    assert "local only" in backup_health(home).evidence
 
 
 def test_the_push_goes_to_this_machines_branch_whatever_is_checked_out(home, remote):
@@ -74,7 +74,7 @@ def test_a_rejected_push_is_a_failure(muster, home, remote):
     assert backup_health(home).state == "dead"
     (remote / "hooks" / "pre-receive").unlink()
     muster("backup")
-    assert "read back from the remote" in backup_health(home).evidence
+    assert "pushed" in backup_health(home).evidence
 
 
 @posix_only

@@ -35,7 +35,9 @@ def shortlist(home: Home) -> list[Candidate]:
             return [Candidate(tuple(_saying(db, *one) for one in group)) for group in groups]
     every = candidates(home)
     listed = [one for one in every if one.state == "ready"][:MOST_READY]
-    listed += [one for one in every if one.state == "waiting"][:MOST_WAITING]
+    # A question asked once is a complaint about that moment, and reads oddly as a rule.
+    waiting = [one for one in every if one.state == "waiting" and not one.text.endswith("?")]
+    listed += waiting[:MOST_WAITING]
     _keep(path, stamp, listed)
     return listed
 

@@ -49,8 +49,7 @@ def draft_rule(home: Home, command: str = "", shell: str = "bash", clause: str =
     command, reason, instead = draft.essence(command, shell), "", ""
     if entry := confirmed(home).get(clause) if clause else None:
         reason, instead = f"Don't {entry.lesson.dont}", entry.lesson.instead
-        quoted = entry.lesson.dont.split("`")[1::2]
-        command = command or next(iter([*quoted, *entry.cues.commands]), "")
+        command = command or "".join(entry.lesson.dont.split("`")[1:2])
     fields = (
         Field("command", "Command to stop", command, "such as terraform apply -auto-approve"),
         Field("reason", "Reason", reason, "why not; the agent is told this"),
@@ -83,10 +82,10 @@ def _replayed_rule(home: Home, clause: str, values: Values) -> Step:
 def draft_exception(home: Home, rule: str, gist: str) -> Step:
     exactly = draft.exactly(gist)
     fields = (
-        Field("command", "Command", exactly, "* stands for any text; or clear it and use:"),
-        Field("subcommand", "Subcommand", hint="such as stash drop"),
-        Field("options", "Options", hint="any one of these"),
-        Field("operands", "Operands", hint="any one of these, such as scratch/*"),
+        Field("command", "Command", exactly, "* is any text; empty fits every command"),
+        Field("subcommand", "Subcommand", hint="optional, such as stash drop"),
+        Field("options", "Options", hint="optional; any one of these"),
+        Field("operands", "Operands", hint="optional; any one of these, such as scratch/*"),
     )
     title = f"Let {rule} pass what fits all of these"
     return Form(title, fields, partial(_replayed_exception, home, rule))

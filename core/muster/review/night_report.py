@@ -36,11 +36,11 @@ def items(home: Home) -> list[Item]:
         return []
     read = path.stem in latest(home, NAME)
     done = Choice("y", "Read", partial(_mark_read, home, path.stem), "Take it off Today.")
-    edit = Choice("o", "Open file", partial(Edit, path), "Open the Markdown file in your editor.")
+    edit = Choice("o", "Open", partial(Edit, path), "Open the Markdown file in your editor.")
     return [
         Item(
             path.stem,
-            f"Report of the night of {path.stem}",
+            f"Night of {path.stem}",
             "What did the night do?",
             partial(report_sections, path),
             (edit,) if read else (done, edit),

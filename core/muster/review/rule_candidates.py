@@ -100,7 +100,7 @@ def _dismiss(home: Home, candidate: Candidate) -> Done:
 KIND = Kind(
     "rule_candidates",
     ("correction could become a rule", "corrections could become rules"),
-    "Word",
+    "Decide",
     _items,
     seconds=30,
 )

@@ -68,7 +68,7 @@ def _backup(home: Home) -> Mechanism:
         return Mechanism(BACKUP, State.NOT_SET_UP, "has never run", "muster backup")
     if error := last.get("error"):
         return Mechanism(BACKUP, State.DEAD, f"failed {clock.ago(at)}: {error}", "muster backup")
-    where = "read back from the remote" if last.get("remote") else "on this machine only"
+    where = "pushed" if last.get("remote") else "local only"
     if _overdue(home, at):
         return Mechanism(BACKUP, State.LATE, f"{clock.ago(at)}, {where}", "muster backup")
     return Mechanism(BACKUP, State.ALIVE, f"{clock.ago(at)}, {where}")
@@ -81,11 +81,11 @@ def _model(home: Home) -> Mechanism:
         mend = f"Install it, or change [model] in {home.short(home.settings_file)}"
         return Mechanism("model", State.DEAD, f"{model.command[0]} was not found", mend)
     if (last := last_call(home)) is None:
-        return Mechanism("model", State.ALIVE, f"{model.name} is installed; not yet called")
+        return Mechanism("model", State.ALIVE, "not yet called")
     if last.failure:
         evidence = f"failed {clock.ago(last.at)}: {last.failure}"
         return Mechanism("model", State.DEAD, evidence, "muster doctor --ask-model")
-    return Mechanism("model", State.ALIVE, f"{model.name} answered {clock.ago(last.at)}")
+    return Mechanism("model", State.ALIVE, f"answered {clock.ago(last.at)}")
 
 
 def _overdue(home: Home, last: datetime) -> bool:

@@ -85,14 +85,12 @@ class _Bash(BashWords):
                 raise Unreadable(f"unexpected {character}")
             if self.peek() in ("<", ">") and self.text[start : self.at].isdigit():
                 self._redirect(closed or command, word)
-            elif command.words:
-                command.words.append(word)
-            elif not prefixed and self.text[start : self.at] in _KEYWORDS:
+            elif not command.words and not prefixed and self.text[start : self.at] in _KEYWORDS:
                 return self._keyword(word)
-            elif is_assignment(word):
+            elif not command.words and is_assignment(word):
                 prefixed = True
             else:
-                command.words.append(word)
+                command.words += (word, *self.plain_words())
         if not command.words and not command.redirects:
             return closed
         self.commands.append(command)

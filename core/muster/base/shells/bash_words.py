@@ -5,6 +5,7 @@ from muster.base.shells.scanner import Scanner, stops
 
 WORD_ENDS = " \t\n;&|<>()"
 _BARE = stops(WORD_ENDS + "'\"\\$`")
+_PLAIN = stops(WORD_ENDS.strip(" ") + "'\"\\$`#")
 _IN_QUOTES = stops('"\\$`')
 _IN_BRACKETS = stops("(){}'\"\\$`")
 _LONGEST_ARITHMETIC = 300  # bounds the look ahead; a longer sum is read as two subshells
@@ -15,12 +16,19 @@ class BashWords(Scanner):
     def __init__(self, text: str, depth: int) -> None:
         super().__init__(text, depth)
         self._bare = self.marked(_BARE)
+        self._plain = self.marked(_PLAIN)
         self._in_quotes = self.marked(_IN_QUOTES)
         self._in_brackets = b""
 
     def script(self, closer: str = "") -> None:
         """Read commands up to `closer`. Words hold scripts, and scripts hold words."""
         raise NotImplementedError
+
+    def plain_words(self) -> list[str]:
+        """Step over the words that need no reading, all at once: most of a command line."""
+        whole = self.text[self.at : self._plain.find(1, self.at)].rpartition(" ")[0]
+        self.at += len(whole)
+        return [word for word in whole.split(" ") if word]
 
     def word(self) -> str:
         plain = self.run(self._bare)
