@@ -147,3 +147,10 @@ def test_jsonl_answers_each_question_in_order(home, muster):
     text = "The tomatoes need water twice a week."
     assert first["lines"][0] == {"file": "garden.md", "line": 2, "text": text}
     assert (first["outcome"], second["outcome"]) == ("found", "nothing")
+
+
+@pytest.mark.parametrize("question", ["widget0", "shop"])
+def test_the_cited_text_is_the_cited_lines_own_and_is_given_once(home, question):
+    vault = make_vault(home, {"Shop.md": "---\ntype: memo\n---\nThe widget0 owner is Platform.\n"})
+    cited = [(line.line, line.text) for line in search(vault, question).lines]
+    assert cited == [(4, "The widget0 owner is Platform.")]

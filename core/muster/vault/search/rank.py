@@ -84,7 +84,11 @@ class Ranker:
             for row in rows
             if row in texts
         ]
-        return sorted(ranked, key=lambda line: (-line.score, line.file, line.line))
+        ranked.sort(key=lambda line: (-line.score, line.file, line.line))
+        best: dict[tuple[str, int], Ranked] = {}  # a note's name and its first line share a place
+        for line in ranked:
+            best.setdefault((line.file, line.line), line)
+        return list(best.values())
 
     def _look_up(self, word: str, query: str) -> Term:
         rows, notes = self.index.rows_matching(query), self.index.notes

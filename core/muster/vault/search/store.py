@@ -158,7 +158,9 @@ def _rows(note: Note) -> Iterator[Row]:
     """The title, frontmatter that says something, then each heading and line."""
     opening = note.headings[0] if note.headings and note.headings[0].level == 1 else None
     names = " ; ".join(dict.fromkeys([note.name, note.title]))
-    yield 0, names, opening.line if opening else 1, note.title
+    # A note that is found by its file name alone is cited by its first line.
+    first = (opening.line, opening.text) if opening else _first_line(note)
+    yield 0, names, *first
     place, generated = 0, note.generated
     headings = {heading.line: heading.text for heading in note.headings}
     for number, (line, role) in enumerate(zip(note.lines, note.roles, strict=True), start=1):
@@ -171,6 +173,11 @@ def _rows(note: Note) -> Iterator[Row]:
         elif text := _searchable(line, role):
             place += 1
             yield place, text, number, text
+
+
+def _first_line(note: Note) -> tuple[int, str]:
+    written = [(heading.line, heading.text) for heading in note.headings[:1]]
+    return min([*written, *note.body()[:1]], default=(1, note.title))
 
 
 def _searchable(line: str, role: Role) -> str:
