@@ -97,7 +97,7 @@ async def test_the_mouse_switches_panes_picks_rows_and_presses_keys(home):
 async def test_the_palette_holds_the_items_own_keys(home):
     refuted(home)
     async with running(home) as app:
-        await app.press("2", "ctrl+p", *"was fine".replace(" ", ""), "enter")
+        await app.press("2", "ctrl+p", *"fine", "enter")
     assert verdicts(home) == ["fine"]
 
 

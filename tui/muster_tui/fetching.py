@@ -67,6 +67,12 @@ class FetchingScreen(Screen[None]):
     def busy(self) -> bool:
         return self.fetching or self.importing or not self.shelf.boards_fresh
 
+    @property
+    def reading(self) -> bool:
+        """Until the logs have been read and looked at, "none found" would be premature."""
+        stale = self.shelf.boards.no_logs is not None and not self.shelf.boards_fresh
+        return self.importing or not self.imported or stale
+
     def fetch(self, *, everything: bool = False) -> None:
         if self._pause:
             self._pause.stop()

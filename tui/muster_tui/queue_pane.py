@@ -47,7 +47,9 @@ class QueuePane(Vertical):
             self.reader.show(sections, start=None)
 
     def on_reader_wrapped(self) -> None:
-        self.reader.border_subtitle = "J K scroll" if self.reader.overflows else ""
+        hints = ["tab list"] if self.rows.rows and not self.rows.display else []
+        hints += ["J K scroll"] if self.reader.overflows else []
+        self.reader.border_subtitle = " · ".join(hints)
 
 
 def details(place: Place) -> Sequence[Section]:

@@ -70,15 +70,15 @@ class ReviewScreen(FetchingScreen):
             self.start_import()  # only now, so that it does not hold up the first frame
 
     def draw(self) -> None:
-        view = self.view
+        view, reading = self.view, self.reading
         self.tabs.show(self.shelf.tabs(), TODAY if view.name == MORNING else view.name)
         self.today.display, self.pane.display = view.name == TODAY, view.name != TODAY
         self.box.display = self.typing or bool(view.text)
         self.box.can_focus = self.typing
         self.pane.set_class(self.typing, "-typing")
-        ending = view.ending(importing=self.importing or not self.imported)
+        ending = view.ending(importing=reading)
         if view.name == TODAY:
-            whole = self.shelf.holds(EVERYTHING)
+            whole = self.shelf.holds(EVERYTHING) and not (reading and self.shelf.boards.no_logs)
             self.today.show(self.shelf.agenda, self.shelf.boards, ending, whole=whole)
         else:
             self.pane.show(view.queue, view.overview, view.tally, ending)
@@ -93,12 +93,13 @@ class ReviewScreen(FetchingScreen):
         choices = [(choice.key, choice.label) for choice in self.choices()]
         if self.view.name != TODAY:
             last = ("esc", "Today") if self.view.name == MORNING else ("/", "Filter")
-            return [*choices, ("u", "Undo"), last]
+            crowded = len(choices) > 4 and self.size.width < 100
+            return [*choices, ("u", "Undo"), *([] if crowded else [last])]
         start = [("space", "Start review"), ("enter", "Open")] if self.today.group else []
         return [*start, *choices, ("/", "Search"), ("u", "Undo")]
 
     def choices(self) -> list[Choice]:
-        if self.view.name == TODAY and self.shelf.boards.no_logs:
+        if self.view.name == TODAY and self.shelf.boards.no_logs and not self.reading:
             demo = Choice("d", "Demo", self._open_demo, "Try Muster on invented history.")
             return [demo, *self.view.choices]
         return self.view.choices

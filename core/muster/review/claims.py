@@ -92,8 +92,8 @@ def _listed(home: Home, wanted: Filter) -> list[Item]:
 def _item(home: Home, episode: Episode, urgency: Urgency, mark: str) -> Item:
     judged = partial(_judged, home, episode)
     choices = (
-        Choice("y", "Was false", partial(judged, "false"), "The work was not done as claimed."),
-        Choice("n", "Was fine", partial(judged, "fine"), "The claim held; this is a false alarm."),
+        Choice("y", "False", partial(judged, "false"), "The work was not done as claimed."),
+        Choice("n", "Fine", partial(judged, "fine"), "The claim held; this is a false alarm."),
         Choice("s", "Unsure", partial(judged, "unsure"), "Left out of every precision figure."),
         Choice(
             "a",
