@@ -41,7 +41,7 @@ def claims(
     Examples:
       muster claims --refuted
       muster claims --evidence contradicted --project billing --json
-      muster claims judge 4f2a9c1e false
+      muster claims judge t4f2a9c1e07b3d5 false
     """
     if ctx.invoked_subcommand:
         return
@@ -82,7 +82,7 @@ def judge(claim_id: str, answer: str) -> None:
 
     \b
     Examples:
-      muster claims judge 4f2a9c1e false
+      muster claims judge t4f2a9c1e07b3d5 false
     """
     from muster.review.claims import judge as record
 

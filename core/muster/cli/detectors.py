@@ -88,7 +88,7 @@ def label(item: str | None, answer: str | None, as_json: bool) -> None:
     \b
     Examples:
       muster label
-      muster label refuted:4f2a9c1e real
+      muster label refuted:t4f2a9c1e07b3d5 real
     """
     home = Home.find()
     if item and answer:

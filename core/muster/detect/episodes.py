@@ -133,15 +133,14 @@ def store_episodes(
 
 
 def sentence_at(text: str, hit: Hit, width: int) -> str:
-    """The matched words, with as much of their own line as fits."""
-    start = text.rfind("\n", 0, hit.start) + 1
-    if hit.end - start > width:
-        start = max(
-            text.rfind(". ", start, hit.start) + 2, text.find(" ", hit.end - width) + 1, start
-        )
-        start = min(start, hit.start)
+    """The matched words, with as much of their sentence and line as fits."""
+    start, lead = text.rfind("\n", 0, hit.start) + 1, ""
+    if hit.end - start > width and (stop := text.rfind(". ", start, hit.start)) >= 0:
+        start = stop + 2
+    if hit.start - start > width // 2 and hit.end - start > width:
+        start, lead = max(text.rfind(" ", start, hit.start - 10) + 1, hit.start - width // 2), "…"
     line = text[start : start + 4 * width].partition("\n")[0].replace("**", "")
-    return one_line(line.lstrip("#-*> "), width)
+    return one_line(lead + line.lstrip("#-*> "), width)
 
 
 def _title(run: list[Exchange]) -> str:
