@@ -5,68 +5,26 @@ A reply is data that code has checked, or it is a `ModelFailed`. It is never run
 
 import json
 import os
-import re
-import sys
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
 from pathlib import Path
 from string import Template
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from muster.base import clock
 from muster.base.change import write_atomically
 from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.home import Home, private_folder
+from muster.base.model_settings import ModelSettings, model_settings
 from muster.base.own_call import FIRST_LINE, VARIABLE
 from muster.base.redact import redact
-from muster.base.settings import section
 from muster.base.text import one_line
 
 T = TypeVar("T")
 
-MAX_REPLY_BYTES = 1_000_000
 MAX_FAILURES_IN_A_ROW = 3
-
-
-class Preset(StrEnum):
-    CLAUDE = "claude"
-    COPILOT = "copilot"
-    CODEX = "codex"
-    LLM = "llm"
-
-
-# Each turns off as much as its client allows: tools, hooks, instruction files, the transcript.
-PRESETS = {
-    Preset.CLAUDE: 'claude -p --safe-mode --tools "" --strict-mcp-config --disable-slash-commands'
-    ' --no-session-persistence --system-prompt "Reply with JSON only."',
-    Preset.COPILOT: "copilot -s --available-tools=none --no-custom-instructions"
-    " --disable-builtin-mcps --no-ask-user",
-    Preset.CODEX: "codex exec --ephemeral --skip-git-repo-check -s read-only --disable hooks"
-    " --disable shell_tool --disable view_image --disable goals --disable sleep_tool"
-    " --disable apps --disable plugins --disable multi_agent --disable image_generation"
-    " -c web_search=disabled -c agents.enabled=false -c project_doc_max_bytes=0 -",
-    Preset.LLM: "llm --no-stream --no-log",
-}
-
-
-@dataclass(frozen=True, slots=True)
-class ModelSettings:
-    preset: Preset | None = None
-    name: str = ""
-    """Passed to a preset's program as --model."""
-    command: tuple[str, ...] = ()
-    timeout: float = 120
-    max_calls: int = 100
-
-    def __post_init__(self) -> None:
-        if self.preset and self.command:
-            raise ValueError("preset and command are both set; one of them is enough")
-        if not self.timeout > 0 or self.max_calls < 1:
-            raise ValueError("timeout and max_calls must be above 0")
 
 
 class ModelFailed(MusterError):
@@ -150,63 +108,31 @@ class Model:
         return reply
 
     def _run(self, prompt: str) -> str:
-        import subprocess
-        from tempfile import TemporaryDirectory, TemporaryFile
+        from muster.base.model_process import Stopped, run
 
         hint = "Check [model] in the settings, and try the command in a terminal."
         if not (program := self.installed()):
             raise ModelUnavailable(f"The model command {self.command[0]} was not found", hint=hint)
-        # Files, not pipes: a command that never reads, or leaves a child behind, cannot block us.
-        with (
-            TemporaryDirectory(prefix="muster-model-", ignore_cleanup_errors=True) as empty,
-            TemporaryFile() as given,
-            TemporaryFile() as out,
-            TemporaryFile() as errors,
-        ):
-            given.write(prompt.encode("utf-8", "replace"))
-            given.seek(0)
-            try:
-                process = subprocess.Popen(
-                    [os.path.abspath(program), *self.command[1:]],
-                    stdin=given,
-                    stdout=out,
-                    stderr=errors,
-                    cwd=empty,
-                    env={**self.home.env, VARIABLE: "1", "PYTHONUTF8": "1"},
-                    start_new_session=True,
-                )
-            except OSError as error:
-                raise ModelUnavailable(f"{program} did not start: {error}", hint=hint) from None
-            if cause := _wait(process, self.settings.timeout, out.fileno(), errors.fileno()):
-                raise ModelFailed(f"{self.name} was stopped: {cause}", hint=hint)
-            out.seek(0)
-            errors.seek(0)
-            printed, said = (file.read().decode("utf-8", "replace") for file in (out, errors))
-        if process.returncode:
-            last = (said.strip() or printed.strip()).rpartition("\n")[2]
-            failure = f"{self.name} exited with {process.returncode}: {one_line(redact(last))}"
+        command = [os.path.abspath(program), *self.command[1:]]
+        env = {**self.home.env, VARIABLE: "1", "PYTHONUTF8": "1"}
+        try:
+            done = run(command, prompt, env, self.settings.timeout)
+        except OSError as error:
+            raise ModelUnavailable(f"{program} did not start: {error}", hint=hint) from None
+        except Stopped as cause:
+            raise ModelFailed(f"{self.name} was stopped: {cause}", hint=hint) from None
+        if done.returncode:
+            last = (done.stderr.strip() or done.stdout.strip()).rpartition("\n")[2]
+            failure = f"{self.name} exited with {done.returncode}: {one_line(redact(last))}"
             raise ModelFailed(failure.removesuffix(": "), hint=hint)
-        return printed
+        return done.stdout
 
 
 def find_model(home: Home) -> Model | None:
     """The configured model with a fresh budget, or None: there is none by default."""
-    import shlex
-
-    settings = section(home, "model", ModelSettings)
-    if settings.preset:
-        command = shlex.split(PRESETS[settings.preset])
-        command += ["--model", settings.name] if settings.name else []
-        return Model(home, f"{settings.preset} {settings.name}".strip(), command, settings)
-    command = list(settings.command)
-    if len(command) == 1 and not os.path.isfile(home.expand(command[0])):
-        command = _split(command[0])
-    if not command:
-        return None
-    name = " ".join(Path(word).name for word in command)
-    if "/" in command[0] or "\\" in command[0]:
-        command[0] = str(home.expand(command[0]))
-    return Model(home, settings.name or one_line(redact(name), 60), command, settings)
+    settings = model_settings(home)
+    command = settings.arguments
+    return Model(home, settings.label, command, settings) if command else None
 
 
 def last_call(home: Home) -> LastCall | None:
@@ -226,11 +152,6 @@ def _record(home: Home, failure: str) -> None:
     write_atomically(private_folder(home.data) / "model.json", json.dumps(kept).encode())
 
 
-def _split(line: str) -> list[str]:
-    """Words of a command typed as one string. Backslashes stay, for Windows paths."""
-    return ["".join(parts) for parts in re.findall(r'"([^"]*)"|\'([^\']*)\'|(\S+)', line)]
-
-
 def _filled(home: Home, shipped: Path, values: dict[str, str]) -> str:
     own = Document.read(home.config / "prompts" / shipped.name)
     source = own if own.exists else Document.read(shipped)
@@ -242,30 +163,6 @@ def _filled(home: Home, shipped: Path, values: dict[str, str]) -> str:
         )
     body = template.safe_substitute({name: redact(value) for name, value in values.items()})
     return f"{FIRST_LINE}\n\n{body}"
-
-
-def _wait(process: Any, timeout: float, *outputs: int) -> str:
-    """Why the command had to be stopped; empty when it ended by itself."""
-    import subprocess
-    import time
-
-    deadline = time.monotonic() + timeout
-    try:
-        while time.monotonic() < deadline:
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(min(0.1, timeout))
-            if any(os.fstat(output).st_size > MAX_REPLY_BYTES for output in outputs):
-                return f"it printed over {MAX_REPLY_BYTES:,} bytes"
-            if process.returncode is not None:
-                return ""
-        return f"no reply in {timeout:g} s"
-    finally:
-        if process.poll() is None:
-            if sys.platform != "win32":
-                with suppress(OSError):
-                    os.killpg(process.pid, 9)
-            process.kill()
-            process.wait()
 
 
 def _object_in(printed: str) -> object:

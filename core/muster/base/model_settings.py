@@ -1,0 +1,77 @@
+"""The `[model]` section of config.toml, and the command that it stands for."""
+
+import os
+import re
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from pathlib import Path
+
+from muster.base.home import Home
+from muster.base.redact import redact
+from muster.base.settings import section
+from muster.base.text import one_line
+
+
+class Preset(StrEnum):
+    CLAUDE = "claude"
+    COPILOT = "copilot"
+    CODEX = "codex"
+    LLM = "llm"
+
+
+# Each turns off as much as its client allows: tools, hooks, instruction files, the transcript.
+PRESETS = {
+    Preset.CLAUDE: 'claude -p --safe-mode --tools "" --strict-mcp-config --disable-slash-commands'
+    ' --no-session-persistence --system-prompt "Reply with JSON only."',
+    Preset.COPILOT: "copilot -s --available-tools=none --no-custom-instructions"
+    " --disable-builtin-mcps --no-ask-user",
+    Preset.CODEX: "codex exec --ephemeral --skip-git-repo-check -s read-only --disable hooks"
+    " --disable shell_tool --disable view_image --disable goals --disable sleep_tool"
+    " --disable apps --disable plugins --disable multi_agent --disable image_generation"
+    " -c web_search=disabled -c agents.enabled=false -c project_doc_max_bytes=0 -",
+    Preset.LLM: "llm --no-stream --no-log",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class ModelSettings:
+    preset: Preset | None = None
+    name: str = ""
+    """Passed to a preset's program as --model."""
+    command: tuple[str, ...] = ()
+    timeout: float = 120
+    max_calls: int = 100
+
+    def __post_init__(self) -> None:
+        if self.preset and self.command:
+            raise ValueError("preset and command are both set; one of them is enough")
+        if not self.timeout > 0 or self.max_calls < 1:
+            raise ValueError("timeout and max_calls must be above 0")
+
+    @property
+    def label(self) -> str:
+        """What reports call this model."""
+        if self.preset:
+            return f"{self.preset} {self.name}".strip()
+        return self.name or one_line(redact(" ".join(Path(w).name for w in self.command)), 60)
+
+    @property
+    def arguments(self) -> list[str]:
+        if not self.preset:
+            return list(self.command)
+        return _split(PRESETS[self.preset]) + (["--model", self.name] if self.name else [])
+
+
+def model_settings(home: Home) -> ModelSettings:
+    settings = section(home, "model", ModelSettings)
+    command = list(settings.command)
+    if len(command) == 1 and not os.path.isfile(home.expand(command[0])):
+        command = _split(command[0])
+    if command and ("/" in command[0] or "\\" in command[0]):
+        command[0] = str(home.expand(command[0]))
+    return replace(settings, command=tuple(command))
+
+
+def _split(line: str) -> list[str]:
+    """Words of a command typed as one string. Backslashes stay, for Windows paths."""
+    return ["".join(parts) for parts in re.findall(r'"([^"]*)"|\'([^\']*)\'|(\S+)', line)]
