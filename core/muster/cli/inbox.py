@@ -15,7 +15,8 @@ from muster.vault.folder import INBOX, Vault, open_vault
 from muster.vault.inbox import InboxLine, read_inbox
 from muster.vault.note import NOW, read_note
 from muster.vault.routing.journal import Filed, waits
-from muster.vault.routing.route import Routing, route
+from muster.vault.routing.outcome import Routing
+from muster.vault.routing.route import route
 
 
 @click.group(invoke_without_command=True)

@@ -15,7 +15,7 @@ from muster.decisions.record import decide
 from muster.night import vault_git
 from muster.vault.folder import Vault, configured_vault
 from muster.vault.lint.run import Finding
-from muster.vault.routing.route import Routing
+from muster.vault.routing.outcome import Routing
 from muster.vault.settings import vault_settings
 
 

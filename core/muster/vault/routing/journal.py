@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from muster.base import clock
 from muster.base.change import Change
 from muster.base.database import Schema, opened, writing
-from muster.vault.folder import Vault
+from muster.vault.folder import Vault, history_file
 from muster.vault.inbox import parse_line
 
 if TYPE_CHECKING:
@@ -84,6 +84,15 @@ class Run:
     facts: list[Filed]
     errors: list[str]
     """The lint errors that these files had beforehand."""
+
+    @property
+    def by_owner(self) -> dict[str, list[str]]:
+        """Each changed note with its changed files, in the order to write them."""
+        owners = dict.fromkeys(fact.file for fact in self.facts if fact.file in self.changes)
+        return {
+            owner: [file for file in (history_file(owner), owner) if file in self.changes]
+            for owner in owners
+        }
 
 
 def line_id(source: str) -> str:

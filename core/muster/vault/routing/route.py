@@ -6,38 +6,21 @@ journal can be taken twice. That is why a kill at any point loses nothing and re
 
 import glob
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
 
-from muster.base.change import FileMovedOn, read_bytes
+from muster.base.change import FileMovedOn
 from muster.base.errors import MusterError
 from muster.base.locks import locked
 from muster.base.model import Model
-from muster.vault.folder import INBOX, Vault, history_file
+from muster.vault.folder import INBOX, Vault
 from muster.vault.inbox import inbox_lock, read_inbox
-from muster.vault.lint.run import Finding, lint
 from muster.vault.routing import journal
 from muster.vault.routing.journal import Filed, Run, Stage, Waiting
+from muster.vault.routing.outcome import Routing
 from muster.vault.routing.plan import plan
 from muster.vault.routing.proof import Proof
-
-
-@dataclass(frozen=True, slots=True)
-class Restored:
-    file: str
-    error: str
-
-
-@dataclass(slots=True)
-class Routing:
-    filed: list[Filed] = field(default_factory=list)
-    no_echo: list[Filed] = field(default_factory=list)
-    restored: list[Restored] = field(default_factory=list)
-    waiting: list[Waiting] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
-    touched: list[str] = field(default_factory=list)
+from muster.vault.routing.rollback import errors_before, without_rejects
 
 
 @contextmanager
@@ -61,7 +44,7 @@ def route(vault: Vault, model: Model | None = None, *, dry_run: bool = False) ->
             made = plan(vault, lines, journal.waits(vault), model)
             routing.failures += made.failures
             journal.keep_waiting(vault, made.waiting, only=True)
-            errors = [_identity(error) for error in _errors(vault, list(made.changes))]
+            errors = errors_before(vault, list(made.changes))
             # Waiting lines are journalled too: one that vanishes meanwhile has no echo either.
             facts = made.facts + [Filed(waiting.source) for waiting in made.waiting]
             run = journal.begin(vault, made.changes, facts, errors)
@@ -75,7 +58,7 @@ def route(vault: Vault, model: Model | None = None, *, dry_run: bool = False) ->
 
 
 def _write(vault: Vault, run: Run, routing: Routing) -> None:
-    for owner, files in _by_owner(run).items():
+    for owner, files in run.by_owner.items():
         try:
             for file in files:
                 run.changes[file].apply()
@@ -94,7 +77,7 @@ def _clear_half_written(vault: Vault, run: Run) -> None:
 
 
 def _settle(vault: Vault, run: Run, routing: Routing) -> None:
-    run = _without_rejects(vault, run, routing)
+    run = without_rejects(vault, run, routing)
     proof = Proof(vault, run)
     _remove_from_inbox(vault, {fact.source for fact in run.facts if proof.verbatim(fact)})
     left = Proof(vault, run).of(_departed(vault, run))
@@ -102,52 +85,6 @@ def _settle(vault: Vault, run: Run, routing: Routing) -> None:
     routing.filed += [fact for fact in left if fact.echoed]
     routing.no_echo += [fact for fact in left if not fact.echoed]
     routing.touched += [*run.changes, *([INBOX] if left else [])]
-
-
-def _without_rejects(vault: Vault, run: Run, routing: Routing) -> Run:
-    """Restore each note that has a new lint error, or was only half written."""
-    known, new = Counter(run.errors), []
-    for error in _errors(vault, list(run.changes)):
-        known[_identity(error)] -= 1
-        new += [error] if known[_identity(error)] < 0 else []
-    proof, kept = Proof(vault, run), dict(run.changes)
-    for owner, files in _by_owner(run).items():
-        facts = [fact for fact in run.facts if fact.file == owner]
-        errors = [error for error in new if error.file in files]
-        unchanged = read_bytes(run.changes[owner].path) == run.changes[owner].before
-        if errors and not unchanged:
-            journal.keep_waiting(vault, _flagged(facts, errors, proof))
-            routing.restored.append(Restored(owner, errors[0].message))
-        elif not unchanged:
-            continue
-        try:
-            for file in reversed(files):
-                run.changes[file].reverse().apply()
-                del kept[file]
-        except FileMovedOn as refusal:
-            routing.failures.append(refusal.message)
-    return replace(run, changes=kept)
-
-
-def _flagged(facts: list[Filed], errors: list[Finding], proof: Proof) -> list[Waiting]:
-    """Only the lines that caused an error are held, so that they cannot block the others."""
-    at_fault = {(error.file, error.line): error for error in errors}
-    causes = {
-        fact.source: at_fault.get((found.file, found.line.number))
-        for fact in facts
-        if (found := proof.verbatim(fact))
-    }
-    flagged = []
-    for fact in facts:
-        if error := causes.get(fact.source) or (None if any(causes.values()) else errors[0]):
-            reason = (
-                f"Filing it gave {error.file} a lint error, so that was undone: {error.message}"
-            )
-            flagged.append(Waiting(fact.source, reason, held=True))
-        else:
-            reason = f"{fact.file} was restored because of another line. The next run files it."
-            flagged.append(Waiting(fact.source, reason))
-    return flagged
 
 
 def _remove_from_inbox(vault: Vault, sources: set[str]) -> None:
@@ -191,22 +128,3 @@ def _look_again(vault: Vault, routing: Routing) -> None:
 def _departed(vault: Vault, run: Run) -> list[Filed]:
     staying = {line.source for line in read_inbox(vault).lines}
     return [fact for fact in run.facts if fact.source not in staying]
-
-
-def _by_owner(run: Run) -> dict[str, list[str]]:
-    """Each changed note with its changed files, in the order to write them."""
-    owners = dict.fromkeys(fact.file for fact in run.facts if fact.file in run.changes)
-    return {
-        owner: [file for file in (history_file(owner), owner) if file in run.changes]
-        for owner in owners
-    }
-
-
-def _errors(vault: Vault, files: list[str]) -> list[Finding]:
-    existing = [file for file in files if (vault.root / file).exists()]
-    findings = lint(vault, existing) if existing else []
-    return [finding for finding in findings if finding.severity == "error"]
-
-
-def _identity(error: Finding) -> str:
-    return f"{error.file} {error.rule} {error.message}"
