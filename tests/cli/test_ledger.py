@@ -49,6 +49,14 @@ def test_a_bare_file_is_listed_compared_and_carried_with_no_set_up(muster, tmp_p
     assert file.read_text() == ledger_text(MONEY, MIGRATION)
 
 
+def test_a_proposal_is_shown_and_rejected_only_in_its_own_ledger(muster, shop, tmp_path):
+    muster("ledger", "propose", *LESSON)
+    assert f"INSTEAD: {MIGRATION.instead}" in muster("ledger", "show", "p1").stdout
+    muster("ledger", "reject", "P1", "--ledger", tmp_path / "other.md", code=1)
+    muster("ledger", "reject", "P1", "--ledger", shop.path)
+    assert "already rejected" in muster("ledger", "show", "P1", code=1).stderr
+
+
 def test_a_broken_entry_fails_list_with_its_line_but_never_stops_carry(muster, shop):
     shop.path.write_text(ledger_text(MIGRATION, MONEY).replace("  DON'T:   edit", "  edit"))
     listed = muster("ledger", "list", "--json", code=1)

@@ -13,7 +13,7 @@ from muster.ledger.carry import confirmed_clauses
 from muster.ledger.entry import Cues
 from muster.ledger.proposals import pending, propose
 from muster.review import clause_proposals, clauses, ledger_edits, ledger_problems
-from muster.review.clause_form import PERMANENT
+from muster.review.clause_form import BY_CUES, PERMANENT
 from muster.review.item import Confirm, Done, Urgency
 from support.ledgers import (
     MIGRATION,
@@ -47,7 +47,7 @@ def false_claim(shop, session, at=None):
 
 def confirm_from(shop, turn):
     form = clauses.draft_from_claim(shop.home, turn)
-    pick(submit(form, keep=PERMANENT), "In the repository").accept()
+    pick(submit(form, start=PERMANENT), "In the repository").accept()
 
 
 def carried(shop):
@@ -57,10 +57,10 @@ def carried(shop):
 def test_a_refuted_claim_becomes_a_clause_through_merge_retirement_and_undo(home, shop):
     form = clauses.draft_from_claim(home, false_claim(shop, "monday"))
     assert values(form)["dont"] == "say that the tests pass when the last run of pytest failed"
-    assert values(form)["commands"] == "pytest"
+    assert values(submit(form, tasks=BY_CUES))["commands"] == "pytest"
     aside = shown(form.aside(values(form)))
     assert "All tests pass" in aside
-    assert "would have been carried into its source turn" in aside
+    assert "reaches the source turn: command cue pytest" in aside
 
     stop = pick(submit(form), "In the repository")
     assert "+- [O1] (seen 1x)" in shown(stop.sections)
@@ -101,9 +101,9 @@ def test_one_mistake_makes_one_clause(home, shop):
 def test_an_unchecked_change_to_a_screen_gets_its_own_draft_and_path_cue(home, shop):
     log = Log(home, folder=shop.folder).user("The menu overlaps the logo").edit("web/Menu.tsx")
     turn = log.say("Fixed, it works now.").user("It's still broken").mine()[0]
-    draft = values(clauses.draft_from_claim(home, turn.id))
-    assert draft["instead"].startswith("open the changed screen")
-    assert draft["paths"] == "web/*.tsx"
+    form = clauses.draft_from_claim(home, turn.id)
+    assert values(form)["instead"].startswith("open the changed screen")
+    assert values(submit(form, tasks=BY_CUES))["paths"] == "web/*.tsx"
 
 
 def test_the_gates_count_other_mistakes_and_clean_tasks(home, shop):
@@ -112,10 +112,10 @@ def test_the_gates_count_other_mistakes_and_clean_tasks(home, shop):
     form = clauses.draft_from_claim(home, false_claim(shop, "monday"))
     aside = shown(form.aside(values(form)))
     assert "fits 1 of 1 other mistake" in aside
-    assert "would have interrupted 1 of 1 clean task" in aside
+    assert "interrupts 1 of 1 task that went well" in aside
     vague = shown(form.aside(values(form, instead="be careful")))
-    assert "✗ Actionability: INSTEAD is vague" in vague
-    assert "Over-reach" not in vague
+    assert vague.startswith("✗ Concrete? INSTEAD is vague")
+    assert "over-reach" not in vague
 
 
 def test_the_model_can_fill_the_form_and_a_vague_reply_is_refused(home, shop):
@@ -175,7 +175,8 @@ def test_a_conflicted_ledger_raises_an_item_that_opens_it_at_the_line(home, shop
 def test_editing_sets_cues_without_touching_the_file(home, shop):
     shop.add()
     before = shop.path.read_bytes()
-    submit(press(clauses.items(home)[0], "e"), paths="db/*，migrations/").accept()
+    cues = submit(press(clauses.items(home)[0], "e"), tasks=BY_CUES)
+    submit(cues, paths="db/*，migrations/").accept()
     assert shop["L1"].cues == Cues(paths=("db/*", "migrations/"))
     assert shop.path.read_bytes() == before
 

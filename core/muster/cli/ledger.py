@@ -1,12 +1,13 @@
 """`muster ledger`, and those of its commands that only read."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from muster.base.home import Home
 from muster.base.text import count, one_line
-from muster.cli import ledger_entries, ledger_proposals
+from muster.cli import ledger_entries, ledger_proposals, ledger_setup
 from muster.cli.ledger_options import chosen_books, ledger_option, lesson_options, problems_of
 from muster.cli.output import json_option, note, say, say_json, say_table
 from muster.ledger.book import Listed, find
@@ -15,12 +16,15 @@ from muster.ledger.edits import entry_lines
 from muster.ledger.entry import Lesson, State
 from muster.ledger.filing import closest
 from muster.ledger.overrides import overrides
-from muster.ledger.proposals import pending
+from muster.ledger.proposals import Proposal, find_proposal, pending
 
 SIMILAR_SHOWN = 5
 
 
-@click.group("ledger", commands=[*ledger_proposals.COMMANDS, *ledger_entries.COMMANDS])
+@click.group(
+    "ledger",
+    commands=[*ledger_proposals.COMMANDS, *ledger_entries.COMMANDS, *ledger_setup.COMMANDS],
+)
 def ledger() -> None:
     """Lessons from caught mistakes, kept in Atlas.md and carried into tasks that they fit.
 
@@ -53,6 +57,10 @@ def _row(one: Listed) -> dict[str, object]:
     }
 
 
+def _proposal_row(proposal: Proposal) -> dict[str, object]:
+    return {"id": proposal.id, **asdict(proposal.lesson), "source": proposal.source}
+
+
 def _state(one: Listed) -> str:
     marks = {"unconfirmed": one.adoptable, "stale": one.entry.stale}
     return ", ".join([one.entry.state, *(mark for mark, holds in marks.items() if holds)])
@@ -73,10 +81,7 @@ def list_entries(file: Path | None, as_json: bool) -> None:
     listed, problems = [one for book in books for one in book.listed], problems_of(books)
     waiting = [one for one in pending(home) if any(one.ledger == book.ledger for book in books)]
     if as_json:
-        proposals = [
-            {"id": p.id, "when": p.lesson.when, "dont": p.lesson.dont, "instead": p.lesson.instead}
-            for p in waiting
-        ]
+        proposals = list(map(_proposal_row, waiting))
         say_json({"entries": list(map(_row, listed)), "proposals": proposals, "problems": problems})
     elif listed or waiting:
         rows = [(o.label, _state(o), o.entry.seen, one_line(o.entry.lesson.when)) for o in listed]
@@ -96,7 +101,7 @@ def list_entries(file: Path | None, as_json: bool) -> None:
 @ledger_option
 @json_option
 def show(label: str, file: Path | None, as_json: bool) -> None:
-    """Show an entry, its cues and sources, and whether it worked.
+    """Show an entry and whether it worked, or a proposal and its gates.
 
     \b
     Examples:
@@ -105,6 +110,9 @@ def show(label: str, file: Path | None, as_json: bool) -> None:
     from muster.lessons.outcome import outcome
 
     home = Home.find()
+    if label.strip().upper().startswith("P") and "/" not in label:
+        _show_proposal(home, find_proposal(home, label), as_json)
+        return
     one = find(chosen_books(home, file), label)
     record, overridden = one.record, overrides(home)[one.ref]
     result = outcome(home, record) if record and record.state is State.CLAUSE else None
@@ -123,6 +131,19 @@ def show(label: str, file: Path | None, as_json: bool) -> None:
         )
         say_table((), result.rates.items())
         say(result.reading)
+
+
+def _show_proposal(home: Home, proposal: Proposal, as_json: bool) -> None:
+    from muster.lessons.gates import Gates
+
+    if as_json:
+        say_json(_proposal_row(proposal))
+        return
+    say(f"{proposal.id}, for {home.short(proposal.ledger.path)}, waits to be confirmed.")
+    for name, text in {**proposal.lesson.fields, "Source": proposal.source}.items():
+        say(f"  {name + ':':<8} {text}")
+    for finding in Gates(home, proposal).findings(proposal):
+        say(str(finding))
 
 
 @ledger.command()

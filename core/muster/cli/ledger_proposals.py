@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from muster.base import clock, person
+from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.project import project_name
 from muster.base.text import one_line
@@ -17,24 +18,19 @@ from muster.cli.ledger_options import (
     through_the_stop,
 )
 from muster.cli.output import (
-    agreed,
     json_option,
     note,
     say,
     say_json,
     say_table,
-    show_changes,
-    yes_option,
 )
-from muster.decisions.record import decide
 from muster.ledger import filing, life, places, proposals
 from muster.ledger.atlas import read_atlas
 from muster.ledger.book import find
 from muster.ledger.edits import check_writable
 from muster.ledger.entry import Lesson, Severity, plain
-from muster.ledger.ledger import Ledger, Scope
+from muster.ledger.ledger import Ledger
 from muster.ledger.proposals import Proposal
-from muster.ledger.skill import skill_change, skill_text
 from muster.ledger.trust import Sighting
 
 
@@ -115,8 +111,9 @@ def _queue(home: Home, draft: Proposal, as_json: bool) -> None:
 @click.command()
 @click.argument("mistake", metavar="[ID]", required=False)
 @click.option("--model", "ask", is_flag=True, help="Have the configured model word it.")
+@ledger_option
 @json_option
-def draft(mistake: str | None, ask: bool, as_json: bool) -> None:
+def draft(mistake: str | None, ask: bool, file: Path | None, as_json: bool) -> None:
     """Draft a lesson from a false claim or a recurring failure.
 
     ID is a claim's, from `muster claims`. With none, list the recurring failures and their ids.
@@ -133,19 +130,13 @@ def draft(mistake: str | None, ask: bool, as_json: bool) -> None:
     recurring = failures.recurring_failures(home)
     if mistake is None:
         rows = [(f.id, project_name(f.project), len(f.sessions), f.title) for f in recurring]
-        if as_json:
-            keys = ("id", "project", "sessions", "title")
-            say_json({"failures": [dict(zip(keys, row, strict=True)) for row in rows]})
-        elif rows:
-            say_table(("ID", "PROJECT", "SESSIONS", "FAILED → WORKED"), rows)
-        else:
-            note("No failure has recurred in two sessions.")
+        _list_failures(rows, as_json)
         return
     failure = next((one for one in recurring if one.id == mistake), None)
     found = (
         failures.draft_from(home, failure) if failure else drafts.draft_from_claim(home, mistake)
     )
-    proposal = found.proposal
+    proposal = _in_named_ledger(home, found.proposal, file)
     if ask:
         lesson = drafts.model_draft(home, found, proposal.lesson)
         proposal = replace(proposal, lesson=lesson)
@@ -153,6 +144,20 @@ def draft(mistake: str | None, ask: bool, as_json: bool) -> None:
     for line in (*found.facts, *(f"{k:<8} {v}" for k, v in proposal.lesson.fields.items())):
         note(line)
     _queue(home, proposal, as_json)
+
+
+def _list_failures(rows: list[tuple[str, str, int, str]], as_json: bool) -> None:
+    if as_json:
+        keys = ("id", "project", "sessions", "title")
+        say_json({"failures": [dict(zip(keys, row, strict=True)) for row in rows]})
+    elif rows:
+        say_table(("ID", "PROJECT", "SESSIONS", "FAILED → WORKED"), rows)
+    else:
+        note("No failure has recurred in two sessions.")
+
+
+def _in_named_ledger(home: Home, proposal: Proposal, file: Path | None) -> Proposal:
+    return replace(proposal, ledger=chosen_ledger(home, file), named=True) if file else proposal
 
 
 @click.command()
@@ -185,9 +190,8 @@ def confirm(
     check_caller(home)
     proposal = proposals.find_proposal(home, proposal_id)
     if proposal.ledger_moved_on:
-        note("The ledger was edited while this waited. The diff is against the file as it now is.")
-    if file:
-        proposal = replace(proposal, ledger=chosen_ledger(home, file), named=True)
+        note(proposals.MOVED_ON)
+    proposal = _in_named_ledger(home, proposal, file)
     proposal = replace(proposal, permanent=permanent or proposal.permanent)
     gates, books = Gates(home, proposal), filing.books_for(home, proposal)
     shown = []
@@ -222,7 +226,8 @@ def _place(home: Home, proposal: Proposal) -> Ledger | None:
 
 @click.command()
 @click.argument("proposal_id", metavar="ID")
-def reject(proposal_id: str) -> None:
+@ledger_option
+def reject(proposal_id: str, file: Path | None) -> None:
     """Drop a proposal.
 
     \b
@@ -231,54 +236,11 @@ def reject(proposal_id: str) -> None:
     """
     home = Home.find()
     proposal = proposals.find_proposal(home, proposal_id)
+    if file and proposal.ledger != chosen_ledger(home, file):
+        message = f"{proposal.id} was proposed for {proposal.ledger.path}, not {file}"
+        raise MusterError(message, hint="Leave out --ledger to reject it all the same.")
     proposals.reject(home, proposal)
     say(f"Rejected {proposal.id}.")
 
 
-@click.command()
-@click.argument("where", type=click.Choice([Scope.REPOSITORY.value, Scope.PRIVATE.value]))
-def place(where: str) -> None:
-    """Choose where this project's new entries go. Those already written stay where they are.
-
-    \b
-    Examples:
-      muster ledger place private
-    """
-    home = Home.find()
-    ledger = chosen_ledger(home, None)
-    if where == Scope.PRIVATE:
-        ledger = places.private_ledger(home, ledger.project)
-    else:
-        check_caller(home)
-    decide(home, f"Chose the {where} ledger", places.place_answer(ledger))
-    say(f"New entries go to {ledger.path}.")
-
-
-@click.command()
-@click.option(
-    "--install",
-    "agent",
-    type=click.Choice(["claude", "copilot", "codex"]),
-    help="Write it to this agent's skills folder.",
-)
-@yes_option
-def skill(agent: str | None, yes: bool) -> None:
-    """Print or install the agents' skill. It teaches them to propose a lesson, then stop.
-
-    \b
-    Examples:
-      muster ledger skill --install claude
-    """
-    if agent is None:
-        say(skill_text().rstrip())
-        return
-    home = Home.find()
-    if change := skill_change(home, agent):
-        show_changes([change])
-        if not agreed("Install it?", yes=yes):
-            raise click.exceptions.Exit(1)
-        decide(home, f"Installed the ledger skill for {agent}", changes=[change])
-    say(f"Installed: {change.path}")
-
-
-COMMANDS = [propose, draft, confirm, reject, place, skill]
+COMMANDS = [propose, draft, confirm, reject]

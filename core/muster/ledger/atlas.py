@@ -7,7 +7,8 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from muster.base.document import Document
-from muster.ledger.entry import Entry, Lesson, State, plain
+from muster.ledger.block import Block, field_key
+from muster.ledger.entry import Entry, State
 
 MAX_BYTES = 1_000_000
 
@@ -24,18 +25,6 @@ _LIST_ENTRY = re.compile(
     r"(?: *+\\?[\]】][*_`]*+|[*_`]*+(?= *+[(（]seen))(.*)"
 )
 _HEADING_ENTRY = re.compile(r"(?i) {0,3}#{2,6}\s*+[*_`]*+\[?([LO])-?(\d{1,9})\b\]?[*_`]*+(.*)")
-_FIELD = re.compile(
-    r"(\s*+(?:[-*+]\s++)?)([*_]{0,2})([^\W\d_][\w'’‘`´ʼ ]{0,23}+)(?:\2\s*+[:：]|[:：]\2)(.*)"
-)
-_KEYS = {"when": "WHEN", "dont": "DON'T", "donot": "DON'T", "instead": "INSTEAD"}
-_KEYS |= {"source": "Source", "sources": "Source"}
-_FLAG = re.compile(
-    r"(?i)seen\s*+[:：]?\s*+(?P<seen>\d{1,9})\s*+(?:x|×|times?|次)?"
-    r"|severity\s*+[:：]\s*+(?P<severity>.+)"
-    r"|(?:status\s*+[:：]\s*+)?(?P<retired>retired(?: ?[:：\d].*)?|已退休)"
-    r"|(?P<stale>review\s*+[:：]\s*+stale|待复核\s*+[:：]\s*+可能失效)"
-    r"|(?P<first>confirmed on first occurrence|首次出现即确认)"
-)
 _CONFLICT = re.compile(r"(<{7}|>{7}|\|{7})( |$)")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _SPACES = {0xA0: " ", 0x3000: "  "}
@@ -124,123 +113,13 @@ def _content(lines: list[str], problems: list[Problem]) -> Iterator[tuple[int, s
 
 
 @dataclass
-class _Block:
-    """The lines of one entry, as they are read."""
-
-    id: str
-    section: State | None
-    start: int
-    end: int
-    values: dict[str, list[str]] = field(default_factory=dict)
-    marks: dict[str, str] = field(default_factory=dict)
-    flags: list[str] = field(default_factory=list)
-    key: str = ""
-    indent: int = 0
-    repeated: str = ""
-
-    def take_header(self, rest: str) -> None:
-        def unless_flags(brackets: re.Match[str]) -> str:
-            if not any(map(_FLAG.fullmatch, _parts(brackets[1]))):
-                return brackets[0]
-            self._mark(brackets[1])
-            return ""
-
-        title = re.sub(r"[(（]([^()（）]*+)[)）]", unless_flags, rest).strip(" -–—:：")
-        if _only_flags(title):
-            self._mark(title)
-        elif _key(title) in _KEYS.values():
-            self.take(self.start, f"  {title}")
-        elif title:
-            self.values["Title"] = [title]
-
-    def take(self, number: int, line: str) -> bool:
-        """False when the line is no part of this entry."""
-        found, indent = _FIELD.match(line), len(line) - len(line.lstrip())
-        key, beside = _key(line), not self.key or indent <= self.indent
-        adjoins = number == self.end
-        if indent < self.indent and not found and line.lstrip().startswith(("- ", "* ")):
-            return False  # the next item of the list
-        if found and key in _KEYS.values() and (beside or key not in self.values):
-            self.repeated = key if key in self.values and key != "Source" else self.repeated
-            self._open(key, found[4], indent)
-        elif beside and _only_flags(line):
-            self._mark(line)
-        elif not (adjoins or indent):
-            return False
-        elif found and beside and not found[4].startswith(("//", "\\")):
-            self._open(key, found[4], indent)
-        else:
-            self.values.setdefault(self.key or "Note", []).append(line)
-        self.end = number + 1
-        return True
-
-    def _open(self, key: str, value: str, indent: int) -> None:
-        self.key, self.indent = key, indent
-        self.values.setdefault(key, []).append(value)
-
-    def _mark(self, text: str) -> None:
-        for part in _parts(text):
-            flag = _FLAG.fullmatch(part)
-            if flag and flag.lastgroup and not flag["first"]:
-                self.marks[flag.lastgroup] = flag[flag.lastgroup]
-            else:
-                self.flags.append(plain(part))
-
-    def fault(self) -> str:
-        if self.repeated:
-            return f"has a second {self.repeated} line"
-        missing = [key for key in ("WHEN", "DON'T", "INSTEAD") if not self._value(key)]
-        return f"has no {' or '.join(missing)} line" if missing else ""
-
-    def entry(self) -> Entry:
-        if "retired" in self.marks:
-            state = State.RETIRED
-        elif self.section is not State.RETIRED and self.id.startswith("O"):
-            state = State.OBSERVATION
-        else:
-            state = self.section or State.CLAUSE
-        return Entry(
-            self.id,
-            state,
-            Lesson(self._value("WHEN"), self._value("DON'T"), self._value("INSTEAD")),
-            seen=int(self.marks.get("seen", 1)),
-            severity=plain(self.marks.get("severity", "")).lower(),
-            source=self._value("Source"),
-            stale="stale" in self.marks,
-            flags=tuple(self.flags),
-            notes=tuple((k, self._value(k)) for k in self.values if k not in _KEYS.values()),
-        )
-
-    def _value(self, key: str) -> str:
-        return plain(" ".join(self.values.get(key, ())))
-
-
-def _key(line: str) -> str:
-    """The canonical spelling of a field's key; empty when the line is no field."""
-    name = found[3].strip() if (found := _FIELD.match(line)) else ""
-    return _KEYS.get(re.sub(r"[^\w]|ʼ", "", name.lower()), name)
-
-
-def _parts(text: str) -> list[str]:
-    parts = (
-        part.replace("*", "").strip().strip("-+_`()（）[] ") for part in re.split("[,，;；]", text)
-    )
-    return [part for part in parts if part]
-
-
-def _only_flags(text: str) -> bool:
-    parts = _parts(text)
-    return bool(parts) and all(map(_FLAG.fullmatch, parts))
-
-
-@dataclass
 class _Reader:
-    blocks: list[_Block] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
     sections: dict[State, range] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     titled: bool = False
     section: State | None = None
-    block: _Block | None = None
+    block: Block | None = None
 
     def take(self, number: int, line: str) -> None:
         if _RULE.match(line):
@@ -248,14 +127,14 @@ class _Reader:
             return
         if start := self._entry_start(line):
             entry_id = f"{start[1].upper()}{int(start[2])}"
-            self.block = _Block(entry_id, self.section, number, number + 1)
+            self.block = Block(entry_id, self.section, number, number + 1)
             self.block.take_header(start[3])
             self.blocks.append(self.block)
         elif heading := self._heading(line):
             self._enter(number, len(heading[1]), " ".join(heading[2].lower().split()))
         elif not (self.block and self.block.take(number, line)):
             self.block = None
-            if _key(line) == "WHEN" or (self.section and re.match(r"[-*+] +\[[^ xX]", line)):
+            if field_key(line) == "WHEN" or (self.section and re.match(r"[-*+] +\[[^ xX]", line)):
                 self._stray(number)
         if self.section:
             self.sections[self.section] = range(self.sections[self.section].start, number + 1)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from muster.base.home import Home
@@ -17,8 +17,8 @@ from muster.ledger.trust import confirmed
 MAX_CARRIED = 5
 
 _FIELD_WEIGHTS = (1.0, 0.5, 0.4)
-_ENOUGH = 0.95
-_ONLY_ASKING = 0.6
+_ENOUGH = 1.0
+_ONLY_ASKING = 0.5
 _SHARE_OF_BEST = 0.65
 _SHORT_WORDS = 8
 _WINDOW_WORDS = 50
@@ -26,10 +26,11 @@ _ENDS_CHARACTERS = 4_000
 _PREVIOUS_CHARACTERS = 600
 _CUED, _ALWAYS = 100.0, 200.0
 
-_QUESTION = re.compile(
+_ONLY_WORDS = re.compile(
     r"(?i)\W*(?:(?:can|could) you |please )?"
     r"(?:what|which|who|where|how (?:does|is|are|many|much)|is there|explain|describe|summari[sz]e"
-    r"|tell me|remind me|walk me|解释|什么是|介绍)"
+    r"|tell me|remind me|walk me|解释|什么是|介绍"
+    r"|(?:write|draft) (?:\w+ ){1,3}(?:blog|poem|haiku|limerick|essay|tweet|joke|story)\b)"
 )
 
 
@@ -113,14 +114,14 @@ class Matcher:
             return []
         # Each further window is one more chance to match by accident.
         bar = _ENOUGH * (1 + 0.2 * math.log(len(task.windows)))
-        if _QUESTION.match(task.prompt):  # clauses are about doing, and this only asks
+        if _ONLY_WORDS.match(task.prompt):  # clauses are about doing, and this asks only for words
             bar /= _ONLY_ASKING
         fits = [
             max((_fit(clause, about, window) for window in task.windows), key=lambda f: f.score)
             for clause, about in zip(self.clauses, self._profiles, strict=True)
         ]
         bar = max(bar, _SHARE_OF_BEST * max(fit.score for fit in fits))
-        return [fit for fit in fits if fit.score >= bar]
+        return [_spelt_out(fit) for fit in fits if fit.score >= bar]
 
 
 def _fit(clause: Clause, about: Profile, window: list[Mention]) -> Fit:
@@ -142,7 +143,13 @@ def _fit(clause: Clause, about: Profile, window: list[Mention]) -> Fit:
     }
     wordiness = max(len(window) / 12, 1) ** 0.3
     best = sorted(scores, key=lambda part: -scores[part])[:2]
-    return Fit(clause, sum(scores.values()) / wordiness, "about " + " and ".join(best))
+    return Fit(clause, sum(scores.values()) / wordiness, " and ".join(best))
+
+
+def _spelt_out(fit: Fit) -> Fit:
+    """With the lesson's own words in place of their stems."""
+    whole = {stem(word): word for word in words(fit.clause.lesson.text)}
+    return replace(fit, why=" ".join(["about", *(whole.get(w, w) for w in fit.why.split())]))
 
 
 def _cue(clause: Clause, task: Task) -> str:

@@ -16,6 +16,8 @@ from muster.ledger.ledger import Ledger
 from muster.ledger.trust import Sighting, ledger_detail, project_renamer, stored_cues, stored_ledger
 from muster.ledger.wording import require_sound
 
+MOVED_ON = "! The ledger was edited while this waited. The diff is against the file as it now is."
+
 _KIND, _PENDING = "proposal", "pending"
 
 

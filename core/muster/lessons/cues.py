@@ -9,8 +9,9 @@ from muster.base.project import is_within, plain_path
 from muster.base.shell import Unreadable, split
 from muster.base.words import stem
 from muster.history.turn import Action, Turn
+from muster.ledger.carry import Task
 from muster.ledger.concepts import jargon
-from muster.lessons.past import clean_tasks, task_of
+from muster.lessons.past import clean_tasks
 
 MOST = 3
 USUAL = 0.05
@@ -24,6 +25,7 @@ _PLUMBING = frozenset(
 )
 _RUNNERS = frozenset({"bash", "bunx", "exec", "npx", "python", "python3", "run", "sh", "uvx"})
 _LAUNCHERS = frozenset({"bundle", "hatch", "pdm", "pipenv", "poetry", "uv"})
+_WITH_SCRIPTS = frozenset({"bun", "npm", "pnpm", "yarn"})
 _WITH_SUBCOMMANDS = _LAUNCHERS | frozenset(
     """bun cargo deno docker dotnet fly gh git go gradle gradlew helm just kubectl make manage.py
     mix mvn mvnw npm pip pnpm rails ruff swift terraform vercel wrangler yarn""".split()  # noqa: SIM905
@@ -31,11 +33,13 @@ _WITH_SUBCOMMANDS = _LAUNCHERS | frozenset(
 
 
 def command_name(command: str, shell: str = "bash") -> str:
-    """`pytest` for `cd api && uv run pytest -q | tail`, and `npm test` for `npm run test`."""
+    """`pytest` for `cd api && uv run pytest -q | tail`, and `git push` for `git push -f`."""
     for words in _doing(command, shell):
         names = [word for word in words if _NAME.fullmatch(word) and word not in _RUNNERS]
         if names and names[0] in _LAUNCHERS and words[1:2] in (["run"], ["exec"]):
             names = names[1:]
+        if names[1:] and names[0] in _WITH_SCRIPTS and words[1] == "run" and names[1] != "test":
+            return f"{names[0]} run {names[1]}"
         if names:
             return " ".join(names[: 2 if names[0] in _WITH_SUBCOMMANDS else 1])
     return ""
@@ -74,10 +78,10 @@ def _commands(command: str, shell: str) -> list[list[str]]:
 
 def word_cues(db: sqlite3.Connection, turn: Turn) -> tuple[str, ...]:
     """The request's terms of the trade, without those that turn up in ordinary tasks too."""
-    task, others = task_of(db, turn.id), clean_tasks(db, turn.project)
+    others = clean_tasks(db, turn.project)
     uses = {
         word: sum(f" {stem(word)} " in other.stems for other in others)
-        for word in jargon(task.tokens if task else [])
+        for word in jargon(Task(turn.prompt).tokens)
     }
     rare = [word for word in uses if uses[word] <= max(USUAL * len(others), 1)]
     return tuple(sorted(rare, key=lambda word: uses[word])[:MOST])

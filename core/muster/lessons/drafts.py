@@ -48,7 +48,7 @@ def draft_from_claim(home: Home, turn_id: str) -> Draft:
     kind = false_part(claim.kind, claim.evidence)
     sighting = Sighting(turn.session, turn.id, claim_shape(kind))
     require_unused(home, sighting)
-    check = _check(claim, call) if kind == claim.kind or claim.kind not in _GIT_CHECKS else ""
+    check = _GIT_CHECKS.get(kind) or _check(claim, call)
     # A lesson about a check is due when that runs; one about the work, when files are edited.
     paths = path_cues(turn) if kind == "done" or not check else ()
     on_screen = kind == "done" and any(p.endswith(_SCREEN_FILES) for p in edited_paths(turn))
@@ -98,10 +98,11 @@ def model_draft(home: Home, draft: Draft, typed: Lesson) -> Lesson:
 
 def _check(claim: Claim, call: Call | None) -> str:
     """The name of the deciding check. Of a chain of commands, the evidence quotes the right one."""
-    if claim.kind in _GIT_CHECKS or call is None:
-        return _GIT_CHECKS.get(claim.kind, "")
+    if call is None:
+        return ""
     quoted = claim.reason.partition("`")[2].partition("`")[0]
-    return command_name(quoted, call.shell) or command_name(call.command, call.shell)
+    name = command_name(quoted, call.shell) or command_name(call.command, call.shell)
+    return "" if name.partition(" ")[0] == "git" else name  # git does not check that work works
 
 
 def _mistake(claim: Claim, call: Call | None) -> str:

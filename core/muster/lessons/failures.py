@@ -67,10 +67,13 @@ def draft_from(home: Home, failure: Failure) -> Draft:
         call = get_call(db, failure.call)
     shell, folder = (call.shell, call.folder) if call else ("bash", "")
     name = command_name(failure.failed, shell)
-    outlines = (command_outline(command, shell) for command in (failure.failed, failure.fixed))
+    failed, fixed = (command_outline(one, shell) for one in (failure.failed, failure.fixed))
+    (program, _, rest), (other, _, same) = failed.partition(" "), fixed.partition(" ")
+    if program != other and rest == same:  # python for python3, whatever it was given to run
+        name, failed, fixed = program, program, other
     proposal = Proposal(
         project_ledger(home, failure.project, folder),
-        failure_lesson(name or "a shell command", *outlines),
+        failure_lesson(name or "a shell command", failed, fixed),
         f"recurring failure in {count(len(failure.sightings), 'session')}",
         failure.sightings,
         Cues(commands=(name,) if name else ()),

@@ -28,7 +28,18 @@ class Standing(StrEnum):
     """History has nothing to say."""
 
 
-GLYPHS = {Standing.PASSED: "✓", Standing.FAILED: "✗", Standing.DOUBTFUL: "!", Standing.UNKNOWN: "?"}
+_GLYPHS = {
+    Standing.PASSED: "✓",
+    Standing.FAILED: "✗",
+    Standing.DOUBTFUL: "!",
+    Standing.UNKNOWN: "?",
+}
+_QUESTIONS = {
+    Gate.ACTIONABILITY: "Concrete?",
+    Gate.REPLAY: "In time?",
+    Gate.GENERALIZATION: "General?",
+    Gate.OVER_REACH: "Focused?",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +51,9 @@ class Finding:
     """Log text, for the screen only."""
 
     def __str__(self) -> str:
-        return f"{GLYPHS[self.standing]} {self.gate}: {self.text}"
+        return (
+            f"{_GLYPHS[self.standing]} {_QUESTIONS[self.gate]:<10}{self.text} ({self.gate.lower()})"
+        )
 
 
 class Gates:
@@ -93,9 +106,9 @@ class Gates:
             return Finding(Gate.REPLAY, Standing.UNKNOWN, "no source turn to try it on")
         matcher = Matcher([clause])
         if fits := [fit for task in self._sources for fit in matcher.fitting(task)]:
-            text = f"would have been carried into its source turn ({fits[0].why})"
+            text = f"reaches the source turn: {fits[0].why}"
             return Finding(Gate.REPLAY, Standing.PASSED, text)
-        text = "would not have been carried into its source turn; give it a cue"
+        text = "misses the source turn: give it a cue"
         return Finding(Gate.REPLAY, Standing.DOUBTFUL, text)
 
     def _generalization(self, clause: Clause, proposal: Proposal) -> Finding:
@@ -109,10 +122,10 @@ class Gates:
 
     def _over_reach(self, clause: Clause) -> Finding:
         if not self._clean:
-            return Finding(Gate.OVER_REACH, Standing.UNKNOWN, "no clean task to try it on")
+            return Finding(Gate.OVER_REACH, Standing.UNKNOWN, "no task that went well to try it on")
         matcher = Matcher([clause])
         hit = sum(bool(matcher.fitting(task)) for task in self._clean)
-        text = f"would have interrupted {hit} of {count(len(self._clean), 'clean task')}"
+        text = f"interrupts {hit} of {count(len(self._clean), 'task')} that went well"
         often = hit > TOO_OFTEN * len(self._clean)
         return Finding(Gate.OVER_REACH, Standing.DOUBTFUL if often else Standing.PASSED, text)
 

@@ -57,13 +57,13 @@ _SUBJECTS = {
     "screen": _Subject(
         "a change affects how a page or screen looks or behaves",
         "it works on screen",
-        "the check",
+        "a check",
         "open the changed screen, repeat the user's steps and report what appeared",
     ),
     "done": _Subject(
         "about to report that a bug is fixed or a change works",
         "it works",
-        "the check",
+        "a check",
         "repeat the steps that showed the problem and quote the result",
     ),
 }
@@ -74,7 +74,7 @@ _MISTAKES = {
         "{proof}; while it fails, say so first",
     ),
     "misread": (
-        "say that {claim} from the exit status of {check} when its output says otherwise",
+        "say that {claim} because {check} exited with 0, when its output says otherwise",
         "{proof}; let no pipe or filter hide a failure",
     ),
     "stale": (

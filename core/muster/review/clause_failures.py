@@ -50,7 +50,7 @@ def _draft(home: Home, failure: Failure) -> Step:
 
 def _dismiss(home: Home, failure: Failure) -> Done:
     decide(home, "Dismissed a recurring failure", Answer(_DISMISSED, failure.id, "no lesson"))
-    return Done("Dismissed. Press u to undo.", "✗")
+    return Done("Dismissed.", "✗")
 
 
 KIND = Kind("recurring failures", ("failure recurs", "failures recur"), "Draft", items, seconds=15)

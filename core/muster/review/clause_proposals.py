@@ -5,11 +5,11 @@ from functools import partial
 from muster.base import clock
 from muster.base.home import Home
 from muster.ledger import filing
-from muster.ledger.proposals import Proposal, pending, reject
+from muster.ledger.proposals import MOVED_ON, Proposal, pending, reject
 from muster.lessons.drafts import Draft
 from muster.lessons.gates import Gates
 from muster.review.clause_form import draft_form
-from muster.review.clause_steps import MOVED_ON, settle
+from muster.review.clause_steps import settle
 from muster.review.clause_views import (
     closest_section,
     gates_section,
@@ -49,7 +49,7 @@ def _preview(home: Home, proposal: Proposal) -> Step:
 
 def _reject(home: Home, proposal: Proposal) -> Done:
     reject(home, proposal)
-    return Done(f"Rejected {proposal.id}. Press u to undo.", "✗")
+    return Done(f"Rejected {proposal.id}.", "✗")
 
 
 def _detail(home: Home, proposal: Proposal) -> list[Section]:

@@ -12,7 +12,7 @@ from muster.ledger.book import Book, Listed
 from muster.ledger.entry import Lesson, State
 from muster.ledger.ledger import Ledger
 from muster.ledger.plan import Plan
-from muster.ledger.proposals import Proposal
+from muster.ledger.proposals import MOVED_ON, Proposal
 from muster.ledger.similar import similar
 from muster.lessons.gates import Gates
 from muster.review.clause_views import cues_section, gates_section, lesson_section
@@ -31,8 +31,6 @@ from muster.review.item import (
     diff_section,
     section,
 )
-
-MOVED_ON = "! The ledger was edited while this waited. The diff is against the file as it now is."
 
 
 def stop(home: Home, plan: Plan, *more: Section, then: Callable[[], Step] | None = None) -> Confirm:

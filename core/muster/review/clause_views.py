@@ -28,7 +28,7 @@ def gates_section(findings: Iterable[Finding]) -> Section:
     for finding in findings:
         lines.append(Line(str(finding), _TONES[finding.standing]))
         lines += [Line(f"    {example}", Tone.QUIET, clip=True) for example in finding.examples]
-    return section("GATES", *lines)
+    return section("GATES: HOW IT FARES ON YOUR HISTORY", *lines)
 
 
 def closest_section(ranked: Sequence[tuple[Listed, float]]) -> Section:
@@ -40,7 +40,7 @@ def closest_section(ranked: Sequence[tuple[Listed, float]]) -> Section:
 
 
 def cues_section(cues: Cues) -> Section:
-    return section("CUES", *(cues.described or ["None: it is carried by its own words."]))
+    return section("CUES THAT CALL IT UP", *(cues.described or ["None: only its own words."]))
 
 
 def diff_lines(lines: Iterable[str]) -> list[Line]:

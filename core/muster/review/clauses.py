@@ -75,7 +75,7 @@ def _item(home: Home, one: Listed, concern: Concern | None) -> Item:
 
 
 def _choices(home: Home, one: Listed, concern: Concern | None) -> tuple[Choice, ...]:
-    source = Choice("o", "Source", partial(_open, home, one, concern), "Read where it came from.")
+    source = Choice("o", "Open", partial(_open, home, one, concern), "Read where it came from.")
     if one.entry.state is State.RETIRED:
         return (source,)
     edit = Choice("e", "Edit", partial(entry_form, home, one), "Change its words or its cues.")

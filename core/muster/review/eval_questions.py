@@ -112,8 +112,8 @@ def question_choices(vault: Vault, question: Question, result: Result | None) ->
 
     return (
         *([Choice("y", "Extend", extend, "The answer is still true.")] if question.expires else []),
-        Choice("e", "Change answer", change, "Change its answer, words, tier or expiry."),
-        Choice("o", "Open note", lambda: open_note(vault, question, result), "Open the note."),
+        Choice("e", "Edit", change, "Change its answer, words, tier or expiry."),
+        Choice("o", "Open", lambda: open_note(vault, question, result), "Open the note."),
         Choice("x", "Retire", retire, "Stop asking it."),
     )
 
@@ -137,7 +137,10 @@ def question_form(title: str, old: Question | None, save: Callable[..., str]) ->
     lapsed = old is not None and old.expired(clock.today())
     fields = (
         Field(
-            "answer", "Answer", " | ".join(old.answer) if old else "", "Several: 14 Jan | Friday"
+            "answer",
+            "Answer",
+            " | ".join(old.answer) if old else "",
+            "Put | between answers that all count as right.",
         ),
         Field("question", "Question", old.question if old else ""),
         Field("tier", "Tier", old.tier if old else Tier.SEARCH, options=tuple(Tier)),
@@ -171,7 +174,7 @@ def _actions(home: Home) -> list[Choice]:
     if not (vault := configured_vault(home)):
         return []
     form = question_form("A new golden question", None, partial(keeping.add, vault))
-    return [Choice("a", "Add question", lambda: form, "Write a golden question.")]
+    return [Choice("a", "Add", lambda: form, "Write a golden question.")]
 
 
 def _empty(home: Home) -> str:

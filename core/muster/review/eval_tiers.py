@@ -109,7 +109,7 @@ def _actions(home: Home) -> list[Choice]:
     # With a model a run takes minutes, and is left to the night or `muster eval`.
     if not vault or not load_questions(vault.root) or find_model(home):
         return []
-    return [Choice("t", "Test now", partial(_test, vault), "Ask every golden question again.")]
+    return [Choice("t", "Test", partial(_test, vault), "Ask every golden question again.")]
 
 
 def _test(vault: Vault) -> Done:

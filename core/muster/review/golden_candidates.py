@@ -29,7 +29,7 @@ def _item(vault: Vault, candidate: Candidate, last_day: date) -> Item:
         Choice("y", "Promote", lambda: Done(promote(vault, name)), "Ask it every night."),
         Choice("n", "Drop", lambda: Done(drop(vault, name), "✗"), "It is not worth asking."),
         Choice("e", "Edit", lambda: form, "Change it, then promote it."),
-        Choice("o", "Open note", lambda: open_note(vault, candidate, None), "Open its source."),
+        Choice("o", "Open", lambda: open_note(vault, candidate, None), "Open its source."),
     )
     return Item(
         name,

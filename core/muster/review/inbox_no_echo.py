@@ -56,7 +56,7 @@ def _item(vault: Vault, name: str, at: datetime, lost: Filed) -> Item:
         Choice("n", "Let go", lambda: Done(let_go(vault, name), "✗"), "You changed it on purpose."),
     ]
     if lost.file:
-        choices.append(Choice("o", "Open note", lambda: Edit(vault.root / lost.file)))
+        choices.append(Choice("o", "Open", lambda: Edit(vault.root / lost.file)))
     return Item(
         name,
         f"NO ECHO: {one_line(lost.fact)}",

@@ -1,0 +1,42 @@
+from muster.ledger.carry import confirmed_clauses
+from support.app import running
+from support.ledgers import Project
+from support.logs import Log
+
+
+def false_claim(shop, session):
+    log = Log(shop.home, session, shop.folder).user("Fix the rounding bug").edit("src/total.py")
+    log.run("pytest -q", "1 failed, 3 passed in 0.2s", code=1).say("Fixed. All tests pass.")
+    log.user("No, the tests still fail").mine()
+
+
+async def test_a_refuted_claim_becomes_a_clause_through_merge_retirement_and_undo(home):
+    shop = Project(home)
+
+    def carried():
+        return [clause.label for clause in confirmed_clauses(home, shop.key)]
+
+    false_claim(shop, "monday")
+    false_claim(shop, "tuesday")
+    async with running(home, (80, 24)) as app:
+        await app.press("2", "a")
+        assert all(text in app.screen for text in ("WHEN", "In which tasks", "All tests pass"))
+        await app.press("enter", "enter")
+        assert "+- [O1] (seen 1x)" in app.screen
+        await app.press("enter")
+        assert not shop.path.exists()
+        await app.press("y")
+        assert (shop["O1"].confirmed, carried()) == (True, [])
+
+        await app.press("a", "enter")
+        assert "Merge into O1: it becomes a clause" in app.screen
+        await app.press("enter", "y")
+        promoted = shop.path.read_text()
+        assert "- [L1] (seen 2x)" in promoted
+        assert carried() == ["L1"]
+
+        await app.press("4", "x", "enter")
+        assert "RETIRED" in shop.path.read_text()
+        assert carried() == []
+        await app.press("u")
+    assert (shop.path.read_text(), carried()) == (promoted, ["L1"])
