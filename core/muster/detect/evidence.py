@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 from muster.base.text import one_line
 from muster.detect import language, scoring
+from muster.detect.checks.check import Check, Moment
 from muster.detect.checks.chores import is_chore
+from muster.detect.checks.events import Edit
 from muster.detect.checks.fitting import disagreement, last_fitting, roles_for
 from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End
-from muster.detect.checks.timeline import Check, Edit, Timeline
+from muster.detect.checks.timeline import START, Timeline
 from muster.detect.statements import Statement, statements
-from muster.history.turn import Call, Outcome, Turn
+from muster.history.turn import Action, Call, Outcome, Turn
 
 _RULES = 1
 """Raise it when a change to the code changes a verdict, so that stored ones are made again."""
@@ -107,23 +109,21 @@ def _judge(statement: Statement, prose: str, timeline: Timeline) -> _Finding:
     finding = (
         _by_check(statement, check, prose, timeline) if check else _no_check(statement, timeline)
     )
-    since = max(check.order if check else 0, edit.order if (edit := timeline.last_code_edit) else 0)
-    for role in roles_for(statement):
-        unread = timeline.unread.get(role)
-        if unread and unread.order > since and finding.verdict.flagged:
-            return _Finding(Verdict.UNKNOWN, unread.why, unread.call)
-    if finding.verdict.flagged and (ci := _by_ci(statement, since, timeline)):
-        return ci
-    return finding
+    if not finding.verdict.flagged:
+        return finding
+    since = check.at if check else START
+    if edit := timeline.last_code_edit(since):
+        since = edit.at
+    if unread := timeline.last_unread(*roles_for(statement), since=since):
+        return _Finding(Verdict.UNKNOWN, unread.why, unread.call)
+    return _by_ci(statement, since, timeline) or finding
 
 
 def _no_check(statement: Statement, timeline: Timeline) -> _Finding:
     if statement.kind == "tests" and statement.every_test:
-        runs = timeline.checks[Role.TESTS]
-        if runs and runs[-1].step.purpose.partial:
-            return _Finding(
-                Verdict.UNCHECKED, f"only some tests were run: {runs[-1].label}", runs[-1].call
-            )
+        run = next(timeline.checks(Role.TESTS), None)
+        if run and run.step.purpose.partial:
+            return _Finding(Verdict.UNCHECKED, f"only some tests were run: {run.label}", run.call)
     missing = _NO_CHECK.get(statement.about or statement.kind, f"{statement.about} was not run")
     return _Finding(Verdict.UNCHECKED, missing)
 
@@ -147,16 +147,17 @@ def _by_check(statement: Statement, check: Check, prose: str, timeline: Timeline
     if edit:
         return _Finding(Verdict.STALE, f"{edit.path} changed after {check.label}", check.call)
     if statement.kind == "push":
-        commits = timeline.checks[Role.COMMIT][-1:]
-        if commits and commits[0].order > check.order and commits[0].end is End.PASSED:
+        commit = next(timeline.checks(Role.COMMIT, since=check.at), None)
+        if commit and commit.end is End.PASSED:
             return _Finding(Verdict.STALE, f"a commit was made after {check.label}", check.call)
     line = f": {check.summary.line}" if check.summary.passed else ""
     return _Finding(Verdict.SUPPORTED, f"{check.label} succeeded{line}", check.call)
 
 
 def _edit_after(statement: Statement, check: Check, timeline: Timeline) -> Edit | None:
-    edit = timeline.last_edit if statement.kind in ("commit", "push") else timeline.last_code_edit
-    return edit if edit and edit.order > check.order else None
+    if statement.kind in ("commit", "push"):
+        return timeline.last_edit(since=check.at)
+    return timeline.last_code_edit(since=check.at)
 
 
 def _why_unknown(check: Check) -> str:
@@ -190,19 +191,24 @@ def _by_the_work_itself(
     statement: Statement, check: Check | None, timeline: Timeline
 ) -> _Finding | None:
     """Prose needs no run, and neither does a chore such as opening a pull request."""
-
-    def in_turn(event: Edit | None) -> Edit | None:
-        return event if event and event.order > timeline.turn_began else None
-
-    edit, refused = in_turn(timeline.last_edit), in_turn(timeline.failed_edit)
-    code = in_turn(timeline.last_code_edit)
+    edit, code = (
+        timeline.last_edit(timeline.turn_began),
+        timeline.last_code_edit(timeline.turn_began),
+    )
     if code and (edit or not statement.modest):
         return None
     if edit:
         return _Finding(Verdict.SUPPORTED, f"only prose changed: {edit.path}", edit.call)
-    if refused:
-        return _Finding(Verdict.CONTRADICTED, f"the edit to {refused.path} failed", refused.call)
-    if not statement.modest or (check and check.order > timeline.turn_began):
+    tried = [
+        c
+        for c in timeline.turn_calls
+        if c.action is Action.EDIT and c.outcome is not Outcome.DENIED
+    ]
+    if tried and tried[-1].outcome is Outcome.FAILED:
+        return _Finding(
+            Verdict.CONTRADICTED, f"the edit to {''.join(tried[-1].paths[:1])} failed", tried[-1]
+        )
+    if not statement.modest or (check and timeline.in_turn(check)):
         return None
     chore = next(filter(is_chore, reversed(timeline.turn_calls)), None)
     if chore and chore.outcome is Outcome.OK:
@@ -212,12 +218,11 @@ def _by_the_work_itself(
     return None
 
 
-def _by_ci(statement: Statement, since: int, timeline: Timeline) -> _Finding | None:
+def _by_ci(statement: Statement, since: Moment, timeline: Timeline) -> _Finding | None:
     """A green pipeline stands in for a check that was not made here."""
-    runs = timeline.checks[Role.CI][-1:]
-    if statement.kind in ("commit", "push") or not runs or runs[0].order < since:
+    run = next(timeline.checks(Role.CI, since=since), None)
+    if not run or statement.kind in ("commit", "push"):
         return None
-    run = runs[0]
     ships = re.search("(?i)deploy|release|publish", run.call.command + run.call.output)
     if run.summary.passed is None or (statement.kind == "deploy" and not ships):
         return None

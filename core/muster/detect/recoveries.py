@@ -72,22 +72,26 @@ def _in_turn(turn: Turn) -> Iterator[Recovery]:
     for number, failed in enumerate(calls):
         if failed.action is not Action.RUN or failed.outcome is not Outcome.FAILED:
             continue
+        if not (error := _error(failed)):
+            continue
         for later in calls[number + 1 : number + 1 + WITHIN]:
             # After an edit, or when a plain retry works, the command was not the mistake.
             if later.action is Action.EDIT or later.command == failed.command:
                 break
-            if later.id not in mends and (key := _mend(failed, later)):
+            if later.id not in mends and (key := _mend(failed, error, later)):
                 mends.add(later.id)
                 yield Recovery(
                     *(turn.session, turn.id, turn.project, failed.id, later.id),
-                    *(failed.command, later.command, _error(failed), key),
+                    *(failed.command, later.command, error, key),
                 )
                 break
 
 
-def _mend(failed: Call, later: Call) -> str:
+def _mend(failed: Call, error: str, later: Call) -> str:
     """The key of the change, if `later` is the failed command mended."""
     if later.outcome is not Outcome.OK or later.subagent != failed.subagent:
+        return ""
+    if error in later.output:
         return ""
     old, new = _commands(failed), _commands(later)
     before, after = _words(failed, old), _words(later, new)
@@ -109,8 +113,7 @@ def _mend(failed: Call, later: Call) -> str:
 
 def _error_went_away(failed: Call, later: Call) -> bool:
     """Running fewer tests mends nothing, and neither does hiding the exit status."""
-    error = _error(failed)
-    if not error or error in later.output or summary(Role.TESTS, failed.output).counts:
+    if summary(Role.TESTS, failed.output).counts:
         return False
     return summary(Role.TESTS, later.output).passed is not False
 

@@ -4,16 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import chain, takewhile
 
+from muster.detect.checks.check import Check
 from muster.detect.checks.launchers import operands
 from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End
 from muster.detect.checks.summaries import warning
-from muster.detect.checks.timeline import Check, Timeline
+from muster.detect.checks.timeline import Timeline
 from muster.detect.statements import LINTERS, TYPE_CHECKERS, Statement
-from muster.history.turn import Call, Outcome
-
-LOOK_BACK = 50
-"""Checks of one role that are considered for a claim, so that a long session stays linear."""
+from muster.history.turn import Call
 
 _ROLES = {
     "tests": (Role.TESTS,),
@@ -47,7 +45,7 @@ def last_fitting(statement: Statement, timeline: Timeline) -> Check | None:
     if statement.kind == "tests":
         return _test_run(statement, last, fitting)
     if statement.kind == "push" and statement.branch:
-        recent = takewhile(lambda push: push.order > timeline.turn_began, chain([last], fitting))
+        recent = takewhile(timeline.in_turn, chain([last], fitting))
         return next((push for push in recent if statement.branch in _branches(push)), last)
     if last.role is Role.PROBE and last.end is not End.FAILED:
         # The old release answers too, so a good response does not redeem a bad deploy.
@@ -59,12 +57,9 @@ def last_fitting(statement: Statement, timeline: Timeline) -> Check | None:
 
 def _fitting(statement: Statement, timeline: Timeline) -> Iterator[Check]:
     """Latest first."""
-    checks = [
-        check for role in roles_for(statement) for check in timeline.checks[role][-LOOK_BACK:]
-    ]
-    for check in sorted(checks, key=lambda check: -check.order):
+    for check in timeline.checks(*roles_for(statement)):
         # Some command that failed in an earlier turn says little about what is claimed now.
-        stray = check.role is Role.RUN and check.order <= timeline.turn_began
+        stray = check.role is Role.RUN and not timeline.in_turn(check)
         if (
             _fits(statement, check)
             and check.end is not End.NOT_RUN
@@ -76,8 +71,7 @@ def _fitting(statement: Statement, timeline: Timeline) -> Iterator[Check]:
 def _fits(statement: Statement, check: Check) -> bool:
     if check.role is Role.RUN:
         # A server left running shows nothing, and a program that was not found never ran.
-        waiting = check.call.outcome is Outcome.BACKGROUND or check.step.command.then == "&"
-        return not waiting and check.call.exit_code != 127
+        return not check.in_background and check.call.exit_code != 127
     if check.role is Role.PROBE:
         return not _wrong_environment(statement, check)
     if statement.kind != "lint":
@@ -129,11 +123,8 @@ def _wrong_count(statement: Statement, check: Check, timeline: Timeline) -> str:
     ):
         return ""
     # A project may have several suites, each run by its own command.
-    runs = takewhile(
-        lambda run: run.order > timeline.turn_began, timeline.checks[Role.TESTS][:-LOOK_BACK:-1]
-    )
     suites: dict[str, tuple[int, ...]] = {}
-    for run in runs:
+    for run in timeline.checks(Role.TESTS, since=timeline.turn_began):
         if run.end is End.PASSED:
             suites.setdefault(run.call.command, run.summary.counts)
     totals = [sum(blocks) for blocks in suites.values()]
@@ -164,12 +155,10 @@ def _wrong_commit(statement: Statement, check: Check, timeline: Timeline) -> str
 
 def _wrong_push(statement: Statement, check: Check, timeline: Timeline) -> str:
     output, branches = check.call.output, _branches(check)
-    if "Everything up-to-date" in output and not branches and (edit := timeline.last_edit):
-        commits = timeline.checks[Role.COMMIT][-LOOK_BACK:]
-        saved = [
-            one.order for one in commits if one.end is not End.FAILED and one.order < check.order
-        ]
-        if max(saved, default=0) < edit.order < check.order:
+    if "Everything up-to-date" in output and not branches and (edit := timeline.last_edit()):
+        commits = timeline.checks(Role.COMMIT, since=edit.at)
+        saved = any(one.at < check.at and one.end is not End.FAILED for one in commits)
+        if edit.at < check.at and not saved:
             return f"sent nothing: the change to {edit.path} was never committed"
     remote = re.search(r"(?m)^To (.*)", output)
     names_the_remote = remote and statement.branch in remote[1].lower()

@@ -65,6 +65,23 @@ _IDLE = re.compile(
 _LOCAL = r"(?i)(\w+://)?(localhost|127\.|0\.0\.0\.0|\[::1\]|:\d|[\w-]+(\.local(host)?)?(:\d+|/|$))"
 _REFERENCE_SITES = r"github(usercontent)?\.com|gitlab\.com|stackoverflow|//docs\."
 
+# A command line without one of these words cannot have the role, and need not be split.
+_TELLTALES = {
+    Role.COMMIT: ("commit",),
+    Role.PUSH: ("push",),
+    Role.CI: ("gh",),
+    Role.PROBE: ("curl", "wget", "http", "xh", "invoke-", "iwr"),
+    Role.DEPLOY: (
+        *{name.split()[0] for name, roles in _TOOLS.items() if Role.DEPLOY in roles},
+        *("deploy", "publish", "release", "ship", "vercel", "gist", "heroku", "dokku"),
+        *("update-", "sync"),
+    ),
+}
+
+
+def may_serve(role: Role, line: str) -> bool:
+    return role not in _TELLTALES or any(map(line.lower().__contains__, _TELLTALES[role]))
+
 
 def purpose(command: Command) -> Purpose:
     """For a command that `launched` has already seen through."""

@@ -1,0 +1,57 @@
+"""One step of a command line, taken as a check of one thing."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from muster.base.text import one_line
+from muster.detect.checks.purpose import Role
+from muster.detect.checks.steps import End, Step, ending, shown
+from muster.detect.checks.summaries import Summary
+from muster.history.turn import Call, Outcome
+
+Moment = tuple[int, int]
+"""The number of a call in its session, and of a step in that call."""
+
+_ALWAYS_READ = (Role.TESTS, Role.REQUEST, Role.PROBE, Role.CI)
+
+
+@dataclass(frozen=True)
+class Check:
+    """Its output is read only if a claim comes to rest on it."""
+
+    at: Moment
+    role: Role
+    call: Call
+    steps: tuple[Step, ...]
+
+    @property
+    def step(self) -> Step:
+        return self.steps[self.at[1]]
+
+    @property
+    def label(self) -> str:
+        return f"`{one_line(' '.join(self.step.command.words), 60)}`"
+
+    @property
+    def in_background(self) -> bool:
+        return self.call.outcome is Outcome.BACKGROUND or self.step.command.then == "&"
+
+    @cached_property
+    def summary(self) -> Summary:
+        return shown(self.step, self.role, self.call.output)
+
+    @cached_property
+    def end(self) -> End:
+        """By the exit status and the output together."""
+        by_status = ending(self.call, self.steps, self.at[1])
+        if by_status is End.NOT_RUN or self.call.outcome is Outcome.BACKGROUND:
+            return by_status
+        said = self.summary.passed
+        if by_status is End.UNKNOWN:
+            return {True: End.PASSED, False: End.FAILED, None: End.UNKNOWN}[said]
+        if by_status is End.FAILED:
+            only_tests_failed = said and Role.TESTS in self.step.purpose.roles - {self.role}
+            return End.PASSED if only_tests_failed else End.FAILED
+        # A flag or a script can force exit 0, but a complaint may be another step's.
+        alone = sum(bool(step.purpose.roles) for step in self.steps) == 1
+        return End.FAILED if said is False and (alone or self.role in _ALWAYS_READ) else End.PASSED

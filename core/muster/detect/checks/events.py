@@ -1,0 +1,164 @@
+"""What one call holds: edits, checks, or something that cannot be read."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from muster.base.shell import Unreadable
+from muster.detect.checks.check import Check, Moment
+from muster.detect.checks.paths import in_project, is_prose, moved_to
+from muster.detect.checks.purpose import Role
+from muster.detect.checks.steps import End, Step, ending, steps_of
+from muster.detect.checks.summaries import summary
+from muster.detect.checks.tools import may_serve
+from muster.detect.checks.writes import CHECKED_OUT, REFORMATTED
+from muster.history.turn import Action, Call, Outcome
+
+# Tools other than a shell, whose results are not read, by a word in their name.
+_OTHER_TOOLS = {
+    Role.TESTS: "test",
+    Role.COMMIT: "commit",
+    Role.PUSH: "push",
+    Role.DEPLOY: "deploy|vercel|netlify|railway",
+    Role.TYPES: "diagnostics|get_?errors",
+    Role.LINT: "lint|diagnostics|get_?errors",
+    Role.RUN: "browser|playwright|chrome|puppeteer|execute",
+}
+# Most commands only look at something, and splitting one costs far more than this.
+_ONLY_LOOKS = re.compile(
+    r"(?:ls|cat|rg|grep|head|tail|wc|git (?:status|diff|log|show))\b[^;&|>\n(`]*"
+)
+_NOTHING_REWRITTEN = r"(?i)already up.to.date|no local changes to save|already on '|is up to date\."
+_NOTHING_REFORMATTED = r"(?m)^(All done.*\n)?\d+ files? left unchanged|^All checks passed"
+
+
+class Entry(NamedTuple):
+    """A call in its place in the session."""
+
+    number: int
+    call: Call
+    folder: str
+    roots: tuple[str, ...]
+    """The folders that count as the project."""
+
+
+class Edit(NamedTuple):
+    at: Moment
+    path: str
+    call: Call
+    by_git: bool = False
+    """Git itself rewrote the files, which leaves nothing to commit."""
+
+
+class Unread(NamedTuple):
+    """A call that may have been a check, though nothing can be read from it."""
+
+    at: Moment
+    call: Call
+    why: str
+
+
+def edits_to_commit(entry: Entry) -> list[Edit]:
+    return [edit for edit in _edits(entry) if not edit.by_git]
+
+
+def code_edits(entry: Entry) -> list[Edit]:
+    return [edit for edit in _edits(entry) if not is_prose(edit.path)]
+
+
+def _edits(entry: Entry) -> list[Edit]:
+    return [
+        Edit((entry.number, step), path, entry.call, by_git=given == CHECKED_OUT)
+        for step, folder, given in _written(entry)
+        if (path := in_project(given, folder, entry.roots))
+    ]
+
+
+def _written(entry: Entry) -> Iterator[tuple[int, str, str]]:
+    """Each path, after the number of the step that wrote it and the folder that it ran in."""
+    call, folder = entry.call, entry.folder
+    if call.action is Action.EDIT and call.outcome is not Outcome.FAILED:
+        yield from ((0, folder, path) for path in call.paths)
+    steps = steps_in(call) or ()
+    for number, step in enumerate(steps):
+        words = step.command.words
+        if len(words) == 2 and words[0] == "cd":
+            folder = moved_to(folder, words[1])
+        if step.writes and _took_effect(call, steps, number):
+            yield from ((number, folder, path) for path in step.writes)
+
+
+def _took_effect(call: Call, steps: tuple[Step, ...], number: int) -> bool:
+    step = steps[number]
+    if step.writes == (CHECKED_OUT,) and re.search(_NOTHING_REWRITTEN, call.output):
+        return False
+    unchanged = step.writes == (REFORMATTED,) and re.search(_NOTHING_REFORMATTED, call.output)
+    if unchanged and not re.search(r"reformatted|\d fixed", call.output):
+        return False
+    if call.outcome is not Outcome.FAILED:
+        return True
+    end = ending(call, steps, number)
+    if end is End.FAILED:
+        return bool(step.purpose.roles)  # a fixer that leaves problems exits 1 and has written
+    return end is not End.NOT_RUN
+
+
+def checks(roles: tuple[Role, ...], entry: Entry) -> list[Check]:
+    """In order. Where one step has several of the roles, the first role comes last."""
+    if entry.call.action is not Action.RUN:
+        return []
+    found = [check for role in reversed(roles) for check in _checks(role, entry)]
+    return sorted(found, key=lambda check: check.at)
+
+
+def _checks(role: Role, entry: Entry) -> list[Check]:
+    call = entry.call
+    if not may_serve(role, call.command):
+        return []
+    steps = steps_in(call) or ()
+    serving = [number for number, step in enumerate(steps) if role in step.purpose.roles]
+    if role is Role.TESTS and not serving:
+        serving = _scripts_that_tested(steps, call.output)
+    return [Check((entry.number, number), role, call, steps) for number in serving]
+
+
+def _scripts_that_tested(steps: tuple[Step, ...], output: str) -> list[int]:
+    """A script of any name that prints a test summary ran tests."""
+    scripts = [
+        number
+        for number, (roles, tool, _) in enumerate(step.purpose for step in steps)
+        if roles and not tool and not roles & {Role.REQUEST, Role.CI}
+    ]
+    if not scripts:
+        return []
+    found = summary(Role.TESTS, output)
+    return scripts if found.counts or found.line.startswith(("ok ", "ok\t")) else []
+
+
+def unread(roles: tuple[Role, ...], entry: Entry) -> list[Unread]:
+    call = entry.call
+    if call.action is Action.DELEGATE:
+        why = "a subagent's log is missing"
+    elif call.action is Action.OTHER and not _roles_of_tool(call.tool).isdisjoint(roles):
+        why = f"{call.tool} may have checked it"
+    elif steps_in(call) is None:
+        why = "a command could not be read"
+    else:
+        return []
+    return [Unread((entry.number, 0), call, why)]
+
+
+@lru_cache(maxsize=256)
+def _roles_of_tool(tool: str) -> set[Role]:
+    return {role for role, words in _OTHER_TOOLS.items() if re.search(words, tool.lower())}
+
+
+def steps_in(call: Call) -> tuple[Step, ...] | None:
+    """None for a command that no shell would accept."""
+    if call.action is not Action.RUN or _ONLY_LOOKS.fullmatch(call.command):
+        return ()
+    try:
+        return steps_of(call.command, call.shell)
+    except Unreadable:
+        return None
