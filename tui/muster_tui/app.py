@@ -53,9 +53,11 @@ class MusterApp(App[str]):
             remembered = (home.data / "theme").read_text(encoding="utf-8").strip()
         self.theme = remembered if remembered in self.available_themes else THEMES[0].name
 
+    def get_default_screen(self) -> ReviewScreen:
+        return self.review
+
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, self._remember_theme)
-        self.push_screen(self.review)
 
     def _remember_theme(self, theme: Theme) -> None:
         with suppress(OSError):

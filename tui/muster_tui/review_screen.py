@@ -46,14 +46,17 @@ class ReviewScreen(FetchingScreen):
     def compose(self) -> ComposeResult:
         yield self.tabs
         yield self.today
-        yield self.pane
-        yield self.box
         yield Horizontal(self.status, id="status-line")
         yield self.keys
 
     def on_mount(self) -> None:
         self.draw()
-        self.call_after_refresh(self.fetch)
+        self.call_after_refresh(self._after_first_frame)
+
+    async def _after_first_frame(self) -> None:
+        await self.mount(self.pane, self.box, after=self.today)
+        self.draw()
+        self.fetch()
 
     def on_resize(self) -> None:
         self.draw()

@@ -35,7 +35,7 @@ class Steps:
 
     def follow(self, step: Step, key: str) -> None:
         if isinstance(step, Done | Edit):
-            while len(self.app.screen_stack) > 2:
+            while len(self.app.screen_stack) > 1:
                 self.app.pop_screen()
             self.finished(step if isinstance(step, Done) else self._edit(step))
         else:
