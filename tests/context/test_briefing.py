@@ -1,7 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from muster.context.briefing import CLIENT_CAP, Piece, Tier, brief
+from muster.context.briefing import Piece, Tier, brief
+from muster.context.given import CLIENT_CAP
 
 TIERS = st.sampled_from([Tier.TASK, Tier.TASK_MEMORY, Tier.LASTING])
 PIECES = st.lists(st.tuples(TIERS, st.sampled_from("abc"), st.integers(1, 4_000)), max_size=12)

@@ -2,8 +2,8 @@
 
 import codecs
 import re
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from muster.base.change import Change, line_edits, read_bytes
 from muster.base.errors import MusterError
@@ -23,8 +23,7 @@ _STRAY = re.compile("[\udc80-\udcff]")
 _LINE_END = re.compile(r"\r*\n|\r")
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
+class Document(NamedTuple):
     path: Path
     raw: bytes | None
     """None when the file does not exist."""

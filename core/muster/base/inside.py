@@ -16,6 +16,8 @@ def work_root(folder: Path) -> Path:
 
 
 def is_inside(root: Path, path: Path) -> bool:
+    if "\0" in str(path):
+        return False
     real, top = (os.path.join(os.path.realpath(one), "") for one in (path, root))
     # .git/config can hold a token.
     return real.startswith(top) and ".git" not in real[len(top) :].lower().split(os.sep)

@@ -18,6 +18,11 @@ STOP_WORDS = frozenset(
 _CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
 # Compiled on first use: a character range this wide takes milliseconds, and hooks import this.
 _CJK_RUN = f"[{_CJK}]+"
+_VOWELS = frozenset("aeiouy")
+_ENDINGS = {
+    ending[-2:]: (ending, shortest_root)
+    for ending, shortest_root in (("ing", 3), ("ed", 3), ("ment", 5), ("ion", 5), ("ly", 5))
+}
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -52,12 +57,11 @@ def stem(word: str) -> str:
         word = word[:-3] + "y"
     elif word.endswith("s") and not word.endswith(("ss", "us", "is")):
         word = word[:-1]
-    for ending, shortest in (("ing", 3), ("ed", 3), ("ment", 5), ("ion", 5), ("ly", 5)):
-        root = word.removesuffix(ending)
-        if root != word and len(root) >= shortest and re.search("[aeiouy]", root):
+    if ending := _ENDINGS.get(word[-2:]):
+        root = word.removesuffix(ending[0])
+        if root != word and len(root) >= ending[1] and not _VOWELS.isdisjoint(root):
             doubled = len(root) > 3 and root[-1] == root[-2] and root[-1] not in "lsfz"
             word = root[:-1] if doubled else root
-            break
     return word.removesuffix("e") if len(word) > 3 else word
 
 

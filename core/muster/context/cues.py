@@ -1,32 +1,49 @@
-"""What a path or a command sets off. On the pre-tool path, so it reads only a prepared cache."""
+"""What a path or a command sets off, worded in advance. On the pre-tool path."""
 
-import marshal
 import os
 
+from muster.base.lean_json import dumps, loads
 from muster.ledger.touch import runs_command, touches_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
-    Stamp = list[tuple[int, int] | None]
+    Versions = dict[str, str]
 
 _FORMAT = 1
-_REPOSITORY_FILES = ("Atlas.md", "triggers.md")
 
 
 class Cue:
     def __init__(
-        self, key: str, text: str, clause: str, paths: "Sequence[str]", commands: "Sequence[str]"
+        self,
+        key: str,
+        text: str,
+        paths: "Sequence[str]",
+        commands: "Sequence[str]",
+        clause: str = "",
+        document: str = "",
     ) -> None:
+        """It carries a clause, known by its ref, or points to a document, by its real path."""
         self.key, self.text, self.paths, self.commands = key, text, paths, commands
-        self.clause = clause
-        """The clause's ref; empty for a trigger."""
+        self.clause, self.document = clause, document
 
     def set_off_by(self, paths: "Sequence[str]", commands: "Sequence[str]") -> bool:
-        return any(runs_command(cue, one) for cue in self.commands for one in commands) or any(
-            touches_path(cue, path) for cue in self.paths for path in paths
-        )
+        ran = any(runs_command(cue, one) for cue in self.commands for one in commands)
+        if not (ran or any(touches_path(cue, path) for cue in self.paths for path in paths)):
+            return False
+        # Since this was prepared, the document may have come, gone or become a link.
+        document = self.document
+        return not document or (os.path.exists(document) and os.path.realpath(document) == document)
+
+
+class Prepared:
+    def __init__(self, cues: "list[Cue]", *, whole: bool, idle: bool) -> None:
+        self.cues = cues
+        self.whole = whole
+        """Every source could be read."""
+        self.idle = idle
+        """There is no clause and no trigger, so no prompt can call anything up."""
 
 
 def root_of(folder: str) -> str:
@@ -39,49 +56,50 @@ def root_of(folder: str) -> str:
     return above
 
 
-def stamp(data: str, root: str) -> "Stamp":
-    """Differs once a file that cues come from has changed."""
-    files = [os.path.join(root, name) for name in _REPOSITORY_FILES]
-    return [_version(path) for path in (*files, os.path.join(data, "decisions.db"))]
+def versions(paths: "Iterable[str]") -> "Versions":
+    return {path: _version(path) for path in paths}
 
 
-def prepared(data: str, cache: str, root: str) -> "list[Cue] | None":
-    """None when they need preparing again."""
-    now = stamp(data, root)
+def ever_prepared(cache: str, root: str) -> bool:
+    return os.path.exists(_path(cache, root))
+
+
+def prepared(cache: str, root: str) -> Prepared | None:
+    """None when there is nothing kept, or a file that it was made from has changed."""
     try:
         with open(_path(cache, root), "rb") as file:
-            *about, cues = marshal.loads(file.read())
-        return [Cue(**fields) for fields in cues] if about == [_FORMAT, root, now] else None
-    except (OSError, EOFError, TypeError, ValueError):
-        # No session has begun here. That is worth a slow call only if the repository has cues.
-        return None if any(now[: len(_REPOSITORY_FILES)]) and os.access(cache, os.W_OK) else []
+            about, made_from, cues, state = loads(file.read().decode())
+        if about == [_FORMAT, root] and versions(made_from) == made_from:
+            return Prepared([Cue(**fields) for fields in cues], **state)
+    except (OSError, TypeError, ValueError):
+        pass
+    return None
 
 
-def keep(cache: str, root: str, made_from: "Stamp", cues: "list[Cue]") -> None:
+def keep(cache: str, root: str, made_from: "Versions", ready: Prepared) -> None:
     from contextlib import suppress
     from pathlib import Path
 
-    from muster.base.change import read_bytes, write_atomically
+    from muster.base.change import write_atomically
     from muster.base.errors import MusterError
     from muster.base.home import private_folder
 
-    path = Path(_path(cache, root))
-    # Version 2 has no back-references, so equal values give equal bytes.
-    content = marshal.dumps([_FORMAT, root, made_from, [vars(cue) for cue in cues]], 2)
+    state = {"whole": ready.whole, "idle": ready.idle}
+    text = dumps([[_FORMAT, root], made_from, [vars(cue) for cue in ready.cues], state])
     with suppress(MusterError, OSError):  # a hook can do without
         private_folder(Path(cache))
-        if read_bytes(path) != content:
-            write_atomically(path, content)
+        write_atomically(Path(_path(cache, root)), text.encode())
 
 
 def _path(cache: str, root: str) -> str:
     number = int.from_bytes(os.fsencode(root), "big") % (2**61 - 1)  # a hash, with no import
-    return os.path.join(cache, "cues", f"{number:016x}")
+    return os.path.join(cache, "cues", f"{number:016x}.json")
 
 
-def _version(path: str) -> tuple[int, int] | None:
+def _version(path: str) -> str:
+    """An empty file is as good as none: merely reading a database makes an empty journal."""
     try:
         status = os.stat(path)
     except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
+        return ""
+    return f"{status.st_mtime_ns} {status.st_size}" if status.st_size else ""

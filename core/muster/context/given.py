@@ -6,8 +6,14 @@ An empty file marks each thing, since creating one is atomic: of parallel hooks,
 import os
 import time
 
+CLIENT_CAP = 10_000
+"""The most that one answer may tell: UTF-8 bytes to Codex, and characters to Claude Code."""
+
 SAID = "said-"
 """Opens the key of a line for the person, who unlike the model forgets nothing at a compaction."""
+
+COMPACTED = "compacted"
+"""Marks a session that has yet to be told again what it forgot."""
 
 _KEPT_SECONDS = 30 * 86_400
 

@@ -89,7 +89,8 @@ def vault_pieces(vault: Vault, project: str) -> list[Piece]:
     for line in reversed(memory.inbox):
         fact = f"{line.day}: {line.fact}" if line.day else line.fact
         found.append(("Not yet filed", INBOX, fact, "captured in this project"))
+    shown = {file: vault.home.short(vault.root / file) for file in {one[1] for one in found}}
     return [
-        Piece(Tier.LASTING, heading, vault.home.short(vault.root / file), text, why, rank)
+        Piece(Tier.LASTING, heading, shown[file], text, why, rank)
         for rank, (heading, file, text, why) in enumerate(found, start=_VAULT_RANK)
     ]

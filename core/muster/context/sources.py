@@ -1,9 +1,11 @@
 """Everything that an agent working in one folder could be given."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from muster.base import database
 from muster.base.document import Document
@@ -12,15 +14,16 @@ from muster.base.home import Home
 from muster.base.inside import MAX_BYTES, is_inside, read_inside, work_root
 from muster.base.project import project_key
 from muster.context import cues
-from muster.context.briefing import CLIENT_CAP, Piece, Tier, clause_piece, worded
+from muster.context.briefing import Piece, Tier, clause_piece, worded
+from muster.context.given import CLIENT_CAP
 from muster.context.settings import ContextSettings, context_settings
 from muster.history.settings import history_settings
 from muster.ledger.carry import MAX_CARRIED, Task, confirmed_clauses, fitting
 from muster.ledger.entry import Clause
-from muster.vault import triggers
-from muster.vault.folder import Vault, configured_vault
+from muster.vault.folder import TRIGGERS, Vault, configured_vault
 
-_SEARCHED_CHARACTERS = 10_000
+if TYPE_CHECKING:
+    from muster.context.pointers import Pointer
 
 
 class Sources:
@@ -88,35 +91,37 @@ class Sources:
         return [clause_piece(f.clause, f.why) for f in fitting(clauses, Task(prompt, previous))]
 
     def triggered(self, prompt: str) -> list[Piece]:
-        if not (prompt and self._triggers):
+        if not (prompt and self._pointers):
             return []
-        if len(prompt) > 2 * _SEARCHED_CHARACTERS:  # a request stands before or after a paste
-            prompt = f"{prompt[:_SEARCHED_CHARACTERS]} {prompt[-_SEARCHED_CHARACTERS:]}"
-        said, found = triggers.spoken(prompt), dict[str, Piece]()
-        for root, trigger in self._triggers:
-            if keyword := next((k for k in trigger.keywords if triggers.spoken(k) in said), None):
-                found |= {p.key: p for p in self._pointers(root, trigger, f"keyword {keyword}")}
-        return list(found.values())
+        from muster.context.pointers import by_keyword
+
+        return by_keyword(self._pointers, prompt, self._shown)
 
     def prepare_cues(self) -> None:
         """Word in advance whatever a path or command can set off, for the pre-tool hook."""
-        stamp = cues.stamp(str(self.home.data), str(self.root))
-        cued = [
-            (clause_piece(clause, ""), clause.cues.paths, clause.cues.commands)
-            for clause in self.clauses
+        cache, root = str(self.home.cache), str(self.root)
+        if (kept := cues.prepared(cache, root)) and kept.whole:
+            return
+        made_from = cues.versions(map(str, self._cue_files))
+        found = [
+            cues.Cue(piece.key, worded([piece]), one.cues.paths, one.cues.commands, one.ref)
+            for one in self.clauses
+            if one.cues.paths or one.cues.commands
+            for piece in [clause_piece(one, "")]
         ]
-        cued += [
-            (piece, trigger.paths, trigger.commands)
-            for root, trigger in self._triggers
-            if trigger.paths or trigger.commands
-            for piece in self._pointers(root, trigger, "")
+        found += filter(None, (pointer.cue(self._shown) for pointer in self._pointers))
+        whole = not self.problems
+        idle = whole and not (self.clauses or self._pointers)
+        cues.keep(cache, root, made_from, cues.Prepared(found, whole=whole, idle=idle))
+
+    @property
+    def _cue_files(self) -> list[Path]:
+        decisions = self.home.decisions_db
+        return [
+            *(decisions, Path(f"{decisions}-wal"), self.home.settings_file),
+            self.root / ".git" / "config",  # its remote names the project
+            *self._trigger_files,
         ]
-        prepared = [
-            cues.Cue(p.key, worded([p]), p.clause.ref if p.clause else "", paths, commands)
-            for p, paths, commands in cued
-            if paths or commands
-        ]
-        cues.keep(str(self.home.cache), str(self.root), stamp, prepared)
 
     def _task(self, given: Document | None) -> tuple[list[Piece], str]:
         from muster.context.task import DESCRIPTION, MEMORY, read_task, task_pieces
@@ -153,21 +158,20 @@ class Sources:
                     pieces += lasting.file_pieces(self._shown(path), text)
         return pieces
 
-    @cached_property
-    def _triggers(self) -> list[tuple[Path, triggers.Trigger]]:
-        found: list[tuple[Path, triggers.Trigger]] = []
-        for root in dict.fromkeys([self.root, self.vault.root if self.vault else self.root]):
-            with self.looking():
-                found += [(root, row) for row in triggers.read_triggers(root / triggers.NAME)]
-        return found
+    @property
+    def _trigger_files(self) -> list[Path]:
+        roots = [self.root, self.vault.root] if self.vault else [self.root]
+        return [root / TRIGGERS for root in dict.fromkeys(roots)]
 
-    def _pointers(self, root: Path, trigger: triggers.Trigger, why: str) -> Iterator[Piece]:
-        heading = "Documents for this work, named in"
-        source = self._shown(root / triggers.NAME)
-        for target in trigger.targets:
-            if not triggers.target_fault(root, target):
-                shown = self._shown(root / target) + "/" * target.endswith("/")
-                yield Piece(Tier.TRIGGER, heading, source, f"See {shown}", why)
+    @cached_property
+    def _pointers(self) -> "list[Pointer]":
+        found: list[Pointer] = []
+        for file in filter(os.path.lexists, self._trigger_files):
+            from muster.context.pointers import pointers_in
+
+            with self.looking():
+                found += pointers_in(file)
+        return found
 
     def _shown(self, path: Path) -> str:
         """A path that the agent can open from the repository's root."""

@@ -4,10 +4,9 @@ import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from muster.base import clock
 from muster.base.document import Document
@@ -27,8 +26,7 @@ _LISTS = {STEPS: "Done", DECISIONS: "Decided", FILES: "Changed"}
 _FINISHED = ("done", "finished", "complete", "completed", "closed")
 
 
-@dataclass(frozen=True, slots=True)
-class TaskMemory:
+class TaskMemory(NamedTuple):
     document: Document
     fields: dict[str, Any]
     """As the file has them, other tools' keys included."""

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from muster.base import clock
 from muster.base.change import Change, FileMovedOn, apply_all
@@ -54,8 +54,7 @@ class Answer:
     at: datetime = field(default_factory=lambda: clock.now(), compare=False)
 
 
-@dataclass(frozen=True, slots=True)
-class Decision:
+class Decision(NamedTuple):
     id: int
     summary: str
     answers: tuple[Answer, ...]

@@ -12,16 +12,12 @@ from muster.base.own_call import VARIABLE as MODEL_CALL
 from muster.hooks.dialects import DIALECTS
 from muster.hooks.event import Event
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muster.hooks.precompiled import Precompiled
-
 DEADLINE_SECONDS = 5
 MAX_PAYLOAD_BYTES = 50_000_000
 HANDLERS = {
     "tool": "tool",
     "start": "session",
-    "prompt": "session",
+    "prompt": "prompt",
     "compact": "session",
     "stop": "stop",
 }
@@ -38,28 +34,17 @@ def main(arguments: list[str]) -> None:
     _thread.start_new_thread(_give_up, (event,))
     try:
         payload = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES)
-        precompiled = _equip(event) if name != "tool" and _answers(event) else None
+        if name != "tool":
+            import site
+
+            site.main()  # the libraries that -S left out
         if output := respond(event, payload):
             sys.stdout.buffer.write(f"{output}\n".encode())
             sys.stdout.flush()
-        if precompiled:
-            precompiled.save()
     except Exception as error:
         event.fail(error)
     finally:
         os._exit(0)  # also spares the agent the interpreter's clean-up
-
-
-def _equip(event: Event) -> "Precompiled":
-    """Set this process up for a hook that is not on the pre-tool path."""
-    import site
-
-    site.main()  # the libraries that -S left out
-    from muster.hooks.precompiled import Precompiled
-
-    precompiled = Precompiled(event.cache)
-    precompiled.install()
-    return precompiled
 
 
 def respond(event: Event, payload: bytes) -> str:

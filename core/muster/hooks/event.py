@@ -82,6 +82,10 @@ class Event:
 
         return Home.find(self.env)
 
+    def tell(self, text: str) -> None:
+        """Add to what the model is told."""
+        self.context = "\n\n".join(filter(None, [self.context, text]))
+
     def log(self, kind: str, **fields: object) -> None:
         def append(folder: str, kind: str, **fields: object) -> None:
             hook_log.append(folder, kind, self.agent, self.session, self.folder, **fields)

@@ -56,6 +56,5 @@ def remember(event: Event, sources: Sources, facts: list[str]) -> None:
     for fact in facts:
         capture(vault, fact, project=project_name(sources.project))
     event.notice = f"Muster captured {count(len(facts), 'fact')} in {INBOX}."
-    told = "Muster has already captured what the user asked to remember. Do not capture it again."
-    event.context = "\n\n".join(filter(None, [event.context, told]))
+    event.tell("Muster has captured what the user asked to remember. Do not capture it again.")
     commit_capture(vault)

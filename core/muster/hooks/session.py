@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from muster.context.briefing import CLIENT_CAP, Piece, Tier, brief
-from muster.context.given import SAID
+from muster.context.briefing import Piece, Tier, brief
+from muster.context.given import CLIENT_CAP, COMPACTED, SAID
 from muster.context.sources import Sources
 from muster.hooks.event import Event
-from muster.hooks.remember import facts_in, remember
 from muster.ledger.carry import is_short
-
-_COMPACTED = "compacted"
 
 
 def start(event: Event) -> None:
@@ -26,13 +23,13 @@ def start(event: Event) -> None:
     _finish(event, sources)
 
 
-def prompt(event: Event) -> None:
-    if event.prompt.lstrip().startswith("<task-notification>"):
-        return  # the client's own words
+def answer_prompt(event: Event, facts: list[str]) -> None:
     sources = Sources(event.home, Path(event.folder))
-    if _COMPACTED in event.given.so_far():
+    if COMPACTED in event.given.so_far():
         _tell(event, sources, _opening(event, sources), sources.budget)
-    if facts := [] if event.subagent else facts_in(event.prompt):
+    if facts:
+        from muster.hooks.remember import remember
+
         with sources.looking():
             remember(event, sources, facts)
 
@@ -49,13 +46,13 @@ def prompt(event: Event) -> None:
 
 def compact(event: Event) -> None:
     """This event cannot speak to the model, so the next start or prompt does."""
-    event.given.claim(_COMPACTED)
+    event.given.claim(COMPACTED)
 
 
 def _opening(event: Event, sources: Sources) -> list[Piece]:
     """What a new, resumed or compacted session lacks. It is always told what is already done."""
     known, again = event.given.so_far(), []
-    if _COMPACTED in known:
+    if COMPACTED in known:
         again = [key for key in known if not key.startswith(SAID)]
         event.given.forget(again)
         known = []
@@ -65,7 +62,7 @@ def _opening(event: Event, sources: Sources) -> list[Piece]:
 
 def _tell(event: Event, sources: Sources, pieces: Sequence[Piece], budget: int) -> None:
     briefing = brief(pieces, budget)
-    event.context = "\n\n".join(filter(None, [event.context, briefing.text]))
+    event.tell(briefing.text)
     for piece in briefing.given:
         if event.given.claim(piece.key) and piece.clause:
             event.log("carry", clause=piece.clause.ref, event=event.name)

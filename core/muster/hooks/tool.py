@@ -6,12 +6,12 @@ from muster.base import hook_log
 from muster.base.redact import redact
 from muster.base.shell import Unreadable, split
 from muster.context import cues
+from muster.context.given import CLIENT_CAP
 from muster.hooks.event import Event
 
 LOGGED_CHARACTERS = 4_000
 _MOST_CUES = 5
 _MOST_WORDS = 500
-_CLIENT_CAP = 10_000
 
 
 def tool(event: Event) -> None:
@@ -48,27 +48,33 @@ def _carry(event: Event) -> None:
     if not (waiting := _cues(event, root)):
         return
     paths, commands = _touched(event, root)
-    texts: list[str] = []
+    told = 0
     for cue in waiting:
-        room = (
-            len(texts) < _MOST_CUES and len("\n\n".join([*texts, cue.text]).encode()) <= _CLIENT_CAP
-        )
-        if room and cue.set_off_by(paths, commands) and event.given.claim(cue.key):
-            texts.append(cue.text)
+        fits = len(f"{event.context}\n\n{cue.text}".encode(errors="replace")) <= CLIENT_CAP
+        if fits and cue.set_off_by(paths, commands) and event.given.claim(cue.key):
+            event.tell(cue.text)
             if cue.clause:
                 event.log("carry", clause=cue.clause, event=event.name)
-    event.context = "\n\n".join(texts)
+            if (told := told + 1) == _MOST_CUES:
+                return
 
 
 def _cues(event: Event, root: str) -> list[cues.Cue]:
-    if (found := cues.prepared(event.data, event.cache, root)) is None:
+    ready = cues.prepared(event.cache, root)
+    if ready is None and _worth_preparing(event, root):
         from pathlib import Path
 
         from muster.context.sources import Sources
 
         Sources(event.home, Path(event.folder)).prepare_cues()
-        found = cues.prepared(event.data, event.cache, root)
-    return found or []
+        ready = cues.prepared(event.cache, root)
+    return ready.cues if ready else []
+
+
+def _worth_preparing(event: Event, root: str) -> bool:
+    """It is slow, and an agent passes through many folders in which no session began."""
+    has_cues = any(os.path.exists(os.path.join(root, name)) for name in ("Atlas.md", "triggers.md"))
+    return (has_cues or cues.ever_prepared(event.cache, root)) and os.access(event.cache, os.W_OK)
 
 
 def _touched(event: Event, root: str) -> tuple[list[str], list[str]]:

@@ -10,7 +10,7 @@ from muster.hooks.event import Event
 
 # Read from the end, so that a hook costs the same however long the session has been.
 _EVIDENCE_BYTES = 600_000
-_LAST_WORDS_BYTES = 300_000
+_LAST_WORDS_BYTES = (30_000, 300_000)
 _POLLS = 10
 _POLL_SECONDS = 0.05
 
@@ -20,8 +20,12 @@ def recent_turns(event: Event) -> list[Turn]:
 
 
 def last_words(event: Event) -> str:
-    turns = last_turns(_path(event), event.agent, _LAST_WORDS_BYTES)
-    return next((turn.prose for turn in reversed(turns) if turn.prose), "")
+    """They are nearly always at the very end, so look there first."""
+    for window in _LAST_WORDS_BYTES:
+        turns = last_turns(_path(event), event.agent, window)
+        if said := [turn.prose for turn in turns if turn.prose]:
+            return said[-1]
+    return ""
 
 
 def closed_turns(event: Event) -> list[Turn]:

@@ -3,13 +3,13 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from muster.base.errors import MusterError
 from muster.base.inside import is_inside, read_inside
-from muster.base.words import stem, words
+from muster.base.words import words
 
 NAME = "triggers.md"
 MAX_CHARACTERS = 100_000
@@ -32,8 +32,7 @@ _TARGET_HEADING = re.compile(r"(?i)\b(files?|doc(ument)?s?|load|read|targets?|no
 _ACTION_HEADING = re.compile(r"(?i)\s*actions?\s*")
 
 
-@dataclass(frozen=True, slots=True)
-class Trigger:
+class Trigger(NamedTuple):
     line: int
     keywords: tuple[str, ...]
     paths: tuple[str, ...]
@@ -42,8 +41,7 @@ class Trigger:
     """Relative to the folder of triggers.md."""
 
 
-@dataclass(frozen=True, slots=True)
-class DeadTarget:
+class DeadTarget(NamedTuple):
     line: int
     target: str
     message: str
@@ -77,14 +75,9 @@ def dead_targets(file: Path) -> list[DeadTarget]:
 
 def target_fault(root: Path, target: str) -> str:
     """Why an agent cannot be pointed at this; empty when it can."""
-    if "\0" in target or not is_inside(root, root / target):
+    if not is_inside(root, root / target):
         return f"is outside the folder of {NAME}"
     return "" if os.path.exists(root / target) else f"does not exist; give its path from {NAME}"
-
-
-def spoken(text: str) -> str:
-    """Text in the form that keywords are looked for in: whole stems, between spaces."""
-    return f" {' '.join(map(stem, words(text)))} "
 
 
 def _rows(text: str) -> Iterator[tuple[int, str, str]]:

@@ -1,0 +1,20 @@
+"""A prompt. Where there is nothing to tell, this finds that out before much is imported."""
+
+from muster.context import cues
+from muster.context.given import COMPACTED
+from muster.hooks.event import Event
+
+
+def prompt(event: Event) -> None:
+    if event.prompt.lstrip().startswith("<task-notification>"):
+        return  # the client's own words
+    facts: list[str] = []
+    if "remember" in event.prompt.lower() and not event.subagent:
+        from muster.hooks.remember import facts_in
+
+        facts = facts_in(event.prompt)
+    ready = cues.prepared(event.cache, cues.root_of(event.folder))
+    if facts or not (ready and ready.idle) or COMPACTED in event.given.so_far():
+        from muster.hooks.session import answer_prompt
+
+        answer_prompt(event, facts)
