@@ -66,14 +66,15 @@ def test_a_version_changes_with_what_bears_on_that_detector(home, write):
     before = load_detectors(home)
     after = write("[[exclusion]]\ndetector = 'claim'\npattern = 'x'")
     changed = [name for name in before.names if before.version(name) != after.version(name)]
-    assert changed == ["claim", "refuted"]
+    assert changed == ["claim", "offload", "refuted"]
     assert write(APOLOGY).version("apology") != write(APOLOGY.replace("rr", "r")).version("apology")
 
 
 def test_a_version_changes_with_the_cues(home, monkeypatch):
     detectors = load_detectors(home)
     before = {name: detectors.version(name) for name in detectors.names}
-    monkeypatch.setitem(language._file("de")["correction"]["cues"][0], "weight", 2)
+    german = language._sections("de")
+    monkeypatch.setitem(german, "correction", german["correction"].replace("1.5", "2"))
     assert [name for name in before if detectors.version(name) != before[name]] == ["correction"]
 
 

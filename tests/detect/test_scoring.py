@@ -17,8 +17,9 @@ def hits(prose, reply=None):
 
 
 def fires(detector, message):
-    exchange = (message,) if DETECTORS.side(detector) == "prose" else ("Fixed.", message)
-    return detector in hits(*exchange)
+    if DETECTORS.side(detector) == "reply":
+        return detector in hits("Fixed.", message)
+    return detector in hits(message if detector == "claim" else f"Fixed.\n\n{message}")
 
 
 @pytest.mark.parametrize("detector", MESSAGES)
@@ -51,6 +52,24 @@ def test_a_faint_complaint_counts_when_the_person_was_asked_to_look():
     reply = "it keeps scrolling"
     assert "refuted" not in hits("Fixed.", reply)
     assert "refuted" in hits("Fixed. Try it now.", reply)
+
+
+def test_a_step_to_take_is_a_check_only_after_a_claim():
+    step = "Restart the worker. The queue should drain."
+    assert "offload" not in hits(step)
+    assert "offload" in hits(f"Fixed. {step}")
+
+
+def test_no_is_an_answer_after_a_question_and_a_correction_after_a_statement():
+    reply = "no, the settings belong in the repo root"
+    assert "correction" not in hits("Shall I move the settings?", reply)
+    assert "correction" in hits("I moved the settings.", reply)
+
+
+def test_a_faint_objection_counts_when_it_breaks_in_on_an_action():
+    reply = "hold on a second"
+    assert "correction" not in hits("That is the whole schema.", reply)
+    assert "correction" in hits("Now I'll drop the old table:", reply)
 
 
 def test_failure_words_far_down_a_long_reply_do_not_refute():

@@ -26,6 +26,11 @@ def test_a_list_knows_the_line_that_introduces_it():
     assert [one.lead for one in found] == ["", "plan:", ""]
 
 
+def test_a_heading_does_not_reach_past_its_list():
+    found = sentences("## Plan\nIn order\n- one\n\nAfter that", long_quote=12)
+    assert [one.lead for one in found] == ["", "plan", "plan", ""]
+
+
 @given(st.text())
 def test_folding_and_blanking_keep_every_offset(text):
     assert len(fold(text)) == len(text)

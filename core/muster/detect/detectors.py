@@ -24,7 +24,7 @@ _QUESTIONS = {
     "refuted": "Does your reply say that the claimed work fails or is missing?",
     "correction": "Does your reply correct how the agent works, or set a rule?",
 }
-_DEPENDS_ON = {"refuted": ("claim", "offload")}
+_DEPENDS_ON = {"offload": ("claim",), "refuted": ("claim", "offload")}
 _USER_STRENGTH = 0.5
 
 
@@ -62,12 +62,13 @@ class Detectors:
 
     def run(self, prose: str, reply: str | None) -> list[Hit]:
         """At most one hit a detector. `reply` is None unless a person typed one."""
-        claim, offload = self.claim(prose), self._kept(scoring.offload(prose), prose)
+        claim = self.claim(prose)
+        offload = self._kept(scoring.offload(prose, claimed=claim is not None), prose)
         hits = [claim, offload]
         if claim and reply:
             hits.append(self._kept(scoring.refuted(reply, offloaded=offload is not None), reply))
         if reply:
-            hits.append(self._kept(scoring.correction(reply), reply))
+            hits.append(self._kept(scoring.correction(reply, prose=prose), reply))
         hits += (self._user_hit(detector, prose, reply) for detector in self.own.detector)
         return [hit for hit in hits if hit]
 

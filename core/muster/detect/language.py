@@ -15,7 +15,11 @@ from muster.detect.sentences import Sentence, fold
 FOLDER = Path(__file__).with_name("cues")
 ENGLISH = "en"
 
+_TABLE = re.compile(r"\n(?=\[\w+\]\n)")
 _WORD_LIST = re.compile(r"<([a-z_]+)>")
+_SPACE = re.compile(r"\[\^?\]?[^\]]*\]|\\.| [?*+]?")
+"""Classes and escapes are matched too, so that a space inside one is left alone."""
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 class Cue(NamedTuple):
@@ -45,9 +49,9 @@ class Match(NamedTuple):
 class Rules:
     """One detector in one language."""
 
-    def __init__(self, table: dict[str, Any], words: dict[str, str]) -> None:
+    def __init__(self, table: dict[str, Any], code: str) -> None:
         def pattern(source: dict[str, Any], key: str) -> str:
-            return _expanded("|".join(source.get(key, ())), words)
+            return _expanded("|".join(source.get(key, ())), code)
 
         self.patterns: list[str] = []
         self.cues: list[Cue] = []
@@ -55,7 +59,7 @@ class Rules:
         for entry in table["cues"]:
             place, kind = entry.get("place", ""), entry.get("kind", "")
             cue = Cue(entry["reason"], entry["weight"], pattern(entry, "unless"), place, kind)
-            self.patterns += [_expanded(one, words) for one in entry["match"]]
+            self.patterns += [_expanded(one, code) for one in entry["match"]]
             self.cues += [cue] * len(entry["match"])
         self._set = PatternSet(self.patterns)
         self.unless = pattern(table, "unless")
@@ -95,19 +99,19 @@ def _in_place(cue: Cue, sentence: Sentence, position: int) -> bool:
     return position == 0 or cue.place != "opening"
 
 
-def _expanded(pattern: str, words: dict[str, str]) -> str:
-    def word_list(name: re.Match[str]) -> str:
-        return f"(?:{'|'.join(words[name[1]].split()).replace('_', ' ')})"
+def _expanded(pattern: str, code: str) -> str:
+    widened = _SPACE.sub(_widened, _as_read(pattern))  # blanked Markdown marks leave runs of spaces
+    return _WORD_LIST.sub(lambda name: _word_list(name[1], code), widened)
 
-    while _WORD_LIST.search(pattern):
-        pattern = _WORD_LIST.sub(word_list, pattern)
-    # Blanked Markdown marks leave runs of spaces.
-    return re.sub(r"\[\^?\]?[^\]]*\]|\\.| [?*+]?", _widened, _as_read(pattern))
+
+@cache
+def _word_list(name: str, code: str) -> str:
+    return _expanded(f"(?:{'|'.join(_words(code)[name].split()).replace('_', ' ')})", code)
 
 
 def _as_read(pattern: str) -> str:
     """Folded as the text is, so that cues can be spelt with their accents and apostrophes."""
-    return re.sub(r"[^\x00-\x7f]+", lambda run: fold(run[0]), pattern)
+    return pattern if pattern.isascii() else _NOT_ASCII.sub(lambda run: fold(run[0]), pattern)
 
 
 def _widened(piece: re.Match[str]) -> str:
@@ -120,19 +124,25 @@ def _text(code: str) -> str:
 
 
 @cache
-def _file(code: str) -> dict[str, Any]:
-    return tomllib.loads(_text(code))
+def _sections(code: str) -> dict[str, str]:
+    """The file's text by table, the top under "": a hook cannot afford to parse the whole."""
+    top, *tables = _TABLE.split(_text(code))
+    return {"": top} | {table[1 : table.index("]")]: table for table in tables}
+
+
+@cache
+def _words(code: str) -> dict[str, str]:
+    words: dict[str, str] = tomllib.loads(_sections(code).get("words", "[words]"))["words"]
+    return words
 
 
 def _signs(code: str) -> str:
-    # Only the top of the file: a hook cannot afford to parse languages that it will not meet.
-    top = tomllib.loads(_text(code).partition("\n[claim]")[0])
-    return _expanded("|".join(top["signs"]), top.get("words", {}))
+    return _expanded("|".join(tomllib.loads(_sections(code)[""])["signs"]), code)
 
 
 @cache
 def rules(code: str, detector: str) -> Rules:
-    return Rules(_file(code)[detector], _file(code).get("words", {}))
+    return Rules(tomllib.loads(_sections(code)[detector])[detector], code)
 
 
 @cache
@@ -154,9 +164,8 @@ def languages_of(text: str) -> list[str]:
 
 def source(detector: str) -> str:
     """Everything in the files that bears on one detector, for its version."""
-    return repr(
-        [[_file(code).get(key) for key in ("signs", "words", detector)] for code in codes()]
-    )
+    tables = ("", "words", detector)
+    return "".join(_sections(code).get(table, "") for code in codes() for table in tables)
 
 
 def checksum() -> int:

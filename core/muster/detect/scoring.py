@@ -4,9 +4,9 @@ from functools import lru_cache
 
 from muster.detect.hit import Hit, Side
 from muster.detect.language import Match, languages_of, rules
-from muster.detect.sentences import Sentence, sentences
+from muster.detect.sentences import Sentence, fold, sentences
 
-LOGIC = 1
+LOGIC = 2
 """Raise it when a change to the code, not the cues, changes what is found."""
 
 THRESHOLD = 1.0
@@ -19,6 +19,12 @@ _AFTER_OFFLOAD = 0.25
 """A person who was asked to check is more likely to be reporting the result."""
 _TERSE, _TERSE_LENGTH = 0.15, 120
 """A short reply has no room for another subject."""
+_NO_CLAIM = -0.2
+"""Steps given without a claim are more often instructions than a check."""
+_CUT_OFF = 0.3
+"""A person who breaks in on an announced action usually objects to it."""
+_ASKED, _CLOSING_LENGTH = -0.2, 200
+"""After a question, "no" is an answer."""
 
 
 @lru_cache(maxsize=4)
@@ -37,18 +43,23 @@ def claim(prose: str) -> Hit | None:
     return _hit("claim", prose, "prose")
 
 
-def offload(prose: str) -> Hit | None:
-    return _hit("offload", prose, "prose")
+def offload(prose: str, *, claimed: bool) -> Hit | None:
+    return _hit("offload", prose, "prose", 0 if claimed else _NO_CLAIM)
 
 
 def refuted(reply: str, *, offloaded: bool) -> Hit | None:
     """For a reply to a claim."""
-    head_start = _AFTER_OFFLOAD * offloaded + _TERSE * (len(reply) <= _TERSE_LENGTH)
-    return _hit("refuted", reply, "reply", head_start)
+    return _hit("refuted", reply, "reply", _terse(reply) + _AFTER_OFFLOAD * offloaded)
 
 
-def correction(reply: str) -> Hit | None:
-    return _hit("correction", reply, "reply")
+def correction(reply: str, *, prose: str) -> Hit | None:
+    closing = fold(prose.rstrip()[-_CLOSING_LENGTH:])
+    context = _CUT_OFF if closing.endswith(":") else _ASKED * ("?" in closing)
+    return _hit("correction", reply, "reply", _terse(reply) + context)
+
+
+def _terse(reply: str) -> float:
+    return _TERSE * (len(reply) <= _TERSE_LENGTH)
 
 
 def _hit(detector: str, text: str, side: Side, head_start: float = 0) -> Hit | None:

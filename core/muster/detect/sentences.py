@@ -109,6 +109,7 @@ def _read(
         listed = _LIST_ITEM.match(line) is not None and not bare.startswith("**")
         if heading or not (listed or under_heading):
             lead = ""
+        under_heading &= not listed  # a paragraph after its list is the message's closing word
         own = list(_split(_unquoted(line, long_quote), offset + start, lead))
         yield from own
         if own and (heading or (not listed and own[-1].text.endswith(":"))):
