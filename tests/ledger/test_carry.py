@@ -36,11 +36,19 @@ def lesson(case):
         ("Write a haiku about autumn", MIGRATION, []),
         ("写一首关于秋天的诗", CHINESE, []),
         ("What is a migration?", MIGRATION, []),
+        ("Write a blog post about our migration to Teams", MIGRATION, []),
         ("", MIGRATION, []),
     ],
 )
 def test_a_ledger_of_one_clause_carries_it_only_where_it_fits(prompt, one, expected):
     assert carried(prompt, one) == expected
+
+
+def test_a_request_that_says_the_when_outright_is_carried_however_plain_its_words():
+    commit = Lesson("committing changes", "stage unrelated files", "name each path")
+    assert carried("Commit what we have so far", commit) == ["L1"]
+    assert carried(Task("commit it", "I tidied the walrus pen. " * 20), commit) == ["L1"]
+    assert carried("Who wrote the last commit?", commit) == []
 
 
 def test_at_most_five_are_carried():

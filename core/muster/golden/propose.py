@@ -179,7 +179,7 @@ def _answered_by_its_note(vault: Vault, candidate: Candidate) -> bool:
     if is_history(candidate.file) or not path.resolve().is_relative_to(vault.root):
         return False
     try:
-        return holds(read_note(vault, candidate.file).document.text, candidate.answer)
+        return candidate.is_answered_in(read_note(vault, candidate.file).document.text)
     except MusterError:
         return False
 

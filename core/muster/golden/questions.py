@@ -153,7 +153,7 @@ class QuestionFile(Generic[Q]):
 
     def _become(self, text: str, expected: int) -> Self:
         try:
-            table, questions = _parse(replace(self.saved, text=text), self.shape)
+            table, questions = _parse(self.saved._replace(text=text), self.shape)
         except MusterError:
             raise self._unusual_layout() from None
         if len(questions) != expected:

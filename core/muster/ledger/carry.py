@@ -9,7 +9,7 @@ from functools import cached_property
 from muster.base.home import Home
 from muster.base.words import stem, words
 from muster.ledger.concepts import Mention, mentions, tokens
-from muster.ledger.entry import Clause, State
+from muster.ledger.entry import Clause, Lesson, State
 from muster.ledger.profile import Profile, distinguished, profile
 from muster.ledger.touch import runs_command, touches_path
 from muster.ledger.trust import confirmed
@@ -17,9 +17,10 @@ from muster.ledger.trust import confirmed
 MAX_CARRIED = 5
 
 _FIELD_WEIGHTS = (1.0, 0.5, 0.4)
-_ENOUGH = 1.0
+_ENOUGH = 0.9
 _ONLY_ASKING = 0.5
 _SHARE_OF_BEST = 0.65
+_MOST_OF_WHEN = 0.6
 _SHORT_WORDS = 8
 _WINDOW_WORDS = 50
 _ENDS_CHARACTERS = 4_000
@@ -30,7 +31,8 @@ _ONLY_WORDS = re.compile(
     r"(?i)\W*(?:(?:can|could) you |please )?"
     r"(?:what|which|who|where|how (?:does|is|are|many|much)|is there|explain|describe|summari[sz]e"
     r"|tell me|remind me|walk me|解释|什么是|介绍"
-    r"|(?:write|draft) (?:\w+ ){1,3}(?:blog|poem|haiku|limerick|essay|tweet|joke|story)\b)"
+    r"|(?:write|draft) (?:\w+ ){1,3}"
+    r"(?:announcement|blog|poem|haiku|limerick|essay|tweet|joke|story)\b)"
 )
 
 
@@ -50,6 +52,16 @@ class Task:
         if text and is_short(text):
             text = f"{self.previous[-_PREVIOUS_CHARACTERS:]} {text}"
         return tokens(text)
+
+    @cached_property
+    def request(self) -> list[Mention]:
+        """What the person said, if it is a brief request to do something."""
+        said = tokens(self.prompt[:_ENDS_CHARACTERS])
+        return [] if len(said) > _WINDOW_WORDS or self.asks_for_words else mentions(said)
+
+    @property
+    def asks_for_words(self) -> bool:
+        return _ONLY_WORDS.match(self.prompt) is not None
 
     @cached_property
     def stems(self) -> str:
@@ -114,14 +126,14 @@ class Matcher:
             return []
         # Each further window is one more chance to match by accident.
         bar = _ENOUGH * (1 + 0.2 * math.log(len(task.windows)))
-        if _ONLY_WORDS.match(task.prompt):  # clauses are about doing, and this asks only for words
+        if task.asks_for_words:  # clauses are about doing
             bar /= _ONLY_ASKING
         fits = [
             max((_fit(clause, about, window) for window in task.windows), key=lambda f: f.score)
             for clause, about in zip(self.clauses, self._profiles, strict=True)
         ]
         bar = max(bar, _SHARE_OF_BEST * max(fit.score for fit in fits))
-        return [_spelt_out(fit) for fit in fits if fit.score >= bar]
+        return [_spelt_out(fit) for fit in fits if fit.score >= bar or _names(task, fit.clause)]
 
 
 def _fit(clause: Clause, about: Profile, window: list[Mention]) -> Fit:
@@ -144,6 +156,14 @@ def _fit(clause: Clause, about: Profile, window: list[Mention]) -> Fit:
     wordiness = max(len(window) / 12, 1) ** 0.3
     best = sorted(scores, key=lambda part: -scores[part])[:2]
     return Fit(clause, sum(scores.values()) / wordiness, " and ".join(best))
+
+
+def _names(task: Task, clause: Clause) -> bool:
+    """Whether the request says the clause's WHEN outright, in however plain a word."""
+    when = profile(Lesson(clause.lesson.when, "", ""), _FIELD_WEIGHTS)
+    terms = {term: weight**2 for term, weight in when.items() if term[0] != "@"}
+    said = sum(terms.get(mention.term, 0.0) for mention in task.request)
+    return said > _MOST_OF_WHEN * sum(terms.values())
 
 
 def _spelt_out(fit: Fit) -> Fit:

@@ -19,6 +19,7 @@ _SIGNS = {
     "exception": r"[a-z](?:Error|Exception)\b",
     "conflict": r"<{7}",
     "credential": r"\b(?:sk[-_]|gh[po]_|AKIA|xox[bp]-)",
+    "checklist": r"\b2[.)] [^\n]{1,80}\s3[.)] ",
     "slow": r"\btak(?:es|ing) (?:[\w.]{1,12} ){1,3}(?:seconds|secs|minutes|mins|hours)\b",
     "upgrade": r"\d\.[\dx]{1,3} (?:to|->|→) v?\d",
 }

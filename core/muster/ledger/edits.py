@@ -53,7 +53,7 @@ def check_writable(atlas: Atlas) -> None:
         raise MusterError(f"{path} is a link to nothing", hint="Remove the link, or mend it.")
     hint = "Nothing is written to this ledger until that is mended."
     if atlas.unrelated:
-        hint = "It was left as it is. Keep this project's ledger privately: muster ledger place."
+        hint = "It was left as it is. To keep a ledger all the same: muster ledger place private"
     for problem in atlas.problems:
         if problem.stops_writes:
             raise MusterError(f"{path}:{problem.line}: {problem.message}", hint=hint)

@@ -102,7 +102,7 @@ def question_choices(vault: Vault, question: Question, result: Result | None) ->
     name = question.id
 
     def change() -> Form:
-        return question_form("Change the question", question, partial(keeping.edit, vault, name))
+        return question_form("Edit the question", question, partial(keeping.edit, vault, name))
 
     def extend() -> Done:
         return Done(keeping.extend(vault, name))

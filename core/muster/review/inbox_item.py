@@ -63,9 +63,11 @@ def _detail(vault: Vault, line: InboxLine, waiting: Waiting | None) -> list[Sect
     ]
     why = Line(f"! {waiting.reason}", Tone.WARN) if waiting else "Routing has not tried it yet."
     suggested: list[Line] = []
+    old = None
     for note in _suggested(vault, line):
         suggested.append(Line(note.file, clip=True))
-        if old := resembled(note, line.fact):
+        # Further down, a Now line mostly resembles the fact by naming its owner.
+        if not old and (old := resembled(note, line.fact)):
             suggested.append(Line(f"  may replace: {old.text}", Tone.WARN))
     return [
         section(" ".join(filter(None, about)), line.fact),
