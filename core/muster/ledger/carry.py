@@ -3,8 +3,9 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from muster.base.home import Home
 from muster.base.words import stem, words
@@ -27,7 +28,8 @@ _ENDS_CHARACTERS = 4_000
 _PREVIOUS_CHARACTERS = 600
 _CUED, _ALWAYS = 100.0, 200.0
 
-_ONLY_WORDS = re.compile(
+# Compiled on first use: most hook calls have no clause to match.
+_ONLY_WORDS = (
     r"(?i)\W*(?:(?:can|could) you |please )?"
     r"(?:what|which|who|where|how (?:does|is|are|many|much)|is there|explain|describe|summari[sz]e"
     r"|tell me|remind me|walk me|解释|什么是|介绍"
@@ -61,7 +63,7 @@ class Task:
 
     @property
     def asks_for_words(self) -> bool:
-        return _ONLY_WORDS.match(self.prompt) is not None
+        return re.match(_ONLY_WORDS, self.prompt) is not None
 
     @cached_property
     def stems(self) -> str:
@@ -75,8 +77,7 @@ class Task:
         return [mentions(self.tokens[start : start + _WINDOW_WORDS]) for start in starts]
 
 
-@dataclass(frozen=True, slots=True)
-class Fit:
+class Fit(NamedTuple):
     clause: Clause
     score: float
     why: str
@@ -169,7 +170,7 @@ def _names(task: Task, clause: Clause) -> bool:
 def _spelt_out(fit: Fit) -> Fit:
     """With the lesson's own words in place of their stems."""
     whole = {stem(word): word for word in words(fit.clause.lesson.text)}
-    return replace(fit, why=" ".join(["about", *(whole.get(w, w) for w in fit.why.split())]))
+    return fit._replace(why=" ".join(["about", *(whole.get(w, w) for w in fit.why.split())]))
 
 
 def _cue(clause: Clause, task: Task) -> str:

@@ -4,8 +4,8 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from muster.base.words import STOP_WORDS, is_cjk, stem, words
 
@@ -23,11 +23,10 @@ _SIGNS = {
     "slow": r"\btak(?:es|ing) (?:[\w.]{1,12} ){1,3}(?:seconds|secs|minutes|mins|hours)\b",
     "upgrade": r"\d\.[\dx]{1,3} (?:to|->|→) v?\d",
 }
-_SIGN = re.compile("|".join(f"(?P<{word}>{sign})" for word, sign in _SIGNS.items()))
+_SIGN = "|".join(f"(?P<{word}>{sign})" for word, sign in _SIGNS.items())
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(NamedTuple):
     """A word or a known phrase, as stems."""
 
     term: str
@@ -36,8 +35,7 @@ class Mention:
     situations: Sequence[str] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class _Vocabulary:
+class _Vocabulary(NamedTuple):
     situations: dict[str, list[str]]
     weights: dict[str, float]
 
@@ -70,7 +68,7 @@ def _split(phrase: str) -> list[str]:
 
 def tokens(text: str) -> list[str]:
     """The text's words, and a word for each telltale sign such as a price or a traceback."""
-    return words(_SIGN.sub(lambda sign: f"{sign[0]} {sign.lastgroup} ", text))
+    return words(re.sub(_SIGN, lambda sign: f"{sign[0]} {sign.lastgroup} ", text))
 
 
 def mentions(found: Sequence[str]) -> list[Mention]:
