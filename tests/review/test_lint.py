@@ -17,13 +17,16 @@ def test_a_thousand_warnings_are_one_item_that_returns_only_for_a_new_one(home):
     links = "".join(f"[[Gone {n}]]\n" for n in range(999))
     vault = make_vault(home, {"a.md": links, "a (1).md": ""}, configured=True)
     (item,) = lint.items(home)
-    assert (item.title, item.urgency) == ("1,000 lint warnings", Urgency.LOW)
+    assert (item.title, item.urgency) == ("1,000 warnings: broken-link, sync-conflict", Urgency.LOW)
     press(item, "y")
     write_files(vault.root, {"a.md": f"\n{links}"})
     assert lint.items(home)[0].urgency is Urgency.NONE
     write_files(vault.root, {"z.md": "\n[[New]]"})
     (item,) = lint.items(home)
-    assert (item.title, item.urgency) == ("1,001 lint warnings · 1 new", Urgency.LOW)
+    assert (item.title, item.urgency) == (
+        "1 new · 1,001 warnings: broken-link, sync-conflict",
+        Urgency.LOW,
+    )
     assert press(item, "o").options[0].run() == Edit(vault.root / "z.md", 2)
 
 

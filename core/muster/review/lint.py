@@ -24,7 +24,7 @@ from muster.review.item import (
     diff_section,
     section,
 )
-from muster.review.now_page import configured_catalog
+from muster.review.vault_look import configured_catalog
 from muster.vault.folder import Vault
 from muster.vault.lint.finding import ERROR, Finding
 from muster.vault.rules import RULES
@@ -85,20 +85,27 @@ def _warnings(vault: Vault, findings: list[Finding]) -> Item:
 
     def acknowledge() -> Step:
         marks = {"seen": sorted(set(map(_mark, findings)))}
-        message = f"{count(len(findings), 'warning')} seen: only new ones will come back"
+        message = f"Left {count(len(findings), 'warning')}: only new ones will come back"
         return Done(decide(vault.home, message, Answer(KIND.name, WARNINGS, "seen", marks)).summary)
 
-    seen_key = Choice("y", "Seen", acknowledge, "Leave these as they are, and show only new ones.")
+    seen_key = Choice("y", "Leave", acknowledge, "Leave these as they are, and show only new ones.")
     choices = (_open_choice(vault, ordered),)
     return Item(
         WARNINGS,
-        count(len(findings), "lint warning") + (f" · {len(new):,} new" if new and seen else ""),
-        "Is any of these worth mending?",
+        (f"{len(new):,} new · " if new and seen else "") + _gist(findings),
+        "Leave these warnings as they are?",
         detail,
         (seen_key, *choices) if new else choices,
         Urgency.LOW if new else Urgency.NONE,
         can_wait=bool(new),
     )
+
+
+def _gist(warnings: list[Finding]) -> str:
+    if len(warnings) == 1:
+        return f"{warnings[0].rule} · {one_line(warnings[0].file, 80)}"
+    rules = [rule for rule, _ in Counter(warning.rule for warning in warnings).most_common()]
+    return f"{len(warnings):,} warnings: {', '.join(rules[:3])}{', …' if rules[3:] else ''}"
 
 
 def _mark(finding: Finding) -> int:
@@ -123,7 +130,7 @@ def _open_choice(vault: Vault, findings: list[Finding]) -> Choice:
         options = tuple(
             Option(
                 one_line(f"{finding.file}:{finding.line}  {finding.message}"),
-                partial(Edit, vault.root / _place(finding)[0], _place(finding)[1]),
+                partial(_edit, vault, finding),
                 (_section(finding),),
             )
             for finding in findings[:LISTED]
@@ -133,11 +140,11 @@ def _open_choice(vault: Vault, findings: list[Finding]) -> Choice:
     return Choice("o", "Open", pick, "Open the note in your editor, at that line.")
 
 
-def _place(finding: Finding) -> tuple[str, int]:
+def _edit(vault: Vault, finding: Finding) -> Step:
     """A hand edit in an index is mended in its owner note."""
     if finding.rule == "index-edited" and finding.target:
-        return finding.target, 1
-    return finding.file, finding.line
+        return Edit(vault.root / finding.target)
+    return Edit(vault.root / finding.file, finding.line)
 
 
 def _accept(vault: Vault, findings: list[Finding]) -> Step:
@@ -152,18 +159,14 @@ def _accept(vault: Vault, findings: list[Finding]) -> Step:
 def _regenerate(vault: Vault) -> Step:
     from muster.vault.indexes import plan_indexes
 
-    changes, answer = (
-        plan_indexes(vault, overwrite=True).changes,
-        Answer(KIND.name, "index-edited", "dropped"),
-    )
-    return Confirm(
-        "Drop the hand edit?",
-        tuple(diff_section(vault.home, change) for change in changes[:SHOWN]),
-        lambda: Done(
-            decide(vault.home, "Regenerated the indexes", answer, changes=changes).summary
-        ),
-        verb="Regenerate",
-    )
+    changes = plan_indexes(vault, overwrite=True).changes
+
+    def accept() -> Step:
+        answer = Answer(KIND.name, "index-edited", "dropped")
+        return Done(decide(vault.home, "Regenerated the indexes", answer, changes=changes).summary)
+
+    diffs = tuple(diff_section(vault.home, change) for change in changes[:SHOWN])
+    return Confirm("Drop the hand edit?", diffs, accept, verb="Regenerate")
 
 
 KIND = Kind(

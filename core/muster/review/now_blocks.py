@@ -6,7 +6,8 @@ from muster.base import clock
 from muster.base.home import Home
 from muster.base.text import count, one_line
 from muster.review.item import Item, Kind, Line, Tone, Urgency
-from muster.review.now_page import NowPage, age, configured_catalog
+from muster.review.now_page import NowPage, age
+from muster.review.vault_look import configured_catalog
 from muster.vault.settings import vault_settings
 
 

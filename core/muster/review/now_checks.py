@@ -9,7 +9,8 @@ from muster.base.text import one_line
 from muster.decisions.record import Answer, answers, decide, latest
 from muster.review.item import Item, Kind, Urgency
 from muster.review.now_answers import NOW_BLOCK, QUEUED
-from muster.review.now_page import NowPage, configured_catalog
+from muster.review.now_page import NowPage
+from muster.review.vault_look import configured_catalog
 from muster.vault.folder import Vault
 
 

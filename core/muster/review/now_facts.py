@@ -6,7 +6,8 @@ from muster.base.text import count, one_line
 from muster.decisions.record import latest
 from muster.review.item import Item, Kind, Urgency
 from muster.review.now_answers import NOW_BLOCK, QUEUED, facts_since
-from muster.review.now_page import NowPage, configured_catalog
+from muster.review.now_page import NowPage
+from muster.review.vault_look import configured_catalog
 
 
 def items(home: Home) -> list[Item]:
@@ -22,7 +23,7 @@ def items(home: Home) -> list[Item]:
             newer = "more facts" if since else count(entry.newer_facts, "newer fact")
             page = NowPage(catalog.vault, entry, since)
             title = f"{one_line(entry.title, 80)} · {newer}"
-            found.append(page.item(title, "Does a newer fact replace a line?", Urgency.LOW))
+            found.append(page.item(title, "Still true, given the newer facts?", Urgency.LOW))
     return found
 
 

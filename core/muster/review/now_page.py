@@ -31,24 +31,15 @@ from muster.review.item import (
 )
 from muster.vault.dates import undated
 from muster.vault.edits import now_text
-from muster.vault.folder import Vault, configured_vault
+from muster.vault.folder import Vault
 from muster.vault.markdown import without_bullet
 from muster.vault.note import NOW, Note, read_note
 from muster.vault.now import newer_facts, now_date
 
 if TYPE_CHECKING:
-    from muster.vault.catalog import Catalog
     from muster.vault.entry import Entry
 
 FACTS_SHOWN, SESSIONS_SHOWN, MAX_FACTS = 5, 3, 50
-
-
-def configured_catalog(home: Home) -> "Catalog | None":
-    if (vault := configured_vault(home)) is None:
-        return None
-    from muster.vault.catalog import read_catalog  # heavy, and most people start with no vault
-
-    return read_catalog(vault)
 
 
 def age(as_of: date | None) -> str:
@@ -70,7 +61,7 @@ class NowPage:
         entry = self.entry
         choices = [
             Choice("e", "Edit", self._edit, "Rewrite the Now block here."),
-            Choice("o", "Editor", self._open, "Open the note in your editor."),
+            Choice("o", "Open", self._open, "Open the note in your editor."),
             Choice("p", "Park", self._park, "Set the status to parked: it no longer goes stale."),
         ]
         if entry.has_now and (entry.newer_facts or self.since):
@@ -112,7 +103,7 @@ class NowPage:
 
     def _edit(self) -> Step:
         note = self._note
-        hint = "Lines that you change are dated today. The old ones go to the history file."
+        hint = "Changed lines are dated today; old ones go to history."
         return Form(
             f"{note.title}: what is true now?",
             (Field("now", "Now", now_text(note), hint, multiline=True),),

@@ -7,7 +7,8 @@ import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property, lru_cache
+from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -42,7 +43,12 @@ class Catalog:
         return is_stale(active=entry.active, as_of=entry.as_of, today=today, stale_days=days)
 
     def resolve(self, link: Link, source: str) -> str | None:
-        return self._resolver.resolve(link, source)
+        found = self._resolver.resolve(link, source)
+        return found or (self._memory_names.get(fold(link.target)) if link.wiki else None)
+
+    @cached_property
+    def _memory_names(self) -> dict[str, str]:
+        return {fold(e.memory_name): e.file for e in self.entries.values() if e.memory_name}
 
     @cached_property
     def _resolver(self) -> Resolver:
@@ -65,38 +71,70 @@ class Catalog:
             if found:
                 files = ", ".join(entry.file for entry in found[:5])
                 raise MusterError(f"“{typed}” could be any of: {files}", hint="Give the path.")
-        raise MusterError(
-            f"{self.vault.root} has no note “{typed}”", hint="`muster now list` names them."
-        )
+        raise self._not_found(typed, wanted)
+
+    def _not_found(self, typed: str, wanted: str) -> MusterError:
+        for lost in self.unseen:
+            if f"/{fold(lost.file)}".endswith((f"/{wanted}", f"/{wanted}.md")):
+                message = f"Could not look at {lost.file}: {lost.cause}"
+                return MusterError(message, hint="Download it, or make it readable.")
+        names = {fold(entry.name): entry.name for entry in self.entries.values()}
+        close = get_close_matches(wanted, names, n=1)
+        hint = f"Did you mean {names[close[0]]}?" if close else "`muster now list` names them."
+        return MusterError(f"{self.vault.root} has no note “{typed}”", hint=hint)
+
+
+_latest: dict[Path, Catalog] = {}
+"""The app asks again after every decision, and by then at most a note or two has changed."""
 
 
 def read_catalog(vault: Vault) -> Catalog:
     started, listing = time.time_ns(), list_vault(vault)
-    conflicts = _conflicts(listing)
-    version = f"{code_stamp():x}-{zlib.crc32(repr(vault.house).encode()):x}"
-    known, entries, unseen = _decoded(kept(vault, "notes", version)), {}, list(listing.unseen)
+    last = _latest.get(vault.root)
+    if last is None or last.vault != vault:
+        known = _stored(vault)
+    elif last.listing == listing and last.unseen == listing.unseen:
+        return last
+    else:
+        known = last.entries
+    catalog = _refreshed(vault, listing, known)
+    if catalog.entries != known:
+        _store(catalog, started)
+    _latest.clear()
+    _latest[vault.root] = catalog
+    return catalog
+
+
+def _refreshed(vault: Vault, listing: Listing, known: dict[str, Entry]) -> Catalog:
+    entries, conflicts, unseen = {}, _conflicts(listing), list(listing.unseen)
     for file, stamp in sorted(listing.notes.items()):
-        if (entry := known.get(file)) and entry.stamp == stamp and file not in conflicts:
+        if file in conflicts or is_own(file) or file in (INBOX, TRIGGERS):
+            continue
+        if (entry := known.get(file)) and entry.stamp == stamp:
             entries[file] = entry
-        elif not (is_own(file) or file in (INBOX, TRIGGERS) or file in conflicts):
-            note = look_at(vault, file)
-            if isinstance(note, Unseen):
-                unseen.append(note)
-            else:
-                entries[file] = entry_of(note, stamp, vault.house)
-    if len(entries) != len(known) or any(known.get(f) is not e for f, e in entries.items()):
-        keep(vault, "notes", msgspec.msgpack.encode(entries), version)
-        # A hook reads only the first few notes of a repository.
-        best = sorted(entries.values(), key=lambda e: (not e.active, e.type != "project"))
-        keep_ties(vault, {entry.file: tied for entry in best if (tied := entry.tie)}, started)
+        elif isinstance(note := look_at(vault, file), Unseen):
+            unseen.append(note)
+        else:
+            entries[file] = entry_of(note, stamp, vault.house)
     return Catalog(vault, listing, entries, sorted(conflicts), unseen)
 
 
-@lru_cache(maxsize=1)  # the review asks several times in a row
-def _decoded(packed: bytes) -> dict[str, Entry]:
+def _version(vault: Vault) -> str:
+    return f"{code_stamp():x}-{zlib.crc32(repr(vault.house).encode()):x}"
+
+
+def _stored(vault: Vault) -> dict[str, Entry]:
     with suppress(msgspec.DecodeError):
-        return msgspec.msgpack.decode(packed, type=dict[str, Entry])
+        return msgspec.msgpack.decode(kept(vault, "notes", _version(vault)), type=dict[str, Entry])
     return {}
+
+
+def _store(catalog: Catalog, started: int) -> None:
+    vault, entries = catalog.vault, catalog.entries
+    keep(vault, "notes", msgspec.msgpack.encode(entries), _version(vault))
+    # A hook reads only the first few notes of a repository.
+    best = sorted(entries.values(), key=lambda e: (not e.active, e.type != "project"))
+    keep_ties(vault, {entry.file: tied for entry in best if (tied := entry.tie)}, started)
 
 
 def _conflicts(listing: Listing) -> set[str]:

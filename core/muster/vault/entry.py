@@ -51,6 +51,8 @@ class Entry:
     stamp: str
     title: str
     aliases: list[str]
+    memory_name: str
+    """Claude Code links its memory notes by their `name` field."""
     type: str
     """Empty unless the note is managed."""
     status: str
@@ -95,6 +97,7 @@ def entry_of(note: Note, stamp: str, house: HouseRules) -> Entry:
         stamp=stamp,
         title=note.title,
         aliases=note.aliases,
+        memory_name=note.field("name") if note.field("name") and note.is_agent_memory else "",
         type=note.type,
         status=note.status,
         active=is_active(note),

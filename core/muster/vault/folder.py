@@ -115,7 +115,7 @@ def is_own(file: str) -> bool:
 
 
 def is_conflict_copy(file: str) -> bool:
-    return "onflict" in file and re.search(_CONFLICT, file.rpartition("/")[2]) is not None
+    return "conflict" in file.lower() and re.search(_CONFLICT, file.rpartition("/")[2]) is not None
 
 
 @dataclass(slots=True)

@@ -1,8 +1,8 @@
 """The YAML block on top of a note. It is read, and edited line by line, but never dumped."""
 
 import re
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 MAX_DEPTH = 50
 MAX_CHARACTERS = 200_000
@@ -12,8 +12,7 @@ _SCALAR = re.compile(r""""([^"]*)"|'([^']*)'|((?:[^#]|(?<=\S)#)*+)""")
 _PLACEHOLDER = re.compile(r"\{\{[^{}\n]*\}\}|<%[^%\n]*%>")
 
 
-@dataclass(frozen=True, slots=True)
-class Field:
+class Field(NamedTuple):
     line: int
     name: str
     """In lower case."""
@@ -21,11 +20,10 @@ class Field:
     """What stands on the key's own line, without quotes or a comment."""
 
 
-@dataclass(frozen=True, slots=True)
-class Properties:
+class Properties(NamedTuple):
     """The whole block, as YAML reads it. Every scalar is text."""
 
-    values: dict[str, Any] = field(default_factory=dict)
+    values: Mapping[str, Any] = {}
     problem: str = ""
     line: int = 1
     """Where the problem or the first placeholder is."""

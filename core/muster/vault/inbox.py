@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from muster.base import clock
 from muster.base.change import Change
@@ -49,8 +50,7 @@ class InboxLine:
         return self.at.astimezone().date() if self.at else None
 
 
-@dataclass(frozen=True, slots=True)
-class Inbox:
+class Inbox(NamedTuple):
     document: Document
     lines: tuple[InboxLine, ...]
 

@@ -4,8 +4,9 @@ import os
 import stat
 import time
 import zlib
-from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
+from typing import NamedTuple
 
 from muster.base.errors import MusterError
 from muster.vault.folder import Unseen, Vault, is_markdown, walk
@@ -19,12 +20,11 @@ _DATALESS = 0x40000000  # macOS: evicted by iCloud or another file provider
 _OFFLINE = 0x1000 | 0x400000  # Windows: OneDrive would fetch it on reading
 
 
-@dataclass(frozen=True, slots=True)
-class Listing:
+class Listing(NamedTuple):
     notes: dict[str, str]
     """Markdown files that can be read, with their stamps."""
     others: list[str]
-    """Attachments and ignored files: links may point at them."""
+    """Attachments, ignored files and second names for a note: links may point at them."""
     unseen: list[Unseen]
 
 
@@ -39,7 +39,8 @@ def list_vault(vault: Vault) -> Listing:
         if not file.isascii() and (shown := file.encode(errors="replace").decode()) != file:
             listing.unseen.append(Unseen(shown, "its name is not UTF-8"))
             continue
-        if not is_markdown(file) or (vault.house.ignore and vault.ignores(file)):
+        ignored = vault.house.ignore and vault.ignores(file)
+        if ignored or not is_markdown(file) or (entry.is_symlink() and _is_twin(vault, entry.path)):
             listing.others.append(file)
             continue
         try:
@@ -56,6 +57,15 @@ def list_vault(vault: Vault) -> Listing:
                 f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {fresh}"
             )
     return listing
+
+
+def _is_twin(vault: Vault, link: str) -> bool:
+    """`CLAUDE.md -> AGENTS.md` is one note, and is read once, under its real name."""
+    target = Path(os.path.realpath(link))
+    if not (target.is_relative_to(vault.root) and os.path.isfile(target)):
+        return False
+    file = target.relative_to(vault.root).as_posix()
+    return is_markdown(file) and "/." not in f"/{file}" and not vault.ignores(file)
 
 
 def not_here(status: os.stat_result) -> str:

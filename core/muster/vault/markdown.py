@@ -1,12 +1,13 @@
 """What each line of a Markdown text is: prose, a heading, code or a comment.
 
 This follows CommonMark's block rules, and the tests hold it to markdown-it's reading. That parser
-is not used here because importing it would take most of the session-start hook's time.
+is not used here because importing it would take most of the session-start hook's time, and
+running it would take as long as all the rest of a first lint.
 """
 
 import re
-from dataclasses import dataclass, field
 from enum import Enum
+from typing import NamedTuple
 
 MAX_NESTING = 40
 
@@ -31,8 +32,7 @@ class Role(Enum):
     COMMENT = "comment"
 
 
-@dataclass(frozen=True, slots=True)
-class Heading:
+class Heading(NamedTuple):
     line: int
     level: int
     text: str
@@ -56,15 +56,14 @@ def bullet(line: str) -> str:
     return found[0] if found else ""
 
 
-@dataclass(slots=True)
 class _Scanner:
-    roles: list[Role]
-    headings: list[Heading] = field(default_factory=list)
-    containers: list[int] = field(default_factory=list)
-    fence: str = ""
-    in_comment: bool = False
-    paragraph: str = ""
-    """The last line of the open paragraph."""
+    def __init__(self, roles: list[Role]) -> None:
+        self.roles = roles
+        self.headings: list[Heading] = []
+        self.containers: list[int] = []  # the width of each open list item or quote
+        self.fence = ""
+        self.in_comment = False
+        self.paragraph = ""  # the last line of the open paragraph
 
     def read_plain(self, line: str) -> Role | None:
         """A short cut for most lines: empty, an unindented sentence, or a simple list item."""

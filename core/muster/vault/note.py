@@ -49,8 +49,7 @@ class Line(NamedTuple):
         return _AFTER_DATE.sub("", self.text[dated.end :], 1) if dated else self.text
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+class Section(NamedTuple):
     heading: Heading
     end: int
     """Its last line."""
@@ -122,7 +121,12 @@ class Note:
 
     @property
     def aliases(self) -> list[str]:
-        return self.properties.texts("aliases") + self.properties.texts("alias")
+        """Older Obsidian notes have them on one line, with commas and no brackets."""
+        values, found = self.properties.values, []
+        for name in ("aliases", "alias"):
+            texts = self.properties.texts(name)
+            found += texts[0].split(",") if texts and isinstance(values[name], str) else texts
+        return [alias.strip() for alias in found if alias.strip()]
 
     @cached_property
     def _scanned(self) -> tuple[list[Role], list[Heading]]:

@@ -1,7 +1,7 @@
 """What the vault says about one repository, for an agent that starts work in it."""
 
-from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from muster.base import clock
 from muster.base.inside import is_inside
@@ -15,8 +15,7 @@ from muster.vault.ties import slug, tied_notes
 MAX_NOTES = 20
 
 
-@dataclass(frozen=True, slots=True)
-class ProjectNow:
+class ProjectNow(NamedTuple):
     file: str
     title: str
     now: list[str]
@@ -25,8 +24,7 @@ class ProjectNow:
     stale: bool
 
 
-@dataclass(frozen=True, slots=True)
-class RepositoryMemory:
+class RepositoryMemory(NamedTuple):
     notes: list[ProjectNow]
     """Project notes first. Finished notes are left out."""
     inbox: list[InboxLine]

@@ -1,7 +1,7 @@
 """Turning a note of stacked "Status – date" blocks into one with a Now block."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 
 from muster.base.change import Change
@@ -131,4 +131,4 @@ def _managed(note: Note) -> list[str]:
 
 
 def _drafted(note: Note, lines: list[str]) -> Note:
-    return Note(note.file, replace(note.document, text="\n".join(lines)))
+    return Note(note.file, note.document._replace(text="\n".join(lines)))

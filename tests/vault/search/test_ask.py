@@ -154,3 +154,30 @@ def test_the_cited_text_is_the_cited_lines_own_and_is_given_once(home, question)
     vault = make_vault(home, {"Shop.md": "---\ntype: memo\n---\nThe widget0 owner is Platform.\n"})
     cited = [(line.line, line.text) for line in search(vault, question).lines]
     assert cited == [(4, "The widget0 owner is Platform.")]
+
+
+def test_a_name_that_no_note_has_tells_more_than_another_missing_word(home):
+    vault = make_vault(home, THREE)
+    assert search(vault, "Does anyone water the tomatoes?").outcome == "weak"
+    assert search(vault, "Does Marta water the tomatoes?").outcome == "nothing"
+    assert search(vault, "Does Marta Water The Tomatoes?").outcome == "weak"
+
+
+def test_a_word_that_no_note_has_finds_a_longer_one_that_starts_with_it(home):
+    vault = make_vault(home, {**THREE, "db.md": "We run PostgreSQL 16.\n"})
+    assert best(vault, "postgres") == ("found", "db.md", 1)
+
+
+def test_a_word_of_the_same_family_lifts_its_line(home):
+    vault = make_vault(home, {"a.md": "The striker is happy.\n", "b.md": "The striker is injured."})
+    assert search(vault, "the striker's injury").notes == ["b.md", "a.md"]
+
+
+def test_in_a_tiny_vault_half_the_words_on_one_line_are_weak_and_not_nothing(home):
+    vault = make_vault(home)
+    capture(vault, "staging listens on 8443")
+    assert best(vault, "staging port") == ("weak", "_inbox.md", 1)
+
+
+def test_a_heading_that_only_stands_near_the_words_is_not_cited(home):
+    assert [line.line for line in search(make_vault(home, THREE), "Lisbon").lines] == [3]

@@ -82,7 +82,8 @@ def _file_findings(catalog: Catalog) -> Iterator[Finding]:
 
 def _freshness(catalog: Catalog, entry: Entry, today: date) -> Iterator[Finding]:
     if catalog.stale(entry, today):
-        message = f"Now is as of {entry.as_of}" if entry.as_of else "Now has no “as of” date"
+        lacks = "no date that can be read" if entry.date_problem else "no “as of” date"
+        message = f"Now is as of {entry.as_of}" if entry.as_of else f"Now has {lacks}"
         fix = "Check it, then run `muster now confirm`, `edit` or `park` on the note."
         yield Finding(entry.file, entry.now_line, "now-stale", f"Stale: {message}", fix)
     # It may already be tomorrow where the line was written.

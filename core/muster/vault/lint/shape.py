@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from muster.base.text import one_line
 from muster.base.typed_file import suggestion
@@ -25,6 +26,7 @@ def shape_findings(note: Note, caps: Caps) -> Iterator[Finding]:
     if is_template(note.file):
         return
     yield from _frontmatter(note)
+    yield from _misplaced_frontmatter(note)
     if not note.type:
         yield from _nearly_managed(note)
         return
@@ -58,6 +60,9 @@ def _frontmatter(note: Note) -> Iterator[Finding]:
         message = f"The frontmatter does not parse: {read.problem}"
         fix = "Write `key: value`, and quote a value that holds `: ` or starts with a symbol."
         yield Finding(note.file, read.line, "frontmatter", message, fix)
+
+
+def _misplaced_frontmatter(note: Note) -> Iterator[Finding]:
     rest = note.lines[len(note.block) : len(note.block) + 6]
     blank = next((n for n, line in enumerate(rest) if line.strip()), 0)
     if len(rest) > blank + 1 and rest[blank].rstrip() == "---" and _KEY.match(rest[blank + 1]):
@@ -73,7 +78,9 @@ def _frontmatter(note: Note) -> Iterator[Finding]:
 def _nearly_managed(note: Note) -> Iterator[Finding]:
     """A slip in `type` would otherwise drop a note from the indexes without a word."""
     named = note.field("type").lower()
-    if note.status in STATUSES and named not in TYPES and note.section(NOW):
+    if named in TYPES or not (named or note.status) or not note.section(NOW):
+        return
+    if note.status in STATUSES or get_close_matches(named, TYPES, cutoff=0.8):
         yield _wrong_field(note, "type", TYPES)
 
 
@@ -96,13 +103,12 @@ def _wrong_field(note: Note, name: str, allowed: tuple[str, ...]) -> Finding:
 
 def _order(note: Note, now: Section) -> Iterator[Finding]:
     standard = [NOW, NEVER_DRIFT, DECISIONS]
+    present = [name for name in note.sections if name in standard]
     above = [heading for heading in note.headings if heading.line < now.heading.line]
     if above[1:] or (above and above[0].level > 1):
         message = "The note does not open with its Now block"
         yield Finding(note.file, now.heading.line, "now-order", message, "Move it to the top.")
-    elif (found := [n for n in note.sections if n in standard]) != sorted(
-        found, key=standard.index
-    ):
+    elif present != sorted(present, key=standard.index):
         line = note.sections[NEVER_DRIFT].heading.line
         yield Finding(note.file, line, "now-order", "Never drift follows Decisions", "Swap them.")
 

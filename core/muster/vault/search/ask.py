@@ -4,24 +4,17 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from enum import StrEnum
 
 from muster.base.words import is_cjk
 from muster.vault.folder import INBOX, Unseen, Vault, is_history
 from muster.vault.search.question import understand
-from muster.vault.search.rank import Ranker
+from muster.vault.search.rank import rank
 from muster.vault.search.store import Index, NoteRow
+from muster.vault.search.terms import Vocabulary
+from muster.vault.search.verdict import Outcome as Outcome
+from muster.vault.search.verdict import verdict
 
 TOP = 5
-# Coverage is the share of the question, by rarity, that the best lines hold. A word that the
-# whole vault lacks tells against an answer more than one that is merely elsewhere.
-FOUND_COVERAGE, WEAK_COVERAGE, MISSING_COST = 0.6, 0.31, 0.3
-
-
-class Outcome(StrEnum):
-    FOUND = "found"
-    WEAK = "weak"
-    NOTHING = "nothing"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +39,7 @@ class Answer:
 
 class Searcher:
     def __init__(self, index: Index) -> None:
-        self._ranker = Ranker(index)
+        self._index, self._vocabulary = index, Vocabulary(index)
         self._scopes: dict[tuple[bool, bool], dict[int, NoteRow]] = {}
 
     def ask(self, question: str, *, history: bool = False, inbox: bool = True) -> Answer:
@@ -54,32 +47,29 @@ class Searcher:
         try:
             return self._ask(question, history, inbox)
         except sqlite3.DatabaseError:  # damage deep in the file shows only when it is read
-            self._ranker.index.rebuild()
-            self._ranker, self._scopes = Ranker(self._ranker.index), {}
+            self._index.rebuild()
+            self._vocabulary, self._scopes = Vocabulary(self._index), {}
             return self._ask(question, history, inbox)
 
     def _ask(self, typed: str, history: bool, inbox: bool) -> Answer:
         question, notes = understand(typed), self._scope(history, inbox)
-        ranked = self._ranker.rank(question, notes)
-        coverage = max((line.coverage for line in ranked[:TOP]), default=0)
-        terms = self._ranker.terms(question)
+        ranked = rank(self._vocabulary, question, notes)
+        terms = self._vocabulary.terms(question)
         missing = [term for term in terms if notes.keys().isdisjoint(term.in_notes)]
-        if missing:
-            lacking = sum(term.rarity for term in missing) / sum(term.rarity for term in terms)
-            coverage -= MISSING_COST * lacking
+        best, size = [line.coverage for line in ranked[:TOP]], self._vocabulary.size
         return Answer(
-            outcome=_outcome(coverage),
+            outcome=verdict(question, best, terms=terms, missing=missing, vault_lines=size),
             notes=list(dict.fromkeys(line.file for line in ranked))[:TOP],
             lines=[Cited(line.file, line.line, line.text) for line in ranked[:TOP]],
             missing=_rejoined([term.word for term in missing]),
-            unseen=self._ranker.index.unseen,
+            unseen=self._index.unseen,
         )
 
     def _scope(self, history: bool, inbox: bool) -> dict[int, NoteRow]:
         if (history, inbox) not in self._scopes:
             self._scopes[history, inbox] = {
                 number: note
-                for number, note in self._ranker.index.notes.items()
+                for number, note in self._index.notes.items()
                 if (history or not is_history(note.file)) and (inbox or note.file != INBOX)
             }
         return self._scopes[history, inbox]
@@ -95,12 +85,6 @@ def searching(vault: Vault) -> Iterator[Searcher]:
 def search(vault: Vault, question: str, *, history: bool = False) -> Answer:
     with searching(vault) as searcher:
         return searcher.ask(question, history=history)
-
-
-def _outcome(coverage: float) -> Outcome:
-    if coverage >= FOUND_COVERAGE:
-        return Outcome.FOUND
-    return Outcome.WEAK if coverage >= WEAK_COVERAGE else Outcome.NOTHING
 
 
 def _rejoined(words: list[str]) -> list[str]:

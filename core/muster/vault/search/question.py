@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import pairwise
 
-from muster.base.words import fts_phrase, is_cjk, keywords, words
+from muster.base.words import is_cjk, keywords, words
 from muster.vault.dates import MONTHS, first_date
 
 MAX_CHARACTERS = 5_000
@@ -60,6 +60,8 @@ class Question:
     words: tuple[str, ...]
     pairs: tuple[tuple[str, str], ...]
     """Those of the words that stand side by side."""
+    names: frozenset[str]
+    """Those of the words that were typed with a capital in mid-sentence."""
     period: Period | None
     month: int | None
     """Named without a year."""
@@ -67,17 +69,16 @@ class Question:
     """Named without a month."""
     asks_when: bool
 
-    def query(self, word: str) -> str:
-        """The FTS5 query for a word: its irregular forms, and "roadtrip" for "road trip"."""
-        joined = [a + b for a, b in self.pairs if word in (a, b)]
-        return " OR ".join(map(fts_phrase, [*_FORMS.get(word, [word]), *joined]))
+    def spellings(self, word: str) -> list[str]:
+        """The word's irregular forms, and "roadtrip" for "road trip"."""
+        return [*_FORMS.get(word, [word]), *(a + b for a, b in self.pairs if word in (a, b))]
 
 
 def understand(typed: str) -> Question:
     text = typed[:MAX_CHARACTERS].encode(errors="replace").decode()
     dated, period = first_date(text), None
     if dated and dated.day and dated.last_day:
-        period = Period(dated.day, dated.last_day, _spellings(dated.day, dated.whole_month))
+        period = Period(dated.day, dated.last_day, _date_query(dated.day, dated.whole_month))
         text = f"{text[: dated.start]} {text[dated.end :]}"
     plain = text if text.isascii() else re.sub(_CJK_FILLER, " ", text)
     found = keywords(plain) or keywords(text)
@@ -90,6 +91,7 @@ def understand(typed: str) -> Question:
     return Question(
         words=tuple(wanted),
         pairs=tuple(dict.fromkeys(pairs))[:MAX_WORDS],
+        names=_names(text),
         period=period,
         month=MONTHS.index(month[1].casefold()) + 1 if month else None,
         year=int(year[0]) if year else None,
@@ -97,7 +99,15 @@ def understand(typed: str) -> Question:
     )
 
 
-def _spellings(day: date, whole_month: bool) -> str:
+def _names(text: str) -> frozenset[str]:
+    later = re.findall(r"(?<=[^\s.!?:] )[^\W\d_]\w+", text)
+    if not any(word.islower() for word in later):  # capitals tell nothing in a title or a shout
+        return frozenset()
+    capitalised = {word.lower() for word in later if word[0].isupper()}
+    return frozenset(word for word in capitalised if word not in MONTHS and word[-3:] != "day")
+
+
+def _date_query(day: date, whole_month: bool) -> str:
     names = (MONTHS[day.month - 1], MONTHS[day.month - 1][:3])
     if whole_month:
         phrases = [f"{day:%Y %m}", *(f"{name} {day.year}" for name in names)]
