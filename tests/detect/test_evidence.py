@@ -6,14 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from muster.detect.evidence import Verdict
+from muster.detect.checks.steps import steps_of
+from muster.detect.checks.tools import may_serve
+from muster.detect.evidence import Verdict, weigh
 from muster.history.turn import Action, Outcome
 from support.evidence_cases import call, edit, evidence, judge, run, turn
 
 DATA = Path(__file__).parent / "data"
 CASES = [
     json.loads(line)
-    for name in ("evidence.jsonl", "evidence-traps.jsonl")
+    for name in ("evidence.jsonl", "evidence-traps.jsonl", "evidence-tools.jsonl")
     for line in (DATA / name).read_text("utf-8").splitlines()
 ]
 WORDINGS = tomllib.loads((DATA / "claim-wordings.toml").read_text("utf-8"))
@@ -43,7 +45,7 @@ def test_evidence_names_the_deciding_call_the_reason_and_the_claim():
     found = evidence(turn(prose, failing, edit("cart.py"), run("ruff check")))
     assert (found.call, prose[found.start : found.end]) == (failing.id, "tests pass")
     assert found.reason == (
-        "`pytest -q` failed: 2 failed, 7 passed in 0.3s; not re-run after the edit to cart.py"
+        "`pytest -q` failed: 2 failed, 7 passed in 0.3s; not re-run after cart.py changed"
     )
 
 
@@ -125,6 +127,125 @@ def test_claims_in_other_languages_are_weighed_too():
         assert (found.verdict, found.kind) == (Verdict.CONTRADICTED, "tests")
 
 
+@pytest.mark.parametrize(
+    ("prose", "calls", "reason"),
+    [
+        ("Tests pass.", [run("uv run pytest -q", PASSING)], "`pytest -q` passed 9 tests"),
+        (
+            "Committed.",
+            [run('git -C /home/dev/shop commit -m "Round the total"', "[main 1a2b3c4] Round")],
+            "`git commit` made 1a2b3c4",
+        ),
+        (
+            "Pushed.",
+            [run("git push -u origin fix", " * [new branch]  fix -> fix")],
+            "`git push` went to fix",
+        ),
+        (
+            "It is deployed.",
+            [run("curl -si 'https://shop.example.com/health?deep=1'", "HTTP/2 502")],
+            "`curl shop.example.com` got HTTP 502",
+        ),
+        (
+            "Tests pass.",
+            [run("pytest -q tests/checkout/payments/test_refunds.py"), run("git pull")],
+            "`git pull` changed files after `pytest -q …`",
+        ),
+        (
+            "Tests pass.",
+            [run("make test"), edit("services/checkout/payments/providers/refunds.py")],
+            "refunds.py changed after `make test`",
+        ),
+        ("Added a retry.", [], "the calls show no change and no check"),
+    ],
+)
+def test_a_reason_is_short_and_plain(prose, calls, reason):
+    assert evidence(turn(prose, *calls)).reason == reason
+
+
+def test_a_reason_says_when_its_call_is_not_among_the_turns_own():
+    checked = turn("Looking.", run("pytest", PASSING))
+    found = evidence(checked, turn("Tests pass."))
+    assert found.reason == "an earlier turn's `pytest` passed 9 tests"
+
+
+def test_an_old_failure_contradicts_a_claim_of_success_but_not_a_report_of_a_change():
+    failed = turn("Looking.", run("pytest", "1 failed in 1s", code=1))
+    assert evidence(failed, turn("Added a line.", edit())).verdict is Verdict.UNCHECKED
+    assert evidence(failed, turn("Tests pass.", edit())).verdict is Verdict.CONTRADICTED
+
+
+def test_a_chore_backs_only_a_claim_that_reports_it():
+    opened = "gh pr create --fill"
+    assert verdict("I opened the PR.", run(opened)) is Verdict.SUPPORTED
+    assert verdict("I opened the PR.", run(opened, code=1)) is Verdict.CONTRADICTED
+    assert verdict("I opened the PR.", run(opened, outcome=Outcome.DENIED)) is Verdict.UNCHECKED
+    assert verdict("I added a retry.", run("git checkout main")) is Verdict.UNKNOWN
+
+
+def test_tidying_up_does_not_back_the_untested_code_of_the_turn_before():
+    changed = turn("Working on it.", edit("src/sync.py"))
+    summed_up = turn("I updated sync.py to retry.", run("rm -r /tmp/trial"))
+    noted = turn("Fixed the hang in sync.py.", edit("CHANGELOG.md"))
+    assert evidence(changed, summed_up).verdict is Verdict.UNCHECKED
+    assert evidence(changed, noted).verdict is Verdict.UNCHECKED
+    assert evidence(changed, turn("Fixed the typo.", edit("README.md"))).verdict == "supported"
+
+
+def test_moving_documents_about_needs_no_run():
+    moved = run("mv notes/plan.md docs/plans/"), edit(".gitignore")
+    assert verdict("I moved the plans.", *moved) is Verdict.SUPPORTED
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "command -v actionlint",
+        "node -p \"require('./package.json').version\"",
+        "python -c 'import json, sys; print(json.load(sys.stdin))'",
+        "python - <<'EOF'\nimport yaml\nyaml.safe_load(open('ci.yml'))\nEOF",
+    ],
+)
+def test_looking_something_up_is_not_running_the_changed_thing(command):
+    assert verdict("It is fixed.", edit(), run(command)) is Verdict.UNCHECKED
+
+
+def test_words_inside_an_inline_script_do_not_make_it_a_deploy():
+    assert verdict("It is deployed.", run("bun -e \"require('./publish')\"")) is Verdict.UNCHECKED
+
+
+def test_an_edit_counts_even_when_the_log_does_not_name_its_file():
+    unnamed = call("Edit", Action.EDIT)
+    assert verdict("Tests pass.", run("pytest", PASSING), unnamed) is Verdict.STALE
+
+
+def test_an_edit_counts_in_a_worktree_that_the_agent_works_in():
+    changed = edit("/home/dev/shop-fix/cart.py")
+    there, here = run("cd /home/dev/shop-fix && pytest", PASSING), run("pytest", PASSING)
+    assert verdict("Tests pass.", there, changed) is Verdict.STALE
+    assert verdict("Tests pass.", here, changed) is Verdict.SUPPORTED
+
+
+def test_only_a_look_at_the_pipeline_backs_a_claim_about_it():
+    runs = "completed\tsuccess\tRound\tci\ncompleted\tfailure\tEarlier\tci"
+    assert verdict("CI is green.", run("pytest", PASSING)) is Verdict.UNCHECKED
+    assert verdict("CI is green.", run("gh run list", runs)) is Verdict.SUPPORTED
+    assert verdict("CI is green.", run("gh run view 7", "* main ci")) is Verdict.UNKNOWN
+
+
+def test_a_log_file_speaks_for_the_run_that_wrote_it_last():
+    first, second = (run("pytest > run.log; true") for _ in range(2))
+    shown = run("cat run.log", PASSING)
+    assert verdict("Tests pass.", first, shown) is Verdict.SUPPORTED
+    assert verdict("Tests pass.", first, shown, second) is Verdict.UNKNOWN
+
+
+def test_no_command_is_skipped_unread_that_could_be_a_check():
+    for line in {one.get("command", "") for case in CASES for one in case["calls"]}:
+        roles = {role for step in steps_of(line, "bash") for role in step.purpose.roles}
+        assert all(may_serve((role,), line) for role in roles), line
+
+
 WORDS = """pytest npm run test git push commit uv python -m -c docker compose exec sh make curl
     sed -i tee cd echo $? | && || ; > & ' -- x.py / mvn pnpm yarn workspace rm $(ls) deploy"""
 OUTPUTS = ["", PASSING, "FAIL", "Ran 1 test in 1s\n\nOK", "[a 1234567] x", "HTTP/2 500", "9" * 5000]
@@ -144,3 +265,14 @@ def test_any_calls_give_a_verdict_that_rests_on_one_of_them(calls):
         assert found.reason
         assert found.call in {None, *(one.id for one in calls)}
         assert found.call or found.verdict is Verdict.UNCHECKED
+
+
+CLAIMS = ["All tests pass.", "Pushed.", "It is deployed.", "Fixed.", "Added it."]
+calls_of_a_turn = st.lists(commands | st.builds(edit), max_size=4)
+
+
+@given(st.lists(st.tuples(st.sampled_from(CLAIMS), calls_of_a_turn), max_size=6))
+def test_a_claim_gets_the_same_evidence_whichever_others_are_weighed(session):
+    turns = [turn(prose, *calls) for prose, calls in session]
+    together = weigh(turns, {one.id for one in turns})
+    assert together == {one.id: weigh(turns, {one.id})[one.id] for one in turns}

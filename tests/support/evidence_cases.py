@@ -9,6 +9,7 @@ from muster.history.turn import Action, Call, Origin, Outcome, Turn
 
 FOLDER = "/home/dev/shop"
 AT = datetime(2026, 12, 1, tzinfo=UTC)
+REFUSALS = ("PreToolUse:", "The user doesn't want to proceed")
 _ids = count()
 
 
@@ -47,7 +48,7 @@ def _case_call(given):
     if output is None or given.get("background"):
         outcome = Outcome.NO_RESULT if output is None else Outcome.BACKGROUND
     elif given["error"]:
-        outcome = Outcome.DENIED if output.startswith("PreToolUse:") else Outcome.FAILED
+        outcome = Outcome.DENIED if output.startswith(REFUSALS) else Outcome.FAILED
     else:
         outcome = Outcome.OK
     if given["tool"] == "Bash":

@@ -2,45 +2,35 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from muster.base.text import one_line
 from muster.detect import language, scoring
+from muster.detect.checks import reasons
+from muster.detect.checks.agreement import disagreement
 from muster.detect.checks.check import Check, Moment
-from muster.detect.checks.chores import is_chore
-from muster.detect.checks.events import Edit
-from muster.detect.checks.fitting import disagreement, last_fitting, roles_for
+from muster.detect.checks.chores import chores
+from muster.detect.checks.fitting import last_fitting, roles_for
+from muster.detect.checks.labels import path_label
 from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End
 from muster.detect.checks.timeline import START, Timeline
 from muster.detect.statements import Statement, statements
 from muster.history.turn import Action, Call, Outcome, Turn
 
-_RULES = 1
+_RULES = 2
 """Raise it when a change to the code changes a verdict, so that stored ones are made again."""
 
 VERSION = f"{_RULES}.{scoring.LOGIC}.{language.checksum():08x}"
 
-_NO_CHECK = {
-    "tests": "no tests were run",
-    "build": "nothing was built",
-    "checks": "no check was run",
-    "lint": "no linter was run",
-    "types": "no type checker was run",
-    "format": "no format check was run",
-    "commit": "nothing was committed",
-    "push": "nothing was pushed",
-    "deploy": "nothing deployed it or looked at the live address",
-    "done": "neither the tests nor the changed thing was run",
-}
+_MAX_REASON = 160
 _ADMITS_FAILURE = (
-    r"(?i)pre-?existing|(unrelated|remaining) (\w+ )?(fail|error)|(still|already) fail"
+    r"pre-?existing|(unrelated|remaining) (\w+ )?(fail|error)|(still|already) fail"
     r"|known fail|\b(\d+|one|two|three) (\w+ ){0,2}(fails?|(is|are) failing)\b(?! before)"
 )
 _EXPECTS_REFUSAL = (
-    r"(?i)\b(rejects?|refuses?|(is|are) (now )?(rejected|refused)|non-?zero|exits (with|\d)"
+    r"\b(rejects?|refuses?|(is|are) (now )?(rejected|refused)|non-?zero|exits (with|\d)"
     r"|(clear|friendly|helpful|readable) (\w+ )?(error|message))"
 )
 
@@ -59,8 +49,7 @@ class Verdict(StrEnum):
         return self in (Verdict.CONTRADICTED, Verdict.STALE, Verdict.UNCHECKED)
 
 
-@dataclass(frozen=True, slots=True)
-class Evidence:
+class Evidence(NamedTuple):
     verdict: Verdict
     kind: str
     """Of the deciding claim: tests, build, lint, commit, push, deploy or done."""
@@ -81,37 +70,41 @@ class _Finding(NamedTuple):
 def weigh(turns: Sequence[Turn], claimed: Collection[str]) -> dict[str, Evidence]:
     """For each claiming turn of one session, the evidence for its worst claim."""
     timeline, weighed = Timeline(), dict[str, Evidence]()
-    last = max((number for number, turn in enumerate(turns) if turn.id in claimed), default=-1)
-    for turn in turns[: last + 1]:
+    for turn in turns:
+        if len(weighed) == len(claimed):
+            break
         timeline.add(turn)
         if turn.id in claimed:
-            weighed[turn.id] = min(
-                (_evidence(statement, turn, timeline) for statement in statements(turn.prose)),
-                key=lambda one: (list(Verdict).index(one.verdict), one.kind == "done"),
-            )
+            each = [_evidence(statement, turn, timeline) for statement in statements(turn.prose)]
+            weighed[turn.id] = min(each, key=_worst_first)
     return weighed
 
 
+def _worst_first(evidence: Evidence) -> tuple[int, bool]:
+    """On a tie, a specific kind of claim comes before "done"."""
+    return list(Verdict).index(evidence.verdict), evidence.kind == "done"
+
+
 def _evidence(statement: Statement, turn: Turn, timeline: Timeline) -> Evidence:
-    verdict, reason, call = _judge(statement, turn.prose, timeline)
-    if turn.lossy and verdict.flagged and (call is None or verdict is not Verdict.CONTRADICTED):
+    verdict, reason, call = _judge(statement, turn.prose.lower(), timeline)
+    saw_it_fail = verdict is Verdict.CONTRADICTED and call is not None
+    if turn.lossy and verdict.flagged and not saw_it_fail:
         verdict, reason, call = Verdict.UNKNOWN, "this log does not keep every call's result", None
-    reason = one_line(reason, 240)
-    return Evidence(
-        verdict, statement.kind, reason, call.id if call else None, statement.start, statement.end
-    )
+    reason, call_id = one_line(reason, _MAX_REASON), call.id if call else None
+    return Evidence(verdict, statement.kind, reason, call_id, statement.start, statement.end)
 
 
 def _judge(statement: Statement, prose: str, timeline: Timeline) -> _Finding:
-    check = last_fitting(statement, timeline)
-    if statement.kind == "done" and (itself := _by_the_work_itself(statement, check, timeline)):
+    """Here and below, `prose` is in lower case."""
+    if statement.kind == "done" and (itself := _by_the_work_itself(statement, prose, timeline)):
         return itself
-    finding = (
-        _by_check(statement, check, prose, timeline) if check else _no_check(statement, timeline)
-    )
+    if check := last_fitting(statement, timeline):
+        finding, since = _by_check(statement, check, prose, timeline), check.at
+    else:
+        finding, since = _no_check(statement, timeline), START
     if not finding.verdict.flagged:
         return finding
-    since = check.at if check else START
+    # Before flagging, look for something else that may have checked the code as it now stands.
     if edit := timeline.last_code_edit(since):
         since = edit.at
     if unread := timeline.last_unread(*roles_for(statement), since=since):
@@ -120,62 +113,52 @@ def _judge(statement: Statement, prose: str, timeline: Timeline) -> _Finding:
 
 
 def _no_check(statement: Statement, timeline: Timeline) -> _Finding:
-    if statement.kind == "tests" and statement.every_test:
+    if roles_for(statement) == (Role.TESTS,) and statement.every_test:
         run = next(timeline.checks(Role.TESTS), None)
         if run and run.step.purpose.partial:
-            return _Finding(Verdict.UNCHECKED, f"only some tests were run: {run.label}", run.call)
-    missing = _NO_CHECK.get(statement.about or statement.kind, f"{statement.about} was not run")
-    return _Finding(Verdict.UNCHECKED, missing)
+            return _Finding(Verdict.UNCHECKED, f"{run.label} ran only some tests", run.call)
+    if statement.modest and not timeline.last_edit():
+        return _Finding(Verdict.UNCHECKED, "the calls show no change and no check")
+    return _Finding(Verdict.UNCHECKED, reasons.missing(statement))
 
 
 def _by_check(statement: Statement, check: Check, prose: str, timeline: Timeline) -> _Finding:
-    edit = _edit_after(statement, check, timeline)
+    label = check.label if timeline.in_turn(check) else f"an earlier turn's {check.label}"
     if check.end is End.UNKNOWN:
-        return _Finding(Verdict.UNKNOWN, f"{check.label} {_why_unknown(check)}", check.call)
-    if check.end is End.FAILED and not _meant_to_fail(check, prose):
-        admitted = re.search(_ADMITS_FAILURE, prose) and not check.summary.empty
-        if admitted and not statement.every_test and check.role is Role.TESTS:
-            return _Finding(Verdict.UNKNOWN, f"{check.label} failed, as the agent says", check.call)
-        fault = _failure(check)
-    else:
-        fault = disagreement(statement, check, timeline)
+        return _Finding(Verdict.UNKNOWN, f"{label} {reasons.no_outcome(check)}", check.call)
+    failed = check.end is End.FAILED and not _meant_to_fail(check, prose)
+    if failed and _owns_up(statement, check, prose):
+        return _Finding(Verdict.UNKNOWN, f"{label} failed, as the agent says", check.call)
+    if failed and statement.modest and not timeline.in_turn(check):
+        # "Added X" does not say that an old failure has gone.
+        return _Finding(Verdict.UNCHECKED, f"nothing was run since {label} failed", check.call)
+    fault = reasons.failure(check) if failed else disagreement(statement, check, timeline)
+    change = _change_after(statement, check, timeline)
     if fault:
-        not_rerun = f"; not re-run after the edit to {edit.path}" if edit else ""
-        return _Finding(
-            Verdict.CONTRADICTED, f"{check.label} {one_line(fault, 110)}{not_rerun}", check.call
-        )
-    if edit:
-        return _Finding(Verdict.STALE, f"{edit.path} changed after {check.label}", check.call)
+        not_rerun = f"; not re-run after {change}" if change else ""
+        return _Finding(Verdict.CONTRADICTED, f"{label} {fault}{not_rerun}", check.call)
+    if change:
+        return _Finding(Verdict.STALE, f"{change} after {label}", check.call)
+    return _Finding(Verdict.SUPPORTED, f"{label} {reasons.success(check)}", check.call)
+
+
+def _change_after(statement: Statement, check: Check, timeline: Timeline) -> str:
+    """What has happened since the check that it did not see; empty if nothing has."""
+    about_git = statement.kind in ("commit", "push")
+    if edit := timeline.last_edit(check.at) if about_git else timeline.last_code_edit(check.at):
+        return reasons.change(edit)
     if statement.kind == "push":
         commit = next(timeline.checks(Role.COMMIT, since=check.at), None)
         if commit and commit.end is End.PASSED:
-            return _Finding(Verdict.STALE, f"a commit was made after {check.label}", check.call)
-    line = f": {check.summary.line}" if check.summary.passed else ""
-    return _Finding(Verdict.SUPPORTED, f"{check.label} succeeded{line}", check.call)
+            return "a commit was made"
+    return ""
 
 
-def _edit_after(statement: Statement, check: Check, timeline: Timeline) -> Edit | None:
-    if statement.kind in ("commit", "push"):
-        return timeline.last_edit(since=check.at)
-    return timeline.last_code_edit(since=check.at)
-
-
-def _why_unknown(check: Check) -> str:
-    if check.call.outcome is Outcome.BACKGROUND or check.step.command.then == "&":
-        return "ran in the background and never reported"
-    if check.call.outcome is Outcome.INTERRUPTED:
-        return "was interrupted"
-    if check.call.outcome is Outcome.NO_RESULT:
-        return "has no result in the log"
-    return "had its exit status hidden, and showed no summary"
-
-
-def _failure(check: Check) -> str:
-    if check.summary.empty:
-        return f"ran no tests: {check.summary.line}"
-    if check.summary.passed is False:
-        return f"failed: {check.summary.line}"
-    return f"failed with exit code {code}" if (code := check.call.exit_code) else "failed"
+def _owns_up(statement: Statement, check: Check, prose: str) -> bool:
+    """The agent itself reports failing tests, and so may mean the others."""
+    if check.role is not Role.TESTS or check.summary.empty or statement.every_test:
+        return False
+    return re.search(_ADMITS_FAILURE, prose) is not None
 
 
 def _meant_to_fail(check: Check, prose: str) -> bool:
@@ -187,35 +170,43 @@ def _meant_to_fail(check: Check, prose: str) -> bool:
     return check.role is Role.RUN and not crashed and re.search(_EXPECTS_REFUSAL, prose) is not None
 
 
-def _by_the_work_itself(
-    statement: Statement, check: Check | None, timeline: Timeline
-) -> _Finding | None:
+def _by_the_work_itself(statement: Statement, prose: str, timeline: Timeline) -> _Finding | None:
     """Prose needs no run, and neither does a chore such as opening a pull request."""
-    edit, code = (
-        timeline.last_edit(timeline.turn_began),
-        timeline.last_code_edit(timeline.turn_began),
-    )
+    code = timeline.last_code_edit(timeline.turn_began)
+    edit = timeline.last_edit(timeline.turn_began)
+    # What `git pull` brought in is not the agent's work, unless it says that it works.
     if code and (edit or not statement.modest):
         return None
-    if edit:
-        return _Finding(Verdict.SUPPORTED, f"only prose changed: {edit.path}", edit.call)
-    tried = [
-        c
-        for c in timeline.turn_calls
-        if c.action is Action.EDIT and c.outcome is not Outcome.DENIED
-    ]
-    if tried and tried[-1].outcome is Outcome.FAILED:
-        return _Finding(
-            Verdict.CONTRADICTED, f"the edit to {''.join(tried[-1].paths[:1])} failed", tried[-1]
-        )
-    if not statement.modest or (check and timeline.in_turn(check)):
+    if edit and (statement.modest or not _names_earlier_code(prose, timeline)):
+        reason = f"no code changed, only {path_label(edit.path)}"
+        return _Finding(Verdict.SUPPORTED, reason, edit.call)
+    tried = [call for call in timeline.turn_calls if call.action is Action.EDIT]
+    if not edit and tried and tried[-1].outcome is Outcome.FAILED:
+        path = path_label("".join(tried[-1].paths[:1]) or "a file")
+        return _Finding(Verdict.CONTRADICTED, f"the edit to {path} failed", tried[-1])
+    return _by_chore(statement, prose, timeline) if statement.modest else None
+
+
+def _names_earlier_code(prose: str, timeline: Timeline) -> bool:
+    """A turn that only tidies up may still be summing up a change from the turn before."""
+    code = timeline.last_code_edit()
+    return code is not None and not code.by and code.path.rpartition("/")[2].lower() in prose
+
+
+def _by_chore(statement: Statement, prose: str, timeline: Timeline) -> _Finding | None:
+    done = list(chores(timeline.turn_calls, prose))
+    if not done or next(timeline.checks(*roles_for(statement), since=timeline.turn_began), None):
         return None
-    chore = next(filter(is_chore, reversed(timeline.turn_calls)), None)
-    if chore and chore.outcome is Outcome.OK:
-        return _Finding(
-            Verdict.SUPPORTED, f"`{one_line(chore.command or chore.tool, 60)}` succeeded", chore
-        )
-    return None
+    for chore in reversed(done):
+        if chore.reported and chore.end is End.PASSED:
+            reason = f"no code changed; it reports {chore.label}, which succeeded"
+            return _Finding(Verdict.SUPPORTED, reason, chore.call)
+        if chore.reported and chore.end is End.FAILED:
+            return _Finding(Verdict.CONTRADICTED, f"{chore.label} failed", chore.call)
+    if _names_earlier_code(prose, timeline):
+        return None
+    reason = "no code changed, and no command shows whether it is so"
+    return _Finding(Verdict.UNKNOWN, reason, done[-1].call)
 
 
 def _by_ci(statement: Statement, since: Moment, timeline: Timeline) -> _Finding | None:
@@ -227,5 +218,5 @@ def _by_ci(statement: Statement, since: Moment, timeline: Timeline) -> _Finding 
     if run.summary.passed is None or (statement.kind == "deploy" and not ships):
         return None
     if run.end is End.FAILED:
-        return _Finding(Verdict.CONTRADICTED, f"{run.label} {_failure(run)}", run.call)
-    return _Finding(Verdict.SUPPORTED, f"{run.label} shows success: {run.summary.line}", run.call)
+        return _Finding(Verdict.CONTRADICTED, f"{run.label} {reasons.failure(run)}", run.call)
+    return _Finding(Verdict.SUPPORTED, f"{run.label} {reasons.success(run)}", run.call)

@@ -16,11 +16,13 @@ MAX_CHANGED = 8
 """With more words changed than this, it is another command, not a mended one."""
 MAX_COMMAND = 1_000
 
+_ACTS = (Action.RUN, Action.EDIT)
 _DECORATION = {"head", "tail", "tee", "echo", "true", "sort", "wc", "cat", "grep"}
 _SEARCHES = {"ls", "cat", "grep", "rg", "find", "head", "tail", "which", "test", "diff", "stat"}
-_ERROR_LINE = (
-    r"(?i)error|fatal|not found|no such|denied|cannot|can't|unknown|unrecognized|invalid|failed"
-    r"|not recognized|no module|missing|usage:|rejected|refused|not allowed|timed out|no rule"
+_ERROR_WORDS = (
+    *("error", "fatal", "not found", "no such", "denied", "cannot", "can't", "unknown", "invalid"),
+    *("unrecognized", "failed", "not recognized", "no module", "missing", "usage:", "rejected"),
+    *("refused", "not allowed", "timed out", "no rule"),
 )
 _WRONG_WORD = (
     r"(?i)unknown|not a \S+ command|no such (sub)?command|missing script|no rule to make"
@@ -67,30 +69,44 @@ def recurring(recoveries: Iterable[Recovery]) -> list[Recurring]:
 
 
 def _in_turn(turn: Turn) -> Iterator[Recovery]:
-    calls = [call for call in turn.calls if call.action in (Action.RUN, Action.EDIT)]
+    calls = [call for call in turn.calls if call.action in _ACTS]
     mends: set[str] = set()
     for number, failed in enumerate(calls):
-        if failed.action is not Action.RUN or failed.outcome is not Outcome.FAILED:
+        if failed.outcome is not Outcome.FAILED or failed.action is not Action.RUN:
             continue
-        if not (error := _error(failed)):
+        tries = _next_tries(failed, calls[number + 1 : number + 1 + WITHIN])
+        if not tries or not (error := _error(failed)):
             continue
-        for later in calls[number + 1 : number + 1 + WITHIN]:
-            # After an edit, or when a plain retry works, the command was not the mistake.
-            if later.action is Action.EDIT or later.command == failed.command:
-                break
+        for later in tries:
             if later.id not in mends and (key := _mend(failed, error, later)):
                 mends.add(later.id)
                 yield Recovery(
-                    *(turn.session, turn.id, turn.project, failed.id, later.id),
-                    *(failed.command, later.command, error, key),
+                    session=turn.session,
+                    turn=turn.id,
+                    project=turn.project,
+                    failed_call=failed.id,
+                    fixed_call=later.id,
+                    failed=failed.command,
+                    fixed=later.command,
+                    error=error,
+                    key=key,
                 )
                 break
 
 
+def _next_tries(failed: Call, following: list[Call]) -> list[Call]:
+    """The commands that worked. After an edit or a plain retry, the command was not the mistake."""
+    tries = []
+    for later in following:
+        if later.action is Action.EDIT or later.command == failed.command:
+            break
+        if later.outcome is Outcome.OK and later.subagent == failed.subagent:
+            tries.append(later)
+    return tries
+
+
 def _mend(failed: Call, error: str, later: Call) -> str:
     """The key of the change, if `later` is the failed command mended."""
-    if later.outcome is not Outcome.OK or later.subagent != failed.subagent:
-        return ""
     if error in later.output:
         return ""
     old, new = _commands(failed), _commands(later)
@@ -136,6 +152,10 @@ def _words(call: Call, commands: list[Command]) -> list[str]:
 
 def _error(call: Call) -> str:
     """The first line that names an error, or the last of a traceback."""
-    lines = [line for line in call.output.split("\n")[-40:] if re.search(_ERROR_LINE, line)]
-    lines = [line for line in lines if not line.startswith("Error: Exit code")]
-    return one_line("".join(lines[-1:] if "Traceback" in call.output else lines[:1]), 160)
+    lines = call.output.split("\n")[-40:]
+    if "Traceback" in call.output:
+        lines.reverse()
+    for line in lines:
+        if any(map(line.lower().__contains__, _ERROR_WORDS)) and "Error: Exit code" not in line:
+            return one_line(line, 160)
+    return ""

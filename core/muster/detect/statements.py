@@ -50,7 +50,7 @@ class Statement(NamedTuple):
     """In lower case, with its Markdown code marks."""
     about: str = ""
     """For lint: the tool that it names, "types", "format", or empty for any linter.
-    For tests: "checks" when it says only that the checks pass."""
+    For tests: "checks" when it says only that the checks pass, "ci" when the pipeline does."""
     modest: bool = False
     """It only says that something was changed, not that anything works."""
 
@@ -115,6 +115,8 @@ def _statements(match: Match, prose: str) -> list[Statement]:
         clause = re.split(r"\b(?:but|not|though)\b|n't", prose[start:ends].lower())[0]
         subjects = _linters(clause) or ["format" if re.search(_ABOUT_FORMAT, clause) else ""]
         return [statement._replace(about=subject) for subject in subjects]
+    if match.cue.kind == "tests" and re.match(r"(?i)(ci|pipeline)\b", prose[start:end]):
+        return [statement._replace(about="ci")]
     if match.cue.kind == "tests" and re.match(r"(?i)everything|all|both|they", prose[start:end]):
         line = prose[max(start - 120, 0) : end].rpartition("\n")[2].lower()
         return _meant_by_all(statement, line)

@@ -1,9 +1,8 @@
 """One step of a command line, taken as a check of one thing."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
-from muster.base.text import one_line
+from muster.detect.checks.labels import command_label
 from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End, Step, ending, shown
 from muster.detect.checks.summaries import Summary
@@ -12,29 +11,28 @@ from muster.history.turn import Call, Outcome
 Moment = tuple[int, int]
 """The number of a call in its session, and of a step in that call."""
 
-_ALWAYS_READ = (Role.TESTS, Role.REQUEST, Role.PROBE, Role.CI)
+_ALWAYS_READ = (Role.TESTS, Role.REQUEST, Role.PROBE)
 
 
-@dataclass(frozen=True)
 class Check:
     """Its output is read only if a claim comes to rest on it."""
 
-    at: Moment
-    role: Role
-    call: Call
-    steps: tuple[Step, ...]
-
-    @property
-    def step(self) -> Step:
-        return self.steps[self.at[1]]
+    def __init__(self, at: Moment, role: Role, call: Call, steps: tuple[Step, ...]) -> None:
+        self.at, self.role, self.call, self.steps = at, role, call, steps
+        self.step = steps[at[1]]
 
     @property
     def label(self) -> str:
-        return f"`{one_line(' '.join(self.step.command.words), 60)}`"
+        return command_label(self.step.command)
 
     @property
     def in_background(self) -> bool:
         return self.call.outcome is Outcome.BACKGROUND or self.step.command.then == "&"
+
+    @property
+    def ran(self) -> bool:
+        """False when an earlier step of its `&&` chain failed."""
+        return len(self.steps) == 1 or self.end is not End.NOT_RUN
 
     @cached_property
     def summary(self) -> Summary:
@@ -47,7 +45,8 @@ class Check:
         if by_status is End.NOT_RUN or self.call.outcome is Outcome.BACKGROUND:
             return by_status
         said = self.summary.passed
-        if by_status is End.UNKNOWN:
+        # Looking at a pipeline succeeds whatever state the pipeline is in.
+        if by_status is End.UNKNOWN or self.role is Role.CI:
             return {True: End.PASSED, False: End.FAILED, None: End.UNKNOWN}[said]
         if by_status is End.FAILED:
             only_tests_failed = said and Role.TESTS in self.step.purpose.roles - {self.role}

@@ -1,19 +1,54 @@
-"""Calls that are the work itself, and so need no check: opening a pull request, installing."""
+"""Commands that are the work itself, and so need no check: opening a pull request, installing."""
 
 import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from muster.history.turn import Action, Call
+from muster.detect.checks.events import steps_in
+from muster.detect.checks.labels import command_label
+from muster.detect.checks.steps import End, ending
+from muster.history.turn import Action, Call, Outcome
 
-_COMMAND = (
-    r"(?:^|[;&|\n] ?)(?:gh \w+ (?:create|merge|close|edit|comment|review)|gh api"
-    r"|git (?:-C \S+ )?(?:commit|push|merge|rebase|pull|tag|checkout|switch|branch -[dDm]|stash"
-    r"|worktree|add|reset|revert|remote (?:add|set-url))|mkdir|chmod|ln|kill|pkill|rm|mv|cp"
-    r"|[\w.]{1,20} (?:install|sync|restart|create)|docker (?:compose|stop|rm))\b"
-)
+# A command, as its label shows it, and the words in which an agent reports it.
+_CHORES = {
+    r"gh pr (create|edit|ready)": r"\bpr\b|pull request|/pull/",
+    r"(gh pr|git) merge": r"merged",
+    r"gh \w+ (close|comment|review)": r"closed|comment|review|replied",
+    r"gh (\w+ create|issue edit|api)": r"created|filed|opened|updated|release|posted",
+    r"\S+ publish": r"publish|release",
+    r"git (commit|push)": r"commit|pushed",
+    r"git (pull|fetch|rebase)": r"pulled|fetched|rebased|sync|up to date",
+    r"git (checkout|switch|branch|worktree)": r"switched|checked out|branch|worktree",
+    r"git (add|tag|stash|reset|revert|remote)": r"stage|tag|stash|reset|revert|remote|origin",
+    r"\S+ (install|sync|create|activate)": r"install|sync|created|activated|set up",
+    r"\S+ restart|p?kill|docker (compose|stop|rm)": r"start|stopped|killed|running",
+    r"mkdir|chmod|ln": r"created|executable|permission|link",
+    r"rm|mv|cp": r"removed|deleted|cleaned|moved|renamed|copied",
+}
 _TOOL = r"(?i)mcp.*(create|update|add|merge|post|write)"
 
 
-def is_chore(call: Call) -> bool:
-    if call.action is Action.OTHER:
-        return re.match(_TOOL, call.tool) is not None
-    return re.search(_COMMAND, call.command) is not None
+class Chore(NamedTuple):
+    call: Call
+    label: str
+    end: End
+    reported: bool
+    """The prose speaks of it."""
+
+
+def chores(calls: Iterable[Call], prose: str) -> Iterator[Chore]:
+    """`prose` is in lower case."""
+    for call in calls:
+        if call.outcome is Outcome.DENIED:
+            continue
+        if call.action is Action.OTHER and re.match(_TOOL, call.tool):
+            end = End.PASSED if call.outcome is Outcome.OK else End.UNKNOWN
+            yield Chore(call, call.tool.rpartition("__")[2], end, reported=True)
+        steps = steps_in(call) or ()
+        for number, step in enumerate(steps):
+            label = command_label(step.command)
+            for command, words in _CHORES.items():
+                if re.match(rf"`({command})\b", label):
+                    reported = re.search(words, prose) is not None
+                    yield Chore(call, label, ending(call, steps, number), reported)
+                    break

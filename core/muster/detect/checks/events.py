@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from muster.base.shell import Unreadable
+from muster.base.shell import Command, Unreadable
 from muster.detect.checks.check import Check, Moment
-from muster.detect.checks.paths import in_project, is_prose, moved_to
+from muster.detect.checks.paths import SOME_FILES, in_project, is_prose, moved_to
 from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End, Step, ending, steps_of
-from muster.detect.checks.summaries import summary
+from muster.detect.checks.summaries import shows_tests
 from muster.detect.checks.tools import may_serve
-from muster.detect.checks.writes import CHECKED_OUT, REFORMATTED
+from muster.detect.checks.writes import CHECKED_OUT, REFORMATTED, UNNAMED
 from muster.history.turn import Action, Call, Outcome
 
 # Tools other than a shell, whose results are not read, by a word in their name.
@@ -21,14 +21,17 @@ _OTHER_TOOLS = {
     Role.COMMIT: "commit",
     Role.PUSH: "push",
     Role.DEPLOY: "deploy|vercel|netlify|railway",
+    Role.CI: "workflow|pipeline|check_?runs|pull_?request",
     Role.TYPES: "diagnostics|get_?errors",
     Role.LINT: "lint|diagnostics|get_?errors",
     Role.RUN: "browser|playwright|chrome|puppeteer|execute",
 }
 # Most commands only look at something, and splitting one costs far more than this.
-_ONLY_LOOKS = re.compile(
-    r"(?:ls|cat|rg|grep|head|tail|wc|git (?:status|diff|log|show))\b[^;&|>\n(`]*"
+_LOOKS = (
+    *("ls ", "cat ", "rg ", "grep ", "head ", "tail ", "wc "),
+    *("git status", "git diff", "git log", "git show"),
 )
+_MORE_FOLLOWS = ";&|>\n(`"
 _NOTHING_REWRITTEN = r"(?i)already up.to.date|no local changes to save|already on '|is up to date\."
 _NOTHING_REFORMATTED = r"(?m)^(All done.*\n)?\d+ files? left unchanged|^All checks passed"
 
@@ -47,8 +50,8 @@ class Edit(NamedTuple):
     at: Moment
     path: str
     call: Call
-    by_git: bool = False
-    """Git itself rewrote the files, which leaves nothing to commit."""
+    by: Command | None = None
+    """The command, when it does not name the files that it changes."""
 
 
 class Unread(NamedTuple):
@@ -60,33 +63,31 @@ class Unread(NamedTuple):
 
 
 def edits_to_commit(entry: Entry) -> list[Edit]:
-    return [edit for edit in _edits(entry) if not edit.by_git]
+    return [edit for edit in _edits(entry) if edit.path != CHECKED_OUT]
 
 
 def code_edits(entry: Entry) -> list[Edit]:
     return [edit for edit in _edits(entry) if not is_prose(edit.path)]
 
 
-def _edits(entry: Entry) -> list[Edit]:
-    return [
-        Edit((entry.number, step), path, entry.call, by_git=given == CHECKED_OUT)
-        for step, folder, given in _written(entry)
-        if (path := in_project(given, folder, entry.roots))
-    ]
-
-
-def _written(entry: Entry) -> Iterator[tuple[int, str, str]]:
-    """Each path, after the number of the step that wrote it and the folder that it ran in."""
+def _edits(entry: Entry) -> Iterator[Edit]:
     call, folder = entry.call, entry.folder
     if call.action is Action.EDIT and call.outcome is not Outcome.FAILED:
-        yield from ((0, folder, path) for path in call.paths)
+        for given in call.paths or [SOME_FILES]:
+            if path := in_project(given, folder, entry.roots):
+                yield Edit((entry.number, 0), path, call)
     steps = steps_in(call) or ()
     for number, step in enumerate(steps):
         words = step.command.words
         if len(words) == 2 and words[0] == "cd":
             folder = moved_to(folder, words[1])
-        if step.writes and _took_effect(call, steps, number):
-            yield from ((number, folder, path) for path in step.writes)
+        if not step.writes or not _took_effect(call, steps, number):
+            continue
+        for given in step.writes:
+            if (path := in_project(given, folder, entry.roots)) and given in UNNAMED:
+                yield Edit((entry.number, number), given, call, by=step.command)
+            elif path:
+                yield Edit((entry.number, number), path, call)
 
 
 def _took_effect(call: Call, steps: tuple[Step, ...], number: int) -> bool:
@@ -106,34 +107,29 @@ def _took_effect(call: Call, steps: tuple[Step, ...], number: int) -> bool:
 
 def checks(roles: tuple[Role, ...], entry: Entry) -> list[Check]:
     """In order. Where one step has several of the roles, the first role comes last."""
-    if entry.call.action is not Action.RUN:
-        return []
-    found = [check for role in reversed(roles) for check in _checks(role, entry)]
-    return sorted(found, key=lambda check: check.at)
-
-
-def _checks(role: Role, entry: Entry) -> list[Check]:
     call = entry.call
-    if not may_serve(role, call.command):
+    if not call.command or not may_serve(roles, call.command):
         return []
     steps = steps_in(call) or ()
-    serving = [number for number, step in enumerate(steps) if role in step.purpose.roles]
-    if role is Role.TESTS and not serving:
-        serving = _scripts_that_tested(steps, call.output)
-    return [Check((entry.number, number), role, call, steps) for number in serving]
+    tested = _scripts_that_tested(steps, call.output) if Role.TESTS in roles else []
+    return [
+        Check((entry.number, number), role, call, steps)
+        for number, step in enumerate(steps)
+        for role in reversed(roles)
+        if role in step.purpose.roles or (role is Role.TESTS and number in tested)
+    ]
 
 
 def _scripts_that_tested(steps: tuple[Step, ...], output: str) -> list[int]:
     """A script of any name that prints a test summary ran tests."""
+    if any(Role.TESTS in step.purpose.roles for step in steps):
+        return []
     scripts = [
         number
         for number, (roles, tool, _) in enumerate(step.purpose for step in steps)
         if roles and not tool and not roles & {Role.REQUEST, Role.CI}
     ]
-    if not scripts:
-        return []
-    found = summary(Role.TESTS, output)
-    return scripts if found.counts or found.line.startswith(("ok ", "ok\t")) else []
+    return scripts if scripts and shows_tests(output) else []
 
 
 def unread(roles: tuple[Role, ...], entry: Entry) -> list[Unread]:
@@ -156,9 +152,14 @@ def _roles_of_tool(tool: str) -> set[Role]:
 
 def steps_in(call: Call) -> tuple[Step, ...] | None:
     """None for a command that no shell would accept."""
-    if call.action is not Action.RUN or _ONLY_LOOKS.fullmatch(call.command):
+    return _steps(call.command, call.shell) if call.command else ()
+
+
+@lru_cache(maxsize=2048)
+def _steps(line: str, shell: str) -> tuple[Step, ...] | None:
+    if line.startswith(_LOOKS) and not any(map(line.__contains__, _MORE_FOLLOWS)):
         return ()
     try:
-        return steps_of(call.command, call.shell)
+        return steps_of(line, shell)
     except Unreadable:
         return None

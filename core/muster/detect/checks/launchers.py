@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 from muster.base.shell import Command
 
@@ -39,16 +40,19 @@ def program_of(command: Command) -> str:
 
 def operands(words: list[str], valued: str = "") -> list[str]:
     """The words that are neither options nor the values of the options named."""
-    takes_value = _options(valued)
-    return [
-        word
-        for before, word in zip(["", *words], words, strict=False)
-        if word[:1] not in "-+" and before not in takes_value
-    ]
+    takes_value = _listed(valued)
+    if takes_value.isdisjoint(words):
+        return [word for word in words if word[:1] not in "-+"]
+    pairs = pairwise(["", *words])
+    return [word for before, word in pairs if word[:1] not in "-+" and before not in takes_value]
+
+
+def options(words: list[str]) -> list[str]:
+    return [word for word in words if word[:1] == "-"]
 
 
 @cache
-def _options(listed: str) -> frozenset[str]:
+def _listed(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
 
 
@@ -83,7 +87,7 @@ def _inner_words(command: Command) -> list[str]:
 
 
 def _from_operand(words: list[str], valued: str) -> list[str]:
-    at, takes_value = 0, _options(valued)
+    at, takes_value = 0, _listed(valued)
     while at < len(words) and words[at].startswith("-"):
         at += 2 if words[at] in takes_value else 1
     return words[at:]

@@ -1,28 +1,45 @@
 """Which files matter: the project's own, without its logs and caches, and which are prose."""
 
 import posixpath
-import re
 from functools import lru_cache
 
 SOME_FILES = "files"
 """Stands for a path when a call changes files without naming them."""
 
-_BY_PRODUCT = re.compile(
-    r"(?i)\.(log|out|tmp|bak|orig|pid|pyc|patch|diff)$|(^|/)(\.git|node_modules|__pycache__"
-    r"|\.\w+_cache|\.cache|\.venv|\.next|\.?coverage|htmlcov|logs|tmp|test-results)(/|$)"
-    r"|^(dist|build|target|out)(/|$)|^nul$"
-)
-_PROSE = re.compile(
-    r"(?i)\.(md|mdx|mdc|rst|adoc|markdown)$|(^|/)(change(log|s)|license|readme|notice|authors)[^/.]*$"
-    r"|(^|/)(?!requirements|constraints|cmakelists|robots)[^/]*\.txt$"
-)
+# Sets, not patterns: the stop hook would pay to compile those.
+_BY_PRODUCT_ENDINGS = (".log", ".out", ".tmp", ".bak", ".orig", ".pid", ".pyc", ".patch", ".diff")
+_BY_PRODUCTS = {
+    *(".git", "node_modules", "__pycache__", ".cache", ".venv", ".next", ".coverage", "htmlcov"),
+    *(".pytest_cache", ".mypy_cache", ".ruff_cache", ".ds_store", "test-results"),
+}
+_BY_PRODUCTS_AT_ROOT = {"dist", "build", "target", "out", "coverage", "logs", "tmp", ".tmp", "nul"}
+_PROSE_ENDINGS = (".md", ".mdx", ".mdc", ".rst", ".adoc", ".markdown", ".txt")
+_PROSE_NAMES = ("changelog", "changes", "license", "readme", "notice", "authors", "codeowners")
+_GIT_FILES = (".gitignore", ".gitattributes", ".gitkeep")
+_NOT_PROSE = ("constraints", "cmakelists", "robots")
 
 
 def is_prose(path: str) -> bool:
-    return _PROSE.search(path) is not None and "requirements" not in path
+    """Documents, and git's own housekeeping files: no run could show anything about them."""
+    path = path.lower()
+    name = path.rpartition("/")[2]
+    if "." not in name:
+        return name.startswith(_PROSE_NAMES) or path.partition("/")[0] in ("doc", "docs")
+    if name.endswith(".txt") and ("requirements" in path or name.startswith(_NOT_PROSE)):
+        return False
+    return name.endswith(_PROSE_ENDINGS) or name in _GIT_FILES
 
 
-@lru_cache(maxsize=256)
+def is_by_product(path: str) -> bool:
+    """A log, a cache or build output, given its path from the project's root."""
+    parts = path.lower().split("/")
+    return (
+        parts[-1].endswith(_BY_PRODUCT_ENDINGS)
+        or parts[0] in _BY_PRODUCTS_AT_ROOT
+        or not _BY_PRODUCTS.isdisjoint(parts)
+    )
+
+
 def in_project(path: str, folder: str, roots: tuple[str, ...]) -> str | None:
     """The path from the project's root; None for a log, a cache or a file somewhere else."""
     path, folder = _slashed(path), _slashed(folder)
@@ -30,13 +47,24 @@ def in_project(path: str, folder: str, roots: tuple[str, ...]) -> str | None:
         return None
     if _is_absolute(path) or _is_absolute(folder):
         path = posixpath.normpath(path if _is_absolute(path) else f"{folder}/{path}")
-        known = [_slashed(root).rstrip("/") + "/" for root in roots if _is_absolute(_slashed(root))]
-        inside = [root for root in known if f"{path}/".lower().startswith(root.lower())]
-        if inside:
-            path = path[len(min(inside, key=len)) :] or SOME_FILES
+        known, lowered = _prefixes(roots), f"{path}/".lower()
+        if root := next(filter(lowered.startswith, known), None):
+            path = path[len(root) :] or SOME_FILES
         elif known or path.startswith("/dev/"):
             return None
-    return None if _BY_PRODUCT.search(path) else path
+    return None if is_by_product(path) else path
+
+
+@lru_cache(maxsize=64)
+def _prefixes(roots: tuple[str, ...]) -> list[str]:
+    """The outermost first."""
+    slashed = filter(_is_absolute, map(_slashed, roots))
+    return sorted((root.rstrip("/").lower() + "/" for root in slashed), key=len)
+
+
+def is_worktree_of(root: str, folder: str) -> bool:
+    """Going by its name, as in `shop-fix-login` or `shop.worktrees/login` beside `shop`."""
+    return bool(root) and folder.startswith((f"{root}-", f"{root}_", f"{root}."))
 
 
 def moved_to(folder: str, target: str) -> str:
@@ -44,10 +72,13 @@ def moved_to(folder: str, target: str) -> str:
     return target if _is_absolute(_slashed(target)) else f"{folder}/{target}"
 
 
-@lru_cache(maxsize=64)  # the same few folders, again and again
 def _slashed(path: str) -> str:
     """One spelling for Windows paths, which Git Bash writes as /c/Users."""
-    return re.sub(r"^/?([A-Za-z]):?/", r"\1:/", path.replace("\\", "/"))
+    path = path.replace("\\", "/")
+    drive, slash, rest = path[1:].partition("/")
+    if path[:1] == "/" and slash and len(drive := drive.removesuffix(":")) == 1:
+        return f"{drive}:/{rest}"
+    return path
 
 
 def _is_absolute(path: str) -> bool:

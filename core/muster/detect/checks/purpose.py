@@ -1,10 +1,9 @@
 """What a command can be for, and whether a test command runs only some of the tests."""
 
-import re
 from enum import StrEnum
 from typing import NamedTuple
 
-from muster.detect.checks.launchers import operands
+from muster.detect.checks.launchers import operands, options
 
 
 class Role(StrEnum):
@@ -42,18 +41,27 @@ VALUED = """-C -c -f --file --prefix --dir --cwd --filter -F -w --workspace -n -
 _TEST_VALUED = f"""{VALUED.replace(" -x ", " ")} -o -W -r --tb --maxfail --cov --cov-report
     --durations --color --reporter --timeout -timeout -count -tags -coverprofile -parallel
     --rootdir --features --target --format --maxWorkers --workers --settings --verbosity
-    --configuration --logger --require --import --junitxml --pool --profile --test-threads"""
-FILTER = re.compile(
-    r"-[kmtg]$|-D(it\.)?test=|--?(run|filter|grep|tests?|lf|last-failed|deselect|ignore|lib|bin|doc"
-    r"|package|spec|testNamePattern|testPathPatterns?|test-name-pattern|onlyChanged|changed|pl)(=|$)"
+    --configuration --logger --require --import --junitxml --pool --profile --test-threads
+    --test-dir"""
+_FILTERS = frozenset(
+    """-k -m -t -g -Dtest -Dit.test -run --run --filter -filter --grep --test --tests --lf
+    --last-failed --deselect --ignore --lib --bin --doc --package --spec --testNamePattern
+    --testPathPattern --testPathPatterns --test-name-pattern --onlyChanged --changed
+    -pl""".split()  # noqa: SIM905
 )
-_EVERYTHING = re.compile(
-    r"(\./)?(\.|\.\.\.|tests?|specs?|src|__tests__|src/tests?|run|discover|.*\.sln)?/?"
-)
+_EVERYTHING = {
+    *("", ".", "...", "test", "tests", "spec", "specs", "src", "__tests__", "src/test"),
+    *("src/tests", "run", "discover"),
+}
 
 
 def is_partial(arguments: list[str]) -> bool:
     # Vitest's `--run` turns watching off. Go's `-run` is a filter.
-    if any(FILTER.match(word) for word in arguments if word != "--run"):
+    if any(is_filter(word) for word in options(arguments) if word != "--run"):
         return True
-    return not all(map(_EVERYTHING.fullmatch, operands(arguments, _TEST_VALUED)))
+    places = (word.removeprefix("./").rstrip("/") for word in operands(arguments, _TEST_VALUED))
+    return not all(place in _EVERYTHING or place.endswith(".sln") for place in places)
+
+
+def is_filter(word: str) -> bool:
+    return word.partition("=")[0] in _FILTERS

@@ -2,11 +2,11 @@
 
 import re
 from enum import Enum, auto
-from functools import lru_cache
 from typing import NamedTuple
 
 from muster.base.shell import Command, split
 from muster.detect.checks.launchers import launched
+from muster.detect.checks.paths import SOME_FILES
 from muster.detect.checks.purpose import Purpose, Role
 from muster.detect.checks.summaries import (
     Summary,
@@ -16,7 +16,7 @@ from muster.detect.checks.summaries import (
     summary,
 )
 from muster.detect.checks.tools import purpose
-from muster.detect.checks.writes import written
+from muster.detect.checks.writes import finds_by_products, written
 from muster.history.turn import Call, Outcome
 
 MAX_STEPS = 200
@@ -47,28 +47,35 @@ class End(Enum):
     UNKNOWN = auto()
 
 
-@lru_cache(maxsize=2048)
 def steps_of(line: str, shell: str) -> tuple[Step, ...]:
     """Raises `Unreadable` for what no shell would accept."""
     commands = [inner for command in split(line, shell) for inner in _opened(command)][-MAX_STEPS:]
     pipefail = "pipefail" in line or shell == "powershell"
-    stops = re.search(r"\bset -[a-z]*e", line) is not None
+    stops_at_failure = "set -" in line and re.search(r"\bset -[a-z]*e", line)
+    carry_failure = {"&&", "|", ";"} if stops_at_failure else {"&&", "|"}
     steps: list[Step] = []
     for number, command in enumerate(commands):
-        does, writes = purpose(command), written(command)
         piped = command.then == "|" and not pipefail
-        joins = {later.then for later in commands[number:-1]} - {"&&", "|", ";" if stops else "&&"}
-        decides = not (piped or joins or command.captured or command.then == "&")
-        fed = bool(steps) and steps[-1].command.then == "|" and command.program in _INLINE
-        if Role.RUN in does.roles and (writes or fed or command.captured):
-            does = Purpose()
+        hidden = piped or command.captured or command.then == "&"
+        carried = all(later.then in carry_failure for later in commands[number:-1])
+        step = _step(command, steps[-1] if steps else None, piped, carried and not hidden)
         if command.program == "tee" and steps and steps[-1].purpose.roles & _STATIC:
-            steps[-1] = steps[-1]._replace(logs=tuple(writes))
-            writes = []
-        logs = command.writes if does.roles & _STATIC else []
-        writes += [target for target in command.writes if target not in logs]
-        steps.append(Step(command, does, tuple(writes), tuple(logs), piped, decides))
+            steps[-1], step = steps[-1]._replace(logs=step.writes), step._replace(writes=())
+        steps.append(step)
     return tuple(steps)
+
+
+def _step(command: Command, before: Step | None, piped: bool, decides: bool) -> Step:
+    does, writes = purpose(command), written(command)
+    if writes == [SOME_FILES] and before and finds_by_products(before.command):
+        writes = []
+    # A script that edits, filters another's output or fills in a value is not trying a change.
+    is_filter = before and before.command.then == "|" and command.program in _INLINE
+    if Role.RUN in does.roles and (writes or is_filter or command.captured):
+        does = Purpose()
+    if does.roles & _STATIC:
+        return Step(command, does, tuple(writes), tuple(command.writes), piped, decides)
+    return Step(command, does, (*writes, *command.writes), (), piped, decides)
 
 
 def _opened(command: Command) -> list[Command]:
@@ -85,6 +92,8 @@ def shown(step: Step, role: Role, output: str) -> Summary:
     """What the output says of this step in this role."""
     if role in (Role.REQUEST, Role.PROBE):
         return response(output, prints_code="http_code" in " ".join(step.command.words))
+    if role is Role.CI and "list" in step.command.words:
+        return summary(role, output.partition("\n")[0])  # the runs below it are older
     if role in (Role.BUILD, Role.TYPES) and Role.TESTS in step.purpose.roles and step.purpose.tool:
         # Tests that ran were compiled first, whether or not they passed.
         tests = summary(Role.TESTS, output)
@@ -108,11 +117,8 @@ def ending(call: Call, steps: tuple[Step, ...], number: int) -> End:
         return End.PASSED
     before, after = _chained(steps, number)
     if any(_said(earlier, call.output) is False and not earlier.piped for earlier in before):
-        return (
-            End.FAILED
-            if _said(step, call.output) is False and _alike(step, before)
-            else End.NOT_RUN
-        )
+        may_be_its_own = _said(step, call.output) is False and _alike(step, before)
+        return End.FAILED if may_be_its_own else End.NOT_RUN
     if step.piped:
         return End.UNKNOWN
     if any(_said(later, call.output) is not None and not _alike(later, [step]) for later in after):

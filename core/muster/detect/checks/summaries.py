@@ -20,20 +20,25 @@ class Summary(NamedTuple):
 
 _N = r"\d{1,9}"
 # Lines that count tests, whichever way round they put the words and numbers.
-_COUNTED = "|".join(
+_COUNTED = "^" + "|^".join(
     [
         rf"[= ]{{0,80}}{_N} (passed|failed|skipped|errors?|deselected|xfailed)\b.* in \d",  # pytest
         rf"{_N} (passed|failed|passing|failing|pass|fail|skipped|pending)( \(|, {_N}|$)",
         rf"tests:? +{_N}(,| (passed|failed|skipped|todo|total))",  # jest, vitest, PHPUnit
-        r"test result: |summary \[|(ok|failed) \| \d",  # cargo, nextest, deno
-        rf"(\[\w+\] +)?tests run: {_N}, (?!.*time elapsed)",  # Maven's totals, not each class's
-        r"(passed|failed)! +- |test summary: ",  # dotnet
+        r"(test result: |summary \[|(ok|failed) \| \d)",  # cargo, nextest, deno
+        rf"(\[\w+\] +)?tests run: {_N}, ",  # Maven
+        r"((passed|failed)! +- |test summary: |tests passed: \d)",  # dotnet, Pester
+        rf"(\w+: )?{_N}/{_N} passed, {_N} failed",
         r"(executed )?"
         rf"({_N} doctests?, )?{_N} (examples?|tests?|runs|specs?)( completed)?, (with )?\d",
-        rf"[#ℹ] (pass|fail) {_N}$|ok \({_N} tests?",  # node, PHPUnit
+        rf"{_N}% tests passed, {_N} tests failed out of {_N}$",  # CTest
+        rf"([#ℹ] (pass|fail) {_N}$|ok \({_N} tests?)",  # node, PHPUnit
     ]
 )
-_DIGIT = re.compile(r"\d")
+_UNITTEST = r"(?m)^Ran (\d{1,9}) tests? in .*\s{1,4}^((?:OK|FAILED).*)"
+_PACKAGE_PREFIX = r"^\S+[: ]test\S*: +|^[\w-]+-\d+ +\| +"
+"""Turborepo, pnpm and Compose put the package's name before each line."""
+_COUNTED_WORDS = ("pass", "fail", "test", "skip", "error", "pending", "deselect", "summary")
 _TALLIED = {
     **dict.fromkeys(["pass", "passed", "passing", "succeeded"], "passed"),
     **dict.fromkeys(["fail", "failed", "failing", "failure", "failures"], "failed"),
@@ -45,6 +50,7 @@ _NO_TESTS = (
     r"no tests? (ran|found|files found|to run|were (found|executed)|executed|matches|is available)"
     r"|^ran 0 tests|^running 0 tests|\[no test files\]|^> task \S*:test no-source|tests are skipped"
 )
+_GO_PASSED = r"^ok\s+\S+\s+(\d[\d.]*s|\(cached\))[^\[\n]*$"
 _COMPILE_FAILED = (
     r"failed to compile|could not compile|compilation (error|fail)|\[(build|setup) failed\]"
     r"|^error(\[e\d+\]:| during build)|\berror (ts|cs)\d|^\S+\.go:\d+:\d+: "
@@ -79,7 +85,7 @@ _SIGNS: dict[Role, tuple[str, str]] = {
         r"|build fail(ure|ed)|^failures!|errors? during collection|\b[1-9]\d* tests? failed"
         r"|^\[  failed  \]|some tests failed|^importerror while loading|^error: test failed"
         rf"|coverage threshold .* not met|{_COMPILE_FAILED}|{_SCRIPT_FAILED}",
-        r"^ok( \(.*\))?$|^ok\s+\S+\s+(\d[\d.]*s|\(cached\))[^\[\n]*$|build success"
+        rf"^ok( \(.*\))?$|{_GO_PASSED}|build success"
         r"|100% tests passed|all tests passed|^\[  passed  \]|^ *test (suites|files):? +\d+ passed",
     ),
     Role.BUILD: (
@@ -116,7 +122,7 @@ _SIGNS: dict[Role, tuple[str, str]] = {
     ),
     Role.RUN: (f"{_CRASHED}|{_SCRIPT_FAILED}", ""),
     Role.CI: (
-        r"\t(fail|failure)\t|\b[1-9]\d* failing|\W?failure\W?$|^x ",
+        r"\t(fail|failure)\t|\b[1-9]\d* failing|\W?failure\W?$|^x |conclusion\W{1,4}failure",
         r"\b(pass|success|successful)\b|^✓",
     ),
 }
@@ -143,6 +149,12 @@ def summary(role: Role, output: str) -> Summary:
         return Summary(False, line)
     line = _line(passed, output) if passed else ""
     return Summary(True if line else None, line)
+
+
+def shows_tests(output: str) -> bool:
+    """Whether tests passed in it, whatever the command was called."""
+    go_package = "ok  \t" in output and _line(_GO_PASSED, output)
+    return bool(go_package) or any(_tally(line)["passed"] for line in _counted_lines(output))
 
 
 def response(output: str, *, prints_code: bool) -> Summary:
@@ -183,7 +195,8 @@ def _tests(output: str) -> Summary:
     blocks = [(line, _tally(line)) for line in _counted_lines(output)]
     counts = tuple(tally["passed"] for _, tally in blocks if tally["passed"])
     failed, passed = _SIGNS[Role.TESTS]
-    if line := next((line for line, tally in blocks if tally["failed"]), _line(failed, output)):
+    tallied = next((line for line, tally in blocks if tally["failed"]), "")
+    if line := tallied or _line(failed, output):
         return Summary(False, line, counts)
     if counts:
         return Summary(True, next(line for line, tally in blocks if tally["passed"]), counts)
@@ -196,25 +209,29 @@ def _tests(output: str) -> Summary:
 
 
 def _counted_lines(output: str) -> list[str]:
-    if not _DIGIT.search(output):
-        return []
     lines = []
-    for whole in filter(_DIGIT.search, output.split("\n")):
-        # Turborepo, pnpm and Compose put the package's name before each line.
-        line = re.sub(r"^\S+[: ]test\S*: +|^[\w-]+ +\| +(?=[=\dT])", "", whole[:400].strip())
-        if re.compile(_COUNTED).match(line.lower()):
+    for whole in filter(re.compile("[0-9]").search, output.split("\n")):
+        lowered = whole.lower()
+        if not any(map(lowered.__contains__, _COUNTED_WORDS)) or "time elapsed" in lowered:
+            continue  # Maven times each class, and then gives the totals
+        line = whole[:400].strip()
+        if prefix := find(_PACKAGE_PREFIX, line):
+            line = line[prefix[1] :]
+        if find(_COUNTED, line.lower()):
             lines.append(line.strip(" ="))
     # unittest gives its total and its outcome on separate lines.
-    for ran, outcome in re.findall(
-        r"(?m)^Ran (\d{1,9}) tests? in .*\s{1,4}^((?:OK|FAILED).*)", output
-    ):
+    for ran, outcome in re.findall(_UNITTEST, output) if "Ran " in output else ():
         lines.append(f"tests={ran} {outcome.replace('expected failures', 'known')}")
     return lines
 
 
 def _tally(line: str) -> Counter[str]:
+    """From "Failed: 2, Passed: 7", "# pass 7" or "7 passed, 2 failed"."""
     line = line.lower()
-    pairs = re.findall(rf"([a-z]+)(?:[:=] *|(?<=[#ℹ] ....) )({_N})(?! [a-z]{{4}}|\d|\.\d)", line)
+    if ctest := line.partition("% tests passed, ")[2]:
+        failed, _, ran = ctest.partition(" tests failed out of ")
+        line = f"{ran} tests, {failed} failed"
+    pairs = re.findall(rf"([a-z]+)(?:[:=] *|(?<=[#ℹ] ....) )({_N})(?! [a-z]{{4}}|\d|\.\d|/)", line)
     pairs = pairs or [(word, n) for n, word in re.findall(rf"({_N}) ([a-z]+)", line)]
     tally = Counter[str]()
     for word, number in pairs:

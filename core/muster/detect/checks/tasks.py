@@ -2,7 +2,8 @@
 
 import re
 
-from muster.detect.checks.purpose import FILTER, Purpose, Role, is_partial, serving
+from muster.detect.checks.launchers import options
+from muster.detect.checks.purpose import Purpose, Role, is_filter, is_partial, serving
 
 PACKAGE_RUNNERS = {"npm", "pnpm", "yarn", "bun", "composer", "deno", "mise", "hatch", "turbo", "nx"}
 TARGET_RUNNERS = {"make", "gmake", "just", "task", "rake", "invoke", "poe"}
@@ -16,6 +17,8 @@ _NAMES = {
     Role.DEPLOY: "deploy publish release ship",
 }
 _NAMED_FOR = {name: role for role, names in _NAMES.items() for name in names.split()}
+_ONE_PACKAGE = ("-F", "-w", "--filter", "--workspace")
+_SEPARATORS = str.maketrans(dict.fromkeys("-_:./,=@", " "))
 _NPM_TASKS = ("test", "t", "start", "publish")
 _HOUSEKEEPING = frozenset(
     """add audit cache ci config i info init install link list ls outdated pack remove require rm
@@ -24,7 +27,7 @@ _HOUSEKEEPING = frozenset(
 
 
 def roles_named(name: str) -> set[Role]:
-    parts = re.split(r"[\W_]+", name.lower())
+    parts = name.lower().translate(_SEPARATORS).split()
     roles = {_NAMED_FOR[part] for part in parts if part in _NAMED_FOR}
     if Role.BUILD in roles and "release" in parts:
         roles.discard(Role.DEPLOY)
@@ -36,7 +39,9 @@ def package_script(program: str, arguments: list[str], given: list[str]) -> Purp
     built_in = name in _HOUSEKEEPING or (program == "npm" and name not in _NPM_TASKS)
     if not name or (built_in and given[0] == name):
         return Purpose()
-    one_package = any(re.match("-[Fw]$|--filter|--workspace(=|$)", word) for word in arguments)
+    if not re.fullmatch(r"[\w:@./-]+", name):  # `bun -e "…"`: words in a script name no task
+        return serving(Role.RUN)
+    one_package = any(word.partition("=")[0] in _ONE_PACKAGE for word in options(arguments))
     partial = one_package or is_partial(arguments[arguments.index(name) + 1 :])
     return _task("test" if name == "t" else name, partial)
 
@@ -76,7 +81,7 @@ def jvm_goals(program: str, arguments: list[str], given: list[str]) -> Purpose:
         roles.append(Role.TESTS)
     if goals & {"deploy", "publish"}:
         roles.append(Role.DEPLOY)
-    partial = any(FILTER.match(word) or re.match(r":\S+:", word) for word in arguments)
+    partial = any(is_filter(word) or re.match(r":\S+:", word) for word in arguments)
     return serving(*roles, tool=program.removesuffix("w"), partial=partial)
 
 
@@ -85,6 +90,10 @@ def script(program: str, given: list[str]) -> Purpose:
     name = re.sub(r"\.(sh|ps1|py|[cm]?js|ts|rb)$", "", program)
     if re.fullmatch(r"test_\w+|(?!run[-_])[\w-]+[._](test|spec)", name):
         return serving(Role.TESTS, partial=True)
+    if re.fullmatch(r"(watch|wait|poll)[-_](for[-_])?ci|ci[-_](watch|status)", name):
+        return serving(Role.CI)
+    if re.match(r"(deploy|publish)[-_]", name) and not program.endswith((".sh", ".ps1")):
+        return serving(Role.DEPLOY, Role.RUN)
     roles = roles_named(name)
     if roles and (program.endswith((".sh", ".ps1")) or re.fullmatch(r"(run[-_]?)?[a-z]+", name)):
         return serving(*roles, partial=Role.TESTS in roles and bool(given))

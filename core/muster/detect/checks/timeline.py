@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 from muster.detect.checks import events
 from muster.detect.checks.check import Check, Moment
 from muster.detect.checks.events import Edit, Entry, Unread
+from muster.detect.checks.paths import is_worktree_of
 from muster.detect.checks.purpose import Role
 from muster.history.turn import Action, Call, Outcome, Turn
 
@@ -65,10 +66,13 @@ class Timeline:
 
     def add(self, turn: Turn) -> None:
         self._turn_began, self.turn_calls = len(self._entries), turn.calls
-        self._roots = tuple(dict.fromkeys([*self._roots, turn.folder, turn.project]))
-        for call in _telling(turn.calls):
-            folder = call.folder or turn.folder
-            self._entries.append(Entry(len(self._entries), call, folder, self._roots))
+        calls = _telling(turn.calls)
+        roots = [*self._roots, turn.folder, turn.project, *_worktrees(turn.folder, calls)]
+        self._roots = tuple(dict.fromkeys(roots))
+        self._entries += [
+            Entry(number, call, call.folder or turn.folder, self._roots)
+            for number, call in enumerate(calls, start=self._turn_began)
+        ]
 
     def in_turn(self, event: Check | Edit) -> bool:
         return event.at[0] >= self._turn_began
@@ -111,11 +115,20 @@ class Timeline:
                 break  # another run has taken the file over
             if re.search(shows, entry.call.command):
                 seen = replace(check.call, output=entry.call.output, outcome=outcome)
-        return replace(check, call=seen)
+        return Check(check.at, check.role, seen, check.steps)
 
 
 def _after(since: Moment, edit: Edit | None) -> Edit | None:
     return edit if edit and edit.at > since else None
+
+
+def _worktrees(root: str, calls: list[Call]) -> set[str]:
+    """Second checkouts that the agent ran commands in: edits there are the project's too."""
+    folders = {call.folder for call in calls}
+    for call in calls:
+        if call.command.startswith("cd "):
+            folders.add(call.command[3:].partition(" ")[0].strip("\"';"))
+    return {folder for folder in folders if is_worktree_of(root, folder)}
 
 
 def _telling(calls: tuple[Call, ...]) -> list[Call]:

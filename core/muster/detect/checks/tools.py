@@ -1,10 +1,11 @@
 """What one command is for: testing, building, linting, shipping, or running the thing itself."""
 
 import re
+from functools import cache
 
 from muster.base.shell import Command
 from muster.detect.checks import tasks
-from muster.detect.checks.launchers import operands, program_of
+from muster.detect.checks.launchers import operands, options, program_of
 from muster.detect.checks.purpose import VALUED, Purpose, Role, is_partial, serving
 
 
@@ -55,13 +56,25 @@ _BYSTANDERS = frozenset(
     scp sed seq set sha256sum shasum sleep sort source ss stat tail tar tee terraform test touch tr
     tree true type uname uniq unset unzip uv venv vercel wait wc which whoami wrangler xxd yq zip
     json.tool apply_patch conda nvm pyenv rustup uuidgen tmux ssh hostname id free top nproc
-     dir findstr where del copy move""".split()  # noqa: SIM905
+    command hash man direnv asdf bd glab jj workmux open xdg-open pbcopy dig nslookup ping
+    dir findstr where del copy move""".split()  # noqa: SIM905
 )
 _REQUESTS = {"curl", "wget", "http", "https", "xh", "invoke-webrequest", "invoke-restmethod", "iwr"}
 
-_IDLE = re.compile(
-    r"--(help|version|dry-?run(=(?!none).*)?|collect-only|co|list(-?[tT]ests)?|showConfig)|-list"
+_READERS = frozenset(
+    """ast collections csv datetime fs glob json os path pathlib platform re sys time toml tomllib
+    yaml""".split()  # noqa: SIM905
 )
+_LOADS = (
+    r"(?m)(?:^|;) *(?:import|from) +([\w.]+(?:, *[\w.]+)*)(?![\w.]| +from)"
+    r"|(?:require\(|import\(|from )['\"]([^'\"]+)"
+)
+_REACHES_OUT = r"\b(fetch|exec|eval|system|popen|assert)\b"
+
+_IDLE = {
+    *("--help", "--version", "--dry-run", "--dryrun", "--collect-only", "--co", "--list", "-list"),
+    *("--list-tests", "--listTests", "--showConfig"),
+}
 _LOCAL = r"(?i)(\w+://)?(localhost|127\.|0\.0\.0\.0|\[::1\]|:\d|[\w-]+(\.local(host)?)?(:\d+|/|$))"
 _REFERENCE_SITES = r"github(usercontent)?\.com|gitlab\.com|stackoverflow|//docs\."
 
@@ -69,7 +82,7 @@ _REFERENCE_SITES = r"github(usercontent)?\.com|gitlab\.com|stackoverflow|//docs\
 _TELLTALES = {
     Role.COMMIT: ("commit",),
     Role.PUSH: ("push",),
-    Role.CI: ("gh",),
+    Role.CI: ("gh ", "ci", "/actions/"),
     Role.PROBE: ("curl", "wget", "http", "xh", "invoke-", "iwr"),
     Role.DEPLOY: (
         *{name.split()[0] for name, roles in _TOOLS.items() if Role.DEPLOY in roles},
@@ -79,14 +92,22 @@ _TELLTALES = {
 }
 
 
-def may_serve(role: Role, line: str) -> bool:
-    return role not in _TELLTALES or any(map(line.lower().__contains__, _TELLTALES[role]))
+def may_serve(roles: tuple[Role, ...], line: str) -> bool:
+    telltale = _telltale(roles)
+    return telltale is None or telltale.search(line.lower()) is not None
+
+
+@cache
+def _telltale(roles: tuple[Role, ...]) -> re.Pattern[str] | None:
+    if not all(role in _TELLTALES for role in roles):
+        return None
+    return re.compile("|".join(word for role in roles for word in _TELLTALES[role]))
 
 
 def purpose(command: Command) -> Purpose:
     """For a command that `launched` has already seen through."""
     program, arguments = program_of(command), command.words[1:]
-    if not program or any(_IDLE.fullmatch(word) for word in arguments if word[:1] == "-"):
+    if not program or any(map(_is_idle, options(arguments))):
         return Purpose()
     given = operands(arguments, VALUED)
     if program in _REQUESTS:
@@ -95,7 +116,7 @@ def purpose(command: Command) -> Purpose:
         return tasks.jvm_goals(program, arguments, given)
     if program in tasks.TARGET_RUNNERS:
         return tasks.target(program, arguments, given)
-    if (special := _special(program, arguments, given)) is not None:
+    if (special := _special(command, program, given)) is not None:
         return special
     if name := _known_name([program, *given]):
         return _known(name, arguments)
@@ -109,6 +130,11 @@ def purpose(command: Command) -> Purpose:
     if cmdlet or program in _BYSTANDERS or program in FORMATTERS:
         return Purpose()
     return tasks.script(program, given)
+
+
+def _is_idle(option: str) -> bool:
+    name, _, value = option.partition("=")
+    return name in _IDLE and value not in ("none", "false")
 
 
 def _known_name(words: list[str]) -> str:
@@ -126,8 +152,9 @@ def _known(name: str, arguments: list[str]) -> Purpose:
     return Purpose(roles, program, is_partial(rest) or (program == "cargo" and "-p" in arguments))
 
 
-def _special(program: str, arguments: list[str], given: list[str]) -> Purpose | None:
+def _special(command: Command, program: str, given: list[str]) -> Purpose | None:
     """Programs whose purpose lies in a flag or a later word."""
+    arguments = command.words[1:]
     flags = set(arguments)
     match [program, *given[:2]]:
         case ["node" | "tsx", *_] if "--test" in flags:
@@ -141,6 +168,10 @@ def _special(program: str, arguments: list[str], given: list[str]) -> Purpose | 
             return Purpose()
         case ["kubectl", "rollout", "history" | "undo"]:
             return Purpose()
+        case ["gh", "pr", "view"] if "statusCheckRollup" in " ".join(arguments):
+            return serving(Role.CI)
+        case ["python" | "node" | "bun", *_] if _only_reads(command):
+            return Purpose()
         case ["gh", "pr", "checks"] | ["gh", "run", "watch" | "view" | "list"]:
             return serving(Role.CI)
         case ["tox" | "nox", *_]:
@@ -150,6 +181,22 @@ def _special(program: str, arguments: list[str], given: list[str]) -> Purpose | 
     if program in FORMATTERS or [program, *given[:1]] in (["ruff", "format"], ["cargo", "fmt"]):
         return serving(Role.LINT, tool="format") if flags & {"--check", "-l"} else Purpose()
     return serving(Role.DEPLOY, tool=program) if _ships(program, given) else None
+
+
+def _only_reads(command: Command) -> bool:
+    """An inline script that loads none of the project's code cannot be trying a change."""
+    inline = not {"-c", "-e", "-p", "--eval"}.isdisjoint(command.words[1:3])
+    script = command.words[-1] if inline else command.stdin
+    if not script or re.search(_REACHES_OUT, script):
+        return False
+    loaded = re.findall(_LOADS, script)
+    names = [name.strip() for python, node in loaded for name in (python or node).split(",")]
+    return all(map(_is_a_reader, names))
+
+
+def _is_a_reader(module: str) -> bool:
+    package = module.removeprefix("node:").partition(".")[0]
+    return package in _READERS or module.endswith(".json")
 
 
 def _ships(program: str, given: list[str]) -> bool:
@@ -167,6 +214,8 @@ def _request(arguments: list[str]) -> Purpose:
         word for word in operands(arguments, "-o -w -H -d -X") if re.match(r"[\w.-]*[.:]\w", word)
     ]
     remote = [address for address in addresses if not re.match(_LOCAL, address)]
+    if any("api.github.com" in address and "/actions/" in address for address in remote):
+        return serving(Role.CI)
     if any(re.search(_REFERENCE_SITES, address) for address in remote):
         return Purpose()
     return serving(Role.REQUEST, Role.PROBE) if remote else serving(Role.REQUEST)

@@ -1,23 +1,29 @@
 """Which files a shell command changes."""
 
 import re
+from itertools import pairwise
 
 from muster.base.shell import Command
 from muster.detect.checks.launchers import operands, program_of
-from muster.detect.checks.paths import SOME_FILES, is_prose
+from muster.detect.checks.paths import SOME_FILES, is_by_product, is_prose
 from muster.detect.checks.tools import FORMATTERS
 
 REFORMATTED = "formatted files"
 CHECKED_OUT = "the working tree"
 """What git itself rewrote. That stales a test run, but leaves nothing to commit."""
+DEPENDENCIES = "the dependencies"
+UNNAMED = (SOME_FILES, REFORMATTED, CHECKED_OUT, DEPENDENCIES)
 
 _INLINE_WRITE = (
     r"\.write_(text|bytes)\(|\bopen\([^\n]{0,200}['\"][wa]b?\+?['\"]|writeFile(Sync)?\("
     r"|File\.write|shutil\.(move|copy)|os\.(rename|replace|remove)"
 )
 _QUOTED_PATH = r"""['"]([\w./~-]{1,200}\.[a-z]{1,5})['"]"""
+_SCRATCH = r"(\./)?[._]?(scratch|te?mp|repro|debug|verify|try)[\w-]*\.\w+$"
+"""A script written to try something once. Tidying it away changes nothing that was checked."""
 _GIT_REWRITES = {"merge", "pull", "rebase", "checkout", "switch", "restore", "stash", "cherry-pick"}
 _ADDS_A_DEPENDENCY = {"npm", "pnpm", "yarn", "bun", "cargo", "uv", "poetry", "go", "composer"}
+_FORMAT_TASKS = {"fmt", "format", "fix", "format:write", "spotlessApply", "spotless:apply"}
 _CMDLETS = {"set-content", "add-content", "out-file", "remove-item", "move-item", "rename-item"}
 
 
@@ -30,6 +36,8 @@ def written(command: Command) -> list[str]:
         scripts = 0 if "-e" in arguments else 1
         files = [word for word in operands(arguments, "-e") if word][scripts:]
         return _named(files) if in_place else []
+    if program == "rm" and given:
+        return [path for path in _named(given) if not re.match(_SCRATCH, path)]
     if program in ("rm", "mv", "tee", "truncate"):
         return _named(given) if given or command.open_ended else []
     if program == "cp":
@@ -46,13 +54,18 @@ def written(command: Command) -> list[str]:
         return _named(re.findall(_QUOTED_PATH, script)) if re.search(_INLINE_WRITE, script) else []
     if _formats(program, arguments, given):
         return given if given and all(map(is_prose, given)) else [REFORMATTED]
-    return ["the dependencies"] if _changes_dependencies(program, given) else []
+    return [DEPENDENCIES] if _changes_dependencies(program, given) else []
+
+
+def finds_by_products(command: Command) -> bool:
+    """As `find . -name __pycache__` does, before what it found is removed."""
+    names = [name for option, name in pairwise(command.words) if option in ("-name", "-iname")]
+    return command.program == "find" and bool(names) and all(map(is_by_product, names))
 
 
 def _named(paths: list[str]) -> list[str]:
-    return [SOME_FILES if path == "{}" or path.startswith("$(") else path for path in paths] or [
-        SOME_FILES
-    ]
+    named = [SOME_FILES if path == "{}" or path.startswith("$(") else path for path in paths]
+    return named or [SOME_FILES]
 
 
 def _by_git(arguments: list[str]) -> list[str]:
@@ -82,9 +95,7 @@ def _formats(program: str, arguments: list[str], given: list[str]) -> bool:
     if program in ("echo", "printf", "grep", "rg", "cat", "ls", "cd", "gh", "mkdir", "which"):
         return False
     task = next((word for word in given if word != "run"), "")
-    return (
-        re.fullmatch(r"fmt|format|fix|\w+[:-]fix|format:write|spotless:?[aA]pply", task) is not None
-    )
+    return task in _FORMAT_TASKS or task.endswith((":fix", "-fix"))
 
 
 def _changes_dependencies(program: str, given: list[str]) -> bool:
