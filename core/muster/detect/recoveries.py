@@ -110,28 +110,33 @@ def _mend(failed: Call, error: str, later: Call) -> str:
     if error in later.output:
         return ""
     old, new = _commands(failed), _commands(later)
-    before, after = _words(failed, old), _words(later, new)
-    dropped = [word for word in before if word not in after]
-    added = [word for word in after if word not in before]
-    changes = [*(f"-{word}" for word in dropped), *(f"+{word}" for word in added)]
-    alike = len(before) - len(dropped) >= max(len(dropped), 1) and len(new) >= len(old)
-    if not alike or not 0 < len(changes) <= MAX_CHANGED or "\n" in "".join(changes):
-        return ""
     program = next((one.program for one in old if one.program != "cd"), "cd")
-    # `git status` does not mend `git push`, unless the complaint was about that very word.
-    swapped_a_verb = any(word.isalpha() for word in dropped)
-    if swapped_a_verb and not re.search(_WRONG_WORD, failed.output):
+    if program in _SEARCHES or len(new) < len(old):
         return ""
-    if program in _SEARCHES or not _error_went_away(failed, later):
+    changes = _changes(_words(failed, old), _words(later, new))
+    # `git status` does not mend `git push`, unless the complaint was about that very word.
+    dropped_a_verb = any(change[0] == "-" and change[1:].isalpha() for change in changes)
+    if dropped_a_verb and not re.search(_WRONG_WORD, failed.output):
+        return ""
+    if not changes or _only_hides_it(failed, later):
         return ""
     return one_line(re.sub(r"\b\d{2,}\b", "N", f"{program}: {' '.join(changes)}"))
 
 
-def _error_went_away(failed: Call, later: Call) -> bool:
+def _changes(before: list[str], after: list[str]) -> list[str]:
+    """Such as `-python` and `+python3`; none when the two are different commands."""
+    dropped = [f"-{word}" for word in before if word not in after]
+    changes = dropped + [f"+{word}" for word in after if word not in before]
+    kept = len(before) - len(dropped)
+    if kept < max(len(dropped), 1) or len(changes) > MAX_CHANGED or "\n" in "".join(changes):
+        return []
+    return changes
+
+
+def _only_hides_it(failed: Call, later: Call) -> bool:
     """Running fewer tests mends nothing, and neither does hiding the exit status."""
-    if summary(Role.TESTS, failed.output).counts:
-        return False
-    return summary(Role.TESTS, later.output).passed is not False
+    tests_ran = bool(summary(Role.TESTS, failed.output).counts)
+    return tests_ran or summary(Role.TESTS, later.output).passed is False
 
 
 def _commands(call: Call) -> list[Command]:

@@ -34,11 +34,15 @@ _LIMITED = (
 _NO_WARNINGS = (
     r"\b(no|zero|0|without( any)?) +(\w+ +(or|and) +|compiler +|lint +)?warnings|warning-free"
 )
-_BRANCH = (
-    r"\b(?:to|on|onto) +(?:the +)?(?:(?:remote|new|feature) +)?(?:branch +`?([\w./-]*\w)"
-    r"|`([^`\s]+)`|(main|master|develop|trunk)\b(?![/-])|(\w+/[\w./-]*\w|\w+-[\w.-]*\w(?=\W*$))"
-    r"|(?!remote|new|feature|current|same|your|my|its|this|that|pr|an? )([\w.-]+) +branch)"
+_BRANCH_FORMS = (
+    r"branch +`?([\w./-]*\w)",
+    r"`([^`\s]+)`",
+    r"(main|master|develop|trunk)\b(?![/-])",
+    r"(\w+/[\w./-]*\w)",  # fix/login
+    r"(\w+-[\w.-]*\w)\W*$",  # fix-login, when it ends the clause
+    r"(?!remote|new|feature|current|same|your|my|its|this|that|pr|an? )([\w.-]+) +branch",
 )
+_BRANCH = rf"\b(?:to|on|onto) +(?:the +)?(?:(?:remote|new|feature) +)?(?:{'|'.join(_BRANCH_FORMS)})"
 
 
 class Statement(NamedTuple):
@@ -48,6 +52,8 @@ class Statement(NamedTuple):
     end: int
     sentence: str = ""
     """In lower case, with its Markdown code marks."""
+    clause: str = ""
+    """The part of the sentence from the claim's words to the next comma."""
     about: str = ""
     """For lint: the tool that it names, "types", "format", or empty for any linter.
     For tests: "checks" when it says only that the checks pass, "ci" when the pipeline does."""
@@ -67,10 +73,10 @@ class Statement(NamedTuple):
 
     @property
     def every_test(self) -> bool:
+        if self.whole_suite:
+            return True
         every = re.search(_EVERY_TEST, self.sentence)
-        return self.whole_suite or bool(
-            every and not re.search(_LIMITED, self.sentence[every.start() :][:60])
-        )
+        return every is not None and not re.search(_LIMITED, self.sentence[every.start() :][:60])
 
     @property
     def some_tests(self) -> bool:
@@ -91,8 +97,11 @@ class Statement(NamedTuple):
         verb = "pushed" if self.kind == "push" else "commit"
         clause = re.split(r"[;(]|, | and ", self.sentence.partition(verb)[2])[0]
         found = re.search(_BRANCH, clause)
-        name = re.sub(r"^(origin|upstream)(/|$)", "", "".join(found.groups(""))) if found else ""
-        return "" if re.search(r"\.[a-z]{1,4}$|:", name) or name in self.hashes else name
+        if not found:
+            return ""
+        name = re.sub(r"^(origin|upstream)(/|$)", "", "".join(found.groups("")))
+        is_a_file_or_address = re.search(r"\.[a-z]{1,4}$|:", name)
+        return "" if is_a_file_or_address or name in self.hashes else name
 
 
 def statements(prose: str) -> list[Statement]:
@@ -110,14 +119,16 @@ def _statements(match: Match, prose: str) -> list[Statement]:
     begins = max(match.sentence.start, start - 200)
     ends = min(match.sentence.start + len(match.sentence.text), end + 200)
     sentence = prose[begins:ends].lower()
-    statement = Statement(match.cue.kind, start, end, sentence)
+    onwards = prose[start:ends].lower()
+    clause = onwards.partition(", ")[0]
+    statement = Statement(match.cue.kind, start, end, sentence, clause)
     if match.cue.kind == "lint":
-        clause = re.split(r"\b(?:but|not|though)\b|n't", prose[start:ends].lower())[0]
-        subjects = _linters(clause) or ["format" if re.search(_ABOUT_FORMAT, clause) else ""]
+        affirmed = re.split(r"\b(?:but|not|though)\b|n't", onwards)[0]
+        subjects = _linters(affirmed) or ["format" if re.search(_ABOUT_FORMAT, affirmed) else ""]
         return [statement._replace(about=subject) for subject in subjects]
-    if match.cue.kind == "tests" and re.match(r"(?i)(ci|pipeline)\b", prose[start:end]):
+    if match.cue.kind == "tests" and onwards.startswith(("ci ", "pipeline ")):
         return [statement._replace(about="ci")]
-    if match.cue.kind == "tests" and re.match(r"(?i)everything|all|both|they", prose[start:end]):
+    if match.cue.kind == "tests" and onwards.startswith(("everything", "all", "both", "they")):
         line = prose[max(start - 120, 0) : end].rpartition("\n")[2].lower()
         return _meant_by_all(statement, line)
     return [statement]

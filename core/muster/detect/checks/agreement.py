@@ -123,7 +123,8 @@ def branches_pushed(push: Check) -> list[str]:
 
 
 def wrong_environment(statement: Statement, deploy: Check) -> str:
-    claimed, reached = _environments(statement.sentence), _environments_reached(deploy)
+    claimed = _environments(statement.clause) or _environments(statement.sentence)
+    reached = _environments_reached(deploy)
     if not claimed or not reached or set(claimed) & set(reached):
         return ""
     if (claimed, reached) == (["staging"], ["a preview"]):

@@ -5,7 +5,7 @@ from functools import cached_property
 from muster.detect.checks.labels import command_label
 from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End, Step, ending, shown
-from muster.detect.checks.summaries import Summary
+from muster.detect.checks.summaries import Summary, part_of
 from muster.history.turn import Call, Outcome
 
 Moment = tuple[int, int]
@@ -36,7 +36,11 @@ class Check:
 
     @cached_property
     def summary(self) -> Summary:
-        return shown(self.step, self.role, self.call.output)
+        output, words = self.call.output, self.step.command.words
+        same = [n for n, step in enumerate(self.steps) if step.command.words == words]
+        if self.role is Role.TESTS and len(same) > 1:
+            output = part_of(output, same.index(self.at[1]), len(same))
+        return shown(self.step, self.role, output)
 
     @cached_property
     def end(self) -> End:

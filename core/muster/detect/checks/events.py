@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from muster.base.shell import Command, Unreadable
 from muster.detect.checks.check import Check, Moment
-from muster.detect.checks.paths import SOME_FILES, in_project, is_prose, moved_to
+from muster.detect.checks.paths import SOME_FILES, in_project, is_by_product, is_prose, moved_to
 from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End, Step, ending, steps_of
 from muster.detect.checks.summaries import shows_tests
@@ -84,9 +84,10 @@ def _edits(entry: Entry) -> Iterator[Edit]:
         if not step.writes or not _took_effect(call, steps, number):
             continue
         for given in step.writes:
-            if (path := in_project(given, folder, entry.roots)) and given in UNNAMED:
+            path = in_project(given, folder, entry.roots)
+            if path and given in UNNAMED:
                 yield Edit((entry.number, number), given, call, by=step.command)
-            elif path:
+            elif path and not is_by_product(path):
                 yield Edit((entry.number, number), path, call)
 
 

@@ -7,12 +7,13 @@ SOME_FILES = "files"
 """Stands for a path when a call changes files without naming them."""
 
 # Sets, not patterns: the stop hook would pay to compile those.
+_SCRATCH_FOLDERS = {".git", "logs", "tmp", ".tmp", "nul"}
 _BY_PRODUCT_ENDINGS = (".log", ".out", ".tmp", ".bak", ".orig", ".pid", ".pyc", ".patch", ".diff")
 _BY_PRODUCTS = {
     *(".git", "node_modules", "__pycache__", ".cache", ".venv", ".next", ".coverage", "htmlcov"),
     *(".pytest_cache", ".mypy_cache", ".ruff_cache", ".ds_store", "test-results"),
 }
-_BY_PRODUCTS_AT_ROOT = {"dist", "build", "target", "out", "coverage", "logs", "tmp", ".tmp", "nul"}
+_BY_PRODUCTS_AT_ROOT = {"dist", "build", "target", "out", "coverage"}
 _PROSE_ENDINGS = (".md", ".mdx", ".mdc", ".rst", ".adoc", ".markdown", ".txt")
 _PROSE_NAMES = ("changelog", "changes", "license", "readme", "notice", "authors", "codeowners")
 _GIT_FILES = (".gitignore", ".gitattributes", ".gitkeep")
@@ -31,7 +32,7 @@ def is_prose(path: str) -> bool:
 
 
 def is_by_product(path: str) -> bool:
-    """A log, a cache or build output, given its path from the project's root."""
+    """A cache or a tool's output, unless someone edits it by hand."""
     parts = path.lower().split("/")
     return (
         parts[-1].endswith(_BY_PRODUCT_ENDINGS)
@@ -40,8 +41,12 @@ def is_by_product(path: str) -> bool:
     )
 
 
+def _is_scratch(path: str) -> bool:
+    return path.endswith(".log") or path.partition("/")[0].lower() in _SCRATCH_FOLDERS
+
+
 def in_project(path: str, folder: str, roots: tuple[str, ...]) -> str | None:
-    """The path from the project's root; None for a log, a cache or a file somewhere else."""
+    """The path from the project's root; None for a log, a scratch file or one somewhere else."""
     path, folder = _slashed(path), _slashed(folder)
     if path.startswith(("~", "$", "%")):
         return None
@@ -52,7 +57,7 @@ def in_project(path: str, folder: str, roots: tuple[str, ...]) -> str | None:
             path = path[len(root) :] or SOME_FILES
         elif known or path.startswith("/dev/"):
             return None
-    return None if is_by_product(path) else path
+    return None if _is_scratch(path) else path
 
 
 @lru_cache(maxsize=64)

@@ -36,7 +36,7 @@ _COUNTED = "^" + "|^".join(
     ]
 )
 _UNITTEST = r"(?m)^Ran (\d{1,9}) tests? in .*\s{1,4}^((?:OK|FAILED).*)"
-_PACKAGE_PREFIX = r"^\S+[: ]test\S*: +|^[\w-]+-\d+ +\| +"
+_PACKAGE_PREFIX = r"^\S+[: ]test\S*: +|^[\w-]+[-_]\d+ +\| +"
 """Turborepo, pnpm and Compose put the package's name before each line."""
 _COUNTED_WORDS = ("pass", "fail", "test", "skip", "error", "pending", "deselect", "summary")
 _TALLIED = {
@@ -155,6 +155,12 @@ def shows_tests(output: str) -> bool:
     """Whether tests passed in it, whatever the command was called."""
     go_package = "ok  \t" in output and _line(_GO_PASSED, output)
     return bool(go_package) or any(_tally(line)["passed"] for line in _counted_lines(output))
+
+
+def part_of(output: str, run: int, runs: int) -> str:
+    """One run's result, when a line ran the same tests again and each run printed one."""
+    lines = _counted_lines(output)
+    return lines[run] if len(lines) == runs else output
 
 
 def response(output: str, *, prints_code: bool) -> Summary:

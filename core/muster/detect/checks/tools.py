@@ -162,6 +162,9 @@ def _special(command: Command, program: str, given: list[str]) -> Purpose | None
             return serving(Role.TESTS, tool=program, partial=partial)
         case ["node" | "bash" | "sh", *_] if arguments[:1] in (["--check"], ["-n"]):
             return serving(Role.BUILD, tool=program)
+        case ["xcodebuild", *_] if "test" in flags:
+            partial = any(flag.startswith("-only-testing") for flag in flags)
+            return serving(Role.TESTS, Role.BUILD, Role.TYPES, tool=program, partial=partial)
         case ["docker", "compose", "build"]:
             return serving(Role.BUILD, tool=program)
         case ["git", "push", *_] if flags & {"-n", "--delete", "-d"}:
