@@ -8,9 +8,11 @@ MUSTER_TEST_CLIENTS.
 import itertools
 import json
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from measure import PYTHON, Cost, Result, clean_env, cost, ratio, report, side_by_side
@@ -104,6 +106,7 @@ def run(scratch: Path) -> Iterator[Result]:
         "prompt hook, a full prompt": ours("prompt", True, prompt=f"Mend topic3: {CLAIM * 4}"),
         "prompt hook, a short one (reads the transcript)": ours("prompt", True, prompt="yes"),
         "prompt hook, capturing a fact": ours("prompt", True, prompt="remember: use port 8443"),
+        "stop hook, no claim": ours("stop", False, last_assistant_message="Which file is it in?"),
         "stop hook, a contradicted claim": ours("stop", True, last_assistant_message=CLAIM),
     }
     tools = {
@@ -112,9 +115,18 @@ def run(scratch: Path) -> Iterator[Result]:
         "pre-tool hook, with a secret to redact": ours("tool", False, command=WITH_SECRET),
         "pre-tool hook, carrying a cued clause": ours("tool", True, command="tool7 apply"),
     }
+
+    def first(run: Callable[[], Cost]) -> Cost:
+        shutil.rmtree(home.cache / "cues")
+        return run()
+
+    rebuilding = {
+        "session-start hook, the first after a change": partial(first, ours("start", True))
+    }
     peers = {"no opinion": theirs(COMMAND), "denying": theirs(hooks.ROOT_DELETE)}
     bare = {"bare": lambda: cost([PYTHON, "-c", "pass"], home.user)}
-    cpu = {name: c.cpu for name, c in side_by_side(bare | tools | others | peers, ROUNDS).items()}
+    runs = bare | tools | others | rebuilding | peers
+    cpu = {name: c.cpu for name, c in side_by_side(runs, ROUNDS).items()}
     if failed := hooks.logged(home, "failure"):
         raise SystemExit(f"A hook failed: {failed[0]['error']}")
 
@@ -127,7 +139,7 @@ def run(scratch: Path) -> Iterator[Result]:
             cpu[name],
             1 / 3,
         )
-    for name in others:
+    for name in others | rebuilding:
         yield ratio(f"{name} / python -c pass", cpu[name], cpu["bare"], 8)
 
 

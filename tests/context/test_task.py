@@ -95,3 +95,8 @@ def test_nothing_is_written_through_a_link(home, shop, muster, link):
     (shop / link).symlink_to(outside.parent if link == ".agent-memory" else outside)
     assert "leads out of" in muster("task", "step", "One", code=1).stderr
     assert [path.read_text() for path in outside.parent.iterdir()] == ["{}"]
+
+
+def test_the_task_at_hand_can_be_piped_in(shop, muster):
+    muster("task", "start", "--task", "-", stdin="Mend the total\r\n")
+    assert "> Mend the total" in muster("context").stdout

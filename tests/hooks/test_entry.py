@@ -174,3 +174,9 @@ def test_of_twenty_parallel_hooks_all_log_and_one_carries(home):
 
     assert len(logged(home, "evaluation")) == 21
     assert sum(bool(answer.context) for answer in answers) == 1
+
+
+def test_a_prompt_with_nothing_to_tell_imports_next_to_nothing(home):
+    shop = repository(home)
+    Agent(home, shop).start()
+    assert "dataclasses" not in imported(home, "prompt", payload("claude", "prompt", shop))

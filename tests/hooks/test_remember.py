@@ -59,3 +59,8 @@ def test_the_person_is_told_when_it_was_not_kept(home, vault, configure):
     configure("")
     assert "no vault" in agent.prompt("remember: a fact").notice
     assert agent.prompt("remember: another").output == ""
+
+
+def test_broken_settings_are_not_blamed_on_a_missing_vault(home, configure):
+    configure("[vault\n")
+    assert "could not keep" in Agent(home, home.user).prompt("remember: port 8443").notice

@@ -29,17 +29,29 @@ def reported(muster, code):
 
 def test_commands_that_no_hook_logged_raise_an_alarm_until_one_does(home, muster, installed):
     worked(home, -3, "before the install")
-    assert "no shell command since" in reported(muster, 0)["evidence"]
+    assert reported(muster, 0)["evidence"] == "installed 2 h ago"
 
     worked(home, -1)
-    assert reported(muster, 1)["evidence"].startswith("1 shell command ran since")
+    assert reported(muster, 1)["evidence"].startswith("missed 1 shell command since")
     assert "ALARM" in muster("hooks", "status", code=1).stdout
 
     Agent(home, home.user).run("ls")
-    assert status(home)["claude"].evidence == "last checked a command just now"
+    assert status(home)["claude"].evidence == "checked just now"
     assert reported(muster, 0)["state"] == "alive"
     worked(home, 1, "after the hook died")
     assert reported(muster, 1)["state"] == "dead"
+
+
+def test_logs_from_another_machine_raise_no_alarm(home, muster, installed):
+    worked(home, -1)
+    elsewhere = installed.with_name("projects").rename(home.user / "from the laptop")
+    assert muster("mine", str(elsewhere), "--json").json["tool_calls"] == 1
+    assert reported(muster, 0)["state"] == "alive"
+
+
+def test_an_install_that_a_setting_switches_off_says_so(home, muster):
+    write(hook_path(home, "claude"), '{"disableAllHooks": true}')
+    assert "No hook runs while" in muster("hooks", "install", "--yes").stdout
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,8 @@ def test_the_public_two_table_form_gives_only_what_to_read():
     [
         "| VAT, path: db/**, command: git push | `docs/a b.md` |",
         "**VAT**; `db/**`; Run: `git push` | see [the guide](docs/a%20b.md#top)",
+        "- **VAT, path: db/**, command: git push:** `docs/a b.md`",
+        "* VAT; path: db/**; command: git push: [[docs/a b]]",
         "- VAT，Path : db/**，command: git push → [[docs/a b|guide]]",
         '1. "VAT", path: db/**, command: git push -> `.\\docs\\a b.md` and https://example.com/a.md',
     ],
@@ -45,6 +47,11 @@ def test_a_row_reads_the_same_however_it_is_typed(row):
 def test_examples_comments_and_placeholders_are_no_triggers():
     text = "```\n- a -> a.md\n```\n<!--\n- b -> b.md\n-->\n- c -> `x/[name].md`, e.g.\n- d -> d.md"
     assert [(t.line, t.targets) for t in parse_triggers(text)] == [(8, ("d.md",))]
+
+
+def test_a_sentence_with_a_colon_is_prose_and_a_lone_word_is_a_file():
+    text = "- Note: see README.md first\n- Owner: me\n- make -> Makefile\n| later | TBD |"
+    assert [t.targets for t in parse_triggers(text)] == [("Makefile",)]
 
 
 def test_lint_names_dead_and_outside_targets_with_their_lines(home, muster):

@@ -65,6 +65,11 @@ def stem(word: str) -> str:
     return word.removesuffix("e") if len(word) > 3 else word
 
 
+def phrase(text: str) -> str:
+    """Whole stems between spaces, so that `in` finds one text's words in order in another's."""
+    return f" {' '.join(map(stem, words(text)))} "
+
+
 def terms(text: str) -> set[str]:
     """The stems that carry a text's meaning."""
     return {stem(word) for word in words(text) if word not in STOP_WORDS}

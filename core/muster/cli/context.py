@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
+from muster.base.document import Document
 from muster.base.home import Home
-from muster.base.inside import work_root
+from muster.base.inside import MAX_BYTES, work_root
 from muster.base.text import one_line
 from muster.cli.confirm import confirm_stop, require_person
 from muster.cli.output import (
@@ -22,7 +23,6 @@ from muster.cli.output import (
 from muster.context import budgets, proposals
 from muster.context.briefing import Briefing, Piece, brief
 from muster.context.sources import Sources
-from muster.context.task import read_description
 
 
 @click.group(invoke_without_command=True)
@@ -50,7 +50,8 @@ def context(ctx: click.Context, task_file: Path | None, explain: bool, as_json: 
     if ctx.invoked_subcommand:
         return
     sources = Sources(Home.find(), Path.cwd())
-    pieces = sources.at_start(read_description(task_file) if task_file else None)
+    task = Document.read(task_file.absolute(), limit=MAX_BYTES) if task_file else None
+    pieces = sources.at_start(task)
     briefing = brief(pieces, sources.budget)
     if as_json:
         say_json(_described(sources, pieces, briefing))

@@ -1,6 +1,7 @@
 """`muster task`: the memory of the task at hand."""
 
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
@@ -38,14 +39,14 @@ def task() -> None:
 
 
 @task.command()
-@click.option("--issue", type=click.IntRange(min=0), metavar="N", help="The issue's number.")
+@click.option("--issue", type=int, metavar="N", help="The issue's number.")
 @click.option(
     "--task",
     "task_file",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="The prompt or issue body, which sessions are given first.",
+    type=click.File("rb"),
+    help="The prompt or issue body, which sessions are given first. - reads it from stdin.",
 )
-def start(issue: int | None, task_file: Path | None) -> None:
+def start(issue: int | None, task_file: BinaryIO | None) -> None:
     """Begin a task, or carry on with the same issue."""
     home = Home.find()
     started = memory.start_task(
@@ -53,7 +54,7 @@ def start(issue: int | None, task_file: Path | None) -> None:
         days=context_settings(home).task_days,
         issue=issue,
         session=calling_session(home.env),
-        description=memory.read_description(task_file).text if task_file else "",
+        description=memory.read_description(task_file) if task_file else "",
     )
     note(f"{started.title} {'carries on' if any(started.lines()) else 'has started'}.")
 

@@ -85,9 +85,8 @@ def brief(pieces: Sequence[Piece], budget: int = CLIENT_CAP) -> Briefing:
 
     waiting = Counter(pieces[n].source for n in order)
     # Long clauses or a long issue must not leave an agent ignorant of what it has already done.
-    reserved = min(
-        sum(p.size + _LINE_COST for p in pieces if p.tier is Tier.TASK_MEMORY), budget // 3
-    )
+    task_memory = sum(piece.size + _LINE_COST for piece in pieces if piece.tier is Tier.TASK_MEMORY)
+    reserved = min(task_memory, budget // 3)
     chosen: set[int] = set()
     text, misses = _not_shown(tuple(waiting), budget), 0
     for number in order:

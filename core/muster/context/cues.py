@@ -38,12 +38,14 @@ class Cue:
 
 
 class Prepared:
-    def __init__(self, cues: "list[Cue]", *, whole: bool, idle: bool) -> None:
-        self.cues = cues
-        self.whole = whole
-        """Every source could be read."""
-        self.idle = idle
-        """There is no clause and no trigger, so no prompt can call anything up."""
+    def __init__(self, cues: list[Cue], keywords: list[str], clauses: int, whole: bool) -> None:
+        """`keywords` are the triggers', as phrases. It is `whole` if every source could be read."""
+        self.cues, self.keywords, self.clauses, self.whole = cues, keywords, clauses, whole
+
+    @property
+    def idle(self) -> bool:
+        """No prompt can call anything up."""
+        return self.whole and not (self.clauses or self.keywords)
 
 
 def root_of(folder: str) -> str:
@@ -68,9 +70,9 @@ def prepared(cache: str, root: str) -> Prepared | None:
     """None when there is nothing kept, or a file that it was made from has changed."""
     try:
         with open(_path(cache, root), "rb") as file:
-            about, made_from, cues, state = loads(file.read().decode())
+            about, made_from, cues, *rest = loads(file.read().decode())
         if about == [_FORMAT, root] and versions(made_from) == made_from:
-            return Prepared([Cue(**fields) for fields in cues], **state)
+            return Prepared([Cue(**fields) for fields in cues], *rest)
     except (OSError, TypeError, ValueError):
         pass
     return None
@@ -84,11 +86,12 @@ def keep(cache: str, root: str, made_from: "Versions", ready: Prepared) -> None:
     from muster.base.errors import MusterError
     from muster.base.home import private_folder
 
-    state = {"whole": ready.whole, "idle": ready.idle}
-    text = dumps([[_FORMAT, root], made_from, [vars(cue) for cue in ready.cues], state])
+    path = Path(_path(cache, root))
+    cues = [vars(cue) for cue in ready.cues]
+    text = dumps([[_FORMAT, root], made_from, cues, ready.keywords, ready.clauses, ready.whole])
     with suppress(MusterError, OSError):  # a hook can do without
-        private_folder(Path(cache))
-        write_atomically(Path(_path(cache, root)), text.encode())
+        private_folder(path.parent)
+        write_atomically(path, text.encode())
 
 
 def _path(cache: str, root: str) -> str:

@@ -6,15 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from muster.base.inside import is_inside
-from muster.base.words import stem, words
+from muster.base.words import phrase
 from muster.context.briefing import Piece, Tier, worded
 from muster.context.cues import Cue
 from muster.vault.triggers import Trigger, read_triggers, target_fault
 
 Shown = Callable[[Path], str]
 """Gives a path as the agent can open it."""
-
-_SEARCHED_CHARACTERS = 10_000
 
 
 class Pointer(NamedTuple):
@@ -43,18 +41,12 @@ def pointers_in(file: Path) -> list[Pointer]:
     return [Pointer(file, row, target) for row in read_triggers(file) for target in row.targets]
 
 
-def by_keyword(pointers: Iterable[Pointer], prompt: str, shown: Shown) -> list[Piece]:
-    if len(prompt) > 2 * _SEARCHED_CHARACTERS:  # a request stands before or after a paste
-        prompt = f"{prompt[:_SEARCHED_CHARACTERS]} {prompt[-_SEARCHED_CHARACTERS:]}"
-    said, found = _spoken(prompt), dict[str, Piece]()
+def by_keyword(pointers: Iterable[Pointer], said: str, shown: Shown) -> list[Piece]:
+    """`said` is the prompt as a `phrase`."""
+    found: dict[str, Piece] = {}
     for pointer in pointers:
-        keyword = next((one for one in pointer.trigger.keywords if _spoken(one) in said), None)
+        keyword = next((one for one in pointer.trigger.keywords if phrase(one) in said), None)
         if keyword and not target_fault(pointer.file.parent, pointer.target):
             piece = pointer.piece(shown, f"keyword {keyword}")
             found[piece.key] = piece
     return list(found.values())
-
-
-def _spoken(text: str) -> str:
-    """Whole stems, between spaces."""
-    return f" {' '.join(map(stem, words(text)))} "

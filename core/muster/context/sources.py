@@ -13,6 +13,7 @@ from muster.base.errors import MusterError, explain
 from muster.base.home import Home
 from muster.base.inside import MAX_BYTES, is_inside, read_inside, work_root
 from muster.base.project import project_key
+from muster.base.words import phrase
 from muster.context import cues
 from muster.context.briefing import Piece, Tier, clause_piece, worded
 from muster.context.given import CLIENT_CAP
@@ -20,10 +21,12 @@ from muster.context.settings import ContextSettings, context_settings
 from muster.history.settings import history_settings
 from muster.ledger.carry import MAX_CARRIED, Task, confirmed_clauses, fitting
 from muster.ledger.entry import Clause
-from muster.vault.folder import TRIGGERS, Vault, configured_vault
 
 if TYPE_CHECKING:
     from muster.context.pointers import Pointer
+    from muster.vault.folder import Vault
+
+_SEARCHED_CHARACTERS = 10_000
 
 
 class Sources:
@@ -34,6 +37,10 @@ class Sources:
         self.problems: list[str] = []
         self.passed_over: list[str] = []
         """What is there but does not load, and why."""
+        # Noted before anything is read, so that a change made meanwhile is not taken for seen.
+        decisions, remotes = home.decisions_db, self.root / ".git" / "config"
+        read = (decisions, f"{decisions}-wal", home.settings_file, remotes)
+        self._made_from = cues.versions(map(str, read))
 
     @contextmanager
     def looking(self) -> Iterator[None]:
@@ -61,7 +68,9 @@ class Sources:
         return project_key(self.folder)
 
     @cached_property
-    def vault(self) -> Vault | None:
+    def vault(self) -> "Vault | None":
+        from muster.vault.folder import configured_vault
+
         with self.looking():
             return configured_vault(self.home)
         return None
@@ -91,37 +100,31 @@ class Sources:
         return [clause_piece(f.clause, f.why) for f in fitting(clauses, Task(prompt, previous))]
 
     def triggered(self, prompt: str) -> list[Piece]:
-        if not (prompt and self._pointers):
+        if len(prompt) > 2 * _SEARCHED_CHARACTERS:  # a request stands before or after a paste
+            prompt = f"{prompt[:_SEARCHED_CHARACTERS]} {prompt[-_SEARCHED_CHARACTERS:]}"
+        said = phrase(prompt)
+        if not prompt or (self._prepared and not any(k in said for k in self._prepared.keywords)):
             return []
         from muster.context.pointers import by_keyword
 
-        return by_keyword(self._pointers, prompt, self._shown)
+        return by_keyword(self._pointers, said, self._shown)
 
     def prepare_cues(self) -> None:
         """Word in advance whatever a path or command can set off, for the pre-tool hook."""
-        cache, root = str(self.home.cache), str(self.root)
-        if (kept := cues.prepared(cache, root)) and kept.whole:
+        if self._prepared:
             return
-        made_from = cues.versions(map(str, self._cue_files))
         found = [
-            cues.Cue(piece.key, worded([piece]), one.cues.paths, one.cues.commands, one.ref)
-            for one in self.clauses
-            if one.cues.paths or one.cues.commands
-            for piece in [clause_piece(one, "")]
+            _cue(clause) for clause in self.clauses if clause.cues.paths or clause.cues.commands
         ]
         found += filter(None, (pointer.cue(self._shown) for pointer in self._pointers))
-        whole = not self.problems
-        idle = whole and not (self.clauses or self._pointers)
-        cues.keep(cache, root, made_from, cues.Prepared(found, whole=whole, idle=idle))
+        keywords = sorted({phrase(k) for one in self._pointers for k in one.trigger.keywords})
+        ready = cues.Prepared(found, keywords, len(self.clauses), whole=not self.problems)
+        cues.keep(str(self.home.cache), str(self.root), self._made_from, ready)
 
-    @property
-    def _cue_files(self) -> list[Path]:
-        decisions = self.home.decisions_db
-        return [
-            *(decisions, Path(f"{decisions}-wal"), self.home.settings_file),
-            self.root / ".git" / "config",  # its remote names the project
-            *self._trigger_files,
-        ]
+    @cached_property
+    def _prepared(self) -> cues.Prepared | None:
+        kept = cues.prepared(str(self.home.cache), str(self.root))
+        return kept if kept and kept.whole else None
 
     def _task(self, given: Document | None) -> tuple[list[Piece], str]:
         from muster.context.task import DESCRIPTION, MEMORY, read_task, task_pieces
@@ -158,15 +161,15 @@ class Sources:
                     pieces += lasting.file_pieces(self._shown(path), text)
         return pieces
 
-    @property
-    def _trigger_files(self) -> list[Path]:
-        roots = [self.root, self.vault.root] if self.vault else [self.root]
-        return [root / TRIGGERS for root in dict.fromkeys(roots)]
-
     @cached_property
     def _pointers(self) -> "list[Pointer]":
+        from muster.vault.folder import TRIGGERS
+
+        roots = dict.fromkeys([self.root, self.vault.root] if self.vault else [self.root])
+        files = [root / TRIGGERS for root in roots]
+        self._made_from |= cues.versions(map(str, files))
         found: list[Pointer] = []
-        for file in filter(os.path.lexists, self._trigger_files):
+        for file in filter(os.path.lexists, files):
             from muster.context.pointers import pointers_in
 
             with self.looking():
@@ -177,6 +180,11 @@ class Sources:
         """A path that the agent can open from the repository's root."""
         inside = path.is_relative_to(self.root)
         return path.relative_to(self.root).as_posix() if inside else self.home.short(path)
+
+
+def _cue(clause: Clause) -> cues.Cue:
+    piece = clause_piece(clause, "")
+    return cues.Cue(piece.key, worded([piece]), clause.cues.paths, clause.cues.commands, clause.ref)
 
 
 @contextmanager

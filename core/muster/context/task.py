@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from muster.base import clock
 from muster.base.document import Document
@@ -87,9 +87,13 @@ def read_task(root: Path) -> TaskMemory:
     return TaskMemory(document, fields)
 
 
-def read_description(path: Path) -> Document:
-    """The prompt or issue body, from a file that the caller named."""
-    return Document.read(path.absolute(), limit=MAX_BYTES)
+def read_description(file: BinaryIO) -> str:
+    """The prompt or issue body, from a file or a pipe."""
+    path, raw = Path(getattr(file, "name", "stdin")), file.read(MAX_BYTES + 1)
+    if len(raw) > MAX_BYTES:
+        hint = "Give the request itself, and name the files that hold the rest."
+        raise MusterError(f"{path} is over the limit of {MAX_BYTES:,} bytes", hint=hint)
+    return Document.of(path, raw).text
 
 
 def start_task(

@@ -45,11 +45,12 @@ def stored_failures(db: sqlite3.Connection) -> list[dict[str, str]]:
     return [dict(row) for row in db.execute("SELECT * FROM hook_failures")]
 
 
-def commands_since(db: sqlite3.Connection, agent: str, stamp: str) -> int:
-    """Shell commands of turns begun after this time: a hook that works has logged them all."""
-    row = db.execute(
-        "SELECT count(*) FROM turns t JOIN calls c ON c.turn = t.id"
-        " WHERE t.at > ? AND t.agent = ? AND c.action = 'run' AND c.outcome IN ('ok', 'failed')",
+def commands_since(db: sqlite3.Connection, agent: str, stamp: str) -> dict[str, int]:
+    """Each session's shell commands in turns begun after this time. A live hook logged them all."""
+    rows = db.execute(
+        "SELECT t.session, count(*) FROM turns t JOIN calls c ON c.turn = t.id"
+        " WHERE t.at > ? AND t.agent = ? AND c.action = 'run' AND c.outcome IN ('ok', 'failed')"
+        " GROUP BY t.session",
         [stamp, agent],
-    ).fetchone()
-    return int(row[0])
+    )
+    return dict(rows.fetchall())

@@ -46,13 +46,14 @@ def remember(event: Event, sources: Sources, facts: list[str]) -> None:
     from muster.vault.commit import commit_capture
     from muster.vault.inbox import capture
 
-    if (vault := sources.vault) is None:
+    vault = sources.vault
+    if vault is None and not sources.problems:
         if event.given.claim(f"{SAID}no-vault"):
-            event.notice = (
-                "Muster did not keep that: it has no vault. Try `muster init --vault DIR`."
-            )
+            event.notice = "Muster has no vault to keep that in. Try `muster init --vault DIR`."
         return
     event.notice = "Muster could not keep that. `muster hooks status` says why."
+    if vault is None:
+        return
     for fact in facts:
         capture(vault, fact, project=project_name(sources.project))
     event.notice = f"Muster captured {count(len(facts), 'fact')} in {INBOX}."

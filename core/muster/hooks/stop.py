@@ -17,15 +17,21 @@ def stop(event: Event) -> None:
         return
     if not (wanted := hook_settings(event.home).advisories):
         return
-    line = _advisory(event, wanted)
-    if line and event.given.claim(f"{SAID}{zlib.crc32(line.encode()):08x}"):
+    line, about = _advisory(event, wanted)
+    # Neither the same words again, nor the same call in other words.
+    if line and _is_news(event, line) and (not about or _is_news(event, about)):
         event.notice = line
 
 
-def _advisory(event: Event, wanted: list[str]) -> str:
+def _is_news(event: Event, text: str) -> bool:
+    return event.given.claim(f"{SAID}{zlib.crc32(text.encode()):08x}")
+
+
+def _advisory(event: Event, wanted: list[str]) -> tuple[str, str]:
+    """The line, and what tells the call that it rests on from any other."""
     detectors = load_detectors(event.home)
     if event.closing and "offloaded" not in wanted and not detectors.claim(event.closing):
-        return ""  # the usual case, which need not pay for the transcript
+        return "", ""  # the usual case, which need not pay for the transcript
 
     from muster.detect.evidence import weigh
     from muster.hooks.transcript import closed_turns, recent_turns
@@ -36,7 +42,8 @@ def _advisory(event: Event, wanted: list[str]) -> str:
         last = replace(turns[-1], prose=closing)
         evidence = weigh([*turns[:-1], last], {last.id}).get(last.id)
         if evidence and evidence.verdict in wanted:
-            return one_line(f"Muster: that claim is {evidence.verdict}: {evidence.reason}", 300)
+            line = one_line(f"Muster: that claim is {evidence.verdict}: {evidence.reason}", 300)
+            return line, f"{evidence.verdict} {evidence.call}" if evidence.call else ""
     if "offloaded" in wanted and any(h.detector == "offload" for h in detectors.run(closing, None)):
-        return _OFFLOADED
-    return ""
+        return _OFFLOADED, ""
+    return "", ""

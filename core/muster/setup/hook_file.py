@@ -30,6 +30,8 @@ _EVENTS = {
 class Client:
     title: str
     file: str
+    logs: str
+    """Matches the session logs in the agent's folder. Each has its session's id in its name."""
     events: Mapping[str, str]
     """Muster's name for each event, and the client's."""
     needs: str
@@ -41,12 +43,14 @@ CLIENTS = {
     "claude": Client(
         "Claude Code",
         "settings.json",
+        "projects/*/*.jsonl",
         _EVENTS,
         "Restart open Claude Code sessions, so that they get their start-up context.",
     ),
     "copilot": Client(
         "Copilot CLI",
         "hooks/muster.json",
+        "session-state/*",
         {
             "start": "sessionStart",
             "prompt": "userPromptSubmitted",
@@ -59,6 +63,7 @@ CLIENTS = {
     "codex": Client(
         "Codex",
         "hooks.json",
+        "*sessions/**/*.jsonl*",
         _EVENTS,
         'Restart Codex and trust the hooks at "Hooks need review" (or with /hooks). '
         "Until then it skips them without a word.",
@@ -89,6 +94,10 @@ def read_settings(document: Document) -> dict[str, Any]:
     if not isinstance(hooks, dict):
         raise problem(document, ("hooks",), '"hooks" must be an object', "Mend or remove it.")
     return settings
+
+
+def switched_off(document: Document) -> bool:
+    return read_settings(document).get("disableAllHooks") is True
 
 
 def installed_commands(document: Document, agent: str) -> dict[str, str]:

@@ -23,6 +23,7 @@ from muster.setup.hook_file import (
     installed_commands,
     our_handlers,
     read_settings,
+    switched_off,
 )
 from muster.setup.marks import moment, read_mark
 from muster.setup.mechanism import Mechanism, State
@@ -97,19 +98,20 @@ def _judged(
         return broken, gone if mark.get("installed") else "not installed", install
     if fault := _fault(agent, commands):
         return State.DEAD, fault, install
-    if read_settings(document).get("disableAllHooks") is True:
-        return State.DEAD, f"disableAllHooks is set in {home.short(document.path)}", ""
+    if switched_off(document):
+        mend = f"Remove disableAllHooks from {home.short(document.path)}"
+        return State.DEAD, "disableAllHooks is set", mend
     # Settings that came from another machine's dotfiles have no mark.
     installed = moment(mark.get("at")) or datetime.fromtimestamp(document.path.stat().st_mtime, UTC)
     if logged and logged >= installed:
         if silence := _silence(home, agent, logged + _ROUNDING):
             return State.DEAD, silence, install
-        return State.ALIVE, f"last checked a command {clock.ago(logged)}", ""
+        return State.ALIVE, f"checked {clock.ago(logged)}", ""
     if silence := _silence(home, agent, installed):
         return State.DEAD, silence, CLIENTS[agent].needs
     if agent == "codex" and not _trusted(document):
-        return State.NOT_SET_UP, "installed, but not yet trusted in Codex", CLIENTS[agent].needs
-    return State.ALIVE, f"installed {clock.ago(installed)}; no shell command since", ""
+        return State.NOT_SET_UP, "not yet trusted", CLIENTS[agent].needs
+    return State.ALIVE, f"installed {clock.ago(installed)}", ""
 
 
 def _fault(agent: str, commands: Mapping[str, str]) -> str:
@@ -152,6 +154,9 @@ def _silence(home: Home, agent: str, since: datetime) -> str:
     if not home.history_db.exists():
         return ""
     with history_db(home) as db:
-        missed = hook_runs.commands_since(db, agent, clock.stamp(since))
-    ran = f"{count(missed, 'shell command')} ran since {clock.when(since)}"
-    return f"{ran}, and none was logged" if missed else ""
+        ran = hook_runs.commands_since(db, agent, clock.stamp(since))
+    # A session imported from another machine answers to that machine's hooks.
+    logs = agent_folder(home, agent).glob(CLIENTS[agent].logs) if ran else ()
+    here = " ".join(log.name for log in logs)
+    missed = sum(commands for session, commands in ran.items() if session in here)
+    return f"missed {count(missed, 'shell command')} since {clock.when(since)}" if missed else ""

@@ -40,7 +40,7 @@ class Installed:
     blocking: tuple[str, ...]
     """The ids of the rules that block."""
     needs: str
-    """What the person must still do; empty when nothing changed."""
+    """What the person must still do, if anything."""
 
 
 def found_agents(home: Home) -> list[str]:
@@ -65,6 +65,8 @@ def install(home: Home, agent: str, change: Change) -> Installed:
         write_mark(home, f"hooks-{agent}", installed=True, keep=_kept(home, agent))
     change.apply()
     needs = CLIENTS[agent].needs if change else ""
+    if hook_file.switched_off(after):
+        needs = "No hook runs while that file sets disableAllHooks. Remove it, then restart."
     return Installed(agent, change.path, bool(change), proof, tuple(r.id for r in blocking), needs)
 
 
@@ -107,7 +109,7 @@ def _prove(home: Home, agent: str, command: str, examples: list[str]) -> str:
         fault = "did not deny a blocking rule's example" if logged else "logged nothing"
         said = one_line(done.stderr.strip().rpartition("\n")[2])
         raise MusterError(
-            f"Nothing was installed: in a trial, the hook {fault}{said and ': '}{said}",
+            f"{_not_installed(agent)}: in a trial, the hook {fault}{said and ': '}{said}",
             hint=f"Check that {home.data} can be written, and run `muster guard test`. "
             f"The command was: {command}",
         )
@@ -133,9 +135,13 @@ def _run(home: Home, agent: str, command: str, payload: str) -> subprocess.Compl
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise MusterError(
-            f"Nothing was installed: {shell[0]} could not run the hook ({error})",
+            f"{_not_installed(agent)}: {shell[0]} could not run the hook ({error})",
             hint=f"{CLIENTS[agent].title} runs its hooks in that shell. Check that it starts.",
         ) from None
+
+
+def _not_installed(agent: str) -> str:
+    return f"Nothing was installed for {CLIENTS[agent].title}"
 
 
 def _git_bash() -> str:

@@ -29,6 +29,7 @@ _TARGET = re.compile(
 )
 _PATH_LIKE = re.compile(r"[/\\]$|[^.]\.[A-Za-z]\w{1,7}(?:#.*)?$")
 _TARGET_HEADING = re.compile(r"(?i)\b(files?|doc(ument)?s?|load|read|targets?|notes?|open)\b")
+_NO_TARGET = ("none", "nothing", "n/a", "tbd", "todo")
 _ACTION_HEADING = re.compile(r"(?i)\s*actions?\s*")
 
 
@@ -58,7 +59,7 @@ def read_triggers(file: Path) -> list[Trigger]:
 
 
 def parse_triggers(text: str) -> list[Trigger]:
-    """Table rows, and list items of the form `- signals -> targets`. Other lines are prose."""
+    """Table rows, and list items such as `- signals -> targets`. Other lines are prose."""
     rows = (_trigger(number, signals, targets) for number, signals, targets in _rows(text))
     return [row for row in rows if row.targets]
 
@@ -90,15 +91,24 @@ def _rows(text: str) -> Iterator[tuple[int, str, str]]:
         if fenced or _is_rule(line):
             continue
         cells = _CELL_END.split(line.strip().removeprefix("|"))
-        if (bullet := _BULLET.match(line)) and _ARROW.search(line):
-            signals, targets = _ARROW.split(line[bullet.end() :], maxsplit=1)
-            yield number, signals, targets
+        if (bullet := _BULLET.match(line)) and (sides := _sides(line[bullet.end() :])):
+            yield number, *sides
         elif _is_rule(below):
             column = _target_column(cells)
         elif not line.strip():
             continue
         elif column is not None and len(cells) > column:
             yield number, cells[0], cells[column].replace("\\|", "|")
+
+
+def _sides(item: str) -> tuple[str, str] | None:
+    """Prose has colons too, so a colon is an arrow only when nothing but documents follow it."""
+    if arrow := _ARROW.search(item):
+        return item[: arrow.start()], item[arrow.end() :]
+    signals, colon, targets = item.replace(":** ", "**: ").rpartition(": ")
+    if colon and all(map(_target, _TARGET.finditer(targets))) and "|" not in signals:
+        return signals, targets
+    return None
 
 
 def _is_rule(line: str) -> bool:
@@ -121,15 +131,23 @@ def _trigger(line: int, signals: str, targets: str) -> Trigger:
         signal = typed.strip().removeprefix("**").replace(":**", ":").replace("`", "").strip()
         signal = signal.strip("\"'“”‘’")
         if action := _ACTION.fullmatch(signal):
-            (commands if action[1].lower() in ("command", "run") else paths).append(action[2])
+            if action[1].lower() in ("command", "run"):
+                commands.append(action[2].rstrip("*"))
+            else:
+                paths.append(action[2])
         elif " " not in signal and re.search(r"/$|/\*|\*\.|/[^/]*\.\w+$", signal):
             paths.append(signal)
         elif words(signal):
             keywords.append(signal.strip("*"))
-    found = dict.fromkeys(
-        filter(None, map(_target, _TARGET.finditer(targets.replace("<br>", ","))))
-    )
-    return Trigger(line, tuple(keywords), tuple(paths), tuple(commands), tuple(found))
+    return Trigger(line, tuple(keywords), tuple(paths), tuple(commands), _targets(targets))
+
+
+def _targets(cell: str) -> tuple[str, ...]:
+    """A lone word is meant as a file, such as Makefile. If it is none, lint will say so."""
+    found = dict.fromkeys(filter(None, map(_target, _TARGET.finditer(cell.replace("<br>", ",")))))
+    word = cell.strip().strip("`")
+    lone = re.fullmatch(r"\w[\w/-]*", word, re.ASCII) and word.lower() not in _NO_TARGET
+    return (word,) if lone and not found else tuple(found)
 
 
 def _target(found: re.Match[str]) -> str:
