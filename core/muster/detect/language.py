@@ -62,6 +62,7 @@ class Rules:
             self.patterns += [_expanded(one, code) for one in entry["match"]]
             self.cues += [cue] * len(entry["match"])
         self._set = PatternSet(self.patterns)
+        self._reads_pasted = any(cue.place == "pasted" for cue in self.cues)
         self.unless = pattern(table, "unless")
         self.not_after = pattern(table, "not_after")
         self.not_under = pattern(table, "not_under")
@@ -69,12 +70,17 @@ class Rules:
     def matches(self, sentences: list[Sentence]) -> Iterator[Match]:
         """Each cue's first match in each sentence."""
         for position, sentence in enumerate(sentences):
+            if sentence.pasted and not self._reads_pasted:
+                continue
             if numbers := self._set.matching(sentence.text):
-                for cue, own in groupby(numbers, self.cues.__getitem__):
-                    if _in_place(cue, sentence, position) and not _holds(cue.unless, sentence.text):
-                        match = Match(cue, sentence, self._first(own, sentence.text))
-                        if not self._cancelled(match):
-                            yield match
+                yield from self._standing(numbers, sentence, position)
+
+    def _standing(self, numbers: list[int], sentence: Sentence, position: int) -> Iterator[Match]:
+        for cue, own in groupby(numbers, self.cues.__getitem__):
+            if _in_place(cue, sentence, position) and not _holds(cue.unless, sentence.text):
+                match = Match(cue, sentence, self._first(own, sentence.text))
+                if not self._cancelled(match):
+                    yield match
 
     def _first(self, numbers: Iterable[int], text: str) -> tuple[int, int]:
         spans = (self._set.find(number, text) for number in numbers)
