@@ -16,6 +16,7 @@ from muster.detect.checks.labels import path_label
 from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End
 from muster.detect.checks.timeline import START, Timeline
+from muster.detect.checks.writes import CHECKED_OUT
 from muster.detect.statements import Statement, statements
 from muster.history.turn import Action, Call, Outcome, Turn
 
@@ -173,9 +174,11 @@ def _meant_to_fail(check: Check, prose: str) -> bool:
 def _by_the_work_itself(statement: Statement, prose: str, timeline: Timeline) -> _Finding | None:
     """Prose needs no run, and neither does a chore such as opening a pull request."""
     code = timeline.last_code_edit(timeline.turn_began)
-    edit = timeline.last_edit(timeline.turn_began)
     # What `git pull` brought in is not the agent's work, unless it says that it works.
-    if code and (edit or not statement.modest):
+    if code and not (code.path == CHECKED_OUT and statement.modest):
+        return None
+    edit = timeline.last_edit(timeline.turn_began)
+    if code and edit:  # its own edits may lie behind the pull
         return None
     if edit and (statement.modest or not _names_earlier_code(prose, timeline)):
         reason = f"no code changed, only {path_label(edit.path)}"
