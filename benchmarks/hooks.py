@@ -101,9 +101,10 @@ def run(scratch: Path) -> Iterator[Result]:
         program = peer(scratch)
         return lambda: cost(program, home.user, stdin=sent("tool", command=command))
 
+    full_prompt = ours("prompt", True, prompt=f"Mend topic3: {CLAIM * 4}")
     others = {
         "session-start hook": ours("start", True),
-        "prompt hook, a full prompt": ours("prompt", True, prompt=f"Mend topic3: {CLAIM * 4}"),
+        "prompt hook, a full prompt": full_prompt,
         "prompt hook, a short one (reads the transcript)": ours("prompt", True, prompt="yes"),
         "prompt hook, capturing a fact": ours("prompt", True, prompt="remember: use port 8443"),
         "stop hook, no claim": ours("stop", False, last_assistant_message="Which file is it in?"),
@@ -120,9 +121,7 @@ def run(scratch: Path) -> Iterator[Result]:
         shutil.rmtree(home.cache / "cues")
         return run()
 
-    rebuilding = {
-        "session-start hook, the first after a change": partial(first, ours("start", True))
-    }
+    rebuilding = {"prompt hook, the first after a change": partial(first, full_prompt)}
     peers = {"no opinion": theirs(COMMAND), "denying": theirs(hooks.ROOT_DELETE)}
     bare = {"bare": lambda: cost([PYTHON, "-c", "pass"], home.user)}
     runs = bare | tools | others | rebuilding | peers

@@ -46,7 +46,7 @@ def imported(home, event, sent):
 def test_the_pre_tool_hook_loads_nothing_but_os_and_the_builtins(home):
     shop = repository(home)
     confirm_clause(home, shop, 1, "Pushing", "Force it", "Ask", commands=("git push",))
-    Agent(home, shop).start()
+    Agent(home, shop).prompt("hello")
     Agent(home, shop).run("git status")
     bare = subprocess.run(
         [sys.executable, "-I", "-S", "-c", "import os, sys; print(*sys.modules)"],
@@ -165,7 +165,7 @@ def test_a_hook_that_stalls_gives_up_and_says_so(home):
 def test_of_twenty_parallel_hooks_all_log_and_one_carries(home):
     shop = repository(home)
     confirm_clause(home, shop, 1, "Pushing", "Force it", "Ask", commands=("git push",))
-    Agent(home, shop).start()
+    Agent(home, shop).prompt("hello")
     Agent(home, shop).run("ls")
     sent = payload("claude", "tool", shop, command="git push")
 
@@ -178,5 +178,5 @@ def test_of_twenty_parallel_hooks_all_log_and_one_carries(home):
 
 def test_a_prompt_with_nothing_to_tell_imports_next_to_nothing(home):
     shop = repository(home)
-    Agent(home, shop).start()
+    Agent(home, shop).prompt("hello")
     assert "dataclasses" not in imported(home, "prompt", payload("claude", "prompt", shop))

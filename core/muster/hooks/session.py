@@ -20,7 +20,7 @@ def start(event: Event) -> None:
     with sources.looking():
         event.notice = announce(sources.home)
     event.given.sweep()
-    _finish(event, sources)
+    _report(event, sources)
 
 
 def answer_prompt(event: Event, facts: list[str]) -> None:
@@ -41,7 +41,8 @@ def answer_prompt(event: Event, facts: list[str]) -> None:
     pieces = sources.fitting(event.prompt, previous, known) + sources.triggered(event.prompt)
     room = CLIENT_CAP - len(event.context.encode()) - 2
     _tell(event, sources, [piece for piece in pieces if piece.key not in known], room)
-    _finish(event, sources)
+    sources.prepare_cues()  # for the tool calls that follow
+    _report(event, sources)
 
 
 def compact(event: Event) -> None:
@@ -68,7 +69,6 @@ def _tell(event: Event, sources: Sources, pieces: Sequence[Piece], budget: int) 
             event.log("carry", clause=piece.clause.ref, event=event.name)
 
 
-def _finish(event: Event, sources: Sources) -> None:
-    sources.prepare_cues()
+def _report(event: Event, sources: Sources) -> None:
     for problem in sources.problems:
         event.fail(problem)

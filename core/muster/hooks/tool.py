@@ -10,6 +10,8 @@ from muster.context.given import CLIENT_CAP
 from muster.hooks.event import Event
 
 LOGGED_CHARACTERS = 4_000
+_REDACTED_CHARACTERS = 100_000
+"""Far more than is logged, so that a secret which begins in the logged part is seen whole."""
 _MOST_CUES = 5
 _MOST_WORDS = 500
 
@@ -33,7 +35,7 @@ def _guard(event: Event) -> None:
         "evaluation",
         call=event.call,
         shell=event.shell,
-        command=redact(event.command)[:LOGGED_CHARACTERS],
+        command=redact(event.command[:_REDACTED_CHARACTERS])[:LOGGED_CHARACTERS],
         rules=[{"rule": rule.id, "mode": rule.mode} for rule in verdict.rules],
         denied=verdict.denied.id if verdict.denied else None,
         bypassed=verdict.bypassed,
@@ -72,9 +74,16 @@ def _cues(event: Event, root: str) -> list[cues.Cue]:
 
 
 def _worth_preparing(event: Event, root: str) -> bool:
-    """It is slow, and an agent passes through many folders in which no session began."""
-    has_cues = any(os.path.exists(os.path.join(root, name)) for name in ("Atlas.md", "triggers.md"))
-    return (has_cues or cues.ever_prepared(event.cache, root)) and os.access(event.cache, os.W_OK)
+    """It is slow, and an agent passes through many folders that are no project."""
+
+    def has(folder: str, *names: str) -> bool:
+        return any(os.path.exists(os.path.join(folder, name)) for name in names)
+
+    if os.path.exists(event.cache) and not os.access(event.cache, os.W_OK):
+        return False
+    if has(root, "triggers.md") or cues.ever_prepared(event.cache, root):
+        return True
+    return has(root, ".git", "Atlas.md") and has(event.data, "decisions.db")
 
 
 def _touched(event: Event, root: str) -> tuple[list[str], list[str]]:
