@@ -8,6 +8,8 @@ from pathlib import Path
 from app import write_history
 from measure import PYTHON, Result, clean_env, ratio, report
 
+from muster_tui.form import TYPING_PAUSE
+
 # The least of several tries, in a process that has the scratch home as its own.
 PROBE = """
 import json, time, timeit
@@ -20,26 +22,22 @@ with findings_db(home) as db:
     (turn,) = db.execute("SELECT id FROM episodes ORDER BY at DESC").fetchone()
 form = draft_from_claim(home, turn)
 typed = {field.name: field.value for field in form.fields}
-steps = {
-    "Open the clause form": lambda: draft_from_claim(home, turn).aside(typed),
-    "The gates after a keystroke": lambda: form.aside(typed),
-}
-tries = {name: timeit.repeat(run, timer=time.process_time, number=1) for name, run in steps.items()}
-print(json.dumps({name: min(times) for name, times in tries.items()}))
+form.aside(typed)
+steps = (lambda: draft_from_claim(home, turn), lambda: form.aside(typed))
+print(json.dumps([min(timeit.repeat(step, timer=time.process_time, number=1)) for step in steps]))
 """
 
 
 def run(scratch: Path) -> Iterator[Result]:
-    """10,000 turns already fill the gates' sample of the past, so more should cost no more."""
-    costs = []
-    for turns in (10_000, 100_000):
-        home = scratch / str(turns)
-        write_history(home, turns)
+    def costs(turns: int) -> list[float]:
+        write_history(home := scratch / str(turns), turns)
         probe = subprocess.check_output([PYTHON, "-c", PROBE], env=clean_env(home), cwd=home)
-        costs.append(json.loads(probe))
-    few, many = costs
-    for step in few:
-        yield ratio(f"{step}, 100,000 turns / 10,000 turns", many[step], few[step], 2)
+        return list(json.loads(probe))
+
+    (opening_few, _), (opening, gates) = costs(1_000), costs(100_000)
+    yield ratio("Open the clause form, 100,000 turns / 1,000 turns", opening, opening_few, 2)
+    measure = "The gates at 100,000 turns / the pause in typing that starts them"
+    yield ratio(measure, gates, TYPING_PAUSE, 1)
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ def project_ledger(home: Home, project: str, folder: str = "") -> Ledger:
     """For a project known from history. With no folder left to write in, its private ledger."""
     return (
         _checkout(home, project, [folder])
-        or _checkout(home, project, _project_folders(home).get(project, []))
+        or _checkout(home, project, _folders_of(home, project))
         or private_ledger(home, project)
     )
 
@@ -123,6 +123,13 @@ def _here(home: Home) -> list[Ledger]:
         return []
     in_project = repository_root(folder) or _has_file(home, str(folder))
     return [repository_ledger(home, folder)] if in_project else []
+
+
+def _folders_of(home: Home, project: str) -> list[str]:
+    if not home.history_db.exists():
+        return []
+    with history_db(home) as db:
+        return project_folders(db, project)
 
 
 def _project_folders(home: Home) -> dict[str, list[str]]:

@@ -7,11 +7,10 @@ from pathlib import PurePosixPath
 
 from muster.base.project import is_within, plain_path
 from muster.base.shell import Unreadable, split
-from muster.base.words import stem
+from muster.base.words import stem, terms
 from muster.history.turn import Action, Turn
-from muster.ledger.carry import Task
-from muster.ledger.concepts import jargon
-from muster.lessons.past import clean_tasks
+from muster.ledger.concepts import jargon, tokens
+from muster.lessons.past import clean_prompts
 
 MOST = 3
 USUAL = 0.05
@@ -78,11 +77,10 @@ def _commands(command: str, shell: str) -> list[list[str]]:
 
 def word_cues(db: sqlite3.Connection, turn: Turn) -> tuple[str, ...]:
     """The request's terms of the trade, without those that turn up in ordinary tasks too."""
-    others = clean_tasks(db, turn.project)
-    uses = {
-        word: sum(f" {stem(word)} " in other.stems for other in others)
-        for word in jargon(Task(turn.prompt).tokens)
-    }
+    if not (found := jargon(tokens(turn.prompt[:2_000]))):
+        return ()
+    others = [terms(prompt) for prompt in clean_prompts(db, turn.project)]
+    uses = {word: sum(stem(word) in other for other in others) for word in found}
     rare = [word for word in uses if uses[word] <= max(USUAL * len(others), 1)]
     return tuple(sorted(rare, key=lambda word: uses[word])[:MOST])
 

@@ -1,8 +1,10 @@
 """The four gates. Code fails what it can tell, and lays out history for the person to judge."""
 
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from muster.base.home import Home
 from muster.base.text import count
@@ -56,25 +58,43 @@ class Finding:
         )
 
 
+@dataclass(frozen=True, slots=True)
+class _Trials:
+    """What a wording is tried on."""
+
+    sources: Sequence[Task] = ()
+    clean: Sequence[Task] = ()
+    mistakes: Sequence[past.Mistake] = ()
+
+
 class Gates:
-    """Reads history once for a proposal, so that each new wording is judged as it is typed."""
+    """Reads history once, when first asked, so that each new wording is judged as it is typed."""
 
     def __init__(self, home: Home, proposal: Proposal) -> None:
-        self._sources: list[Task] = []
-        self._clean: list[Task] = []
-        self._mistakes: list[past.Mistake] = []
-        self._logged: set[str] = set()
-        if not home.history_db.exists():
-            return
-        project, turns = proposal.ledger.project, {one.turn for one in proposal.sightings}
-        with findings_db(home) as db:
-            self._sources = [task for turn in turns if (task := past.task_of(db, turn))]
-            self._clean = past.clean_tasks(db, project)
-            found = past.mistakes(home, db, project, MISTAKES_TRIED)
-            self._mistakes = [mistake for mistake in found if mistake.turn not in turns]
-            self._logged = {run for turn in turns for run in _runs(*_texts(db, turn))}
+        self._home, self._start = home, proposal
+        self._turns = {one.turn for one in proposal.sightings if one.turn}
+
+    @cached_property
+    def _trials(self) -> _Trials:
+        if not self._home.history_db.exists():
+            return _Trials()
+        project = self._start.ledger.project
+        with findings_db(self._home) as db:
+            mistakes = past.mistakes(self._home, db, project, MISTAKES_TRIED)
+            return _Trials(
+                [task for turn in self._turns if (task := past.task_of(db, turn))],
+                past.clean_tasks(db, project),
+                [mistake for mistake in mistakes if mistake.turn not in self._turns],
+            )
+
+    @cached_property
+    def _logged(self) -> set[str]:
+        if not (self._turns and self._home.history_db.exists()):
+            return set()
+        with findings_db(self._home) as db:
+            runs = {run for turn in self._turns for run in _runs(*_texts(db, turn))}
         # An agent may have repeated a carried clause, which does not make its words the log's.
-        self._logged -= _runs(*proposal.lesson.fields.values())
+        return runs - _runs(*self._start.lesson.fields.values())
 
     def require(self, proposal: Proposal) -> None:
         require_sound(proposal.lesson, proposal.source)
@@ -102,31 +122,31 @@ class Gates:
         return None
 
     def _replay(self, clause: Clause) -> Finding:
-        if not self._sources:
+        if not (sources := self._trials.sources):
             return Finding(Gate.REPLAY, Standing.UNKNOWN, "no source turn to try it on")
         matcher = Matcher([clause])
-        if fits := [fit for task in self._sources for fit in matcher.fitting(task)]:
+        if fits := [fit for task in sources for fit in matcher.fitting(task)]:
             text = f"reaches the source turn: {fits[0].why}"
             return Finding(Gate.REPLAY, Standing.PASSED, text)
         text = "misses the source turn: give it a cue"
         return Finding(Gate.REPLAY, Standing.DOUBTFUL, text)
 
     def _generalization(self, clause: Clause, proposal: Proposal) -> Finding:
-        if not self._mistakes:
+        if not (mistakes := self._trials.mistakes):
             return Finding(Gate.GENERALIZATION, Standing.UNKNOWN, "no other mistake to try it on")
         matcher = past.by_its_own_fit(clause)
-        alike = [one.title for one in self._mistakes if one.repeats(matcher, proposal.sightings)]
-        text = f"fits {len(alike)} of {count(len(self._mistakes), 'other mistake')}"
+        alike = [one.title for one in mistakes if one.repeats(matcher, proposal.sightings)]
+        text = f"fits {len(alike)} of {count(len(mistakes), 'other mistake')}"
         standing = Standing.PASSED if alike else Standing.UNKNOWN
         return Finding(Gate.GENERALIZATION, standing, text, tuple(alike[:2]))
 
     def _over_reach(self, clause: Clause) -> Finding:
-        if not self._clean:
+        if not (clean := self._trials.clean):
             return Finding(Gate.OVER_REACH, Standing.UNKNOWN, "no task that went well to try it on")
         matcher = Matcher([clause])
-        hit = sum(bool(matcher.fitting(task)) for task in self._clean)
-        text = f"interrupts {hit} of {count(len(self._clean), 'task')} that went well"
-        often = hit > TOO_OFTEN * len(self._clean)
+        hit = sum(bool(matcher.fitting(task)) for task in clean)
+        text = f"interrupts {hit} of {count(len(clean), 'task')} that went well"
+        often = hit > TOO_OFTEN * len(clean)
         return Finding(Gate.OVER_REACH, Standing.DOUBTFUL if often else Standing.PASSED, text)
 
 

@@ -75,14 +75,23 @@ def task_of(db: sqlite3.Connection, turn: str) -> Task | None:
 
 
 def clean_tasks(db: sqlite3.Connection, project: str) -> list[Task]:
+    return [task for turn, _ in _clean_turns(db, project) if (task := task_of(db, turn))]
+
+
+def clean_prompts(db: sqlite3.Connection, project: str) -> list[str]:
+    return [prompt for _, prompt in _clean_turns(db, project)]
+
+
+def _clean_turns(db: sqlite3.Connection, project: str) -> list[tuple[str, str]]:
     """The latest requests with no mistake in or just before them."""
     rows = db.execute(
-        f"SELECT id FROM turns t WHERE origin = 'person' AND {in_project(project)}"
+        "SELECT id, substr(prompt, 1, :longest) FROM turns t"
+        f" WHERE origin = 'person' AND {in_project(project)}"
         " AND NOT EXISTS (SELECT 1 FROM hits WHERE turn IN (t.id, t.previous)"
         "  AND detector IN ('refuted', 'contradicted')) ORDER BY at DESC LIMIT :most",
-        {"project": project, "most": TASKS_TRIED},
+        {"project": project, "most": TASKS_TRIED, "longest": _LONGEST},
     )
-    return [task for (turn,) in rows.fetchall() if (task := task_of(db, turn))]
+    return [(turn, prompt) for turn, prompt in rows]
 
 
 def mistakes(
