@@ -85,9 +85,9 @@ def run(scratch: Path) -> Iterator[Result]:
         "search": lambda: muster("search", question),
     }
     first = side_by_side(runs, rounds=3)
-    for name, what in (("lint", "lint and index"), ("search", "search, with its indexing,")):
-        measure = f"First {what} of 6,000 notes / block parse"
-        yield ratio(measure, first[name].cpu, first["parse"].cpu, 2)
+    parse, lint, search = (first[name].cpu for name in runs)
+    yield ratio("First lint and index of 6,000 notes / block parse", lint, parse, 2)
+    yield ratio("The same, with the first search and its index", lint + search, parse, 2)
 
     again = side_by_side(
         {

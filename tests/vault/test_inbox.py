@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from muster.base.errors import MusterError
 from muster.base.git import git
-from muster.vault.inbox import capture, inbox_lock, read_inbox
+from muster.vault.inbox import capture, inbox_lock, parse_line, read_inbox
 from support.vaults import make_vault
 
 
@@ -113,3 +113,8 @@ def test_a_failed_commit_keeps_the_fact_and_says_so(home, configure, muster):
     configure('[vault]\nfolder = "notes"\ncommit_captures = true')
     assert "not committed" in muster("capture", "a fact").stderr
     assert facts(vault) == ["a fact"]
+
+
+def test_text_typed_after_the_tag_joins_the_fact():
+    line = parse_line("- port 80 <!-- project=shop by=agent --> until May")
+    assert (line.fact, line.project, line.by) == ("port 80 until May", "shop", "agent")

@@ -17,6 +17,8 @@ ENDS = [
     "```sh",
     "``` a `b`",
     "***",
+    "===",
+    "2026-01-01 word",
 ]
 LINES = st.lists(st.builds(str.__add__, st.sampled_from(STARTS), st.sampled_from(ENDS)), max_size=9)
 PARSER = MarkdownIt().disable("inline")
@@ -29,12 +31,14 @@ def test_code_and_headings_are_where_markdown_it_finds_them(lines):
     for token in PARSER.parse("\n".join(lines) + "\n"):
         if token.type in ("fence", "code_block"):
             code.update(range(*token.map))
-        elif token.type == "heading_open" and token.markup[0] == "#":
-            headings.append((token.map[0] + 1, len(token.markup)))
+        elif token.type == "heading_open":
+            # Of a heading of several lines, the scanner names the one above the underline.
+            last = token.map[1] - (token.markup[0] != "#")
+            headings.append((last, int(token.tag[1])))
     roles, found = scan(lines)
     worded = [n for n, line in enumerate(lines) if "word" in line]
     assert [n for n in worded if roles[n] is Role.CODE] == [n for n in worded if n in code]
-    assert [(h.line, h.level) for h in found if "#" in lines[h.line - 1]] == headings
+    assert [(h.line, h.level) for h in found] == headings
 
 
 def test_an_underlined_line_is_a_heading():

@@ -7,7 +7,7 @@ from muster.base.change import Change
 from muster.base.errors import MusterError
 from muster.decisions.record import Answer, decide
 from muster.vault import edits
-from muster.vault.folder import Vault, history_file
+from muster.vault.folder import Vault
 from muster.vault.note import LOG, Note
 from muster.vault.now import newer_facts, now_date
 
@@ -39,11 +39,11 @@ def park(vault: Vault, note: Note) -> str:
 def move_up(vault: Vault, note: Note, fact: int, line: int, since: date | None = None) -> str:
     """Put the Log fact on line `fact` in place of the Now line `line`."""
     changes = move_up_changes(vault, note, fact, line)
-    after = Note(note.file, note.document.of(changes[-1].path, changes[-1].after))
+    after = note.after(changes[-1])
     # The block now carries the fact's date, which must not hide the other facts of that time.
     since = since or now_date(note) or date.min
     waiting = {"since": str(since), "as_of": str(now_date(after))}
-    message = f"{note.title}: moved up; the old line is in {history_file(note.file)}"
+    message = f"{note.title}: moved up; the old line is in its history"
     answer = Answer(NOW_BLOCK, note.file, MOVED, waiting if newer_facts(after, since) else {})
     return decide(vault.home, message, answer, changes=changes).summary
 
@@ -66,6 +66,5 @@ def facts_since(answer: Answer | None, as_of: date | None) -> date | None:
 
 
 def _record(vault: Vault, note: Note, answer: str, message: str, changes: list[Change]) -> str:
-    return decide(
-        vault.home, message, Answer(NOW_BLOCK, note.file, answer), changes=changes
-    ).summary
+    given = Answer(NOW_BLOCK, note.file, answer)
+    return decide(vault.home, message, given, changes=changes).summary

@@ -8,6 +8,7 @@ from muster.base.text import count, one_line
 from muster.review.item import Item, Kind, Line, Tone, Urgency
 from muster.review.now_page import NowPage, age
 from muster.review.vault_look import configured_catalog
+from muster.vault.folder import is_history
 from muster.vault.settings import vault_settings
 
 
@@ -32,7 +33,8 @@ def overview(home: Home) -> list[Line]:
     if (catalog := configured_catalog(home)) is None:
         return []
     today = clock.today()
-    parts = [home.short(catalog.vault.root), count(len(catalog.entries), "note")]
+    notes = sum(not is_history(file) for file in catalog.entries)
+    parts = [home.short(catalog.vault.root), count(notes, "note")]
     if active := [entry for entry in catalog.managed if entry.active]:
         stale = sum(catalog.stale(entry, today) for entry in active)
         parts.append(f"{stale:,} of {len(active):,} active are stale")

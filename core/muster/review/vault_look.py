@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from muster.base.home import Home
+from muster.vault.folder import configured_vault
 
 if TYPE_CHECKING:
     from muster.vault.catalog import Catalog
@@ -25,8 +26,6 @@ def one_look() -> Iterator[None]:
 
 
 def configured_catalog(home: Home) -> "Catalog | None":
-    from muster.vault.folder import configured_vault
-
     seen = _seen.get({})
     if home.config not in seen and (vault := configured_vault(home)):
         from muster.vault.catalog import read_catalog  # heavy, and most people start with no vault

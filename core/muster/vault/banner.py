@@ -24,14 +24,9 @@ def banner_text(vault: Vault) -> str:
     moved.sort(key=lambda entry: ages[entry.file])
     stale = [entry for entry in catalog.managed if catalog.stale(entry, today)]
     for names in range(MAX_NAMES, -1, -1):
-        text = " ".join(
-            [
-                f"Moved this week: {_listed(moved, names)}."
-                if moved
-                else "Nothing moved this week.",
-                f"Stale: {_listed(stale, names)}." if stale else "Nothing is stale.",
-            ]
-        )
+        news = f"Moved this week: {_listed(moved, names)}." if moved else "Nothing moved this week."
+        debts = f"Stale: {_listed(stale, names)}." if stale else "Nothing is stale."
+        text = f"{news} {debts}"
         if len(text.split()) <= cap:
             break
     return " ".join(text.split()[:cap])

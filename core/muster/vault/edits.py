@@ -177,7 +177,7 @@ def _single(fact: str) -> str:
 def _checked(note: Note, lines: list[str], name: str, added: str) -> Change:
     """The change, unless the new text would be swallowed by something left open above it."""
     change = note.document.edited("\n".join(lines))
-    after = Note(note.file, note.document.of(change.path, change.after))
+    after = note.after(change)
     landed = [line for line in after.section_lines(name) if line.text == added]
     if not landed or after.roles[landed[-1].number - 1] is not Role.PROSE:
         raise MusterError(

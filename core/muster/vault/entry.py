@@ -1,33 +1,20 @@
 """What is worth remembering of a note, so that an unchanged one need not be read again."""
 
-import re
 from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
-from hashlib import blake2s
 
 import msgspec
 
-from muster.base.words import STOP_WORDS, stem, words
-from muster.vault.dates import undated
 from muster.vault.folder import is_history
 from muster.vault.links import Link, anchors_of, links_of, wikilink
 from muster.vault.lint.finding import Finding
 from muster.vault.lint.language import language_findings
+from muster.vault.lint.restated import Fact, facts_of
 from muster.vault.lint.shape import shape_findings
-from muster.vault.markdown import Role
 from muster.vault.note import DECISIONS, LOG, NOW, Line, Note
 from muster.vault.now import date_problem, is_active, newer_facts, now_date
 from muster.vault.settings import HouseRules
 from muster.vault.ties import Tie, tie
-
-FACT_TERMS = range(4, 30)
-
-_CLINE_NOTES = (
-    "activeContext", "productContext", "progress", "projectbrief", "systemPatterns", "techContext"
-)  # fmt: skip
-_NOT_A_FACT = re.compile(r"\[\[[^\[\]]*\]\]|\]\([^()]*\)|<!--[^<>]*-->")
-_IGNORED_WORDS = STOP_WORDS - {"no", "not", "t"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +25,7 @@ class Contents:
     anchors: list[str]
     findings: list[Finding]
     decisions: list[Line]
-    facts: list[tuple[int, tuple[int, ...]]]
-    """For each line that states something: its number, and a hash of each of its terms."""
+    facts: list[Fact]
 
 
 _CONTENTS = msgspec.msgpack.Decoder(Contents)
@@ -123,32 +109,5 @@ def _contents(note: Note, house: HouseRules) -> Contents:
         anchors=anchors_of(note),
         findings=[*shape_findings(note, house.caps), *language_findings(note, house.language)],
         decisions=list(note.section_lines(DECISIONS)) if note.type else [],
-        facts=_facts(note) if _holds_facts(note) else [],
+        facts=facts_of(note),
     )
-
-
-def _holds_facts(note: Note) -> bool:
-    """Journals and clippings repeat things by nature. Memory must not."""
-    if note.type or note.name in _CLINE_NOTES:
-        return True
-    return bool(note.block) and note.is_agent_memory
-
-
-def _facts(note: Note) -> list[tuple[int, tuple[int, ...]]]:
-    facts = []
-    for line in note.body():
-        if note.roles[line.number - 1] is Role.PROSE and "[ ]" not in note.lines[line.number - 1]:
-            text = undated(line.text if line.text[0].isalpha() else line.fact)
-            said = set(words(_NOT_A_FACT.sub(" ", text))) - _IGNORED_WORDS
-            if len(said) in FACT_TERMS:
-                facts.append((line.number, tuple(set(map(_term, said)))))
-    return facts
-
-
-@lru_cache(maxsize=50_000)
-def _term(word: str) -> int:
-    """Even for a word that can be added to a fact without changing it, odd for one that cannot."""
-    decisive = word in ("no", "not", "t", "never") or not word.isalpha()
-    # Wide enough that a sum of these names a line.
-    digest = blake2s(stem(word).encode(), digest_size=7).digest()
-    return int.from_bytes(digest) & ~1 | decisive

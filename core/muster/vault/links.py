@@ -11,6 +11,8 @@ from muster.vault.folder import fold
 from muster.vault.markdown import Role
 from muster.vault.note import Note
 
+MAX_BACKTICKS = 10
+
 _WIKI = r"\[\[(?P<wiki>(?:[^\[\]\n]|\](?!\])|\[(?!\[)){1,1000}+)\]\]"
 _INLINE = (
     r"\]\([ \t]*+(?:<(?P<angled>[^<>\n]{1,1000}+)>"
@@ -103,7 +105,7 @@ def _paragraph_links(text: str, line: int, hidden: bool) -> tuple[list[Link], bo
 
 def _past_span(text: str, at: int, opening: str, unclosed: set[str]) -> int:
     """The end of a code span or comment. One that never closes is only looked for once."""
-    if opening not in unclosed:
+    if opening not in unclosed and len(opening) <= MAX_BACKTICKS:
         closing = re.compile("-->" if opening == "<!--" else f"(?<!`){opening}(?!`)")
         if found := closing.search(text, at):
             return found.end()
@@ -154,7 +156,7 @@ def anchors_of(note: Note) -> list[str]:
     return list(dict.fromkeys([*map(anchor, names), *(f"^{block.lower()}" for block in blocks)]))
 
 
-def has_anchor(anchors: list[str], link: Link) -> bool:
+def has_anchor(anchors: set[str], link: Link) -> bool:
     if link.fragment.startswith("^"):
         return link.fragment.lower() in anchors
     if not link.wiki and re.fullmatch(r"L\d+(-L?\d+)?|top", link.fragment):

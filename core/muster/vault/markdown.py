@@ -66,13 +66,16 @@ class _Scanner:
         self.paragraph = ""  # the last line of the open paragraph
 
     def read_plain(self, line: str) -> Role | None:
-        """A short cut for most lines: empty, an unindented sentence, or a simple list item."""
+        """A short cut for most lines: empty, or an unindented sentence, heading or list item."""
         if self.fence or self.in_comment:
             return None
         if not line and _QUOTED not in self.containers:
             self.paragraph = ""
             return Role.BLANK
-        if line[:2] == "- " and line[2:3].isalpha():
+        if line[:3] == "## " and "\t" not in line:
+            self.containers, self.paragraph = [], ""
+            return self._leaf(line, continues=False)
+        if line[:2] == "- " and (line[2:3].isalpha() or (line[6:7] == "-" and line[2:6].isdigit())):
             self.containers, self.paragraph = [2], line[2:].strip()
         elif line[:1].isalpha():
             self.containers = self.containers if self.paragraph else []

@@ -6,6 +6,7 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
+from muster.base.change import Change
 from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.vault import frontmatter
@@ -151,6 +152,10 @@ class Note:
                     numbers.update(range(opened, number + 1))
                 opened = 0 if marker[1] else number
         return numbers
+
+    def after(self, change: Change) -> "Note":
+        """The note as it will be once this change to it is applied."""
+        return Note(self.file, Document.of(change.path, change.after))
 
     def section(self, name: str) -> Section | None:
         """The first section under this heading, whatever its level, case or decoration."""

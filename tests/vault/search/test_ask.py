@@ -181,3 +181,16 @@ def test_in_a_tiny_vault_half_the_words_on_one_line_are_weak_and_not_nothing(hom
 
 def test_a_heading_that_only_stands_near_the_words_is_not_cited(home):
     assert [line.line for line in search(make_vault(home, THREE), "Lisbon").lines] == [3]
+
+
+def test_an_item_of_a_frontmatter_list_is_found_by_its_key(home):
+    film = "---\ngenre:\n  - Noir\ndirector:\n  - Ann Lee\nyear: 1982\n---\n"
+    vault = make_vault(home, {"Night Train.md": film})
+    line = search(vault, "Who is the director of Night Train?").lines[0]
+    assert (line.line, line.text) == (5, "Ann Lee")
+
+
+def test_a_line_of_a_note_that_the_question_names_is_found_by_a_kindred_word(home):
+    film = "---\ngenre: Noir\nyear: 1982\nlength: 117\ndirector: Ann Lee\n---\n"
+    lines = search(make_vault(home, {"Night Train.md": film}), "who directed Night Train").lines
+    assert "director: Ann Lee" in [line.text for line in lines[:2]]

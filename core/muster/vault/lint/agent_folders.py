@@ -87,8 +87,8 @@ def _is_agents_store(user: Path, path: Path) -> bool:
 
 def _files_in_trees(root: Path) -> Iterator[str]:
     for tree in CONFIG_TREES:
-        for folder, folders, names in (
-            os.walk(root / tree) if not (root / tree).is_symlink() else ()
-        ):
+        if (root / tree).is_symlink():
+            continue
+        for folder, folders, names in os.walk(root / tree):
             folders[:] = set(folders) - _NOT_THE_PERSONS
             yield from (Path(folder, name).relative_to(root).as_posix() for name in names)

@@ -58,7 +58,8 @@ def _findings(catalog: Catalog, files: Collection[str] | None) -> list[Finding]:
         found += links.check(file, inside.links)
         found += _freshness(catalog, catalog.entries[file], today)
     if files is None:
-        found += [*restated_findings(contents), *_index_findings(catalog)]
+        found += restated_findings({file: inside.facts for file, inside in contents.items()})
+        found += _index_findings(catalog)
         found += [*memory_findings(catalog), *data_findings(catalog), *trigger_findings(catalog)]
     levels = {rule: catalog.vault.house.level(rule) for rule in RULES}
     found.sort(key=lambda finding: (finding.file, finding.line, finding.rule, finding.message))

@@ -17,7 +17,7 @@ from muster.vault.triggers import dead_targets
 class LinkChecker:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._anchors = cache(lambda file: catalog.entries[file].contents.anchors)
+        self._anchors = cache(lambda file: set(catalog.entries[file].contents.anchors))
         self._closed = [lost.file for lost in catalog.unseen if lost.file.endswith("/")]
 
     def check(self, file: str, links: list[Link]) -> Iterator[Finding]:

@@ -1,34 +1,20 @@
-"""The search index: one FTS5 row a line, kept in the cache folder and refreshed on use.
+"""The search index: one FTS5 row a line, kept in the cache folder and refreshed on use."""
 
-A row's id is its note, section and place in the section. A line's neighbours, its heading and its
-note's title are therefore found by arithmetic, and no text has to be indexed twice.
-"""
-
-import re
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from muster.base.database import BUSY_SECONDS, writing
 from muster.base.home import private_folder
-from muster.base.words import FTS_TOKENIZER, fts_text
+from muster.base.words import FTS_TOKENIZER
 from muster.vault.dates import first_date
-from muster.vault.folder import INBOX, TRIGGERS, Unseen, Vault, is_conflict_copy, is_own
-from muster.vault.inbox import inbox_of
-from muster.vault.listing import MAX_LINES, code_stamp, list_vault, look_at
-from muster.vault.markdown import Role, without_bullet
+from muster.vault.folder import TRIGGERS, Unseen, Vault, is_conflict_copy, is_own
+from muster.vault.listing import code_stamp, list_vault, look_at
 from muster.vault.note import Note
+from muster.vault.search.rows import NOTE_SHIFT, rows_of
 
-PLACE_BITS = MAX_LINES.bit_length()
-NOTE_SHIFT = 2 * PLACE_BITS
-
-Row = tuple[int, str, int, str]
-"""Its place in the note, the text to index, the line number and the text to show."""
-
-_NO_CONTENT = re.compile(r"(?i)(---|\.\.\.)$|(type|cssclass(es)?|permalink):|[\w -]+:[\s\[\]]*$")
-_UNSEEN = re.compile(r"(?<=\])\([^()\s]{1,500}+\)|<a [^<>]{1,500}+>|</a>")
 _TABLES = (
     "DROP TABLE IF EXISTS notes",
     "DROP TABLE IF EXISTS lines",
@@ -40,12 +26,11 @@ _TABLES = (
 )
 
 
-def heading_of(row: int) -> int:
-    return row >> PLACE_BITS << PLACE_BITS
-
-
-def title_of(row: int) -> int:
-    return row >> NOTE_SHIFT << NOTE_SHIFT
+class Stored(NamedTuple):
+    number: int
+    text: str
+    words: str
+    """What was indexed."""
 
 
 class NoteRow(NamedTuple):
@@ -86,11 +71,11 @@ class Index:
         (rows,) = self._db.execute(sql, (query,)).fetchone()
         return set(map(int, rows.split(","))) if rows else set()
 
-    def lines(self, rows: Collection[int]) -> dict[int, tuple[int, str]]:
-        """The line number and text of each of these rows that exists."""
+    def lines(self, rows: Collection[int]) -> dict[int, Stored]:
+        """Those of these rows that exist."""
         sql = "SELECT rowid, number, shown, words FROM lines WHERE rowid IN (%s)"
         found = self._db.execute(sql % ",".join(map(str, rows)))
-        return {row: (number, shown or words) for row, number, shown, words in found}
+        return {row: Stored(number, shown or words, words) for row, number, shown, words in found}
 
     def _open(self, path: Path | str) -> None:
         self._db.close()
@@ -124,7 +109,7 @@ class Index:
                 self._add(note)
 
     def _add(self, note: Note) -> None:
-        rows = list(_inbox_rows(note) if note.file == INBOX else _rows(note))
+        rows = rows_of(note)
         dated = first_date(note.field("date") or note.name) or first_date(note.field("created"))
         day = str(dated.day) if dated and dated.day else None
         added = self._db.execute(
@@ -135,15 +120,10 @@ class Index:
         self._db.executemany(
             "INSERT INTO lines (rowid, words, number, shown) VALUES (?, ?, ?, ?)",
             [
-                (first + place, words := _words(text), number, "" if shown == words else shown)
-                for place, text, number, shown in rows
+                (first + place, words, number, "" if shown == words else shown)
+                for place, words, number, shown in rows
             ],
         )
-
-
-def _words(text: str) -> str:
-    """Without anchors and the addresses of labelled links, which a reader never sees."""
-    return fts_text(_UNSEEN.sub(" ", text) if "](" in text or "<a " in text else text)
 
 
 def _version() -> int:
@@ -152,42 +132,3 @@ def _version() -> int:
 
 def _is_searched(file: str) -> bool:
     return not (is_own(file) or file == TRIGGERS or is_conflict_copy(file))
-
-
-def _rows(note: Note) -> Iterator[Row]:
-    """The title, frontmatter that says something, then each heading and line."""
-    opening = note.headings[0] if note.headings and note.headings[0].level == 1 else None
-    names = " ; ".join(dict.fromkeys([note.name, note.title]))
-    # A note that is found by its file name alone is cited by its first line.
-    first = (opening.line, opening.text) if opening else _first_line(note)
-    yield 0, names, *first
-    place, generated = 0, note.generated
-    headings = {heading.line: heading.text for heading in note.headings}
-    for number, (line, role) in enumerate(zip(note.lines, note.roles, strict=True), start=1):
-        if role is Role.BLANK or role is Role.COMMENT or number in generated:
-            continue
-        if role is Role.HEADING:
-            place = heading_of(place) + (1 << PLACE_BITS)
-            if opening is None or number != opening.line:
-                yield place, headings[number], number, headings[number]
-        elif text := _searchable(line, role):
-            place += 1
-            yield place, text, number, text
-
-
-def _first_line(note: Note) -> tuple[int, str]:
-    written = [(heading.line, heading.text) for heading in note.headings[:1]]
-    return min([*written, *note.body()[:1]], default=(1, note.title))
-
-
-def _searchable(line: str, role: Role) -> str:
-    text = without_bullet(line)
-    if role is Role.FRONTMATTER:
-        return "" if _NO_CONTENT.match(text) else text
-    return "" if role is Role.CODE and text.startswith(("```", "~~~")) else text
-
-
-def _inbox_rows(note: Note) -> Iterator[Row]:
-    """Facts that arrived one after another are not each other's context; their project is."""
-    for section, line in enumerate(inbox_of(note.document).lines, start=1):
-        yield (section << PLACE_BITS) + 1, f"{line.fact} ; {line.project}", line.number, line.fact

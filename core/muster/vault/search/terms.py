@@ -8,7 +8,8 @@ from functools import lru_cache
 
 from muster.base.words import fts_phrase, is_cjk
 from muster.vault.search.question import Question
-from muster.vault.search.store import NOTE_SHIFT, Index
+from muster.vault.search.rows import NOTE_SHIFT
+from muster.vault.search.store import Index
 
 SHORTEST_PREFIX = 6
 REMEMBERED = 2_000

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from muster.vault.search.question import Question
-from muster.vault.search.rank import Coverage
+from muster.vault.search.scoring import Coverage
 from muster.vault.search.terms import Term
 
 # Support is the share of the question that the best line holds. A word that the whole vault lacks
