@@ -5,7 +5,7 @@ from importlib import import_module
 
 from measure import report
 
-AREAS = ("importing", "app", "hooks", "vault")
+AREAS = ("importing", "app", "ledger", "hooks", "vault")
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(AREAS):

@@ -28,9 +28,12 @@ class Dialog(ModalScreen[None]):
 
     def __init__(self, title: str, follow: Follow) -> None:
         super().__init__()
-        self.heading, self.follow = title, follow
+        self.follow = follow
         self.reader = Reader()
         self.error = Static(classes="error")
+        self.frame = Vertical(classes="dialog")
+        self.frame.border_title = plain(title)
+        self.drawn = False
 
     def content(self) -> ComposeResult:
         yield self.reader
@@ -39,18 +42,20 @@ class Dialog(ModalScreen[None]):
         return [("j", "Down"), ("k", "Up")]
 
     def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog") as frame:
-            frame.border_title = plain(self.heading)
+        with self.frame:
             yield from self.content()
             yield self.error
             yield Keys(self.keys(), [("esc", "Back")])
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(setattr, self, "drawn", True)
 
     def action_back(self) -> None:
         if self.is_active:
             self.dismiss()
 
     def attempt(self, run: Callable[[], Step], key: str) -> None:
-        if not self.is_active:  # a key of a burst, meant for a dialog that has since been left
+        if not (self.drawn and self.is_active):  # typed ahead, so not an answer to this dialog
             return
         self.complain(None)
         try:
@@ -77,7 +82,7 @@ class Dialog(ModalScreen[None]):
             self.action_back()
 
     def on_reader_wrapped(self) -> None:
-        self.query_one(".dialog").border_subtitle = "PgDn: more" if self.reader.overflows else ""
+        self.frame.border_subtitle = "PgDn: more" if self.reader.overflows else ""
 
 
 class ShowDialog(Dialog):
@@ -101,7 +106,7 @@ class ConfirmDialog(Dialog):
         return [(self.accept_key, self.step.verb)]
 
     def on_key(self, event: events.Key) -> None:
-        if event.key == self.accept_key and self.reader.wrapped:
+        if event.key == self.accept_key:
             self.attempt(self.step.accept, event.key)
         self.scroll_with(event.key)
 

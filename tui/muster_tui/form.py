@@ -54,11 +54,12 @@ class FormDialog(Dialog):
         super().__init__(step.title, follow)
         self.step = step
         self.inputs = {field.name: _input(field) for field in step.fields}
+        self.fields = VerticalScroll(id="fields", can_focus=False)
         self._pause: Timer | None = None
 
     def content(self) -> ComposeResult:
         with Container(id="form", classes="-aside" if self.step.aside else ""):
-            with VerticalScroll(id="fields", can_focus=False):
+            with self.fields:
                 for field in self.step.fields:
                     hint = (f"  {one_line(field.hint)}", "not bold $foreground 62%")
                     yield Label(Content.assemble(plain(field.label), hint))
@@ -79,9 +80,9 @@ class FormDialog(Dialog):
         }
 
     def on_mount(self) -> None:
-        self.make_aside(self.values)
+        self.call_after_refresh(lambda: self.make_aside(self.values))
         # Focus arrives before the fields have their heights, and scrolls the first one away.
-        self.call_after_refresh(self.query_one("#fields").scroll_home, animate=False)
+        self.call_after_refresh(self.fields.scroll_home, animate=False)
 
     def on_key(self, event: events.Key) -> None:
         if event.key == "enter" and self.focused is None:
@@ -113,8 +114,8 @@ class FormDialog(Dialog):
         self.attempt(lambda: self.step.submit(self.values), key)
 
     def action_fill(self) -> None:
-        if self.step.fill and not self.query_one("#fields").loading:
-            self.query_one("#fields").loading = True
+        if self.step.fill and not self.fields.loading:
+            self.fields.loading = True
             self.fill(self.values)
 
     @work(thread=True, group="fill")
@@ -125,7 +126,7 @@ class FormDialog(Dialog):
             self.post_message(Filled(error))
 
     def on_filled(self, filled: Filled) -> None:
-        self.query_one("#fields").loading = False
+        self.fields.loading = False
         self.call_after_refresh(next(iter(self.inputs.values())).focus)
         if isinstance(filled.result, MusterError):
             self.complain(filled.result)
