@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from muster.detect.user_file import detectors_file
 from muster.hooks import transcript
 from support.hooks import Agent, logged, write
 from support.logs import Log
@@ -84,3 +85,9 @@ def test_copilots_closing_words_are_waited_for(home, monkeypatch):
 
     assert json.loads(answer.output)["type"] == "progress"
     assert "contradicted" in answer.notice
+
+
+def test_a_claim_that_the_person_has_excluded_gets_no_line(home):
+    write(detectors_file(home), '[[exclusion]]\ndetector = "claim"\npattern = "all tests pass"\n')
+    assert stop(home, failing(home).say(CLAIM)).output == ""
+    assert logged(home, "failure") == []

@@ -8,7 +8,7 @@ _VISIBLE = {code: chr(0x2400 + code) for code in range(32) if code not in (9, 10
     "\ufffd",
 )
 _VISIBLE |= {0x2028: " ", 0x2029: " "}
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>|#~$&]|%(?=%)|(?<=:)/(?=/)")
+_MARKDOWN = r"[\\`*_\[\]<>|#~$&]|%(?=%)|(?<=:)/(?=/)"
 
 
 def defused(text: str) -> str:
@@ -28,7 +28,7 @@ def one_line(text: str, width: int = 200) -> str:
 
 def markdown_text(text: str, width: int = 300) -> str:
     """One line that Markdown shows as written: no link, image, tag or table cell."""
-    return _MARKDOWN.sub(r"\\\g<0>", one_line(text, width))
+    return re.sub(_MARKDOWN, r"\\\g<0>", one_line(text, width))
 
 
 def count(number: int, singular: str, plural: str = "") -> str:

@@ -2,12 +2,17 @@
 
 import zlib
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from muster.base.home import Home
 from muster.base.text import one_line
 from muster.context.given import SAID
-from muster.detect.detectors import load_detectors
+from muster.detect import scoring
 from muster.hooks.event import Event
 from muster.setup.hook_settings import hook_settings
+
+if TYPE_CHECKING:
+    from muster.detect.evidence import Evidence
 
 _OFFLOADED = "Muster: the agent left it to you to find out whether this works."
 
@@ -15,35 +20,50 @@ _OFFLOADED = "Muster: the agent left it to you to find out whether this works."
 def stop(event: Event) -> None:
     if event.subagent or event.continued:
         return
-    if not (wanted := hook_settings(event.home).advisories):
+    home = event.home
+    if not (wanted := hook_settings(home).advisories):
         return
-    line, about = _advisory(event, wanted)
-    # Neither the same words again, nor the same call in other words.
-    if line and _is_news(event, line) and (not about or _is_news(event, about)):
-        event.notice = line
+    if not (closing := event.closing):
+        from muster.hooks.transcript import closing_words
+
+        closing = closing_words(event)
+
+    evidence = _evidence(event, closing) if _claims(home, closing) else None
+    if evidence and evidence.verdict in wanted:
+        line = one_line(f"Muster: that claim is {evidence.verdict}: {evidence.reason}", 300)
+        # Neither the same words again, nor the same call in other words.
+        about = f"{evidence.verdict} {evidence.call or evidence.reason}"
+        event.notice = line if _is_news(event, line) and _is_news(event, about) else ""
+    elif "offloaded" in wanted and _offloads(home, closing):
+        event.notice = _OFFLOADED if _is_news(event, _OFFLOADED) else ""
+
+
+def _claims(home: Home, closing: str) -> bool:
+    """The person's exclusions are slow to load, and matter only if there is a hit to exclude."""
+    if not scoring.claim(closing):
+        return False
+    if not (home.config / "detectors.toml").exists():
+        return True
+    from muster.detect.detectors import load_detectors
+
+    return load_detectors(home).claim(closing) is not None
+
+
+def _offloads(home: Home, closing: str) -> bool:
+    from muster.detect.detectors import load_detectors
+
+    return any(hit.detector == "offload" for hit in load_detectors(home).run(closing, None))
+
+
+def _evidence(event: Event, closing: str) -> "Evidence | None":
+    from muster.detect.evidence import weigh
+    from muster.hooks.transcript import recent_turns
+
+    if not (turns := recent_turns(event)):
+        return None
+    last = replace(turns[-1], prose=closing)  # the transcript may not have them yet
+    return weigh([*turns[:-1], last], {last.id}).get(last.id)
 
 
 def _is_news(event: Event, text: str) -> bool:
     return event.given.claim(f"{SAID}{zlib.crc32(text.encode()):08x}")
-
-
-def _advisory(event: Event, wanted: list[str]) -> tuple[str, str]:
-    """The line, and what tells the call that it rests on from any other."""
-    detectors = load_detectors(event.home)
-    if event.closing and "offloaded" not in wanted and not detectors.claim(event.closing):
-        return "", ""  # the usual case, which need not pay for the transcript
-
-    from muster.detect.evidence import weigh
-    from muster.hooks.transcript import closed_turns, recent_turns
-
-    turns = recent_turns(event) if event.closing else closed_turns(event)
-    closing = event.closing or (turns[-1].prose if turns else "")
-    if turns and detectors.claim(closing):
-        last = replace(turns[-1], prose=closing)
-        evidence = weigh([*turns[:-1], last], {last.id}).get(last.id)
-        if evidence and evidence.verdict in wanted:
-            line = one_line(f"Muster: that claim is {evidence.verdict}: {evidence.reason}", 300)
-            return line, f"{evidence.verdict} {evidence.call}" if evidence.call else ""
-    if "offloaded" in wanted and any(h.detector == "offload" for h in detectors.run(closing, None)):
-        return _OFFLOADED, ""
-    return "", ""

@@ -20,24 +20,29 @@ def recent_turns(event: Event) -> list[Turn]:
 
 
 def last_words(event: Event) -> str:
-    """They are nearly always at the very end, so look there first."""
-    for window in _LAST_WORDS_BYTES:
-        turns = last_turns(_path(event), event.agent, window)
-        if said := [turn.prose for turn in turns if turn.prose]:
-            return said[-1]
-    return ""
+    return next((turn.prose for turn in reversed(_newest(event)) if turn.prose), "")
 
 
-def closed_turns(event: Event) -> list[Turn]:
-    """Copilot sends no closing words, and calls the hook just before it writes them down."""
+def closing_words(event: Event) -> str:
+    """Copilot sends none, and calls the hook just before it writes them down."""
     path, read = _path(event), -1
     for _ in range(_POLLS if path.is_file() else 0):
         if (size := path.stat().st_size) != read:
-            turns, read = recent_turns(event), size
+            read = size
+            turns = _newest(event)
             if turns and turns[-1].prose:
-                return turns
+                return turns[-1].prose
         time.sleep(_POLL_SECONDS)
-    return []
+    return ""
+
+
+def _newest(event: Event) -> list[Turn]:
+    """Words are nearly always at the very end, so look further back only if none are there."""
+    for window in _LAST_WORDS_BYTES:
+        turns = last_turns(_path(event), event.agent, window)
+        if any(turn.prose for turn in turns):
+            break
+    return turns
 
 
 def _path(event: Event) -> Path:
