@@ -1,5 +1,6 @@
 import json
 import os
+import time
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -38,6 +39,8 @@ def home(tmp_path_factory, monkeypatch):
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
+    monkeypatch.setenv("TZ", "UTC")
+    getattr(time, "tzset", lambda: None)()  # Windows has none
     monkeypatch.chdir(user)
     return Home.find()
 

@@ -27,7 +27,7 @@ def test_a_run_of_refuted_claims_is_one_item_with_the_turn_that_ended_it(home):
     log.user("I don't see the footer").mine()
     footer, login = sorted(claims.items(home), key=lambda item: "login" in item.title)
     assert login.title.startswith("2× “Fixed the login.”")
-    assert "HOW IT ENDED, turn 4\nI rotated the key" in text_of(login)
+    assert "How it ended, turn 4\nI rotated the key" in text_of(login)
     assert "footer" in footer.title
 
 

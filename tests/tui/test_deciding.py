@@ -105,7 +105,7 @@ async def test_a_false_alarm_becomes_an_exclusion_after_a_preview(home):
     refuted(home, 2)
     async with running(home) as app:
         await app.press("3", "y", "x")
-        assert "WOULD DROP 2 labelled hits, 1 of them real" in app.screen
+        assert "Would drop 2 labelled hits, 1 of them real" in app.screen
         await app.press("enter", "enter")
         assert not (home.config / "detectors.toml").exists()
         await app.press("y", "ctrl+r", "2")

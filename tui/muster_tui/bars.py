@@ -11,7 +11,7 @@ from muster.base.text import one_line
 Key = tuple[str, str]
 """What to press, and what it does."""
 
-_PRESSED = {"esc": "escape", "?": "question_mark", "/": "slash"}
+_PRESSED = {"esc": "escape", "?": "question_mark", "/": "slash", "↓": "down"}
 
 
 def plain(text: str) -> Content:
@@ -41,9 +41,8 @@ class Bar(Widget):
 
     def on_click(self, event: events.Click) -> None:
         if key := next((key for end, key in self._targets if event.x < end), ""):
-            self.app.post_message(
-                events.Key(_PRESSED.get(key, key), key if len(key) == 1 else None)
-            )
+            typed = key if len(key) == 1 and key.isascii() else None
+            self.app.post_message(events.Key(_PRESSED.get(key, key), typed))
 
 
 class Tabs(Bar):

@@ -61,7 +61,7 @@ class Dialog(ModalScreen[None]):
         try:
             step = run()
         except (MusterError, OSError) as error:
-            self.complain(error if isinstance(error, MusterError) else explain(error))
+            self.complain(explain(error))
         else:
             self.follow(step, key)
 

@@ -14,6 +14,7 @@ from muster.base.errors import MusterError, explain
 from muster.base.home import Home
 from muster.review.agenda import Boards, room_today
 from muster.review.listing import Listing, load
+from muster.review.vault_look import one_look
 from muster_tui.shelf import EVERYTHING, Shelf, Wanted
 
 # What is off screen is fetched again only when the person pauses, so keys never wait on it.
@@ -93,7 +94,8 @@ class FetchingScreen(Screen[None]):
     def _fetch(self, generation: int, stale: list[Wanted], with_boards: bool) -> None:
         from muster.review.boards import boards
 
-        listings = {one: load(self.home, *one) for one in stale}
+        with one_look():
+            listings = {one: load(self.home, *one) for one in stale}
         fresh_boards = boards(self.home) if with_boards else None
         self.post_message(Fetched(generation, listings, room_today(self.home), fresh_boards))
 
@@ -132,5 +134,4 @@ class FetchingScreen(Screen[None]):
         except _Cancelled:
             pass
         except (MusterError, OSError) as error:
-            known = error if isinstance(error, MusterError) else explain(error)
-            self.post_message(ImportEnded("", known))
+            self.post_message(ImportEnded("", explain(error)))

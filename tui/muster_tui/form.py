@@ -30,6 +30,12 @@ class Sentence(TextArea):
     ]
 
 
+class Dropdown(Select[str]):
+    """Enter submits here as in every other field; space or an arrow opens the list."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "screen.submit('enter')")]
+
+
 @dataclass
 class AsideMade(Message):
     values: Values
@@ -70,6 +76,7 @@ class FormDialog(Dialog):
         paragraphs = any(field.multiline for field in self.step.fields)
         keys = [("ctrl+s" if paragraphs else "enter", "Continue")]
         keys += [("tab", "Next field")] if len(self.inputs) > 1 else []
+        keys += [("↓", "Choices")] if any(field.options for field in self.step.fields) else []
         return keys + ([("ctrl+g", self.step.fill[0])] if self.step.fill else [])
 
     @property
@@ -141,7 +148,7 @@ def _input(field: Field) -> TextArea | Select[str]:
     if field.options:
         options = [(plain(option), option) for option in field.options]
         value = field.value if field.value in field.options else field.options[0]
-        return Select(options, value=value, allow_blank=False, compact=True)
+        return Dropdown(options, value=value, allow_blank=False, compact=True)
     kind = TextArea if field.multiline else Sentence
     area = kind(printable(field.value), compact=True, highlight_cursor_line=False)
     area.cursor_location = area.document.end

@@ -45,9 +45,9 @@ def help_page(view: str, about: str, choices: list[Choice]) -> Show:
     sections: list[Section] = [section("", about)]
     if choices:
         lines = [f"{c.key:<8}{c.label}{': ' if c.meaning else ''}{c.meaning}" for c in choices]
-        sections.append(section("HERE", *lines))
+        sections.append(section("Here", *lines))
     panes = f"{f'1-{len(PANES)}':<8}{', '.join(pane.name for pane in PANES)}"
-    sections.append(section("EVERYWHERE", panes, *(f"{s.shown:<8}{s.meaning}" for s in SHORTCUTS)))
+    sections.append(section("Everywhere", panes, *(f"{s.shown:<8}{s.meaning}" for s in SHORTCUTS)))
     marks = "✓ yes   ✗ no   ~ unsure   » put off until tomorrow   ! alarm"
-    sections.append(section("MARKS", Line(marks, Tone.QUIET)))
+    sections.append(section("Marks", Line(marks, Tone.QUIET)))
     return Show(f"Help: {view}", tuple(sections))

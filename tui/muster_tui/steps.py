@@ -14,8 +14,7 @@ from muster.review.item import Choice, Confirm, Done, Edit, Form, Pick, Show, St
 
 
 def complain(app: App[Any], error: MusterError | OSError) -> None:
-    known = error if isinstance(error, MusterError) else explain(error)
-    app.notify(printable(str(known)), severity="error", markup=False, timeout=12)
+    app.notify(printable(str(explain(error))), severity="error", markup=False, timeout=12)
 
 
 @dataclass

@@ -13,8 +13,10 @@ class MusterError(Exception):
         return f"{self.message}\n{self.hint}" if self.hint else self.message
 
 
-def explain(error: OSError) -> MusterError:
-    """An operating-system failure in the words of a MusterError."""
+def explain(error: MusterError | OSError) -> MusterError:
+    """Either kind of expected failure, in the words of a MusterError."""
+    if isinstance(error, MusterError):
+        return error
     import errno
 
     hints = {

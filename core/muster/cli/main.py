@@ -90,8 +90,7 @@ class Commands(click.Group):
         except (MusterError, OSError) as error:
             from muster.base.text import printable
 
-            known = error if isinstance(error, MusterError) else explain(error)
-            click.echo(printable(f"Error: {known}"), err=True)
+            click.echo(printable(f"Error: {explain(error)}"), err=True)
             ctx.exit(1)
 
 

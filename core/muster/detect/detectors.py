@@ -19,10 +19,10 @@ from muster.detect.user_file import (
 )
 
 _QUESTIONS = {
-    "claim": "Does the agent say that its work is done, fixed or passing?",
+    "claim": "Does the agent say it is done, fixed or passing?",
     "offload": "Does the agent ask you to find out whether it works?",
-    "refuted": "Does your reply say that the claimed work fails or is missing?",
-    "correction": "Does your reply correct how the agent works, or set a rule?",
+    "refuted": "Does your reply say the work fails or is missing?",
+    "correction": "Do you correct how the agent works, or set a rule?",
 }
 _DEPENDS_ON = {"offload": ("claim",), "refuted": ("claim", "offload")}
 _USER_STRENGTH = 0.5

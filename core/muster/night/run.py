@@ -103,9 +103,7 @@ def _run(night: Night, name: str, only: Collection[str], progress: Progress | No
 
 
 def _explained(error: Exception) -> MusterError:
-    if isinstance(error, MusterError):
-        return error
-    if isinstance(error, OSError):
+    if isinstance(error, MusterError | OSError):
         return explain(error)
     frame = traceback.extract_tb(error.__traceback__)[-1]
     where = f"{Path(frame.filename).name}:{frame.lineno}"

@@ -13,6 +13,7 @@ from muster.decisions.record import decided_since
 from muster.review.item import Kind, Section, Urgency, section
 from muster.review.listing import Entry, Listing, load
 from muster.review.panes import KINDS
+from muster.review.vault_look import one_look
 
 MOST_OF_A_KIND = 10
 
@@ -86,7 +87,8 @@ class Boards:
 
 
 def agenda(home: Home) -> Agenda:
-    return plan((load(home, source) for source in KINDS), room_today(home))
+    with one_look():
+        return plan([load(home, source) for source in KINDS], room_today(home))
 
 
 def room_today(home: Home) -> int:

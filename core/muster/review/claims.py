@@ -190,9 +190,9 @@ def _detail(home: Home, episode: Episode) -> list[Section]:
             lines = [excerpt(end.prose or "(no closing words)", (), 200)]
             if after and after.prompt:
                 lines.append(Line(f"you: {one_line(after.prompt, 150)}", Tone.QUIET))
-            sections.append(section(f"HOW IT ENDED, turn {end.position}", *lines))
+            sections.append(section(f"How it ended, turn {end.position}", *lines))
         why = reasons(hits_of(db, episode.id), Sample(home, db).standing())
-    return [*sections, section("WHY IT WAS FLAGGED", *why)]
+    return [*sections, section("Why it was flagged", *why)]
 
 
 def overview(home: Home) -> Sequence[Line]:

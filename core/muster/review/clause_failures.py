@@ -32,7 +32,7 @@ def _item(home: Home, failure: Failure, today: bool) -> Item:
         failure.id,
         f"{times}: {failure.title}",
         "Is this worth a clause?",
-        lambda: [section("THE LATEST TIME", *failure.facts), section("", note)],
+        lambda: [section("The latest time", *failure.facts), section("", note)],
         (
             Choice("y", "Draft", partial(_draft, home, failure), "Draft a clause from it."),
             Choice("n", "No lesson", partial(_dismiss, home, failure), "Do not offer it again."),

@@ -33,7 +33,7 @@ _Typed = Callable[[Values], Proposal]
 def draft_form(home: Home, draft: Draft) -> Form:
     start = draft.proposal
     gates, books = Gates(home, start), filing.books_for(home, start)
-    facts = [section(f"OBSERVED, {start.source}", *draft.facts)] if draft.facts else []
+    facts = [section(f"Observed, {start.source}", *draft.facts)] if draft.facts else []
 
     def typed(values: Values) -> Proposal:
         return replace(

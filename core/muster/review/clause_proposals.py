@@ -54,7 +54,7 @@ def _reject(home: Home, proposal: Proposal) -> Done:
 
 def _detail(home: Home, proposal: Proposal) -> list[Section]:
     proposed = [clock.when(proposal.at)] if proposal.at else []
-    kind = "AS A CLAUSE" if proposal.skips_observation else "AS AN OBSERVATION"
+    kind = "As a clause" if proposal.skips_observation else "As an observation"
     sections = [
         where(home, proposal.ledger, proposal.source, *proposed),
         lesson_section(kind, proposal.lesson),

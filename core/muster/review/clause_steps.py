@@ -42,7 +42,7 @@ def stop(home: Home, plan: Plan, *more: Section, then: Callable[[], Step] | None
 
     sections = [diff_section(home, plan.change)] if plan.change else []
     if plan.unseen:
-        sections.append(section("IT WILL READ", *plan.unseen))
+        sections.append(section("It will read", *plan.unseen))
     return Confirm(plan.question, (*sections, *more), accept)
 
 
@@ -71,7 +71,7 @@ def settle(home: Home, proposal: Proposal, gates: Gates) -> Step:
         Option(f"Merge into {best.label}, and reword it to cover both", reword, _shown(best)),
         Option("Keep apart: it is a different lesson", partial(_apart, home, proposal, gates)),
     ]
-    draft = lesson_section("THE DRAFT", proposal.lesson)
+    draft = lesson_section("The draft", proposal.lesson)
     return Pick("Is this a lesson that the ledger already has?", tuple(options), (draft,))
 
 
@@ -104,7 +104,7 @@ def _merge_reworded(home: Home, proposal: Proposal, gates: Gates, one: Listed) -
         f"Reword {one.label} to cover both",
         lesson_fields(one.entry.lesson),
         lambda values: _merge(home, proposal, gates, one, typed_lesson(values)),
-        lambda values: [lesson_section("THE DRAFT", proposal.lesson)],
+        lambda values: [lesson_section("The draft", proposal.lesson)],
     )
 
 

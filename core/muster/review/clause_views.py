@@ -28,7 +28,7 @@ def gates_section(findings: Iterable[Finding]) -> Section:
     for finding in findings:
         lines.append(Line(str(finding), _TONES[finding.standing]))
         lines += [Line(f"    {example}", Tone.QUIET, clip=True) for example in finding.examples]
-    return section("GATES: HOW IT FARES ON YOUR HISTORY", *lines)
+    return section("Gates: how it fares on your history", *lines)
 
 
 def closest_section(ranked: Sequence[tuple[Listed, float]]) -> Section:
@@ -36,11 +36,11 @@ def closest_section(ranked: Sequence[tuple[Listed, float]]) -> Section:
         Line(f"{one.label} {score:.0%} alike: {one_line(one.entry.lesson.when, 100)}")
         for one, score in ranked
     ]
-    return section("CLOSEST ENTRIES", *(lines or [Line("None is close.", Tone.QUIET)]))
+    return section("Closest entries", *(lines or [Line("None is close.", Tone.QUIET)]))
 
 
 def cues_section(cues: Cues) -> Section:
-    return section("CUES THAT CALL IT UP", *(cues.described or ["None: only its own words."]))
+    return section("Cues that call it up", *(cues.described or ["None: only its own words."]))
 
 
 def diff_lines(lines: Iterable[str]) -> list[Line]:

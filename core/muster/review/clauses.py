@@ -141,11 +141,11 @@ def _detail(home: Home, one: Listed, concern: Concern | None) -> list[Section]:
     sections = [where(home, one.book.ledger, *marks), lesson_section("", entry.lesson)]
     if concern:
         repeats = (Line(repeat.title, Tone.QUIET, clip=True) for repeat in concern.repeats[:3])
-        sections.append(section("WHY", Line(f"! {concern.reason}", Tone.WARN), *repeats))
+        sections.append(section("Why", Line(f"! {concern.reason}", Tone.WARN), *repeats))
     if one.record and entry.state is State.CLAUSE:
         sections.append(_did_it_work(home, one.record))
     sources = entry.source.split("; ") if entry.source else ["None recorded."]
-    return [*sections, cues_section(one.cues), section("SOURCES", *sources)]
+    return [*sections, cues_section(one.cues), section("Sources", *sources)]
 
 
 def _did_it_work(home: Home, record: Confirmed) -> Section:

@@ -39,7 +39,7 @@ def draft_exclusion(home: Home, detector: str, turn: str) -> Form:
     hint = "RE2, any case. A message that matches is never a hit."
     return Form(
         f"Exclude from the {detector} detector",
-        (Field("pattern", "PATTERN", literal_pattern(matched), hint),),
+        (Field("pattern", "Pattern", literal_pattern(matched), hint),),
         partial(_confirm, home, detector, turn),
         aside=lambda values: [preview(home, detector, values["pattern"].strip(), turn)],
     )
@@ -71,7 +71,7 @@ def preview(home: Home, detector: str, pattern: str, turn: str) -> Section:
                 )
     real = sum(judged[labelled] is Judgement.REAL for labelled in dropped)
     missed = [] if turn in dropped else [Line("! It does not match this false alarm.", Tone.WARN)]
-    heading = f"WOULD DROP {count(len(dropped), 'labelled hit')}, {real} of them real"
+    heading = f"Would drop {count(len(dropped), 'labelled hit')}, {real} of them real"
     return section(heading, *missed, *dropped.values())
 
 

@@ -110,7 +110,7 @@ def _detail(home: Home, drawn: Drawn) -> list[Section]:
         standing = {drawn.detector: Sample(home, db).precision(drawn.detector).brief}
         why = reasons(hits_of(db, drawn.turn), standing)
     if why:
-        return [section("", place), *sections, section("WHY IT WAS FLAGGED", *why)]
+        return [section("", place), *sections, section("Why it was flagged", *why)]
     silent = Line("Not flagged. It is here so that misses are seen too.", Tone.WARN)
     return [section("", place, silent), *sections]
 

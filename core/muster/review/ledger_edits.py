@@ -54,7 +54,7 @@ def _item(home: Home, book: Book, entry_id: str) -> Item:
 
 
 def _difference(book: Book, entry_id: str) -> Section:
-    heading = "AGAINST WHAT YOU CONFIRMED" if entry_id in book.records else "NEW IN THE FILE"
+    heading = "Against what you confirmed" if entry_id in book.records else "New in the file"
     return section(heading, *diff_lines(adoption.difference(book, entry_id)))
 
 

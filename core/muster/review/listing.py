@@ -56,7 +56,7 @@ def load(home: Home, source: str, text: str = "") -> Listing:
             shown,
         )
     except (MusterError, OSError) as error:
-        return _broken(home, source, error if isinstance(error, MusterError) else explain(error))
+        return _broken(home, source, explain(error))
 
 
 def _fits(item: Item, text: str) -> bool:

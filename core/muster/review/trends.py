@@ -27,7 +27,7 @@ def page(home: Home) -> Show:
     sections = [section("", *(Line(note, Tone.QUIET) for note in notes))]
     for by, rows in groups.items():
         lines = [line for row in rows for line in _lines(row)]
-        sections.append(section(f"BY {by.upper()}", *lines))
+        sections.append(section(f"By {by}", *lines))
     return Show("How often is “done” false?", tuple(sections))
 
 

@@ -37,7 +37,7 @@ def checked(name: str, check: Callable[[], Iterable[Mechanism]]) -> list[Mechani
     try:
         return list(check())
     except (MusterError, OSError) as error:
-        known = error if isinstance(error, MusterError) else explain(error)
+        known = explain(error)
         return [Mechanism(name, State.DEAD, known.message, known.hint, looked=False)]
 
 

@@ -110,4 +110,4 @@ def _collected(failures: list[MusterError]) -> Iterator[None]:
     try:
         yield
     except (MusterError, OSError) as error:
-        failures.append(error if isinstance(error, MusterError) else explain(error))
+        failures.append(explain(error))
