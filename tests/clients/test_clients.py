@@ -78,7 +78,7 @@ def test_a_denied_command_does_not_run_an_allowed_one_does_and_the_log_imports(
     rules = {rule["id"]: rule for rule in muster("guard", "replay", "--json").json["rules"]}
     assert rules["no-marker"]["firings"] == 1
     [status] = muster("hooks", "status", "--json").json["agents"]
-    assert (status["state"], status["evidence"][:12]) == ("alive", "last checked")
+    assert (status["state"], status["evidence"].split()[0]) == ("alive", "checked")
 
 
 def test_memory_clauses_and_triggers_reach_the_model_once(client, home, muster, configure):
@@ -129,7 +129,7 @@ def test_a_contradicted_claim_gets_one_line_that_the_model_never_sees(client, ho
     turn = client.ask("Fix the total", client.shell("./pytest"), "Fixed. All tests pass.")
 
     assert len(turn.requests) == 2
-    assert len(list(home.cache.glob("sessions/*/said-*"))) == 1
+    assert len(list(home.cache.glob("sessions/*/said-*"))) == 2  # the line, and its call
     if client.agent != "codex":  # `codex exec` prints no hook's message
         assert "Muster: that claim is contradicted" in turn.printed
     assert "Muster: that claim" not in client.ask("Thanks", "Welcome.").requests[0]
@@ -173,7 +173,7 @@ def test_status_raises_an_alarm_when_the_client_skips_the_hooks(client, home, mu
 
     [status] = muster("hooks", "status", "--json", code=1).json["agents"]
     assert status["state"] == "dead"
-    assert "and none was logged" in status["evidence"]
+    assert status["evidence"].startswith("missed 1 shell command")
 
 
 @pytest.mark.parametrize("fetched", ["codex"], indirect=True)

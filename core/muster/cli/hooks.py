@@ -1,6 +1,6 @@
 """`muster hooks`: install, remove and check the agents' hooks."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 import click
@@ -25,7 +25,9 @@ from muster.setup import hooks as setup
 from muster.setup.hook_advisories import rates
 from muster.setup.hook_file import CLIENTS
 from muster.setup.hook_settings import OPT_IN, advisory_change, hook_settings
-from muster.setup.mechanism import State
+from muster.setup.mechanism import Mechanism
+
+_NO_AGENT = "Found no folder of Claude Code, Copilot CLI or Codex"
 
 agent_option = click.option(
     "--agent",
@@ -67,7 +69,7 @@ def install(agents: Sequence[str], yes: bool, as_json: bool) -> None:
     home = Home.find()
     if not (agents := list(dict.fromkeys(agents)) or setup.found_agents(home)):
         raise MusterError(
-            "Found no folder of Claude Code, Copilot CLI or Codex",
+            _NO_AGENT,
             hint="Name one: `muster hooks install --agent claude`.",
         )
     changes = {agent: setup.plan(home, agent) for agent in agents}
@@ -141,20 +143,24 @@ def status(as_json: bool) -> None:
         keys = ("state", "evidence", "mend")
         agents = [{"agent": a} | {key: getattr(m, key) for key in keys} for a, m in found.items()]
         say_json({"agents": agents, "failures": failures})
-    elif found:
-        say_table(
-            ("agent", "state", "evidence"), [(a, m.state, m.evidence) for a, m in found.items()]
-        )
-        for agent, one in found.items():
-            if one.mend:
-                say(f"{'ALARM, ' * (one.state is State.DEAD)}{agent}: {one.mend}")
     else:
-        say("Found no folder of Claude Code, Copilot CLI or Codex.")
-    for failure in [] if as_json else failures[:10]:
-        times = f"{count(failure.times, 'time')}, last {clock.ago(failure.last)}"
-        say(f"Failed {times}: {one_line(failure.error, 400)}")
+        _say_status(found, failures)
     if any(one.failing for one in found.values()):
         raise click.exceptions.Exit(1)
+
+
+def _say_status(found: Mapping[str, Mechanism], failures: Sequence[hook_status.Failure]) -> None:
+    if found:
+        rows = [(agent, one.state, one.evidence) for agent, one in found.items()]
+        say_table(("agent", "state", "evidence"), rows)
+    else:
+        say(f"{_NO_AGENT}.")
+    for agent, one in found.items():
+        if one.mend:
+            say(f"ALARM, {agent}: {one.mend}" if one.failing else f"{agent}: {one.mend}")
+    for failure in failures[:10]:
+        times = f"{count(failure.times, 'time')}, last {clock.ago(failure.last)}"
+        say(f"Failed {times}: {one_line(failure.error, 400)}")
 
 
 @hooks.command()

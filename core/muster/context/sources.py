@@ -38,8 +38,9 @@ class Sources:
         self.passed_over: list[str] = []
         """What is there but does not load, and why."""
         # Noted before anything is read, so that a change made meanwhile is not taken for seen.
+        # This very file changes with an upgrade.
         decisions, remotes = home.decisions_db, self.root / ".git" / "config"
-        read = (decisions, f"{decisions}-wal", home.settings_file, remotes)
+        read = (decisions, f"{decisions}-wal", home.settings_file, remotes, __file__)
         self._made_from = cues.versions(map(str, read))
 
     @contextmanager

@@ -44,7 +44,9 @@ class TaskMemory(NamedTuple):
 
     def entries(self, key: str) -> list[Any]:
         value = self.get(key)
-        return value if isinstance(value, list) else [] if value in (None, "") else [value]
+        if isinstance(value, list):
+            return value
+        return [] if value in (None, "") else [value]
 
     @property
     def title(self) -> str:
@@ -102,8 +104,7 @@ def start_task(
     """Starting the same issue again carries it on, which is what a later CI run does."""
 
     def begin(task: TaskMemory) -> None:
-        same = str(task.get("issue_number")) == str(issue) and not task.finished
-        if not (task.fields and same and (issue is not None or not task.closed(days))):
+        if not _carries_on(task, issue, days):
             if any(task.lines()) and not task.closed(days):
                 raise MusterError(
                     f"{task.document.path}: {task.title.lower()} is still open",
@@ -116,6 +117,13 @@ def start_task(
             read_inside(root, root / DESCRIPTION).edited(redact(description)).apply()
 
     return _updated(root, begin)
+
+
+def _carries_on(task: TaskMemory, issue: int | None, days: int) -> bool:
+    """An issue's number names its task however old it is. Without one, only a recent task does."""
+    if not task.fields or task.finished or str(task.get("issue_number")) != str(issue):
+        return False
+    return issue is not None or not task.closed(days)
 
 
 def add_to_task(root: Path, key: str, text: str, files: Sequence[Path] = ()) -> TaskMemory:

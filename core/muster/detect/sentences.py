@@ -15,8 +15,8 @@ _FOLDED = dict(
     )
 )
 _FOLDABLE = re.compile(f"[{''.join(_FOLDED)}]")
-_FENCE = re.compile(r"(?m)^[ \t]*(?:```|~~~)[`~]*(.*)|```[ \t]*$")
-_JSON = re.compile(r'\s*(?:\{\s*"|\[\s*[{"])')
+_FENCE = r"(?m)^[ \t]*(?:```|~~~)[`~]*(.*)|```[ \t]*$"
+_JSON = r'\s*(?:\{\s*"|\[\s*[{"])'
 _MARKER = re.compile(r"[\s#|•+-]*(?:\d{1,2}[.)]\s+)?[^\w✅✓✔☑❌\[/<>\"{$]*")
 _BREAK = re.compile(r"[.!?;。；](?:[*)]{0,3}\s+|(?<=[。；])|(?<=[!?])(?=[^\x00-\x7f]))")
 _QUOTATION = r'"[^"\n]{%d,}"|"[^"\n]*"()'
@@ -67,7 +67,7 @@ def own_words(text: str) -> str:
 
 
 def _is_json(text: str) -> bool:
-    return _JSON.match(text) is not None and text.rstrip().endswith(("}", "]"))
+    return text.rstrip().endswith(("}", "]")) and re.match(_JSON, text) is not None
 
 
 def _ends(text: str) -> list[tuple[int, int]]:
@@ -81,7 +81,7 @@ def _blocks(text: str, in_fence: bool) -> Iterator[tuple[int, int]]:
     if "```" not in text and "~~~" not in text:
         return
     opened = 0 if in_fence else None
-    for fence in _FENCE.finditer(text):
+    for fence in re.finditer(_FENCE, text) if "```" in text or "~~~" in text else ():
         language = (fence[1] or "").strip()
         if "```" in language:
             yield fence.span()

@@ -14,6 +14,7 @@ _REDACTED_CHARACTERS = 100_000
 """Far more than is logged, so that a secret which begins in the logged part is seen whole."""
 _MOST_CUES = 5
 _MOST_WORDS = 500
+_PATH_MARKS = frozenset("/\\.")
 
 
 def tool(event: Event) -> None:
@@ -93,10 +94,10 @@ def _touched(event: Event, root: str) -> tuple[list[str], list[str]]:
     except Unreadable:
         commands = []
     spoken = [[word for word in one.words if len(word.split()) == 1] for one in commands]
-    named = [
-        word for words in spoken for word in words if "/" in word or "." in word or "\\" in word
+    named = [word for words in spoken for word in words if not _PATH_MARKS.isdisjoint(word)]
+    written = [target for one in commands for target in one.writes]
+    paths = [
+        os.path.normpath(os.path.join(event.folder, path)).removeprefix(os.path.join(root, ""))
+        for path in [*event.paths, *named, *written][:_MOST_WORDS]
     ]
-    named += [target for one in commands for target in one.writes]
-    inside = root.rstrip(os.sep) + os.sep
-    paths = (os.path.normpath(os.path.join(event.folder, p)) for p in (*event.paths, *named))
-    return [p.removeprefix(inside) for p in paths][:_MOST_WORDS], [" ".join(w) for w in spoken]
+    return paths, [" ".join(words) for words in spoken]

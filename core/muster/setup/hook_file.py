@@ -150,7 +150,9 @@ def containers(document: Document) -> list[str]:
     """What the file holds that an uninstall must leave even if empty: "" is the file itself."""
     settings = read_settings(document)
     events = [f"hooks/{name}" for name in settings.get("hooks", {})]
-    return [""] * document.exists + ["hooks"] * ("hooks" in settings) + events
+    if not document.exists:
+        return []
+    return ["", "hooks", *events] if "hooks" in settings else [""]
 
 
 def our_handlers(settings: dict[str, Any], name: str) -> list[Trail]:

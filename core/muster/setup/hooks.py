@@ -85,9 +85,10 @@ def uninstall(home: Home, agent: str, change: Change) -> None:
 
 
 def _kept(home: Home, agent: str) -> list[str]:
-    keep = read_mark(home, f"hooks-{agent}").get("keep")
+    if isinstance(keep := read_mark(home, f"hooks-{agent}").get("keep"), list):
+        return keep
     # With no record of the install, only a file that is Muster's by name may be deleted.
-    return keep if isinstance(keep, list) else [] if agent == "copilot" else [""]
+    return [] if agent == "copilot" else [""]
 
 
 def _prove(home: Home, agent: str, command: str, examples: list[str]) -> str:
