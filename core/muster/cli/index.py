@@ -6,6 +6,7 @@ import click
 
 from muster.base.change import apply_all
 from muster.base.home import Home
+from muster.cli.collector import seldom_collecting
 from muster.cli.output import json_option, note, say, say_json, show_changes, vault_option
 from muster.decisions.record import decide
 from muster.vault.catalog import read_catalog
@@ -20,6 +21,7 @@ from muster.vault.indexes import plan_from
 )
 @json_option
 @vault_option
+@seldom_collecting()
 def index(check: bool, overwrite: bool, as_json: bool, vault_folder: Path | None) -> None:
     """Regenerate the indexes in _index/ and the child lists in hub notes.
 

@@ -7,6 +7,7 @@ import click
 
 from muster.base.home import Home
 from muster.base.text import count
+from muster.cli.collector import seldom_collecting
 from muster.cli.output import json_option, note, say, say_json, say_table, vault_option
 from muster.decisions.record import decide
 from muster.vault.folder import Vault, open_vault
@@ -24,6 +25,7 @@ WARNINGS_SHOWN = 10
 @click.option("--accept-rewrites", "accept", is_flag=True, help="Keep rewritten decisions.")
 @json_option
 @vault_option
+@seldom_collecting()
 def lint(
     show_all: bool, rules: bool, accept: bool, as_json: bool, vault_folder: Path | None
 ) -> None:

@@ -6,6 +6,7 @@ import click
 
 from muster.base.home import Home
 from muster.base.text import count, one_line
+from muster.cli.collector import seldom_collecting
 from muster.cli.output import json_lines, json_option, note, say, say_json, vault_option
 from muster.cli.typed_text import TakesText
 from muster.vault.folder import open_vault
@@ -24,6 +25,7 @@ _VERDICTS = {
 @click.option("--jsonl", is_flag=True, help='Answer each {"question": …} line on stdin.')
 @json_option
 @vault_option
+@seldom_collecting()
 def search(
     words: tuple[str, ...], history: bool, jsonl: bool, as_json: bool, vault_folder: Path | None
 ) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from datetime import date, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 MONTHS = (
@@ -55,6 +55,7 @@ def first_date(text: str) -> Dated | None:
     return _dated(found) if found else None
 
 
+@lru_cache(maxsize=1_000)  # a dated line is asked for its day and its fact in turn
 def leading_date(text: str) -> Dated | None:
     """The date that a log or decision line starts with."""
     found = _pattern().match(text, len(text) - len(text.lstrip("*_[(` ")))

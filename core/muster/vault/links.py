@@ -81,6 +81,8 @@ def _property_links(note: Note) -> Iterator[Link]:
 
 def _paragraph_links(text: str, line: int, hidden: bool) -> tuple[list[Link], bool]:
     """`hidden` is true inside an Obsidian `%%` comment, which may span paragraphs."""
+    if "[" not in text and "%%" not in text:
+        return [], hidden
     links: list[Link] = []
     unclosed: set[str] = set()
     at = counted = brackets = 0

@@ -102,9 +102,10 @@ class Note:
     def is_agent_memory(self) -> bool:
         """Claude Code's memory notes also say `type: project`, and mean something else by it."""
         names = {field.name for field in self.fields}
-        return "status" not in names and (
-            {"name", "description"} <= names or self.document.path.with_name("MEMORY.md").exists()
-        )
+        if "status" in names or names.isdisjoint(("name", "description", "type", "metadata")):
+            return False
+        listed_by = self.document.path.with_name("MEMORY.md")
+        return {"name", "description"} <= names or listed_by.exists()
 
     @property
     def status(self) -> str:
@@ -182,12 +183,12 @@ class Note:
 
     def body(self, first: int = 1, last: int | None = None) -> list[Line]:
         """The person's own prose and code, line by line."""
+        span, written = slice(first - 1, last), (Role.PROSE, Role.CODE)
+        numbered = enumerate(zip(self.lines[span], self.roles[span], strict=True), start=first)
         return [
             Line(number, text)
-            for number in range(first, (len(self.lines) if last is None else last) + 1)
-            if self.roles[number - 1] in (Role.PROSE, Role.CODE)
-            and number not in self.generated
-            and (text := without_bullet(self.lines[number - 1]))
+            for number, (line, role) in numbered
+            if role in written and number not in self.generated and (text := without_bullet(line))
         ]
 
 

@@ -32,9 +32,9 @@ def facts_of(note: Note) -> list[Fact]:
     """Journals and clippings repeat things by nature, so they give none. Memory must not."""
     if not (note.type or note.name in _CLINE_NOTES or (note.block and note.is_agent_memory)):
         return []
-    facts = []
+    facts, roles = [], note.roles
     for line in note.body():
-        if note.roles[line.number - 1] is Role.PROSE and "[ ]" not in note.lines[line.number - 1]:
+        if roles[line.number - 1] is Role.PROSE and "[ ]" not in note.lines[line.number - 1]:
             text = undated(line.text if line.text[0].isalpha() else line.fact)
             said = set(words(_NOT_A_FACT.sub(" ", text))) - _IGNORED_WORDS
             if len(said) in FACT_TERMS:

@@ -76,11 +76,15 @@ class Scoring:
         self.phrases = [(rows, vocabulary.rarity(len(rows))) for rows in phrases if rows]
         self.dated_rows = index.rows_matching(question.period.query) if question.period else set()
         self.timely = self._timely_notes()
-        self.note_scores: dict[int, float] = defaultdict(float, self.timely)
+        self.note_scores = self._note_scores()
+
+    def _note_scores(self) -> dict[int, float]:
+        scores = defaultdict(float, self.timely)
         for term in self.terms:
             weight = IN_NOTE * term.note_rarity / self.note_rarity
             for note, frequency in term.in_notes.items():
-                self.note_scores[note] += weight * frequency
+                scores[note] += weight * frequency
+        return scores
 
     def _timely_notes(self) -> dict[int, float]:
         """The time in a question lifts notes; it never rules one out."""
