@@ -25,6 +25,10 @@ def test_a_secret_goes_and_its_surroundings_stay(written, secret):
         "if token == expected1:",
         "apiKey: process.env.API_KEY2",
         "ssh git@example.com && docker run -u 1000:1000 app",
+        "CACHE_KEY=products TOKEN_LIMIT=100000",
+        "primary_key: 08af2146-81be-41d9-9b91-747b3c65bac4",
+        "cat src/auth/token/RefreshTokenRotationService/index2.ts",
+        "open http://localhost:5173/@vite/client",
         "The bearer authentication scheme",
     ],
 )
@@ -37,6 +41,11 @@ def test_a_private_key_that_was_cut_short_still_goes():
     assert redact("-----BEGIN " + f"PRIVATE KEY-----\n{body}\n{body}\nThen this.") == (
         f"{REDACTED}\nThen this."
     )
+
+
+def test_a_cut_private_key_goes_although_its_lines_are_numbered():
+    numbered = "1: -----BEGIN " + "RSA PRIVATE KEY-----\n2: MIIEvQIBADANBgkqhkiG9w0BAQEFAASC"
+    assert redact(numbered) == f"1: {REDACTED}"
 
 
 @given(st.lists(st.sampled_from([*SECRETS, "token=", "://", "'", "word"])).map(" ".join))

@@ -12,6 +12,8 @@ _BARE = [
     "xo" + "xb-1234567890-" + _BODY,
     "sk_" + "live_" + _BODY,
     "np" + "m_" + _BODY,
+    "xa" + "i-" + _BODY,
+    "dckr" + "_pat_" + _BODY,
     "ey" + "JhbGciOiJIUzI1NiJ9.ey" + "JzdWIiOiIxMjM0In0." + _BODY,
 ]
 
@@ -25,5 +27,16 @@ SECRETS = {secret: secret for secret in _BARE} | {
     "curl -u admin:" + "mapleleaf example.com": "mapleleaf",
     "mysql -u root -p" + "cedarbark shop": "cedarbark",
     "aws_secret_access_key = " + "wJ/alrXUtnF3MI+K7MDENG": "alrXUtnF3MI",
+    f"https://{_BODY}@github.com/team/shop": _BODY,
+    "postgres://app:" + "ab/birchsap@db/shop": "birchsap",
+    f"https://example.com/a?sig={_BODY}&b=1": _BODY,
+    f"-H 'Cookie: session={_BODY}; a=b'": _BODY,
+    f"STRIPE_KEY_LIVE={_BODY}": _BODY,
+    f'os.environ["API_KEY"] = "{_BODY}"': _BODY,
+    f"**API key:** `{_BODY}`": _BODY,
+    f"aws configure set aws_secret_access_key {_BODY}": _BODY,
+    "'password' => '" + "elmshade'": "elmshade",
+    "docker login -u me -p " + "larchcone": "larchcone",
+    "CREATE USER app WITH PASSWORD '" + "aspenbud'": "aspenbud",
 }
 """Each as it might be written, and the part of it that must never be stored."""

@@ -10,7 +10,12 @@ if TYPE_CHECKING:
 
 REDACTED = "[redacted]"
 
-_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nt]))"
+_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nt])|(?<=%..))"
+_PREFIXES = (
+    *("github_pat_", "glpat-", "dckr_pat_", "dop_v1_"),
+    *("shpat_", "lin_api_", "sb_secret_", "tskey-"),
+)
+_SHORT_PREFIXES = ("npm_", "hf_", "gsk_", "sbp_", "ntn_", "r8_", "xai-", "pplx-")
 _NAMES = ("passw", "passphrase", "_pwd", "_pass", "secret", "token", "_key", "-key", "apikey")
 _NAME = (
     r"(?:passw(?:or)?d|passphrase|_pwd|_pass|secret|token"
@@ -19,30 +24,48 @@ _NAME = (
 )
 _VALUE = r"""(?:(?<=")[^"\n\\]{1,500}|(?<=')[^'\n]{1,500}|[^\s"'`;&|,<>\\]+)"""
 
-# (marks in lower case, pattern). The group named `secret` goes; a `guess` goes if it looks secret.
+# (marks in lower case, pattern). The group named `secret` goes; a `guess` goes if it looks secret
+# after the words before it, and a `random` if it does by itself.
 _KINDS = (
     (
         ("private key",),
         r"(?P<secret>-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
         r"(?:(?:[^-]|-(?!----)){0,8000}+-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
-        r"|(?:(?:\s|\\[nr])*+[A-Za-z0-9+/=]{16,})*+))",
+        r"|(?:(?:\\[nr]|[^A-Za-z]){0,40}+(?:[A-Za-z0-9+/=]{16,}|(?:Proc|DEK)-[^\n\\]*))*+))",
     ),
-    (("sk-",), _START + r"(?P<secret>sk-(?:(?:ant|proj|svcacct|or)-[\w-]{16,}|[A-Za-z0-9]{20,}))"),
+    (
+        ("sk-",),
+        _START + r"(?P<secret>sk-(?:(?:ant|proj|svcacct|admin|or)-[\w-]{16,}|[A-Za-z0-9]{20,}))",
+    ),
     (("k_live_", "k_test_", "whsec_"), r"(?P<secret>(?:[sr]k_(?:live|test)|whsec)_\w{10,})"),
     (("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"(?P<secret>gh[pousr]_[A-Za-z0-9]{20,})"),
-    (("github_pat_", "glpat-"), r"(?P<secret>(?:github_pat_|glpat-)[\w-]{20,})"),
+    (_PREFIXES, rf"(?P<secret>(?:{'|'.join(_PREFIXES)})[\w-]{{20,}})"),
+    (("age-secret-key-",), r"(?P<secret>AGE-SECRET-KEY-\w{20,})"),
     (("akia", "asia"), _START + r"(?P<secret>A[KS]IA[A-Z0-9]{16,})"),
     (("aiza", "gocspx-", "ya29."), r"(?P<secret>(?:AIza|GOCSPX-|ya29\.)[\w-]{24,})"),
     (("xox", "xapp-"), r"(?P<secret>(?:xox[abeoprs]|xapp)-[\w-]{10,})"),
     (("hooks.slack.com/",), r"hooks\.slack\.com/\w{1,20}/(?P<secret>[\w/]{20,})"),
-    (("npm_", "hf_", "gsk_"), _START + r"(?P<secret>(?:npm|hf|gsk)_[A-Za-z0-9]{30,})"),
+    (("/api/webhooks/",), r"/api/webhooks/\d{1,20}/(?P<secret>[\w-]{30,})"),
+    ((":aa",), r"(?<=\d{8}:)(?P<secret>AA[\w-]{30,})"),
+    (("hvs.",), _START + r"(?P<secret>hvs\.[\w-]{24,})"),
+    (_SHORT_PREFIXES, rf"{_START}(?P<secret>(?:{'|'.join(_SHORT_PREFIXES)})[A-Za-z0-9]{{30,}})"),
     (("pypi-age",), r"(?P<secret>pypi-AgE[\w-]{30,})"),
     (("sg.",), _START + r"(?P<secret>SG\.[\w-]{16,32}\.[\w-]{30,})"),
     (("eyj",), r"(?:(?<![\w-])|(?<=\\n))(?P<secret>eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*)"),
-    (("://",), r"""://[^\s/:@"']{0,200}+:(?P<secret>[^\s/"']{1,500})@"""),
+    (
+        ("://",),
+        r"""://(?:[^\s/:@"']{0,200}+:(?P<secret>[^\s/"']{1,500}|(?!\d*/)[\w+/=]{1,99})"""
+        r"|(?P<random>\w{24,200}))@",
+    ),
+    (
+        ("?key=", "&key=", "sig=", "signature="),
+        r"(?i)[?&-](?:key|sig|signature)=(?P<random>[\w%+/=-]+)",
+    ),
+    (("cookie: ",), r"""(?i)cookie: [\w.-]{1,99}+=(?P<secret>[\w%][^\n"'\\]{11,2000})"""),
     (
         ("bearer ", "authorization"),
-        r"""(?i:bearer|authorization["']?: ?["']?(?:basic|token)) (?P<guess>[\w.~+/=-]{12,})""",
+        r"""(?i:bearer |authorization["']?: ?["']?(?:basic |token |apikey )?)"""
+        r"(?P<guess>[\w.~+/=-]{12,})",
     ),
     (
         ("curl ",),
@@ -50,10 +73,23 @@ _KINDS = (
     ),
     (("mysql",), r"""mysql\w{0,8} [^\n|;]{0,200}?(?<= )-p["']?(?P<secret>[^\s"']+)"""),
     (("sshpass",), r"""sshpass -p ?["']?(?P<secret>[^\s"']+)"""),
+    (("docker login",), r"""docker login[^\n|;&]{0,200}? -p ["']?(?P<secret>[^\s"']+)"""),
+    (("redis-cli",), r"""redis-cli[^\n|;&]{0,200}? -a ["']?(?P<secret>[^\s"']+)"""),
+    (("gh secret",), r"""gh secret[^\n|;&]{0,200}? (?:-b|--body) ["']?(?P<secret>[^\s"']+)"""),
+    (
+        ("password '", "identified by '", "<password>"),
+        r"(?i)(?:(?:with|encrypted|login) password '|identified by '|<password>)"
+        r"(?P<secret>[^\s'<]+)",
+    ),
     (
         (*_NAMES, "accountkey", "accesskey", "secretkey", "privatekey"),
-        rf"""(?i)(?:{_NAME}\\?["']?[ \t]{{0,20}}[:=](?!=)|(?<!-)--(?:[a-z]{{1,12}}-)?{_NAME} )"""
-        rf"""[ \t]{{0,20}}\\?["']?(?P<guess>{_VALUE})""",
+        rf"""(?i)(?:{_NAME}\\?["']?[ \t]{{0,20}}(?:=>|:=|[:=](?!=))"""
+        rf"""|(?<!-)--(?:[a-z]{{1,12}}-)?{_NAME} )[ \t]{{0,20}}\\?["'`]?(?P<guess>{_VALUE})""",
+    ),
+    (
+        (*_NAMES, "api key", "_auth", '"auth"', "credential"),
+        r"(?i)(?:[\W_]key|apikey|token|secret|password|auth|credential)\w{0,12}+"
+        r"(?: is|: str\w{0,3})?[^\w@]{1,9}(?P<random>[\w+/=-]{24,})",
     ),
 )
 
@@ -78,7 +114,11 @@ def redact(text: str) -> str:
 def _hide(found: "Match[str]") -> str:
     group = found.lastgroup or 0
     before, value = found.string[found.start() : found.start(group)], found[group]
-    if value.startswith(("$", REDACTED)) or (group == "guess" and not _looks_secret(before, value)):
+    if (
+        value.startswith(("$", REDACTED))
+        or (group == "guess" and not _looks_secret(before, value))
+        or (group == "random" and not _looks_random(value))
+    ):
         return found[0]
     return before + REDACTED + found.string[found.end(group) : found.end()]
 
@@ -95,3 +135,9 @@ def _looks_secret(before: str, value: str) -> bool:
         return True
     lettered = any(letter.isalpha() for letter in value)
     return " " not in value and lettered and (len(value) >= 24 or any(map(str.isdigit, value)))
+
+
+def _looks_random(value: str) -> bool:
+    """Paths, names and UUIDs are short parts, or have no digits among their letters."""
+    parts = value.replace("/", " ").replace("-", " ").replace("_", " ").split()
+    return any(len(part) >= 20 and sum(map(str.isdigit, part)) >= 2 for part in parts)
