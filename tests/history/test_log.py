@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from muster.history import log as log_file
+from muster.history import salvage
 from support.logs import Log, imported
 
 
@@ -68,6 +69,23 @@ def test_a_line_over_the_limit_is_named_and_the_next_is_read(home, monkeypatch):
 def test_a_50_mb_line_is_imported(home):
     (turn,) = Log(home).user("test").run("cat big", "x" * 50_000_000 + "\n1 passed").store()
     assert turn.calls[0].cut and turn.calls[0].output.endswith("1 passed")
+
+
+@given(st.text(st.sampled_from('a"\\\né😀u'), max_size=200), st.booleans())
+def test_a_huge_string_loses_only_its_middle(monkeypatch, text, escaped):
+    monkeypatch.setattr(salvage, "_STRING_END", 40)
+    line = json.dumps({"a": text, "b": "whole"}, ensure_ascii=escaped).encode()
+    left = json.loads(salvage.shortened(line))
+    assert left["b"] == "whole" and text.startswith(left["a"][:3])
+    ends = ((left["a"][:cut], left["a"][cut:]) for cut in range(len(text) + 1))
+    assert any(text.startswith(head) and text.endswith(tail) for head, tail in ends)
+
+
+def test_a_log_goes_on_from_the_right_place_after_a_shortened_line(home):
+    log = Log(home).user("a line\n" * 1_500_000).user("second")
+    log.store()
+    run, turns = imported(home, log.say("Done.").path)
+    assert (run.skipped_records, [turn.prose for turn in turns]) == (0, ["", "Done."])
 
 
 def test_a_damaged_archive_is_named(home):

@@ -26,11 +26,31 @@ class Schema:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.steps: dict[str, Callable[[Database], None]] = {}
+        self.steps: dict[str, Callable[[sqlite3.Connection], None]] = {}
 
     def step(self, migrate: "Callable[[Database], None]") -> "Callable[[Database], None]":
-        self.steps[migrate.__name__] = migrate
+        """A step written with sqlite-utils."""
+
+        def apply(db: sqlite3.Connection) -> None:
+            from sqlite_utils import Database
+
+            migrate(Database(db, execute_plugins=False))
+
+        self.steps[migrate.__name__] = apply
         return migrate
+
+    def script(self, name: str, sql: str) -> None:
+        """A step in SQL, for what a first import needs: sqlite-utils is slow to load."""
+
+        def apply(db: sqlite3.Connection) -> None:
+            statement = ""  # `executescript` would commit first
+            for line in sql.splitlines(keepends=True):
+                if sqlite3.complete_statement(statement := statement + line):
+                    db.execute(statement)
+                    statement = ""
+            db.execute(statement)
+
+        self.steps[name] = apply
 
 
 @contextmanager
@@ -45,8 +65,8 @@ def opened(path: Path, *schemas: Schema, durable: bool = False) -> Iterator[sqli
     with _explained(path):
         db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
         try:
-            if pending := _pending(db, path, schemas):
-                _migrate(db, pending)
+            if _pending(db, path, schemas):
+                _migrate(db, path, schemas)
             db.row_factory = sqlite3.Row
             db.execute("PRAGMA foreign_keys=ON")
             db.execute(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
@@ -66,7 +86,9 @@ def writing(db: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
-def _pending(db: sqlite3.Connection, path: Path, schemas: tuple[Schema, ...]) -> list[Schema]:
+def _pending(
+    db: sqlite3.Connection, path: Path, schemas: tuple[Schema, ...]
+) -> list[tuple[Schema, str]]:
     applied: dict[str, set[str]] = {schema.name: set() for schema in schemas}
     if db.execute("SELECT 1 FROM sqlite_master WHERE name = '_sqlite_migrations'").fetchone():
         for name, step in db.execute("SELECT migration_set, name FROM _sqlite_migrations"):
@@ -77,21 +99,22 @@ def _pending(db: sqlite3.Connection, path: Path, schemas: tuple[Schema, ...]) ->
             f"{path} was written by a newer Muster, and was left untouched",
             hint="Upgrade Muster, or set MUSTER_HOME to another folder.",
         )
-    return [schema for schema in schemas if schema.steps.keys() - applied[schema.name]]
+    steps = ((schema, step) for schema in dict.fromkeys(schemas) for step in schema.steps)
+    return [(schema, step) for schema, step in steps if step not in applied[schema.name]]
 
 
-def _migrate(db: sqlite3.Connection, schemas: list[Schema]) -> None:
-    # Imported only now: it costs more than the rest of most commands.
-    from sqlite_utils import Database, Migrations
-
+def _migrate(db: sqlite3.Connection, path: Path, schemas: tuple[Schema, ...]) -> None:
+    db.execute("PRAGMA page_size=16384")  # for a new file: tool output fills small pages badly
     _enable_wal(db)
-    tables = Database(db, execute_plugins=False)
     with writing(db):
-        for schema in schemas:
-            migrations = Migrations(schema.name)
-            for step in schema.steps.values():
-                migrations()(step)
-            migrations.apply(tables)
+        db.execute(
+            "CREATE TABLE IF NOT EXISTS _sqlite_migrations"  # as sqlite-utils keeps it
+            " (id INTEGER PRIMARY KEY, migration_set TEXT, name TEXT, applied_at TEXT)"
+        )
+        for schema, step in _pending(db, path, schemas):  # another process may have been first
+            schema.steps[step](db)
+            applied = [schema.name, step, clock.stamp()]
+            db.execute("INSERT INTO _sqlite_migrations VALUES (NULL, ?, ?, ?)", applied)
         db.execute(f"PRAGMA user_version={FORMAT}")
 
 

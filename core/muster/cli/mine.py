@@ -1,5 +1,7 @@
 """`muster mine`."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,7 +40,7 @@ def mine_command(paths: tuple[Path, ...], as_json: bool) -> None:
       muster mine --json
     """
     home = Home.find()
-    with _progress_bar() as progress:
+    with _seldom_collecting(), _progress_bar() as progress:
         mined = mine(home, paths, progress)
     _warn(mined)
     if as_json:
@@ -73,6 +75,18 @@ def _warn(mined: Mined) -> None:
         note(f"Passed over {records} and {files}; the rest was imported.")
     for agent in mined.silent:
         note(f"New {agent} logs held no message that Muster could read. Is there a newer Muster?")
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """An import makes millions of objects and hardly a cycle: looking for them is time lost."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 @contextmanager

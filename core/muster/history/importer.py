@@ -89,7 +89,7 @@ class _Import:
         self.tried: set[str] = set()
         self.heard: set[str] = set()
         self.unheard: set[str] = set()
-        self.done = self.total = self.committed = 0
+        self.done = self.total = self.committed = self.rows = 0
         self.batches: list[Batch] = []
         self.finished: list[tuple[object, ...]] = []
 
@@ -159,7 +159,7 @@ class _Import:
             self.result.files += 1
         except (OSError, Unreadable) as error:
             self.unreadable(file.path, _reason(error))
-        self.batches.append(batch := talk.batch())
+        batch = self._collect(talk)
         self.result.skipped_records += log.damaged
         self.result.problems += log.problems[: NAMED_PROBLEMS - len(self.result.problems)]
         if talk.messages:
@@ -178,11 +178,15 @@ class _Import:
         log.offset, log.line, log.reported = bookmark.offset, bookmark.line, row["size"]
         return bookmark
 
+    def _collect(self, talk: Transcript) -> Batch:
+        self.batches.append(batch := talk.batch())
+        self.rows += len(batch.turns) + len(batch.calls) + 1
+        return batch
+
     def _advance(self, done: int, reading: Transcript | None = None) -> None:
         if reading:
-            self.batches.append(reading.batch())
-        rows = sum(len(batch.turns) + len(batch.calls) + 1 for batch in self.batches)
-        if done - self.committed > _BYTES_A_COMMIT or rows > _ROWS_A_COMMIT:
+            self._collect(reading)
+        if done - self.committed > _BYTES_A_COMMIT or self.rows > _ROWS_A_COMMIT:
             self.committed = done
             self._commit()
         self.progress(done, self.total)
@@ -196,7 +200,7 @@ class _Import:
                 self.saver.save(batch)
             self.saver.finish()
             self.db.executemany("INSERT OR REPLACE INTO logs VALUES (?, ?, ?, ?, ?)", self.finished)
-        self.batches, self.finished = [], []
+        self.batches, self.finished, self.rows = [], [], 0
 
 
 def _expected(log: Log, head: bytes) -> Reader | None:

@@ -39,7 +39,12 @@ compiled\s(?:successfully|with)|built\sin\s\d|^\s*finished\s|\*\*\*\s.*error|^tr
 def message(text: str) -> str:
     if len(text) <= MAX_MESSAGE:
         return text and without_secrets(text).strip()
-    return ends(without_secrets(ends(text, MAX_MESSAGE + 2 * _MARGIN))).strip()
+    return ends(without_secrets(rough(text))).strip()
+
+
+def rough(text: str) -> str:
+    """No more of a message than `message` will look at."""
+    return ends(text, MAX_MESSAGE + 2 * _MARGIN)
 
 
 def output(text: str, *, summaries: bool) -> tuple[str, bool]:

@@ -1,7 +1,7 @@
 """One log file, streamed: however it is compressed or encoded, and whatever is wrong in it."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from muster.base.document import sniff_encoding
-from muster.history.salvage import Record, decoded, salvage, value_at
+from muster.history.salvage import Record, decoded, salvage, shortened, value_at
 
 MAX_LINE = 64 * 2**20
 """Bytes in one record, or in a log that is a single document."""
@@ -18,13 +18,14 @@ MAX_MENDED = 16 * 2**20
 """Mending a damaged record takes several times its size in memory."""
 
 _STEP = 2**20
+_STRETCH = 2**16
 _NAMED_PROBLEMS = 20
 _OVER_LIMIT = f"over the limit of {MAX_LINE >> 20} MiB"
 # What a reader raises when a field holds another type than its agent ever wrote there.
 _WRONG_SHAPE = (TypeError, AttributeError, LookupError, ValueError, RecursionError)
 
 Shape = tuple[str | tuple[str, "Shape"], ...]
-"""The fields that a reader uses: a name, or a name with the fields used inside it."""
+"""The fields that a reader uses: a name, or a name with those used in its object or objects."""
 
 
 class Unreadable(Exception):
@@ -42,7 +43,7 @@ class Problem:
         return f"{self.path}{f':{self.line}' if self.line else ''}: {self.reason}"
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Log:
     path: Path
     offset: int = 0
@@ -73,24 +74,20 @@ class Log:
         decode = _exact if self.brief else _pruning(shape)
         offset, number = self.offset, self.line
         held = bytearray()  # lines that do not parse alone may be one record with raw line ends
-        for line, length in self._lines():
-            try:
-                record = decode(line)
-            except (ValueError, RecursionError):
-                record = None
-            if held and (line.startswith(b"{") or not line or len(held) + length > MAX_MENDED):
-                yield from self._salvaged(held)
-            if not held:
-                self.offset, self.line = offset, number
-            if not line:
-                self.skip(f"the line is {_OVER_LIMIT}")
-            elif record is None and length > MAX_MENDED:
-                self.skip("not valid JSON, and too long to mend")
-            elif record is None or held:
-                held += line
-            else:
-                yield record
-            offset, number = offset + length, number + 1
+        for lines, dropped in self._stretches():
+            for line in lines:
+                try:
+                    record = decode(line)
+                except (ValueError, RecursionError):
+                    record = None
+                if record is None or held:
+                    yield from self._hold(held, line, record, (offset, number))
+                else:
+                    self.offset, self.line = offset, number
+                    yield record
+                offset += len(line)
+                number += 1
+            offset += dropped
         yield from self._salvaged(held)
 
     def head(self, size: int = 2**16) -> bytes:
@@ -112,6 +109,23 @@ class Log:
             if len(self.problems) < _NAMED_PROBLEMS:
                 self.problems.append(Problem(str(self.path), line or self.line, reason))
 
+    def _hold(
+        self, held: bytearray, line: bytes, record: Record | None, place: tuple[int, int]
+    ) -> Iterator[Record]:
+        """Take a line that did not parse, or one that follows such a line."""
+        if held and (line.startswith(b"{") or not line or len(held) + len(line) > MAX_MENDED):
+            yield from self._salvaged(held)
+        if not held:
+            self.offset, self.line = place
+        if record is not None and not held:
+            yield record
+        elif not line:
+            self.skip(f"the line is {_OVER_LIMIT}")
+        elif len(line) > MAX_MENDED:
+            self.skip("not valid JSON, and too long to mend")
+        else:
+            held += line
+
     def _salvaged(self, held: bytearray) -> Iterator[Record]:
         text = decoded(bytes(held))
         held.clear()
@@ -125,22 +139,20 @@ class Log:
                 self.skip(fault if line.endswith("\n") else "the last line is unfinished", number)
             yield from records
 
-    def _lines(self) -> Iterator[tuple[bytes, int]]:
-        """Each line and its length. A line over the limit comes back empty."""
+    def _stretches(self) -> Iterator[tuple[list[bytes], int]]:
+        """Some whole lines at a time, and how many bytes were left out of the last."""
         with self._opened(self.offset) as (raw, stream):
             unreported = 0
-            readline = stream.readline if self.plain else lambda most: _utf8(stream.readline(most))
-            while line := readline(_STEP):
-                if (length := len(line)) >= _STEP and not line.endswith(b"\n"):
-                    line, length = _long_line(line, readline)
-                yield line, length
-                if (unreported := unreported + length) > _STEP:
+            while lines := io.BytesIO(_utf8(stream.read(_STRETCH))).readlines():
+                lines[-1], dropped = _whole_line(lines[-1], stream)
+                yield lines, dropped
+                if (unreported := unreported + _STRETCH) > _STEP:
                     unreported = 0
                     self.on_progress(raw.tell())
 
     @contextmanager
     def _opened(self, offset: int) -> Iterator[tuple[BinaryIO, Any]]:
-        with self.path.open("rb", buffering=2**17) as raw, ExitStack() as wrappers:
+        with self.path.open("rb") as raw, ExitStack() as wrappers:
             stream = wrappers.enter_context(_decompressed(raw))
             encoding = sniff_encoding(stream.peek(200)[:200])[1]
             if encoding != "utf-8":
@@ -178,14 +190,15 @@ def _utf8(read: bytes | str) -> bytes:
     return read if isinstance(read, bytes) else read.encode("utf-8", "replace")
 
 
-def _long_line(start: bytes, readline: Callable[[int], bytes]) -> tuple[bytes, int]:
-    """The whole line and its length, holding no more than the limit however long it is."""
+def _whole_line(start: bytes, stream: Any) -> tuple[bytes, int]:
+    """The line that starts so, and the bytes left out of it: all, if it is over the limit."""
     line, length, piece = io.BytesIO(), 0, start
     while piece:
         if (length := length + len(piece)) <= MAX_LINE:
             line.write(piece)
-        piece = b"" if piece.endswith(b"\n") else readline(_STEP)
-    return line.getvalue() if length <= MAX_LINE else b"", length
+        piece = b"" if piece.endswith(b"\n") else _utf8(stream.readline(_STEP))
+    kept = shortened(line.getvalue()) if length <= MAX_LINE else b""
+    return kept, length - len(kept)
 
 
 def _exact(line: bytes) -> Record | None:
@@ -202,10 +215,11 @@ def _pruning(shape: Shape) -> Callable[[bytes], Record | None]:
     import msgspec
 
     def typed(fields: Shape) -> Any:
-        types: Mapping[str, Any] = dict(
-            (name, Any) if isinstance(name, str) else (name[0], typed(name[1]) | str | list | None)
-            for name in fields
-        )
+        types = dict((name, Any) if isinstance(name, str) else nested(*name) for name in fields)
         return TypedDict("Fields", types, total=False)  # type: ignore[operator]
+
+    def nested(name: str, fields: Shape) -> tuple[str, Any]:
+        one = typed(fields) | str | None
+        return name, one | list[one]  # type: ignore[valid-type]
 
     return msgspec.json.Decoder(typed(shape) if shape else dict).decode

@@ -1,4 +1,4 @@
-"""The slow way to read JSON, for lines that a crash, a race or an editor has spoiled."""
+"""The slow way to read JSON: lines that are huge, or that a crash, race or editor has spoiled."""
 
 import json
 import re
@@ -13,6 +13,10 @@ _FILLER = re.compile("(?:[ \\t\\r\\n\0\x1a]+|\ufeff+)*+")
 _OPENING = re.compile(r'\{"(?:parentUuid|type|timestamp|id)":')
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SEARCH_BUDGET = 50_000_000
+_STRING_END = 4 * 2**20  # more than history keeps or searches of either end of any text
+_STRING = rb'(?s)"(?:[^"\\]++|\\.)*+"?'
+# Inside neither an escape, a surrogate pair nor a character.
+_SAFE_CUT = rb"(?<=[^\\])\\(?!u[dD][c-fC-F])|(?<=[^\\]{6})[^\x80-\xbf]"
 
 
 def decoded(raw: bytes) -> str:
@@ -22,6 +26,20 @@ def decoded(raw: bytes) -> str:
     except UnicodeDecodeError:
         holds_utf8 = not raw.decode("utf-8", "ignore").isascii()
         return raw.decode("utf-8" if holds_utf8 or b"\xff" in raw else "cp1252", "replace")
+
+
+def shortened(line: bytes) -> bytes:
+    """Without the middle of any huge string, which would take several times its size to decode."""
+    if len(line) <= 2 * _STRING_END:
+        return line
+    pieces, at, safe = [], 0, re.compile(_SAFE_CUT)
+    for string in re.finditer(_STRING, line):
+        head, tail = string.start() + _STRING_END, string.end() - _STRING_END
+        cut = safe.search(line, head, tail) if head < tail else None
+        if cut and (resumed := safe.search(line, tail, string.end())):
+            pieces.append(line[at : cut.start()])
+            at = resumed.start()
+    return b"".join([*pieces, line[at:]])
 
 
 def value_at(text: str, start: int = 0) -> tuple[Any, int]:

@@ -6,7 +6,7 @@ from dataclasses import fields
 from operator import attrgetter
 
 from muster.base.words import fts_text
-from muster.history import store
+from muster.history import stand_ins, store
 from muster.history.projects import Projects
 from muster.history.transcript import Batch, DraftCall, DraftTurn, digest
 
@@ -77,8 +77,8 @@ class Saver:
 
     def finish(self) -> None:
         db = self._db
-        for session in self._sessions:
-            db.execute(_ADOPT_CALLS, [session])
+        waiting = db.execute("SELECT DISTINCT session FROM calls WHERE turn IS NULL").fetchall()
+        db.executemany(_ADOPT_CALLS, [row for row in waiting if row["session"] in self._sessions])
         index_turns(db, self._turns)
         mark_changed(db, self._sessions)
         self._sessions, self._turns = set(), {}
@@ -94,6 +94,7 @@ class Saver:
             if batch.lossy or not stored["lossy"] or not batch.turns:
                 folder = stored["folder"]
             else:
+                stand_ins.set_aside(self._db, session)
                 remove_sessions(self._db, [session], ["sessions", "turns", "calls"])
         self._projects.look_at(folder, batch.remote)
         if self._projects.excluded(folder):

@@ -5,52 +5,47 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING
+from operator import itemgetter
 
 from muster.base.database import Schema, opened
 from muster.base.home import Home
 from muster.base.words import FTS_TOKENIZER
 from muster.history.turn import Action, Call, Origin, Outcome, Turn
 
-if TYPE_CHECKING:
-    from sqlite_utils import Database
-
 SCHEMA = Schema("history")
+SCHEMA.script(
+    "m001_history",
+    f"""
+    CREATE TABLE sessions (
+        session TEXT PRIMARY KEY, agent TEXT, project TEXT, folder TEXT, started TEXT, ended TEXT,
+        lossy INTEGER, revision INTEGER);
+    CREATE INDEX sessions_revision ON sessions (revision);
+    CREATE INDEX sessions_project ON sessions (project, ended);
 
+    CREATE TABLE turns (
+        n INTEGER PRIMARY KEY, position INTEGER, ordinal INTEGER, id TEXT UNIQUE, agent TEXT,
+        session TEXT, origin TEXT, at TEXT, ended TEXT, previous TEXT, project TEXT, folder TEXT,
+        model TEXT, prompt TEXT, prose TEXT);
+    CREATE INDEX turns_session ON turns (session, position);
+    CREATE INDEX turns_previous ON turns (previous);
+    CREATE INDEX turns_at ON turns (at, origin);
+    CREATE INDEX turns_project ON turns (project, at);
+    CREATE VIRTUAL TABLE turns_fts USING fts5(prompt, prose, calls, tokenize='{FTS_TOKENIZER}');
 
-@SCHEMA.step
-def m001_history(db: "Database") -> None:
-    def text(names: str) -> dict[str, type]:
-        return dict.fromkeys(names.split(), str)
+    CREATE TABLE calls (
+        n INTEGER PRIMARY KEY, exit_code INTEGER, cut INTEGER, id TEXT UNIQUE, ref TEXT, turn TEXT,
+        session TEXT, subagent TEXT, at TEXT, tool TEXT, action TEXT, outcome TEXT, shell TEXT,
+        folder TEXT, paths TEXT, command TEXT, output TEXT);
+    CREATE INDEX calls_turn ON calls (turn);
+    CREATE INDEX calls_session ON calls (session);
 
-    sessions = text("session agent project folder started ended") | {"lossy": int, "revision": int}
-    db.table("sessions").create(sessions, pk="session")
-    turns = text("id agent session origin at ended previous project folder model prompt prose")
-    db.table("turns").create({"n": int, "position": int, "ordinal": int} | turns, pk="n")
-    calls = text("id ref turn session subagent at tool action outcome shell folder paths command")
-    numbers = {"n": int, "exit_code": int, "cut": int}
-    db.table("calls").create(numbers | calls | text("output"), pk="n")
-    logs = text("path_digest stamp bookmark bytes_digest") | {"size": int}
-    db.table("logs").create(logs, pk="path_digest")
-    db.table("folders").create(text("folder project"), pk="folder")
-    db.table("history_state").create(text("name value"), pk="name")
-    for table in ("turns", "calls"):
-        db.table(table).create_index(["id"], unique=True)
-    for table, columns in (
-        ("sessions", "revision"),
-        ("sessions", "project ended"),
-        ("turns", "session position"),
-        ("turns", "previous"),
-        ("turns", "at origin"),
-        ("turns", "project at"),
-        ("calls", "turn"),
-        ("calls", "session ref"),
-    ):
-        db.table(table).create_index(columns.split())
-    db.execute(
-        "CREATE VIRTUAL TABLE turns_fts USING fts5"
-        f"(prompt, prose, calls, tokenize='{FTS_TOKENIZER}')"
-    )
+    CREATE TABLE stand_ins (id TEXT PRIMARY KEY, session TEXT, prompt TEXT, prose TEXT, heir TEXT);
+    CREATE TABLE logs (
+        path_digest TEXT PRIMARY KEY, stamp TEXT, bookmark TEXT, bytes_digest TEXT, size INTEGER);
+    CREATE TABLE folders (folder TEXT PRIMARY KEY, project TEXT);
+    CREATE TABLE history_state (name TEXT PRIMARY KEY, value TEXT);
+    """,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +71,9 @@ def history_db(home: Home, *schemas: Schema) -> AbstractContextManager[sqlite3.C
 
 
 def get_turn(db: sqlite3.Connection, turn_id: str) -> Turn | None:
-    return next(iter(_turns(db, "id = ?", [turn_id])), None)
+    """For the id of a turn that a full log has replaced, the turn that took its place."""
+    present = "id = coalesce((SELECT heir FROM stand_ins WHERE id = ?1), ?1)"
+    return next(iter(_turns(db, present, [turn_id])), None)
 
 
 def get_call(db: sqlite3.Connection, call_id: str) -> Call | None:
@@ -181,12 +178,10 @@ _OUTCOMES = {outcome.value: outcome for outcome in Outcome}
 
 def _turns(db: sqlite3.Connection, where: str, values: Sequence[object]) -> list[Turn]:
     calls: dict[str, list[Call]] = {}
-    for row in db.execute(
-        f"SELECT {_CALL}, turn FROM calls WHERE turn IN (SELECT id FROM turns WHERE {where})"
-        " ORDER BY at, n",
-        values,
-    ):
-        calls.setdefault(row["turn"], []).append(_call(row))
+    made = f"SELECT {_CALL}, n, turn FROM calls WHERE turn IN (SELECT id FROM turns WHERE {where})"
+    # By `at` and `n`. SQLite would copy every output in order to sort.
+    for row in sorted(db.execute(made, values), key=itemgetter(-3, -2)):
+        calls.setdefault(row[-1], []).append(_call(row))
     lossy = "(SELECT lossy FROM sessions s WHERE s.session = turns.session) AS lossy"
     rows = db.execute(f"SELECT *, {lossy} FROM turns WHERE {where} ORDER BY position", values)
     return [_turn(row, calls.get(row["id"], ())) for row in rows]

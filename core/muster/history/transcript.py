@@ -1,9 +1,8 @@
 """What every reader writes to: it turns a stream of messages and tool calls into turns."""
 
-import re
 from _blake2 import blake2b  # hashlib would load OpenSSL, which the stop hook cannot afford
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -20,11 +19,11 @@ _SHORTEST_UNIQUE_ID = 12
 _BOOKKEEPING = frozenset(
     ["TodoWrite", "TaskUpdate", "todo_write", "write_todos", "update_plan", "task_complete"]
 )
-_USUAL_TIME = re.compile(r"2\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z").fullmatch
 _UNSETTLED = (Outcome.NO_RESULT, Outcome.BACKGROUND)
 
 
-@dataclass(slots=True)
+# Each method that a dataclass generates is paid for at every start of the stop hook.
+@dataclass(slots=True, eq=False, repr=False)
 class DraftTurn:
     id: str
     session: str
@@ -42,7 +41,7 @@ class DraftTurn:
     prose: str = ""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class DraftCall:
     id: str
     ref: str
@@ -63,7 +62,7 @@ class DraftCall:
     cut: bool = False
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Batch:
     """What has changed in a transcript since the last batch."""
 
@@ -74,7 +73,7 @@ class Batch:
     calls: list[DraftCall]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Bookmark:
     """The start of a turn, and all that a reader needs to go on from there."""
 
@@ -145,8 +144,8 @@ class Transcript:
         """The main agent's words. They close the turn, unless a call or other words follow."""
         if prose := prose.strip():
             turn = self._working()
-            prose = kept.message(prose)
-            turn.prose = kept.ends(f"{turn.prose}\n\n{prose}") if more and turn.prose else prose
+            # Redacted only in `batch`, since most words are followed by others.
+            turn.prose = kept.rough(f"{turn.prose}\n\n{prose}" if more and turn.prose else prose)
 
     def go_on(self) -> None:
         """What was said so far was not the end of this turn."""
@@ -160,7 +159,7 @@ class Transcript:
         action: Action,
         *,
         command: str = "",
-        paths: Iterable[str] = (),
+        paths: Sequence[str] = (),
         shell: str = "bash",
         folder: str = "",
         subagent: str = "",
@@ -175,18 +174,18 @@ class Transcript:
             self._repeats[ref] += 1
             scope, repeat = "", str(self._repeats[ref])
         call = DraftCall(
-            id="c" + digest(scope or owner, ref, repeat),
-            ref=ref,
-            turn=turn.id if turn else None,
-            session=turn.session if turn else self.session,
-            subagent=subagent,
-            at=turn.ended if turn and not subagent else self._now(),
-            tool=tool[:200],
-            action=action,
-            shell=shell,
-            folder=folder or self.folder,
-            paths=kept.message("\n".join(paths)),
-            command=kept.message(command),
+            "c" + digest(scope or owner, ref, repeat),
+            ref,
+            turn.id if turn else None,
+            turn.session if turn else self.session,
+            subagent,
+            turn.ended if turn and not subagent else self._now(),
+            tool[:200],
+            action,
+            shell,
+            folder or self.folder,
+            kept.message("\n".join(paths)) if paths else "",
+            kept.message(command) if command else "",
         )
         self._calls[call.id] = self.awaited[ref] = call
         self._awaited_since[ref] = self.messages
@@ -215,6 +214,8 @@ class Transcript:
         self.turn = self.previous = self._woken = None
 
     def batch(self) -> Batch:
+        for turn in self._turns.values():
+            turn.prose = kept.message(turn.prose)
         turns = [turn for turn in self._turns.values() if turn.session not in self._own_calls]
         calls = [call for call in self._calls.values() if call.session not in self._own_calls]
         self._turns, self._calls = {}, {}
@@ -242,7 +243,8 @@ class Transcript:
         if turn is None or self._woken:
             key, label = self._woken or (self.opening or self.session, "")
             turn = self._begin(f"{key} unprompted", label, Origin.MACHINE)
-        turn.ended = max(turn.ended, self._now())
+        if (now := self._now()) > turn.ended:
+            turn.ended = now
         turn.model = self.model
         self._turns[turn.id] = turn
         return turn
@@ -260,7 +262,8 @@ class Transcript:
 
 def _stamp(time: object) -> str:
     try:
-        if isinstance(time, str) and _USUAL_TIME(time):
+        # Nearly all are spelled 2026-01-31T09:00:00.000Z, and need only be checked.
+        if isinstance(time, str) and time[23:] == "Z" and time[0] + time[4:20:3] == "2--T::.":
             datetime.fromisoformat(time)
             return f"{time[:-1]}+00:00"
         if isinstance(time, int | float):

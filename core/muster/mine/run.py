@@ -11,7 +11,7 @@ from pathlib import Path
 from muster.base.home import Home
 from muster.base.hook_log import waiting
 from muster.base.locks import locked
-from muster.history import store
+from muster.history import stand_ins, store
 from muster.history.importer import Progress, import_logs
 from muster.history.log import Problem
 from muster.history.projects import Projects
@@ -45,6 +45,10 @@ def mine(home: Home, paths: Sequence[Path] = (), progress: Progress | None = Non
     """With paths, only those files and folders are read. What is imported stays, come what may."""
     with locked(home, "import", wait=WAIT_SECONDS), store.history_db(home) as db:
         run = import_logs(home, db, paths, forgotten_ids(home), _stretch(progress, 0, 600))
+        if stand_ins.waiting(db):
+            from muster.mine.heirs import pass_on_judgements
+
+            pass_on_judgements(home, db)
         from_hooks = take_in_hook_log(home)
         inputs = _inputs(home, db)
         if from_hooks or store.recall(db, "examined") != inputs:

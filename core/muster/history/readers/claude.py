@@ -7,18 +7,23 @@ from pathlib import PureWindowsPath
 from muster.history import kept
 from muster.history.log import Shape
 from muster.history.readers.fields import joined, last_number, table, tables, tagged, text, without
-from muster.history.readers.tools import add_call
+from muster.history.readers.tools import ARGUMENTS, add_call
 from muster.history.salvage import Record
 from muster.history.transcript import DraftCall, Transcript
 from muster.history.turn import Action, Origin, Outcome
 
 NAMED = r"/projects/[^/]+/([^/]+/subagents/(.+/)?agent-)?[^/]+\.jsonl$"
 
+_BLOCK: Shape = (
+    *("type", "text", "id", "name", "tool_use_id", "is_error"),
+    ("input", ARGUMENTS),
+    ("content", ("text",)),
+)
 _SHAPE: Shape = (
     *("type", "uuid", "parentUuid", "sessionId", "timestamp", "cwd", "version", "agentId"),
     *("isSidechain", "isMeta", "isCompactSummary", "isApiErrorMessage", "origin"),
     *("toolDenialKind", "toolCallEnded", "operation", "reason", "content", "commandUuid"),
-    ("message", ("id", "model", "content")),
+    ("message", ("id", "model", ("content", _BLOCK))),
     ("attachment", ("type", "prompt", "commandMode", "origin", "source_uuid", "isMeta")),
     (
         "toolUseResult",
@@ -226,7 +231,7 @@ class _Reading:
 
 def _background_task(call: DraftCall, output: str) -> str:
     """A subagent's file has no `toolUseResult` to say so."""
-    if call.action is not Action.RUN:
+    if call.action is not Action.RUN or not output.startswith("Command "):
         return ""
     started = re.match(r"Command [^\n]{0,80}background[^\n]{0,20}ID: (\w+)", output)
     return started[1] if started else ""

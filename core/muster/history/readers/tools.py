@@ -3,6 +3,7 @@
 import re
 
 from muster.history.readers.fields import table, text
+from muster.history.salvage import Record
 from muster.history.transcript import DraftCall, Transcript
 from muster.history.turn import Action
 
@@ -22,6 +23,9 @@ _NAMES = {
 }
 _ACTIONS = {name: action for action, names in _NAMES.items() for name in names.split()}
 _PATH_KEYS = ("file_path", "path", "notebook_path", "absolute_path", "filePath", "target_file")
+ARGUMENTS = ("command", "input", "patch", *_PATH_KEYS)
+"""All that `add_call` looks at."""
+
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
 
 
@@ -51,9 +55,16 @@ def add_call(
     elif tool == "apply_patch":
         paths = patched_paths(text(given.get("input") or given.get("patch") or arguments))
     else:
-        paths = [path for key in _PATH_KEYS if key in given and (path := text(given[key]))][:1]
+        paths = _first_path(given)
         if given.get("command") == "view":
             action = Action.READ
     return talk.call(
         ref, tool, action, command=command, paths=paths, shell=shell, subagent=subagent, scope=scope
     )
+
+
+def _first_path(arguments: Record) -> list[str]:
+    for key in _PATH_KEYS:
+        if key in arguments and (path := text(arguments[key])):
+            return [path]
+    return []
