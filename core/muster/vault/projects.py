@@ -1,20 +1,15 @@
 """The notes that belong to a project that agents work on."""
 
-from muster.base.home import Home
 from muster.base.project import project_name
 from muster.vault.catalog import Catalog
 from muster.vault.entry import Entry
 from muster.vault.ties import repository_of, slug
 
 
-def is_about(home: Home, entry: Entry, key: str) -> bool:
-    return (tied := entry.tie) is not None and tied.holds(home.user, key)
-
-
 def notes_of(catalog: Catalog, project: str) -> list[Entry]:
     """By `repo:`, or else by name. `project` is a key, or only a name, as in an inbox line."""
     home, name = catalog.vault.home, slug(project_name(project))
-    found = [entry for entry in catalog.managed if is_about(home, entry, project)]
+    found = [e for e in catalog.managed if (tied := e.tie) and tied.holds(home.user, project)]
     if "/" not in project:
         found += [
             entry

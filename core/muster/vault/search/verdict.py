@@ -10,7 +10,7 @@ from muster.vault.search.terms import Term
 # Support is the share of the question that the best line holds. A word that the whole vault lacks
 # tells against an answer more than one that is merely elsewhere, and a name more again.
 FOUND_SUPPORT, WEAK_SUPPORT = 0.62, 0.39
-MISSING_COST, MISSING_NAME_COST = 0.15, 0.25
+MISSING_COST, MISSING_NAME_COST = 0.15, 0.3
 # In fewer lines than this, even an everyday word may be missing, so rarity says little.
 TINY_VAULT = 200
 
