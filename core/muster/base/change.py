@@ -4,9 +4,8 @@ import os
 import stat
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import AnyStr
+from typing import AnyStr, NamedTuple
 
 from muster.base.errors import MusterError, explain
 
@@ -19,8 +18,7 @@ class FileMovedOn(MusterError):
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(NamedTuple):
     """Make one with `Document.edited`. None stands for a file that does not exist."""
 
     path: Path

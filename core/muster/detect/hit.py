@@ -1,13 +1,11 @@
 """What a detector reports."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Side = Literal["prose", "reply"]
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
+class Hit(NamedTuple):
     detector: str
     side: Side
     """Whether the match is in the agent's prose or in the person's reply."""

@@ -14,7 +14,7 @@ _FOLDED = dict(
         strict=True,
     )
 )
-_FOLDABLE = re.compile(f"[{''.join(_FOLDED)}]")
+_FOLDABLE = f"[{''.join(_FOLDED)}]"
 _FENCE = r"(?m)^[ \t]*(?:```|~~~)[`~]*(.*)|```[ \t]*$"
 _JSON = r'\s*(?:\{\s*"|\[\s*[{"])'
 _MARKER = re.compile(r"[\s#|•+-]*(?:\d{1,2}[.)]\s+)?[^\w✅✓✔☑❌\[/<>\"{$]*")
@@ -41,7 +41,7 @@ def fold(text: str) -> str:
         return text.lower()
     # İ is the one letter that lower() makes two of. A lone surrogate cannot be encoded for RE2.
     lowered = text.replace("İ", "i").lower().encode(errors="replace").decode()
-    return _FOLDABLE.sub(lambda letter: _FOLDED[letter[0]], lowered)
+    return re.sub(_FOLDABLE, lambda letter: _FOLDED[letter[0]], lowered)
 
 
 def sentences(text: str, *, long_quote: int) -> list[Sentence]:
@@ -81,7 +81,7 @@ def _blocks(text: str, in_fence: bool) -> Iterator[tuple[int, int]]:
     if "```" not in text and "~~~" not in text:
         return
     opened = 0 if in_fence else None
-    for fence in re.finditer(_FENCE, text) if "```" in text or "~~~" in text else ():
+    for fence in re.finditer(_FENCE, text):
         language = (fence[1] or "").strip()
         if "```" in language:
             yield fence.span()

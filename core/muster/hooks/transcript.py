@@ -9,7 +9,7 @@ from muster.history.turn import Turn
 from muster.hooks.event import Event
 
 # Read from the end, so that a hook costs the same however long the session has been.
-_EVIDENCE_BYTES = 600_000
+_EVIDENCE_BYTES = 500_000
 _LAST_WORDS_BYTES = (30_000, 300_000)
 _POLLS = 10
 _POLL_SECONDS = 0.05
