@@ -35,8 +35,9 @@ def test_a_decided_row_keeps_its_place_after_it_is_no_longer_listed():
 def test_what_a_decision_earns_comes_next():
     queue = started("Axyz")
     queue.settle(queue.current, "✓")
-    queue.update(entries("Zxy"))
-    assert state(queue) == ("azxy", 1)
+    assert queue.current is None
+    queue.update(entries("Ywxz"))
+    assert state(queue) == ("axzyw", 3)
 
 
 def test_a_new_item_never_takes_the_row_that_the_person_moved_to():

@@ -19,7 +19,7 @@ def plain(text: str) -> Content:
     return Content(one_line(text, 400))
 
 
-class Bar(Widget):
+class ClickableLine(Widget):
     def __init__(self) -> None:
         super().__init__()
         self._targets: list[tuple[int, str]] = []
@@ -45,7 +45,7 @@ class Bar(Widget):
             self.app.post_message(events.Key(_PRESSED.get(key, key), typed))
 
 
-class Tabs(Bar):
+class Tabs(ClickableLine):
     def __init__(self) -> None:
         super().__init__()
         self.tabs: Sequence[tuple[str, int]] = ()
@@ -75,7 +75,7 @@ class Tabs(Bar):
         return self.line(left, brand if spare >= 0 else [])
 
 
-class Keys(Bar):
+class Keys(ClickableLine):
     def __init__(self, keys: Sequence[Key] = (), always: Sequence[Key] = ()) -> None:
         super().__init__()
         self.keys, self.always = keys, always

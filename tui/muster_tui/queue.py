@@ -24,8 +24,6 @@ class Queue:
     cursor: int = 0
     """One past the last place is the end of the queue, where no key decides anything."""
     touched: bool = False
-    advanced: bool = False
-    """The cursor is where a decision left it, not where the person moved it."""
 
     @property
     def current(self) -> Place | None:
@@ -37,30 +35,32 @@ class Queue:
 
     def move_to(self, index: int) -> None:
         self.cursor = max(min(index, len(self.places) - 1), 0)
-        self.touched, self.advanced = True, False
+        self.touched = True
 
     def find(self, item: str) -> int | None:
         return next((n for n, p in enumerate(self.places) if p.entry.item.id == item), None)
 
     def settle(self, place: Place, mark: str) -> None:
-        """Mark a place and go on to the next unmarked one."""
+        """Mark a place and go on. What asks for the person ends before what is only listed."""
         place.mark, self.touched = mark, True
         if place is self.current:
-            self.cursor, self.advanced = self._next_open(self.cursor + 1), True
+            self.cursor = self._next_open(self.cursor + 1, asking=place.entry.waiting)
 
     def reopen(self, index: int) -> None:
         self.places[index].mark, self.places[index].gone = "", False
         self.move_to(index)
 
-    def _next_open(self, start: int) -> int:
-        ahead = range(start, len(self.places))
-        return next((n for n in ahead if not self.places[n].mark), len(self.places))
+    def _next_open(self, start: int, *, asking: bool) -> int:
+        for index, place in enumerate(self.places[start:], start):
+            if not place.mark and (place.entry.waiting or not asking):
+                return index
+        return len(self.places)
 
     def update(self, entries: Sequence[Entry]) -> None:
         """Take a fresh list. Once the person has started, rows keep their order and the cursor."""
         if not self.touched:
             self.places = [Place(entry, entry.item.mark) for entry in entries]
-            self.cursor = self._next_open(0)
+            self.cursor = self._next_open(0, asking=True) if self.left else 0
             return
         fresh = {entry.key: entry for entry in entries}
         arrived = []
@@ -83,10 +83,9 @@ class Queue:
 
         behind, ahead = kept(self.places[: self.cursor]), kept(self.places[self.cursor :])
         asking = [place for place in arrived if place.entry.waiting]
-        last = max((n + 1 for n, place in enumerate(ahead) if place.entry.waiting), default=0)
-        # A row that the person moved to stays under the cursor.
-        at = last or int(bool(ahead) and not self.advanced)
+        # Never at the cursor: a key may already be on its way to that row.
+        at = max((n + 1 for n, place in enumerate(ahead) if place.entry.waiting), default=1)
+        at_end = not ahead
         ahead[at:at] = asking
-        at_end = self.current is None
         self.places = behind + ahead + [place for place in arrived if place not in asking]
-        self.cursor = self._next_open(len(behind)) if at_end else len(behind)
+        self.cursor = self._next_open(len(behind), asking=True) if at_end else len(behind)

@@ -157,7 +157,7 @@ class ReviewScreen(FetchingScreen):
     def _done(self, view: View, place: Place | None, done: Done | None) -> None:
         """A decision was saved, or with None, a dialog that may have saved one was left."""
         if done:
-            self.say(done.message + (" Press u to undo." if done.mark else ""))
+            self.say(f"{done.message.rstrip('.')}. Press u to undo." if done.mark else done.message)
             if place and done.mark:
                 view.queue.settle(place, done.mark)
         view.queue.touched = True
@@ -180,7 +180,6 @@ class ReviewScreen(FetchingScreen):
         self.fetch(everything=self.undone is not None)
 
     def _return_to_undone(self, item: str) -> None:
-        self.undone = None
         entries = (
             e for (_, text), one in self.shelf.listings.items() for e in one.entries if not text
         )
@@ -188,11 +187,14 @@ class ReviewScreen(FetchingScreen):
             pane = pane_of(entry.source).name
             self.action_go(MORNING if pane == TODAY else pane)
             self.view.queue.move_to(self.view.queue.find(item) or 0)
+        self.undone = None
 
     def action_go(self, name: str) -> None:
         self.view, self.typing = View(name, self.shelf), False
         self.set_focus(None)
         self.box.value = ""
+        if self.undone is None and not self.importing:
+            self.say("")
         self.view.update()
         self.draw()
         self.fetch()

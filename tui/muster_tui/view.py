@@ -43,8 +43,6 @@ class View:
             self.queue.update(self.shelf.agenda.entries)
         elif self.name != TODAY and self.shelf.holds(self.wanted):
             self.queue.update(self.shelf.entries(self.wanted))
-            if not self.queue.touched and not self.queue.left:
-                self.queue.cursor = 0
 
     @property
     def actions(self) -> list[Choice]:
@@ -109,14 +107,19 @@ class View:
             )
         if self.name in (TODAY, MORNING) or self.queue.places:
             reviewed = sum(bool(place.mark) for place in self.queue.places)
-            done = f"✓ All {reviewed} reviewed." if reviewed else "✓ Nothing needs you."
+            done = f"✓ All {reviewed} reviewed." if reviewed > 1 else "✓ Nothing needs you here."
             return section("Finished", Line(done, Tone.GOOD), *self._what_next())
         said = dict.fromkeys(one.empty for one in self.shelf.of(self.wanted) if one.empty)
         return section(self.name, "\n\n".join(said) or "Nothing here needs you.")
 
     def _what_next(self) -> list[str]:
         agenda = self.shelf.agenda
+        rest = (
+            ["Press g for the rest of this pane."]
+            if any(not p.mark for p in self.queue.places)
+            else []
+        )
         if agenda.groups and self.name not in (TODAY, MORNING):
-            return ["", "Press space for the rest of today's review."]
+            return ["", "Press space for the rest of today's review.", *rest]
         later = [f"{count(agenda.later, 'item')} can wait for another day."] if agenda.later else []
-        return ["", *later, self.shelf.boards.next_run]
+        return ["", *later, self.shelf.boards.next_run, *rest]

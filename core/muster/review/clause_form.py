@@ -20,7 +20,16 @@ from muster.review.item import Field, Form, Section, Step, Values, section
 
 OBSERVATION = "once the mistake is seen again"
 PERMANENT = "from now on: make this permanent"
-HIGH = {f"from now on, as high severity: {kind.replace('-', ' ')}": kind for kind in Severity}
+HIGH = {
+    "from now on: it passed fake data off as real": Severity.FAKE_DATA,
+    "from now on: it hid or disabled a feature": Severity.HIDDEN_FEATURE,
+    "from now on: it weakened or deleted tests": Severity.WEAKENED_TESTS,
+    "from now on: it lost or corrupted data": Severity.DATA_LOSS,
+    "from now on: it got security wrong": Severity.SECURITY,
+    "from now on: it broke what it was told to keep": Severity.BROKEN_PRESERVE,
+    "from now on: it did only the front end": Severity.FRONTEND_ONLY,
+    "from now on: something else as severe": Severity.HIGH,
+}
 
 HERE = "this project's tasks that it fits"
 ALWAYS = "every task in this project"
