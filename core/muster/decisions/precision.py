@@ -44,7 +44,7 @@ class Share:
         if not self.of:
             return "0 of 0"
         low, high = self.interval
-        return f"{self.count:,} of {self.of:,}: {self.count / self.of:.0%} ({low * 100:.0f}-{high:.0%})"
+        return f"{self.count:,} of {self.of:,}: {self.rate:.0%} ({low * 100:.0f}-{high:.0%})"
 
 
 @dataclass(frozen=True, slots=True)
