@@ -6,9 +6,11 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from muster.base.errors import MusterError
 from muster.base.home import machine_name
 from muster.decisions.precision import Judgement, label_answer
 from muster.decisions.record import decide
+from muster.mine.export import export
 from support.logs import Log
 
 PAGE = Path(__file__).parents[2] / "docs" / "privacy.md"
@@ -56,3 +58,13 @@ def test_an_earlier_export_is_replaced_but_no_other_file(muster, turns, tmp_path
     (tmp_path / "labels.csv").write_text("name,street\n")
     assert "not an earlier export" in muster("export", tmp_path, "--format", "csv", code=1).stderr
     assert (tmp_path / "labels.csv").read_text() == "name,street\n"
+
+
+def test_an_export_that_fails_leaves_the_earlier_one_as_it_was(home, muster, turns, tmp_path):
+    muster("export", folder := tmp_path / "out")
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    Log(home, "s2").user("more").mine()
+    home.decisions_db.write_bytes(b"damaged" * 100)
+    with pytest.raises(MusterError, match="damaged"):
+        export(home, folder)
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before

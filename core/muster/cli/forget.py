@@ -55,12 +55,12 @@ def _forget(home: Home, plan: Plan, *, yes: bool, as_json: bool) -> None:
     delete_unfinished(home)
     if as_json:
         say_json(done)
-    else:
+    elif not done.not_cleaned:
         say(f"Forgot {what}.")
     if done.not_cleaned:
         reasons = "".join(f"\n  {path}: {reason}" for path, reason in done.not_cleaned.items())
         raise MusterError(
-            f"It may remain in:{reasons}",
+            f"It will not be imported again, but may remain in:{reasons}",
             hint="Mend the cause and run this again, or delete a damaged copy yourself.",
         )
 

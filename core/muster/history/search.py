@@ -71,6 +71,13 @@ def sessions_named(db: sqlite3.Connection, typed: str) -> set[str]:
     return {session for (session,) in rows}
 
 
+def sessions_among(ids: set[str], typed: str) -> set[str]:
+    """The same among ids that are not stored."""
+    typed = typed.strip()
+    started = {id for id in ids if len(typed) >= _SHORTEST_ID and id.startswith(typed.lower())}
+    return ids & {typed} or started
+
+
 def one_session(found: set[str], typed: str) -> str:
     if not found:
         raise MusterError(

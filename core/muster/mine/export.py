@@ -43,18 +43,25 @@ class Exported:
 
 
 def export(home: Home, folder: Path, form: Format = "jsonl", machine: str = "") -> list[Exported]:
-    """A file for each table, each whole or not at all. An earlier export there is replaced."""
+    """A file for each table. An earlier export there is replaced only when all are written."""
     paths = {table: folder / f"{table}.{form}" for table in (*_STORED, "labels")}
     for path in paths.values():
         _refuse_to_replace_another_file(path)
     private_folder(folder)
     machine, written = machine or machine_name(), []
-    with findings_db(home) as db:
-        db.execute("BEGIN")  # one view of all tables, even while an import runs
-        for table, names in _STORED.items():
-            rows = _stored(db, table, names.split())
-            written.append(_write(paths[table], machine, names.split(), rows))
-    return [*written, _write(paths["labels"], machine, _LABEL_COLUMNS, _labels(home))]
+    try:
+        with findings_db(home) as db:
+            db.execute("BEGIN")  # one view of all tables, even while an import runs
+            for table, names in _STORED.items():
+                rows = _stored(db, table, names.split())
+                written.append(_write(paths[table], machine, names.split(), rows))
+        written.append(_write(paths["labels"], machine, _LABEL_COLUMNS, _labels(home)))
+        for path in paths.values():
+            _draft(path).replace(path)
+    finally:
+        for path in paths.values():
+            _draft(path).unlink(missing_ok=True)
+    return written
 
 
 def _stored(db: sqlite3.Connection, table: str, columns: list[str]) -> Iterator[list[object]]:
@@ -85,20 +92,21 @@ def _refuse_to_replace_another_file(path: Path) -> None:
     )
 
 
+def _draft(path: Path) -> Path:
+    return path.with_name(f".{path.name}.{os.getpid()}.draft")
+
+
 def _write(path: Path, machine: str, columns: list[str], rows: Rows) -> Exported:
-    draft, as_csv = path.with_name(f".{path.name}.{os.getpid()}.draft"), path.suffix == ".csv"
+    draft, as_csv = _draft(path), path.suffix == ".csv"
     try:
         draft.touch(mode=0o600)
         # Without the byte-order mark, Excel reads UTF-8 as the local code page.
         with draft.open("w", encoding="utf-8-sig" if as_csv else "utf-8", newline="") as out:
             write = _write_csv if as_csv else _write_jsonl
             count = write(out, ["machine", *columns], ((machine, *row) for row in rows))
-        draft.replace(path)
     except OSError as error:
         error.filename = str(path)
         raise
-    finally:
-        draft.unlink(missing_ok=True)
     return Exported(path, count)
 
 

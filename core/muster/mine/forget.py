@@ -14,9 +14,14 @@ from muster.base.locks import locked
 from muster.detect.scan import scan
 from muster.history import last_import, saving, store
 from muster.history.projects import Projects
-from muster.history.search import one_project, one_session, sessions_named
+from muster.history.search import one_project, one_session, sessions_among, sessions_named
 from muster.history.settings import history_settings
-from muster.mine.forgotten import forgotten_projects, record_forgotten, record_unblocked
+from muster.mine.forgotten import (
+    forgotten_projects,
+    forgotten_sessions,
+    record_forgotten,
+    record_unblocked,
+)
 from muster.mine.run import WAIT_SECONDS, take_in_hook_log
 
 T = TypeVar("T")
@@ -48,7 +53,9 @@ def plan_sessions(home: Home, typed: Sequence[str], snapshots: Sequence[Path]) -
     copies = _copies(home, snapshots)
 
     def named(id: str) -> str:
-        return one_session(_gather(copies, lambda db: sessions_named(db, id)), id)
+        stored = _gather(copies, lambda db: sessions_named(db, id))
+        # One that is in no table may still be in free pages, if the last try was cut short.
+        return one_session(stored or sessions_among(forgotten_sessions(home), id), id)
 
     return Plan(frozenset(map(named, typed)), None, copies)
 

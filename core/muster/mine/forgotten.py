@@ -15,6 +15,10 @@ def forgotten_ids(home: Home) -> set[str]:
     return ids | forgotten_projects(home)
 
 
+def forgotten_sessions(home: Home) -> set[str]:
+    return set(latest(home, _SESSION))
+
+
 def forgotten_projects(home: Home) -> set[str]:
     return {key for key, said in latest(home, _PROJECT).items() if said.answer == "yes"}
 
