@@ -198,3 +198,15 @@ def test_an_excluded_session_stays_out_when_it_moves_to_another_folder(home, con
     log.folder = "/tmp"
     log.user("elsewhere").store()
     assert log.user("and more").store() == []
+
+
+@pytest.mark.parametrize("folder", ["", "C:\\temp", "a\\u0000"])
+def test_a_folder_that_cannot_be_meant_is_refused_by_name(home, configure, folder):
+    configure(f'[history]\nfolders = ["{folder}"]')
+    with pytest.raises(MusterError, match=r"config\.toml: a \[history\] folder"):
+        imported(home)
+
+
+def test_colour_codes_do_not_hide_a_secret_in_a_prompt(home):
+    (turn,) = Log(home).user("\x1b[32mDB_PASSWORD\x1b[0m=" + "walnutgrove").store()
+    assert turn.prompt == "DB_PASSWORD=[redacted]"

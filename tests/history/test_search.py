@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from muster.history import store
 from muster.history.search import search
-from support.logs import Log
+from support.logs import Log, imported, write_records
 
 
 @pytest.fixture
@@ -64,3 +64,14 @@ def test_show_prints_the_conversation_around_a_turn_as_harmless_text(muster, tur
     assert "exit 7" in shown and "Connection refused" in shown and "Migrated" in shown
     assert "\x1b" not in shown and shown.count("this turn") == 1
     assert "No stored session" in muster("history", "show", "nothing", code=1).stderr
+
+
+def test_a_subagents_command_is_found_although_its_log_came_after_its_parents(home):
+    parent = Log(home).user("fix it").say("On it.")
+    parent.store()
+    used = {"type": "tool_use", "id": "1", "name": "Bash", "input": {"command": "make zeppelin"}}
+    record = {"type": "assistant", "sessionId": "s1", "isSidechain": True, "agentId": "a"}
+    write_records(parent.path.with_name("agent-a.jsonl"), record | {"message": {"content": [used]}})
+    imported(home)
+    with store.history_db(home) as db:
+        assert [found.session for found in search(db, "zeppelin")] == ["s1"]

@@ -1,7 +1,5 @@
 """`muster mine`."""
 
-import atexit
-import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +9,7 @@ import click
 
 from muster.base.home import Home
 from muster.base.text import count
+from muster.cli.collector import seldom_collecting
 from muster.cli.output import json_option, note, say, say_json
 from muster.history.importer import Progress
 from muster.history.places import places
@@ -40,7 +39,7 @@ def mine_command(paths: tuple[Path, ...], as_json: bool) -> None:
       muster mine --json
     """
     home = Home.find()
-    with _seldom_collecting(), _progress_bar() as progress:
+    with seldom_collecting(), _progress_bar() as progress:
         mined = mine(home, paths, progress)
     _warn(mined)
     if as_json:
@@ -70,23 +69,14 @@ def _warn(mined: Mined) -> None:
     for problem in mined.problems:
         note(str(problem))
     if mined.problems:
-        records = count(mined.skipped_records, "damaged record")
-        files = count(mined.unreadable_files, "unreadable file")
-        note(f"Passed over {records} and {files}; the rest was imported.")
+        faults = {
+            "damaged record": mined.skipped_records,
+            "unreadable file": mined.unreadable_files,
+        }
+        passed = " and ".join(count(number, what) for what, number in faults.items() if number)
+        note(f"Passed over {passed}; the rest was imported.")
     for agent in mined.silent:
         note(f"New {agent} logs held no message that Muster could read. Is there a newer Muster?")
-
-
-@contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """An import makes millions of objects and hardly a cycle: looking for them is time lost."""
-    usual = gc.get_threshold()
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 @contextmanager

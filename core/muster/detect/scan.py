@@ -41,7 +41,8 @@ def scan(home: Home, progress: Callable[[int, int], None] | None = None) -> None
             [int(store.recall(db, "findings.revision") or 0)],
         ).fetchall()
         for start in range(0, len(changed), SESSIONS_A_COMMIT):
-            batch, rest = changed[start:][:SESSIONS_A_COMMIT], changed[start + SESSIONS_A_COMMIT :]
+            end = start + SESSIONS_A_COMMIT
+            batch, rest = changed[start:end], changed[end : end + 1]
             with writing(db):
                 for session, _ in batch:
                     _store(db, session, list(exchanges(db, session, detectors)), versions)

@@ -1,9 +1,10 @@
 """Bringing new and changed logs into history.db. Running it again is the way to recover."""
 
 import json
+import os
 import re
 import sqlite3
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, dataclass
 from hashlib import blake2b
 from pathlib import Path
@@ -53,29 +54,33 @@ def import_logs(
     db.execute("PRAGMA cache_size=-20000")  # ids are random, so a commit touches many pages
     settings = history_settings(home)
     projects = Projects(db, settings, forgotten)
-    if _differs(db, "reading", [READING, settings.exclude]):
+    if store.recall(db, "reading") != (reading := json.dumps([READING, settings.exclude])):
         with writing(db):
             saving.read_everything_again(db)
-            store.remember(db, "reading", json.dumps([READING, settings.exclude]))
+            store.remember(db, "reading", reading)
     run = _Import(db, saving.Saver(db, projects, forgotten), progress)
-    run.read(paths or [place.path for place in places(home)], named=paths)
-    if not paths:
-        for place in places(home):
-            if not place.agent and not place.path.exists():
-                run.unreadable(str(place.path), "this folder from the settings does not exist")
-        folders = db.execute("SELECT DISTINCT folder FROM sessions WHERE folder != ''")
-        exports = (Path(folder, SPECSTORY) for (folder,) in folders if "\0" not in folder)
-        run.read([path for path in exports if path.is_absolute()], named=())
+    if paths:
+        run.read(paths, named=True)
+    else:
+        _read_usual_places(home, run)
     with writing(db):
-        if projects.learned or _differs(db, "aliases", settings.aliases):
+        aliases = json.dumps(settings.aliases)
+        if projects.learned or store.recall(db, "aliases") != aliases:
             saving.regroup(db, projects)
-            store.remember(db, "aliases", json.dumps(settings.aliases))
+            store.remember(db, "aliases", aliases)
         last_import.record(db, report := run.report())
     return report
 
 
-def _differs(db: sqlite3.Connection, name: str, value: object) -> bool:
-    return store.recall(db, name) != json.dumps(value)
+def _read_usual_places(home: Home, run: "_Import") -> None:
+    usual = places(home)
+    run.read([place.path for place in usual])
+    for place in usual:
+        if not place.agent and not place.path.exists():
+            run.unreadable(str(place.path), "this folder from the settings does not exist")
+    folders = run.db.execute("SELECT DISTINCT folder FROM sessions WHERE folder != ''")
+    exports = (Path(folder, SPECSTORY) for (folder,) in folders if "\0" not in folder)
+    run.read([path for path in exports if path.is_absolute()])
 
 
 class _Import:
@@ -93,8 +98,9 @@ class _Import:
         self.batches: list[Batch] = []
         self.finished: list[tuple[object, ...]] = []
 
-    def read(self, roots: Iterable[Path], named: Sequence[Path]) -> None:
-        asked_for = {str(path.resolve()) for path in named}
+    def read(self, roots: Sequence[Path], *, named: bool = False) -> None:
+        """A file that the person `named` is a fault if it is no log; any other is passed over."""
+        asked_for = {os.path.realpath(path) for path in roots if named}
         files = [file for file in scan(roots) if self._is_new(file)]
         jobs = [job for file in files if (job := self._job(file, file.path in asked_for))]
         jobs.sort(

@@ -37,6 +37,8 @@ compiled\s(?:successfully|with)|built\sin\s\d|^\s*finished\s|\*\*\*\s.*error|^tr
 
 
 def message(text: str) -> str:
+    if "\x1b" in text and (plain := _COLOUR.sub("", rough(text))) != without_secrets(plain):
+        text = plain  # pasted colour codes may part a secret from its name
     if len(text) <= MAX_MESSAGE:
         return text and without_secrets(text).strip()
     return ends(without_secrets(rough(text))).strip()

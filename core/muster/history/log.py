@@ -18,7 +18,7 @@ MAX_MENDED = 16 * 2**20
 """Mending a damaged record takes several times its size in memory."""
 
 _STEP = 2**20
-_STRETCH = 2**16
+_STRETCH = 2**17
 _NAMED_PROBLEMS = 20
 _OVER_LIMIT = f"over the limit of {MAX_LINE >> 20} MiB"
 # What a reader raises when a field holds another type than its agent ever wrote there.

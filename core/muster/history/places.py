@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from muster.base.errors import MusterError
 from muster.base.git import repository_root
 from muster.base.home import Home
 from muster.history.agents import agent_folder
@@ -34,4 +35,10 @@ def places(home: Home) -> list[Place]:
     ]
     if here := home.env.get("PWD"):
         found.append(Place("specstory", (repository_root(Path(here)) or Path(here)) / SPECSTORY))
-    return found + [Place("", home.expand(folder)) for folder in history_settings(home).folders]
+    folders = history_settings(home).folders
+    if not all(folder.strip() and min(folder) >= " " for folder in folders):
+        raise MusterError(
+            f"{home.settings_file}: a [history] folder is empty or has a control character",
+            hint="Write a Windows path in single quotes: 'C:\\temp\\new'.",
+        )
+    return found + [Place("", home.expand(folder)) for folder in folders]

@@ -9,9 +9,13 @@ from muster.base.words import fts_text
 from muster.history import stand_ins, store
 from muster.history.projects import Projects
 from muster.history.transcript import Batch, DraftCall, DraftTurn, digest
+from muster.history.turn import Action, Outcome
 
 _CALL_COLUMNS = [column.name for column in fields(DraftCall)]
 _call_row = attrgetter(*_CALL_COLUMNS)
+# Without these, sqlite3 gets to the same result by way of a failed look-up for every value.
+sqlite3.register_adapter(Action, str)
+sqlite3.register_adapter(Outcome, str)
 
 # A log that was cut short, or a fork's copy, never takes back an outcome that is known.
 _SAVE_CALL = f"""
@@ -35,7 +39,7 @@ _ADOPT_CALLS = """
         (SELECT id FROM turns t WHERE t.session = calls.session AND t.at <= calls.at
             ORDER BY position DESC),
         (SELECT id FROM turns t WHERE t.session = calls.session ORDER BY position))
-    WHERE turn IS NULL AND session = ?
+    WHERE turn IS NULL AND session = ? RETURNING turn
 """
 _SEARCHED_CALLS = """
     SELECT group_concat(
@@ -55,12 +59,11 @@ class Saver:
         self._forgotten = forgotten
         """Ids of sessions, and of their turns, which a fork would otherwise bring back."""
         self._sessions: set[str] = set()
-        self._turns: dict[str, None] = {}
+        self._turns: set[str] = set()
 
     def save(self, batch: Batch) -> None:
         starts: dict[str, str] = {}
-        drafts: list[DraftTurn | DraftCall] = [*batch.turns, *batch.calls]
-        for draft in drafts:
+        for draft in batch.drafts():
             starts.setdefault(draft.session, draft.folder)
         wanted = {
             session: start
@@ -73,15 +76,16 @@ class Saver:
         calls = [c for c in batch.calls if c.session in wanted and c.turn not in self._forgotten]
         self._db.executemany(_SAVE_CALL, map(_call_row, calls))
         self._sessions.update(wanted)
-        self._turns.update(dict.fromkeys(call.turn for call in calls if call.turn))
+        self._turns.update(call.turn for call in calls if call.turn)
 
     def finish(self) -> None:
         db = self._db
         waiting = db.execute("SELECT DISTINCT session FROM calls WHERE turn IS NULL").fetchall()
-        db.executemany(_ADOPT_CALLS, [row for row in waiting if row["session"] in self._sessions])
+        for session in self._sessions.intersection(session for (session,) in waiting):
+            self._turns.update(turn for (turn,) in db.execute(_ADOPT_CALLS, [session]) if turn)
         index_turns(db, self._turns)
         mark_changed(db, self._sessions)
-        self._sessions, self._turns = set(), {}
+        self._sessions, self._turns = set(), set()
 
     def _admit(self, session: str, folder: str, batch: Batch) -> str | None:
         """The folder in which the session started, or None when it is not to be stored."""
@@ -120,7 +124,7 @@ class Saver:
                 "UPDATE turns SET prompt = ?, prose = ?, ended = ?, model = ? WHERE id = ?",
                 [turn.prompt, turn.prose, turn.ended, turn.model, turn.id],
             )
-        self._turns[turn.id] = None
+        self._turns.add(turn.id)
 
     def _add_turn(self, turn: DraftTurn, batch: Batch, start: str) -> None:
         db, previous, project = self._db, turn.previous, self._projects.key(start)

@@ -44,13 +44,12 @@ def _walk(root: str, entered: set[str]) -> Iterator[File]:
         try:
             with os.scandir(folder) as entries:
                 for entry in entries:
-                    if not os.path.isdir(entry) if entry.is_symlink() else not entry.is_dir():
-                        if entry.name.lower().endswith(_SUFFIXES):
-                            yield looked_at(entry.path)
-                    elif entry.name not in _NEVER_ENTERED:
-                        folders.append(
-                            os.path.realpath(entry) if entry.is_symlink() else entry.path
-                        )
+                    linked = entry.is_symlink()
+                    is_folder = os.path.isdir(entry) if linked else entry.is_dir()
+                    if is_folder and entry.name not in _NEVER_ENTERED:
+                        folders.append(os.path.realpath(entry) if linked else entry.path)
+                    elif not is_folder and entry.name.lower().endswith(_SUFFIXES):
+                        yield looked_at(entry.path)
         except OSError as error:
             yield File(folder, refusal=error.strerror or str(error))
 

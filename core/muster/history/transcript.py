@@ -72,6 +72,9 @@ class Batch:
     turns: list[DraftTurn]
     calls: list[DraftCall]
 
+    def drafts(self) -> list[DraftTurn | DraftCall]:
+        return [*self.turns, *self.calls]
+
 
 @dataclass(slots=True, eq=False, repr=False)
 class Bookmark:
@@ -219,11 +222,11 @@ class Transcript:
         turns = [turn for turn in self._turns.values() if turn.session not in self._own_calls]
         calls = [call for call in self._calls.values() if call.session not in self._own_calls]
         self._turns, self._calls = {}, {}
+        batch = Batch(self.agent, self.lossy, self.remote, turns, calls)
         if not str(self.log.path).isprintable():  # these may come from a name that is not UTF-8
-            drafts: list[DraftTurn | DraftCall] = [*turns, *calls]
-            for draft in drafts:
+            for draft in batch.drafts():
                 draft.session, draft.folder = printable(draft.session), printable(draft.folder)
-        return Batch(self.agent, self.lossy, self.remote, turns, calls)
+        return batch
 
     def _begin(self, key: str, prompt: str, origin: Origin) -> DraftTurn:
         # The letter keeps a spreadsheet from reading an id as a number.

@@ -138,11 +138,8 @@ class _Reading:
         talk, turn_id = self.talk, self.talk.notes.get("turn", "")
         if self.subagent or said.lstrip().startswith(_INJECTED):
             return
-        said = (
-            said.partition(_REQUEST)[2]
-            if said.lstrip().startswith("#") and _REQUEST in said
-            else said
-        )
+        if said.lstrip().startswith("#") and _REQUEST in said:
+            said = said.partition(_REQUEST)[2]  # after the context that an editor added
         mid_turn = bool(turn_id) and turn_id == self.asked_in
         # Only a turn's first message has an id to go by. Any other goes by what it follows.
         anchor = turn_id if len(turn_id) > 8 and not mid_turn else talk.previous

@@ -40,7 +40,7 @@ class Calls:
         elif kind.endswith("_call"):
             tool = text(item.get("name")) or kind.removesuffix("_call")
             arguments = item.get("arguments") or item.get("input") or item.get("action")
-            ref = ref or f"{self.talk.previous} {tool} {self.talk.log.line}"
+            ref = ref or f"{self.talk.previous} {tool} {self.talk.log.line} {self.talk.time}"
             if tool == "exec" and isinstance(arguments, str):
                 self.scripts[ref] = self._script(ref, arguments)
                 return
@@ -62,10 +62,8 @@ class Calls:
         if call.action is not action:
             call.action, call.command = action, ""
         if action is Action.EDIT:
-            call.tool, call.paths = (
-                "apply_patch",
-                kept.message("\n".join(table(item.get("changes")))),
-            )
+            call.tool = "apply_patch"
+            call.paths = kept.message("\n".join(table(item.get("changes"))))
         else:
             call.tool = "exec_command" if call.tool == "exec" else call.tool
             call.command, call.shell = kept.message(command), shell

@@ -123,9 +123,8 @@ class _Reading:
         polled = self.polls.pop(call.ref, "")
         if data.get("success") is False:
             error = table(data.get("error"))
-            outcome = (
-                Outcome.DENIED if error.get("code") in ("denied", "rejected") else Outcome.FAILED
-            )
+            denied = error.get("code") in ("denied", "rejected")
+            outcome = Outcome.DENIED if denied else Outcome.FAILED
             talk.settle(call, outcome, text(error.get("message")) or output)
             return
         code = number(table(data.get("shellExecution")).get("exitCode"))
