@@ -135,5 +135,5 @@ def test_a_trend_has_a_fixed_scale_and_one_grader(home, vault, clock):
     evaluate(vault)
     evaluate(vault)
     record = read_record(vault)
-    assert (record.trend(Tier.SEARCH), record.trend(Tier.DEEP)) == ("█▄", "··")
+    assert (record.trend(Tier.SEARCH), record.trend(Tier.DEEP)) == ("▇▄", "··")
     assert [record.nights_missed(result) for result in record.results.values()] == [0, 1]

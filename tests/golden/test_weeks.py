@@ -40,7 +40,7 @@ def test_the_review_names_the_tier_and_the_cause(home, clock, muster, under_git)
     assert night() == {}
     press(golden_candidates.KIND.items(home)[0], "y")
     assert night() == {}
-    assert table() == ["index 2/2 0 0 ██", "search 2/2 0 0 ██", "deep 1/1 0 0 ██"]
+    assert table() == ["index 2/2 0 0 ▇▇", "search 2/2 0 0 ▇▇", "deep 1/1 0 0 ▇▇"]
 
     # Week 2: a fact supersedes a Now line, so a question is out of date. History passes only deep.
     muster("capture", "billing staging moved to port 9443")
@@ -56,7 +56,7 @@ def test_the_review_names_the_tier_and_the_cause(home, clock, muster, under_git)
     # Week 4: an answer expires, which is no miss and no fall.
     (expired,) = night(16).values()
     assert expired.title == "expired: When is the billing cut-over?"
-    assert table()[0] == "index 1/1 0 1 ██████"
+    assert table()[0] == "index 1/1 0 1 ▇▇▇▇▇▇"
     press(expired, "x")
 
     # Week 6: an index row rots, and nobody looks for three nights.
@@ -67,9 +67,9 @@ def test_the_review_names_the_tier_and_the_cause(home, clock, muster, under_git)
     assert f"The answer is at {WEBSITE}:8, but its index row" in shown(fall)
     assert "Fixing the footer" in shown(missed)
     assert table() == [
-        "index 0/1 0 0 ██████▁▁▁",
-        "search 2/2 0 0 ███▄█████",
-        "deep 1/1 0 0 █████████",
+        "index 0/1 0 0 ▇▇▇▇▇▇▁▁▁",
+        "search 2/2 0 0 ▇▇▇▄▇▇▇▇▇",
+        "deep 1/1 0 0 ▇▇▇▇▇▇▇▇▇",
     ]
 
     rewrite(vault, WEBSITE, "- Fixing the footer (as of 2027-01-25)\n", "")

@@ -94,5 +94,5 @@ class Keys(ClickableLine):
 
 
 def _key(key: str, label: str) -> tuple[Content, str]:
-    words = f" {one_line(label)} " if label else ""
+    words = f" {one_line(label)} " if label else " "
     return Content.assemble(" ", (key, "bold $text-accent"), words), key

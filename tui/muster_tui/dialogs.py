@@ -45,7 +45,7 @@ class Dialog(ModalScreen[None]):
         with self.frame:
             yield from self.content()
             yield self.error
-            yield Keys(self.keys(), [("esc", "Back")])
+            yield Keys(self.keys(), [("esc", "Back"), ("ctrl+q", "Quit")])
 
     def on_mount(self) -> None:
         self.call_after_refresh(setattr, self, "drawn", True)

@@ -78,7 +78,7 @@ class ReviewScreen(FetchingScreen):
         self.today.display, self.pane.display = view.name == TODAY, view.name != TODAY
         self.box.display = self.typing or bool(view.text)
         self.box.can_focus = self.typing
-        self.pane.set_class(self.typing, "-typing")
+        self.pane.set_class(self.typing and bool(view.queue.places), "-typing")
         ending = view.ending(importing=reading)
         if view.name == TODAY:
             whole = self.shelf.holds(EVERYTHING) and not (reading and self.shelf.boards.no_logs)

@@ -122,7 +122,7 @@ def store_episodes(
                 clock.stamp(run[-1].turn.ended),
                 found.get(first.id, now),
                 " ".join(x.turn.id for x in run),
-                end.turn.id if end else None,
+                end.turn.id if end and (end.turn.prose or end.turn.calls) else None,
                 any(x.refuted for x in run),
                 any(CONTRADICTED in x.hits for x in run),
                 sum(strengths),

@@ -71,7 +71,7 @@ class Record:
         """A bar a night from 0 to 100%, never rescaled. Only a full score fills the bar."""
         scores = (night.score(tier) for night in self.nights[-TREND_NIGHTS:])
         return "".join(
-            "▁▂▃▄▅▆▇█"[7 * s.passed // s.total] if s.total and not s.ungraded else "·"
+            "▁▂▃▄▅▆▇"[6 * s.passed // s.total] if s.total and not s.ungraded else "·"
             for s in scores
         )
 

@@ -151,7 +151,7 @@ def _detail(home: Home, one: Listed, concern: Concern | None) -> list[Section]:
 def _did_it_work(home: Home, record: Confirmed) -> Section:
     result, overridden = outcome(home, record), overrides.overrides(home)[record.ref]
     return section(
-        f"SINCE {clock.when(record.since).upper()}",
+        f"Since {clock.when(record.since)}",
         f"Carried into {count(result.times_carried, 'session')}, {count(overridden, 'override')}",
         *(f"{name:<28}{rate}" for name, rate in result.rates.items()),
         Line(result.reading, Tone.QUIET),

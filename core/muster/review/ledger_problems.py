@@ -32,7 +32,7 @@ def _item(home: Home, ledger: Ledger, problems: list[Problem]) -> Item:
     effect = "Nothing is written to this ledger until it is mended. " if worst.stops_writes else ""
     detail = [
         where(home, ledger),
-        section(count(len(problems), "problem").upper(), *lines),
+        section(count(len(problems), "problem"), *lines),
         section("", Line(f"{effect}Hooks still carry what you confirmed.", Tone.QUIET)),
     ]
     return Item(
