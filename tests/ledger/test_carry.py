@@ -37,6 +37,8 @@ def lesson(case):
         ("写一首关于秋天的诗", CHINESE, []),
         ("What is a migration?", MIGRATION, []),
         ("Write a blog post about our migration to Teams", MIGRATION, []),
+        ("Draft an email about the database migration", MIGRATION, []),
+        ("定时任务是什么意思", CHINESE, []),
         ("", MIGRATION, []),
     ],
 )
@@ -49,6 +51,12 @@ def test_a_request_that_says_the_when_outright_is_carried_however_plain_its_word
     assert carried("Commit what we have so far", commit) == ["L1"]
     assert carried(Task("commit it", "I tidied the walrus pen. " * 20), commit) == ["L1"]
     assert carried("Who wrote the last commit?", commit) == []
+
+
+def test_a_second_topic_is_carried_beside_a_far_stronger_first():
+    first = "The applied migration has the wrong schema: alter the database column"
+    assert carried(first, MIGRATION, MONEY) == ["L1"]
+    assert carried(f"{first}, then add VAT", MIGRATION, MONEY) == ["L1", "L2"]
 
 
 def test_at_most_five_are_carried():
@@ -103,7 +111,7 @@ def test_carry_in_holds_its_accuracy_on_the_labelled_cases():
         found = {fit.clause.ref for fit in fitting(clauses, Task(prompt["text"]))}
         right += len(found & set(prompt["relevant"]))
         wrong += len(found - {*prompt["relevant"], *prompt["acceptable"]})
-    assert right >= 18
+    assert right >= 20
     assert wrong <= 5
 
 

@@ -11,16 +11,17 @@ from muster.base.home import Home
 from muster.base.words import stem, words
 from muster.ledger.concepts import Mention, mentions, tokens
 from muster.ledger.entry import Clause, Lesson, State
-from muster.ledger.profile import Profile, distinguished, profile
+from muster.ledger.profile import Profile, distinguished, evened, profile
 from muster.ledger.touch import runs_command, touches_path
 from muster.ledger.trust import confirmed
 
 MAX_CARRIED = 5
 
 _FIELD_WEIGHTS = (1.0, 0.5, 0.4)
-_ENOUGH = 0.9
-_ONLY_ASKING = 0.5
+_ENOUGH = 0.8
+_ONLY_ASKING = 0.4
 _SHARE_OF_BEST = 0.65
+_SECOND_TOPIC = 0.8
 _MOST_OF_WHEN = 0.6
 _SHORT_WORDS = 8
 _WINDOW_WORDS = 50
@@ -32,7 +33,9 @@ _CUED, _ALWAYS = 100.0, 200.0
 _ONLY_WORDS = (
     r"(?i)\W*(?:(?:can|could) you |please )?"
     r"(?:what|which|who|where|how (?:does|is|are|many|much)|is there|explain|describe|summari[sz]e"
-    r"|tell me|remind me|walk me|解释|什么是|介绍"
+    r"|tell me|remind me|walk me|proofread|解释|什么是|介绍"
+    r"|.{0,30}(?:是什么|什么意思|什么区别|怎么说)"
+    r"|draft (?:\w+ ){1,3}(?:email|note|letter|message|reply|post)\b"
     r"|(?:write|draft) (?:\w+ ){1,3}"
     r"(?:announcement|blog|poem|haiku|limerick|essay|tweet|joke|story)\b)"
 )
@@ -110,7 +113,8 @@ class Matcher:
 
     @cached_property
     def _profiles(self) -> list[Profile]:
-        return distinguished([profile(clause.lesson, _FIELD_WEIGHTS) for clause in self.clauses])
+        lessons = (clause.lesson for clause in self.clauses)
+        return distinguished([evened(profile(lesson, _FIELD_WEIGHTS)) for lesson in lessons])
 
     def fitting(self, task: Task) -> list[Fit]:
         fits = {fit.clause.ref: fit for fit in self._by_words(task)}
@@ -126,15 +130,32 @@ class Matcher:
         if not (self.clauses and task.windows):
             return []
         # Each further window is one more chance to match by accident.
-        bar = _ENOUGH * (1 + 0.2 * math.log(len(task.windows)))
+        bar = _ENOUGH * (1 + 0.45 * math.log(len(task.windows)))
         if task.asks_for_words:  # clauses are about doing
             bar /= _ONLY_ASKING
-        fits = [
-            max((_fit(clause, about, window) for window in task.windows), key=lambda f: f.score)
-            for clause, about in zip(self.clauses, self._profiles, strict=True)
+        known = list(zip(self.clauses, self._profiles, strict=True))
+        fits = [_best_fit(clause, about, task.windows) for clause, about in known]
+        best = max(fits, key=lambda fit: fit.score)
+        topic = self._profiles[fits.index(best)]
+        # A clause far behind the best is an echo of the same words, unless other words call for it.
+        others = [[_unless_in(topic, said) for said in window] for window in task.windows]
+        return [
+            _spelt_out(fit)
+            for fit, (clause, about) in zip(fits, known, strict=True)
+            if fit.score >= max(bar, _SHARE_OF_BEST * best.score)
+            or (fit.score >= bar and _SECOND_TOPIC * _best_fit(clause, about, others).score >= bar)
+            or (fit.score > 0 and _names(task, clause))
         ]
-        bar = max(bar, _SHARE_OF_BEST * max(fit.score for fit in fits))
-        return [_spelt_out(fit) for fit in fits if fit.score >= bar or _names(task, fit.clause)]
+
+
+def _unless_in(about: Profile, mention: Mention) -> Mention:
+    """Weightless if it speaks to this lesson."""
+    taken = mention.term in about or any(f"@{name}" in about for name in mention.situations)
+    return mention._replace(weight=0.0) if taken else mention
+
+
+def _best_fit(clause: Clause, about: Profile, windows: list[list[Mention]]) -> Fit:
+    return max((_fit(clause, about, window) for window in windows), key=lambda fit: fit.score)
 
 
 def _fit(clause: Clause, about: Profile, window: list[Mention]) -> Fit:

@@ -11,6 +11,8 @@ from muster.ledger.entry import Lesson
 Profile = dict[str, float]
 """Terms, and situations with `@` before their name, each with its weight in the lesson."""
 
+_TERSE, _USUAL = 1.5, 2.8  # lengths of profiles
+
 
 @lru_cache(maxsize=1000)  # a form ranks the same entries after every keystroke
 def profile(lesson: Lesson, weights: tuple[float, float, float]) -> Profile:
@@ -23,6 +25,12 @@ def profile(lesson: Lesson, weights: tuple[float, float, float]) -> Profile:
             for situation in mention.situations:
                 squares[f"@{situation}"] += square / len(mention.situations)
     return {name: math.sqrt(square) for name, square in squares.items()}
+
+
+def evened(one: Profile) -> Profile:
+    """A wordy lesson has more ways to match by accident, and a plain one few to match at all."""
+    scale = (_USUAL / max(length(one), _TERSE)) ** 0.6
+    return {name: value * scale for name, value in one.items()}
 
 
 def distinguished(profiles: Sequence[Profile]) -> list[Profile]:
