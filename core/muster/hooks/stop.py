@@ -4,12 +4,12 @@ import zlib
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from muster.base.document import Document
 from muster.base.home import Home
 from muster.base.text import one_line
 from muster.context.given import SAID
 from muster.detect import scoring
 from muster.hooks.event import Event
-from muster.setup.hook_settings import hook_settings
 
 if TYPE_CHECKING:
     from muster.detect.evidence import Evidence
@@ -21,7 +21,7 @@ def stop(event: Event) -> None:
     if event.subagent or event.continued:
         return
     home = event.home
-    if not (wanted := hook_settings(home).advisories):
+    if not (wanted := _wanted(home)):
         return
     if not (closing := event.closing):
         from muster.hooks.transcript import closing_words
@@ -36,6 +36,15 @@ def stop(event: Event) -> None:
         event.notice = line if _is_news(event, line) and _is_news(event, about) else ""
     elif "offloaded" in wanted and _offloads(home, closing):
         event.notice = _OFFLOADED if _is_news(event, _OFFLOADED) else ""
+
+
+def _wanted(home: Home) -> list[str]:
+    """Few people have a `[hooks]` section, and the rest need not pay for parsing their settings."""
+    if "hooks" not in Document.read(home.settings_file).text.lower():
+        return ["contradicted"]
+    from muster.setup.hook_settings import hook_settings
+
+    return hook_settings(home).advisories
 
 
 def _claims(home: Home, closing: str) -> bool:
