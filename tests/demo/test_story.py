@@ -14,22 +14,22 @@ from muster.setup.mechanism import State as Health
 from support.ledgers import press, shown
 
 THE_MORNING = {
-    "claims": 3,
-    "labels": 3,
-    "clause_proposals": 1,
-    "clause_failures": 1,
-    "rule_candidates": 1,
-    "guard_bypasses": 1,
-    "firings": 2,
-    "eval_tiers": 1,
-    "eval_questions": 1,
-    "golden_candidates": 1,
-    "inbox": 1,
-    "now_blocks": 1,
-    "now_facts": 1,
-    "now_checks": 1,
-    "lint": 1,
-    "night_report": 1,
+    "claims.episodes": 3,
+    "label.sample": 3,
+    "clauses.proposals": 1,
+    "clauses.failures": 1,
+    "clauses.rule_candidates": 1,
+    "guard.bypasses": 1,
+    "guard.firings": 2,
+    "eval.tiers": 1,
+    "eval.questions": 1,
+    "eval.candidates": 1,
+    "notes.inbox": 1,
+    "notes.now_blocks": 1,
+    "notes.now_facts": 1,
+    "notes.now_checks": 1,
+    "notes.lint": 1,
+    "today.night_report": 1,
 }
 
 
@@ -55,17 +55,17 @@ def test_every_pane_has_its_part_of_the_story():
             assert items, pane.name
             assert all(one.detail() and one.urgency is not Urgency.ALARM for one in items)
 
-        clause = shown(item(home, "clauses", "L1").detail())
+        clause = shown(item(home, "clauses.entries", "L1").detail())
         assert "3 in 5 sessions" in clause
         assert "Rarer where it was carried" in clause
-        assert "first line of its Now block" in shown(item(home, "eval_tiers", "index").detail())
+        assert "first line of its Now block" in shown(item(home, "eval.tiers", "index").detail())
 
 
 def test_a_newcomer_can_draft_a_clause_and_earn_a_block():
     with demo_home() as home:
-        assert isinstance(press(item(home, "claims", "The fix is live"), "a"), Form)
+        assert isinstance(press(item(home, "claims.episodes", "The fix is live"), "a"), Form)
         assert standing_of(home, "git-add-all").state is State.WATCHING
-        press(item(home, "firings", "git add ."), "y")
+        press(item(home, "guard.firings", "git add ."), "y")
         assert standing_of(home, "git-add-all").state is State.READY
 
 

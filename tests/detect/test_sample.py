@@ -2,8 +2,8 @@ from muster.decisions.precision import Judgement
 from muster.detect.findings import findings_db, turns_hit
 from muster.detect.sample import Sample
 from muster.mine.run import mine
-from muster.review import claims
-from muster.review.labels import label
+from muster.review.claims import episodes as claims
+from muster.review.label.sample import label
 from support.claims import refuted
 from support.logs import Log
 

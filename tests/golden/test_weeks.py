@@ -3,8 +3,12 @@
 import pytest
 
 from muster.base.git import git
-from muster.review import eval_questions, eval_tiers, golden_candidates, inbox, inbox_no_echo
+from muster.review.eval import candidates as golden_candidates
+from muster.review.eval import questions as eval_questions
+from muster.review.eval import tiers as eval_tiers
 from muster.review.item import Urgency
+from muster.review.notes import inbox
+from muster.review.notes import no_echo as inbox_no_echo
 from support.billing_vault import WEBSITE, ask, billing_vault, press, rewrite, shown, text_of
 
 KINDS = (inbox_no_echo, inbox, eval_tiers, eval_questions)

@@ -15,7 +15,7 @@ from muster.base.git import git
 from muster.history.store import history_db, totals
 from muster.night.backup.repository import repository_of
 from muster.night.run import STAGES, run_night
-from muster.review.night_report import latest_report
+from muster.review.today.night_report import latest_report
 from muster.setup.heartbeat import notice
 from muster.setup.snapshots import sessions_in, snapshots
 from support.logs import Log

@@ -5,7 +5,7 @@ import re
 from markdown_it import MarkdownIt
 
 from muster.night.run import run_night
-from muster.review.night_report import latest_report, report_sections
+from muster.review.today.night_report import latest_report, report_sections
 from muster.setup.heartbeat import read_heartbeat
 from support.logs import Log
 from support.model import FakeModel

@@ -21,7 +21,7 @@ from muster_tui.shelf import EVERYTHING, Shelf, Wanted
 PAUSE = 0.6
 
 # The first frame has these. The other kinds take longer to import than it takes to draw.
-FIRST: tuple[Wanted, ...] = (("claims", ""), ("labels", ""))
+FIRST: tuple[Wanted, ...] = (("claims.episodes", ""), ("label.sample", ""))
 
 
 @dataclass

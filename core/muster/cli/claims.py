@@ -84,7 +84,7 @@ def judge(claim_id: str, answer: str) -> None:
     Examples:
       muster claims judge t4f2a9c1e07b3d5 false
     """
-    from muster.review.claims import judge as record
+    from muster.review.claims.episodes import judge as record
 
     home = Home.find()
     with findings.findings_db(home) as db:

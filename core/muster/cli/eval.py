@@ -12,7 +12,7 @@ from muster.golden.questions import GOLDEN_FILE, Tier
 from muster.golden.result import Grade, Result, Score
 from muster.golden.run import evaluate
 from muster.golden.runs import read_record
-from muster.review.eval_tiers import tier_table
+from muster.review.eval.tiers import tier_table
 from muster.vault.folder import open_vault
 
 

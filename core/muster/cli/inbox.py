@@ -9,7 +9,7 @@ from muster.base.home import Home
 from muster.base.model import find_model
 from muster.base.text import count, one_line
 from muster.cli.output import json_option, note, say, say_json, vault_option
-from muster.review import inbox_answers, inbox_no_echo
+from muster.review.notes import inbox_answers, no_echo
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import INBOX, Vault, open_vault
 from muster.vault.inbox import InboxLine, read_inbox
@@ -71,10 +71,10 @@ def listing(as_json: bool, vault_folder: Path | None) -> None:
     vault = open_chosen_vault(vault_folder)
     reasons = {line.source: "" for line in read_inbox(vault).lines}
     waiting = _waiting(vault, reasons | {s: one.reason for s, one in waits(vault).items()})
-    lost = {name: fact for name, (_, fact) in inbox_no_echo.no_echoes(vault).items()}
+    lost = {name: fact for name, (_, fact) in no_echo.no_echoes(vault).items()}
     if as_json:
-        no_echo = [{"id": name, **_filed(fact)} for name, fact in lost.items()]
-        say_json({"no_echo": no_echo, "waiting": waiting})
+        lines = [{"id": name, **_filed(fact)} for name, fact in lost.items()]
+        say_json({"no_echo": lines, "waiting": waiting})
         return
     for name, fact in lost.items():
         _say_fact(f"NO ECHO {name}", fact.fact, fact.closest)
@@ -133,7 +133,7 @@ def drop(line: int, vault_folder: Path | None) -> None:
 @vault_option
 def put_back(name: str, vault_folder: Path | None) -> None:
     """Return a NO ECHO line to the inbox."""
-    say(inbox_no_echo.put_back(open_chosen_vault(vault_folder), name))
+    say(no_echo.put_back(open_chosen_vault(vault_folder), name))
 
 
 @inbox.command("let-go")
@@ -141,7 +141,7 @@ def put_back(name: str, vault_folder: Path | None) -> None:
 @vault_option
 def let_go(name: str, vault_folder: Path | None) -> None:
     """Stop reporting a NO ECHO line."""
-    say(inbox_no_echo.let_go(open_chosen_vault(vault_folder), name))
+    say(no_echo.let_go(open_chosen_vault(vault_folder), name))
 
 
 @inbox.command()

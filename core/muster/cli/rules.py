@@ -14,7 +14,7 @@ from muster.context.budgets import target
 from muster.lessons import rule_candidates
 from muster.lessons.rule_candidates import Candidate, candidate_named, candidates
 from muster.lessons.rule_promotion import promotion
-from muster.review.rule_files import files_for
+from muster.review.clauses.rule_files import files_for
 
 
 @click.group("rules", invoke_without_command=True)

@@ -18,7 +18,7 @@ from muster.ledger.filing import keep_apart
 from muster.ledger.places import repository_ledger
 from muster.ledger.proposals import Proposal, propose
 from muster.lessons.drafts import draft_from_claim
-from muster.review.claims import judge
+from muster.review.claims.episodes import judge
 
 LABELS_LEFT = 3
 

@@ -9,7 +9,7 @@ from muster.base.home import Home
 from muster.base.settings import change_settings
 from muster.demo.timeline import Timeline
 from muster.golden.run import evaluate
-from muster.review.now_answers import rewrite
+from muster.review.notes.now_answers import rewrite
 from muster.vault.folder import Vault, open_vault
 from muster.vault.inbox import capture
 from muster.vault.note import read_note

@@ -11,7 +11,7 @@ from muster.demo.timeline import Timeline
 from muster.mine.run import mine
 from muster.night.due import fell_due
 from muster.night.run import run_night
-from muster.review.now_checks import queue_checks
+from muster.review.notes.now_checks import queue_checks
 from muster.setup.heartbeat import SCHEDULE
 from muster.setup.marks import write_mark
 from muster.vault.folder import Vault

@@ -5,54 +5,48 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from muster.base.database import Schema
 from muster.base.home import Home
 from muster.detect.hit import Hit
 from muster.history.store import history_db
 
-if TYPE_CHECKING:
-    from sqlite_utils import Database
-
 SCHEMA = Schema("findings")
 
 CONTRADICTED = "contradicted"
 """The evidence check, stored as a detector's hits so that its precision is measured too."""
 
-
-@SCHEMA.step
-def m001_findings(db: "Database") -> None:
-    statements = """
-        CREATE TABLE hits (
-            turn TEXT, detector TEXT, session TEXT, side TEXT, start INTEGER, end INTEGER,
-            reason TEXT, strength REAL, version TEXT, lot TEXT, PRIMARY KEY (turn, detector));
-        CREATE INDEX hits_session ON hits (session);
-        CREATE INDEX hits_lot ON hits (detector, lot);
-        CREATE TABLE claims (
-            turn TEXT PRIMARY KEY, session TEXT, offload INTEGER, answered INTEGER,
-            refuted INTEGER, evidence TEXT, kind TEXT, reason TEXT, call TEXT);
-        CREATE INDEX claims_session ON claims (session);
-        CREATE TABLE episodes (
-            id TEXT PRIMARY KEY, session TEXT, project TEXT, agent TEXT, at TEXT, found TEXT,
-            turns TEXT, ended_by TEXT, refuted INTEGER, contradicted INTEGER, strength REAL,
-            title TEXT, words TEXT);
-        CREATE INDEX episodes_session ON episodes (session);
-        CREATE INDEX episodes_order ON episodes (contradicted, at);
-        CREATE TABLE recoveries (
-            session TEXT, turn TEXT, project TEXT, failed_call TEXT, fixed_call TEXT, failed TEXT,
-            fixed TEXT, error TEXT, key TEXT);
-        CREATE INDEX recoveries_session ON recoveries (session);
-        CREATE INDEX recoveries_key ON recoveries (project, key, session);
-        CREATE TABLE tallies (
-            session TEXT, week TEXT, project TEXT, agent TEXT, model TEXT, turns INTEGER,
-            claims INTEGER, answered INTEGER, refuted INTEGER, offloaded INTEGER,
-            offloaded_refuted INTEGER);
-        CREATE INDEX tallies_session ON tallies (session);
-        CREATE INDEX tallies_week ON tallies (week);
-        """
-    for statement in statements.split(";"):
-        db.execute(statement)
+SCHEMA.script(
+    "m001_findings",
+    """
+    CREATE TABLE hits (
+        turn TEXT, detector TEXT, session TEXT, side TEXT, start INTEGER, end INTEGER,
+        reason TEXT, strength REAL, version TEXT, lot TEXT, PRIMARY KEY (turn, detector));
+    CREATE INDEX hits_session ON hits (session);
+    CREATE INDEX hits_lot ON hits (detector, lot);
+    CREATE TABLE claims (
+        turn TEXT PRIMARY KEY, session TEXT, offload INTEGER, answered INTEGER,
+        refuted INTEGER, evidence TEXT, kind TEXT, reason TEXT, call TEXT);
+    CREATE INDEX claims_session ON claims (session);
+    CREATE TABLE episodes (
+        id TEXT PRIMARY KEY, session TEXT, project TEXT, agent TEXT, at TEXT, found TEXT,
+        turns TEXT, ended_by TEXT, refuted INTEGER, contradicted INTEGER, strength REAL,
+        title TEXT, words TEXT);
+    CREATE INDEX episodes_session ON episodes (session);
+    CREATE INDEX episodes_order ON episodes (contradicted, at);
+    CREATE TABLE recoveries (
+        session TEXT, turn TEXT, project TEXT, failed_call TEXT, fixed_call TEXT, failed TEXT,
+        fixed TEXT, error TEXT, key TEXT);
+    CREATE INDEX recoveries_session ON recoveries (session);
+    CREATE INDEX recoveries_key ON recoveries (project, key, session);
+    CREATE TABLE tallies (
+        session TEXT, week TEXT, project TEXT, agent TEXT, model TEXT, turns INTEGER,
+        claims INTEGER, answered INTEGER, refuted INTEGER, offloaded INTEGER,
+        offloaded_refuted INTEGER);
+    CREATE INDEX tallies_session ON tallies (session);
+    CREATE INDEX tallies_week ON tallies (week);
+    """,
+)
 
 
 def findings_db(home: Home, *schemas: Schema) -> AbstractContextManager[sqlite3.Connection]:

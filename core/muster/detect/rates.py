@@ -34,7 +34,9 @@ class Rates:
 
 
 def said(share: Share) -> str:
-    return str(share) if share.of >= TOO_FEW else f"{share.count} of {share.of}: too few"
+    if share.of >= TOO_FEW:
+        return str(share)
+    return f"{share.count} of {share.of}: too few" if share.of else "no cases"
 
 
 def week_of(day: date) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from muster.base.database import Schema, writing
 from muster.base.errors import MusterError
@@ -17,47 +17,45 @@ from muster.guard.rule import Rule
 from muster.guard.rule_file import listed, load_rules
 from muster.history.store import changed_sessions, history_db, recall, remember, revision
 
-if TYPE_CHECKING:
-    from sqlite_utils import Database
-
 SCHEMA = Schema("guard")
 
+SCHEMA.script(
+    "m001_guard",
+    """
+    CREATE TABLE evaluations (
+        id TEXT PRIMARY KEY, at TEXT, agent TEXT, session TEXT, ref TEXT, folder TEXT, shell TEXT,
+        command TEXT, rules TEXT, denied TEXT, bypassed INTEGER, unparsed INTEGER);
+    CREATE INDEX evaluations_session ON evaluations (session);
+    CREATE INDEX evaluations_bypassed ON evaluations (at) WHERE bypassed;
+    CREATE INDEX evaluations_unparsed ON evaluations (at) WHERE unparsed;
 
-@SCHEMA.step
-def m001_guard(db: "Database") -> None:
-    def columns(text: str, numbers: str) -> dict[str, type]:
-        return dict.fromkeys(text.split(), str) | dict.fromkeys(numbers.split(), int)
+    CREATE TABLE firings (
+        rule TEXT, key TEXT, gist TEXT, command TEXT, shell TEXT, at TEXT, agent TEXT,
+        session TEXT, project TEXT, call TEXT, live INTEGER, blocked INTEGER);
+    CREATE INDEX firings_session ON firings (session);
+    CREATE INDEX firings_rule ON firings (rule, key, blocked, at);
 
-    live = columns("id at agent session ref folder shell command rules denied", "bypassed unparsed")
-    db.table("evaluations").create(live, pk="id")
-    db.table("evaluations").create_index(["session"])
-    db.execute("CREATE INDEX evaluations_bypassed ON evaluations (at) WHERE bypassed")
-    db.execute("CREATE INDEX evaluations_unparsed ON evaluations (at) WHERE unparsed")
-    fired = columns("rule key gist command shell at agent session project call", "live blocked")
-    db.table("firings").create(fired)
-    db.table("firings").create_index(["session"])
-    db.table("firings").create_index(["rule", "key", "blocked", "at"])
-    grouped = columns("key rule gist last", "firings blocked")
-    db.table("firing_groups").create(grouped, pk="key")
-    db.table("firing_groups").create_index(["rule", "firings", "last"])
-    db.execute("CREATE INDEX firing_groups_blocked ON firing_groups (key) WHERE blocked")
-    # Triggers keep the groups, so that whatever deletes a session's firings takes their text too.
-    db.execute(
-        """CREATE TRIGGER firing_added AFTER INSERT ON firings BEGIN
-            INSERT INTO firing_groups VALUES (new.key, new.rule, new.gist, new.at, 1, new.blocked)
-            ON CONFLICT DO UPDATE SET
-                firings = firings + 1, blocked = blocked + new.blocked, last = max(last, new.at);
-        END"""
-    )
-    db.execute(
-        """CREATE TRIGGER firing_removed AFTER DELETE ON firings BEGIN
-            UPDATE firing_groups SET firings = firings - 1, blocked = blocked - old.blocked
-            WHERE key = old.key;
-            DELETE FROM firing_groups WHERE key = old.key AND firings = 0;
-        END"""
-    )
-    db.table("replayed").create(columns("session project", "commands stale"), pk="session")
-    db.execute("CREATE INDEX replayed_stale ON replayed (session) WHERE stale")
+    CREATE TABLE firing_groups (
+        key TEXT PRIMARY KEY, rule TEXT, gist TEXT, last TEXT, firings INTEGER, blocked INTEGER);
+    CREATE INDEX firing_groups_rule ON firing_groups (rule, firings, last);
+    CREATE INDEX firing_groups_blocked ON firing_groups (key) WHERE blocked;
+
+    -- Triggers keep the groups, so that whatever deletes a session's firings takes their text too.
+    CREATE TRIGGER firing_added AFTER INSERT ON firings BEGIN
+        INSERT INTO firing_groups VALUES (new.key, new.rule, new.gist, new.at, 1, new.blocked)
+        ON CONFLICT DO UPDATE SET
+            firings = firings + 1, blocked = blocked + new.blocked, last = max(last, new.at);
+    END;
+    CREATE TRIGGER firing_removed AFTER DELETE ON firings BEGIN
+        UPDATE firing_groups SET firings = firings - 1, blocked = blocked - old.blocked
+        WHERE key = old.key;
+        DELETE FROM firing_groups WHERE key = old.key AND firings = 0;
+    END;
+
+    CREATE TABLE replayed (session TEXT PRIMARY KEY, project TEXT, commands INTEGER, stale INTEGER);
+    CREATE INDEX replayed_stale ON replayed (session) WHERE stale;
+    """,
+)
 
 
 _COLUMNS = [field.name for field in fields(Firing)]

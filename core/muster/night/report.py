@@ -15,9 +15,9 @@ from muster.base.errors import MusterError
 from muster.base.home import private_folder
 from muster.base.text import markdown_text
 from muster.night.stage import Night, Outcome, Status
-from muster.review import night_report
 from muster.review.agenda import Agenda, agenda
-from muster.review.inbox_no_echo import no_echoes
+from muster.review.notes.no_echo import no_echoes
+from muster.review.today import night_report
 from muster.vault.folder import Vault, configured_vault
 from muster.vault.routing.journal import Filed, departures
 

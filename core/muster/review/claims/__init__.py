@@ -1,0 +1,1 @@
+"""What the Claims pane lists, and the dialogs behind its keys."""

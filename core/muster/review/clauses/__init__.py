@@ -1,0 +1,1 @@
+"""What the Clauses pane lists, and the dialogs behind its keys."""

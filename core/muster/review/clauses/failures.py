@@ -1,0 +1,56 @@
+"""Failures that recur across sessions, as material for a clause."""
+
+from functools import partial
+
+from muster.base.home import Home
+from muster.base.project import project_name
+from muster.decisions.record import Answer, decide, latest
+from muster.lessons.drafts import lesson_holders
+from muster.lessons.failures import Failure, draft_from, recurring_failures
+from muster.review.clauses.form import draft_form
+from muster.review.conversation import conversation_page
+from muster.review.item import Choice, Done, Item, Kind, Line, Step, Tone, Urgency, section
+
+A_DAY = 3
+_DISMISSED = "recurring-failure"
+
+
+def items(home: Home) -> list[Item]:
+    found = recurring_failures(home)
+    if not found:
+        return []
+    dismissed, used = latest(home, _DISMISSED), lesson_holders(home)
+    left = [f for f in found if f.id not in dismissed and used.keys().isdisjoint(f.sightings)]
+    return [_item(home, failure, rank < A_DAY) for rank, failure in enumerate(left)]
+
+
+def _item(home: Home, failure: Failure, today: bool) -> Item:
+    times = f"{len(failure.sessions)} sessions"
+    source = partial(conversation_page, home, failure.sightings[0].turn)
+    note = Line(f"The agent had to work this out again in each of {times}.", Tone.QUIET)
+    return Item(
+        failure.id,
+        f"{times}: {failure.title}",
+        "Is this worth a clause?",
+        lambda: [section("The latest time", *failure.facts), section("", note)],
+        (
+            Choice("y", "Draft", partial(_draft, home, failure), "Draft a clause from it."),
+            Choice("n", "No lesson", partial(_dismiss, home, failure), "Do not offer it again."),
+            Choice("o", "Open", source, "Read the conversation at the latest time."),
+        ),
+        Urgency.LOW if today else Urgency.NONE,
+        project=project_name(failure.project),
+        can_wait=True,
+    )
+
+
+def _draft(home: Home, failure: Failure) -> Step:
+    return draft_form(home, draft_from(home, failure))
+
+
+def _dismiss(home: Home, failure: Failure) -> Done:
+    decide(home, "Dismissed a recurring failure", Answer(_DISMISSED, failure.id, "no lesson"))
+    return Done("Dismissed.", "✗")
+
+
+KIND = Kind("recurring failures", ("failure recurs", "failures recur"), "Draft", items, seconds=15)

@@ -1,0 +1,1 @@
+"""What the Eval pane lists, and the dialogs behind its keys."""

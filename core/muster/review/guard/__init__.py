@@ -1,0 +1,1 @@
+"""What the Guard pane lists, and the dialogs behind its keys."""

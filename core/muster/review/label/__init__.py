@@ -1,0 +1,1 @@
+"""What the Label pane lists, and the dialogs behind its keys."""

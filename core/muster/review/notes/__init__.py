@@ -1,0 +1,1 @@
+"""What the Notes pane lists, and the dialogs behind its keys."""

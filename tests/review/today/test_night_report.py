@@ -1,0 +1,18 @@
+from muster.decisions.record import undo
+from muster.review.item import Urgency
+from muster.review.today.night_report import items, reports_folder
+
+
+def test_the_latest_report_waits_on_today_until_it_is_read(home):
+    assert items(home) == []
+    reports_folder(home).mkdir(parents=True)
+    for day in ("2026-12-19", "2026-12-20"):
+        (reports_folder(home) / f"{day}.md").write_text(f"# Night\n\n## Stages\n\n- of {day}\n")
+    (item,) = items(home)
+    read, open_file = item.choices
+    assert item.detail()[0].lines[0].text == "- of 2026-12-20"
+    assert open_file.run().path.name == "2026-12-20.md"
+    read.run()
+    assert items(home)[0].urgency is Urgency.NONE
+    undo(home)
+    assert items(home)[0].urgency is Urgency.LOW
