@@ -8,7 +8,9 @@ from muster_tui.app import MusterApp
 
 
 def muster(*arguments: str, stdin: str = "") -> str:
-    return subprocess.check_output(["muster", *arguments], input=stdin, text=True)
+    done = subprocess.run(["muster", *arguments], input=stdin, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 async def open_every_pane() -> None:

@@ -1,6 +1,7 @@
 """Write the pages that come from the code: `make docs`. A test fails when they drift."""
 
 import asyncio
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,6 +9,10 @@ import click
 
 import muster_tui.launch  # noqa: F401  (adds the app's commands)
 from muster.cli.main import muster
+from muster.demo.home import demo_home
+from muster.review.listing import Listing, load
+from muster.review.panes import PANES
+from muster_tui.app import MusterApp
 from muster_tui.keys import SHORTCUTS
 
 DOCS = Path(__file__).parent
@@ -37,9 +42,6 @@ def command_page() -> str:
 
 
 def key_page() -> str:
-    from muster.demo.home import demo_home
-    from muster.review.listing import load
-    from muster.review.panes import PANES
 
     lines = ["# Keys", "", NOTICE, "", "## Everywhere", "", "| Key | Does |", "|---|---|"]
     lines += [f"| `1`-`{len(PANES)}` | {', '.join(pane.name for pane in PANES)} |"]
@@ -50,20 +52,22 @@ def key_page() -> str:
     ]
     with demo_home() as home:
         for pane in PANES:
-            rows = {}
+            lines += ["", f"## {pane.name}", "", "| Item | Key | Does |", "|---|---|---|"]
             for listing in (load(home, kind) for kind in pane.kinds):
-                own = [choice for entry in listing.entries for choice in entry.item.choices]
-                rows |= {(c.key, c.label): c.meaning for c in (*own, *listing.actions)}
-            lines += ["", f"## {pane.name}", "", "| Key | Label | Does |", "|---|---|---|"]
-            lines += [
-                f"| `{key}` | {label} | {does} |" for (key, label), does in sorted(rows.items())
-            ]
+                lines += dict.fromkeys(key_rows(listing))
     return "\n".join(lines) + "\n"
 
 
+def key_rows(listing: Listing) -> Iterator[str]:
+    for entry in listing.entries:
+        if not entry.waiting and entry.item.mark:
+            continue
+        when = entry.kind.headline[0] if entry.waiting else "listed only"
+        yield from (f"| {when} | `{c.key}` {c.label} | {c.meaning} |" for c in entry.item.choices)
+    yield from (f"| any | `{c.key}` {c.label} | {c.meaning} |" for c in listing.actions)
+
+
 async def screenshot(keys: str) -> str:
-    from muster.demo.home import demo_home
-    from muster_tui.app import MusterApp
 
     with demo_home() as home:
         app = MusterApp(home)
@@ -72,7 +76,8 @@ async def screenshot(keys: str) -> str:
                 await pilot.pause(0.05)
             await pilot.press(*keys)
             await pilot.pause(0.2)
-            return app.export_screenshot().replace("<svg ", '<svg xml:space="preserve" ', 1)
+            svg = app.export_screenshot().replace("<svg ", '<svg xml:space="preserve" ', 1)
+    return re.sub(r"(?s)@font-face \{.*?\}\s*", "", svg)  # they would fetch fonts from the web
 
 
 PAGES = {"commands.md": command_page, "keys.md": key_page}

@@ -43,6 +43,7 @@ class Match(NamedTuple):
         start, end = self.within
         words = self.sentence.text[start:end]
         start += len(words) - len(words.lstrip(" ,:-|("))
+        end -= len(words) - len(words.rstrip())
         return self.sentence.start + start, self.sentence.start + max(end, start + 1)
 
 
