@@ -115,13 +115,15 @@ def read_bytes(path: Path, limit: int | None = None) -> bytes | None:
         raise explain(error) from error
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
     """Whole or not at all. A symlink stays a symlink, and the file keeps its permissions."""
     target = path.resolve()
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.muster")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as out:
+            if private:
+                draft.chmod(0o600)
             with suppress(FileNotFoundError):
                 draft.chmod(stat.S_IMODE(target.stat().st_mode))
             out.write(content)

@@ -50,10 +50,17 @@ class Home:
 
 
 def private_folder(path: Path) -> Path:
-    """Create a folder that only its owner can read."""
+    """Create a folder, and any missing above it, that only its owner can read."""
     if not path.is_dir():
-        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if path.parent != path:
+            private_folder(path.parent)
+        path.mkdir(mode=0o700, exist_ok=True)
     return path
+
+
+def private_file(path: str, flags: int) -> int:
+    """An `opener` for `open`: a file that it creates can be read only by its owner."""
+    return os.open(path, flags, 0o600)
 
 
 def machine_name() -> str:

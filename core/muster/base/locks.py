@@ -16,7 +16,7 @@ def locked(home: Home, name: str, *, wait: float = 60) -> Iterator[None]:
     """Hold the lock for one kind of work, such as "import", waiting at most `wait` seconds."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(private_folder(private_folder(home.data) / "locks") / f"{name}.lock")
+    lock = FileLock(private_folder(home.data / "locks") / f"{name}.lock", mode=0o600)
     try:
         lock.acquire(timeout=wait)
     except Timeout:

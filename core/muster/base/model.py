@@ -149,7 +149,8 @@ def _record(home: Home, failure: str) -> None:
     before = last_call(home)
     worked = (before and before.worked) if failure else clock.now()
     kept = {"at": clock.stamp(), "failure": failure, "worked": worked and clock.stamp(worked)}
-    write_atomically(private_folder(home.data) / "model.json", json.dumps(kept).encode())
+    path = private_folder(home.data) / "model.json"
+    write_atomically(path, json.dumps(kept).encode(), private=True)
 
 
 def _filled(home: Home, shipped: Path, values: dict[str, str]) -> str:

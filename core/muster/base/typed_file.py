@@ -54,6 +54,8 @@ def _syntax_error(document: Document, line: int, cause: str) -> MusterError:
     hints = {
         r"[“”‘’]": 'Replace the curly quotes with plain ones (").',
         r"[\xa0\u200b\u3000\ufeff]": "Retype the line: it has an invisible or no-break space.",
+        r"^\s*```": "Remove the ``` lines: they belong to the page that this was copied from.",
+        r"^\s*(//|/\*)": "Remove the comment: JSON has none, and TOML starts one with #.",
         r"^(<<<<<<<|=======|>>>>>>>)": "Resolve the merge conflict.",
         r'"[^"]*\\[^"\\]': "Double each backslash, or write the path with forward slashes.",
         r"= *(True|False|TRUE|FALSE)\b": "Write true and false in lower case.",

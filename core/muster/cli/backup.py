@@ -6,6 +6,7 @@ import click
 
 from muster.base.home import Home
 from muster.cli.output import json_option, note, say, say_json
+from muster.cli.typed_path import TypedPath
 from muster.night.backup.restore import restore as restore_home
 from muster.night.backup.run import back_up
 
@@ -42,7 +43,7 @@ def backup(anyway: bool, as_json: bool) -> None:
 @click.option("--branch", metavar="NAME", help="Default: this machine's, or the only one.")
 @click.option(
     "--snapshots",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=TypedPath(exists=True, file_okay=False, path_type=Path),
     metavar="DIR",
     help="Where history's snapshots are. Default: the folder in the restored settings.",
 )

@@ -20,6 +20,8 @@ from muster.cli.output import (
     show_changes,
     yes_option,
 )
+from muster.cli.typed_path import TypedPath
+from muster.cli.typed_text import TakesText
 from muster.context import budgets, proposals
 from muster.context.briefing import Briefing, Piece, brief
 from muster.context.sources import Sources
@@ -29,7 +31,7 @@ from muster.context.sources import Sources
 @click.option(
     "--task",
     "task_file",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=TypedPath(exists=True, dir_okay=False, path_type=Path),
     help="The prompt or issue body.",
 )
 @click.option("--explain", is_flag=True, help="Show each piece, why it loads, and its size.")
@@ -100,7 +102,7 @@ def _explain(sources: Sources, pieces: Sequence[Piece], briefing: Briefing) -> N
         say(f"Not loaded: {reason}")
 
 
-@context.command()
+@context.command(cls=TakesText)
 @click.argument("text")
 @click.option(
     "--as",
@@ -186,7 +188,7 @@ def sizes(as_json: bool) -> None:
 
 
 @context.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=TypedPath(dir_okay=False, path_type=Path))
 @yes_option
 def router(file: Path, yes: bool) -> None:
     """Add the router rule to an instruction file, such as a repository's AGENTS.md."""

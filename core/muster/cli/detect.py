@@ -10,6 +10,7 @@ from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import count
 from muster.cli.output import json_lines, json_option, note, say, say_json, say_table
+from muster.cli.typed_path import TypedPath
 from muster.detect.detectors import Detectors, load_detectors
 from muster.detect.score import MAX_FILE, Score, read_exchanges, score
 
@@ -18,7 +19,7 @@ from muster.detect.score import MAX_FILE, Score, read_exchanges, score
 @click.option(
     "--score",
     "labelled",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=TypedPath(exists=True, dir_okay=False, path_type=Path),
     metavar="FILE",
     help="Score the detectors on labelled exchanges, overall and by source.",
 )

@@ -8,11 +8,12 @@ from muster.base.git import repository_root
 from muster.base.home import Home
 from muster.base.text import count
 from muster.cli.output import json_option, note, say, say_json
+from muster.cli.typed_path import TypedPath
 from muster.mine.export import Format, export
 
 
 @click.command("export")
-@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("folder", type=TypedPath(file_okay=False, path_type=Path))
 @click.option(
     "--format",
     "form",

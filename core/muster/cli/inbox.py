@@ -97,7 +97,8 @@ def file(line: int, owner: str, replace: int | None, vault_folder: Path | None) 
     vault, old = open_chosen_vault(vault_folder), None
     if replace is not None:
         target = read_note(vault, read_catalog(vault).find(owner).file)
-        if not 1 <= replace <= len(now := target.section_lines(NOW)):
+        now = target.section_lines(NOW)
+        if not 1 <= replace <= len(now):
             message = f"The Now block of {target.file} has {count(len(now), 'line')}"
             raise MusterError(message, hint="Count its lines from 1, or leave out --replace.")
         old = now[replace - 1].text

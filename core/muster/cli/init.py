@@ -14,6 +14,7 @@ from muster.base.redact import redact
 from muster.base.settings import change_settings
 from muster.cli.output import agreed, note, say, show_changes, yes_option
 from muster.cli.schedule import offer_schedule
+from muster.cli.typed_path import TypedPath
 from muster.context.router import instruction_files, router_change, router_removal
 from muster.decisions.record import decide
 from muster.history.places import places
@@ -25,7 +26,7 @@ from muster.vault.scaffold import missing_files
 from muster.vault.settings import vault_settings
 
 Step = Callable[[], None]
-_FOLDER = click.Path(file_okay=False, path_type=Path)
+_FOLDER = TypedPath(file_okay=False, path_type=Path)
 
 
 @click.command()

@@ -10,6 +10,7 @@ from muster.base.text import count, one_line
 from muster.cli import ledger_entries, ledger_proposals, ledger_setup
 from muster.cli.ledger_options import chosen_books, ledger_option, lesson_options, problems_of
 from muster.cli.output import json_option, note, say, say_json, say_table
+from muster.cli.typed_text import TakesText
 from muster.ledger.book import Listed, find
 from muster.ledger.carry import Task, fitting, render
 from muster.ledger.edits import entry_lines
@@ -170,7 +171,7 @@ def similar(when: str, dont: str, instead: str, file: Path | None, as_json: bool
         note("No entry is like it.")
 
 
-@ledger.command()
+@ledger.command(cls=TakesText)
 @click.argument("prompt")
 @click.option("--previous", default="", metavar="TEXT", help="The agent's last message.")
 @click.option("--path", "paths", multiple=True, metavar="PATH", help="A file that it touches.")

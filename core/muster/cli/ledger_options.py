@@ -9,6 +9,7 @@ import click
 from muster.base.home import Home
 from muster.cli.confirm import confirm_stop, require_person
 from muster.cli.output import note, say
+from muster.cli.typed_path import TypedPath
 from muster.ledger import places
 from muster.ledger.book import Book, open_books
 from muster.ledger.ledger import Ledger
@@ -20,7 +21,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 ledger_option = click.option(
     "--ledger",
     "file",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=TypedPath(dir_okay=False, path_type=Path),
     metavar="FILE",
     help="Only this file. Default: Atlas.md at the repository's root, with your private ledgers.",
 )

@@ -1,5 +1,6 @@
 """`muster` itself: the table of commands, and the one place where errors become messages."""
 
+import os
 import sys
 from importlib import import_module
 
@@ -87,7 +88,7 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly, as `muster … | head` expects
-        except (MusterError, OSError) as error:
+        except (MusterError, OSError, UnicodeEncodeError) as error:
             from muster.base.text import printable
 
             click.echo(printable(f"Error: {explain(error)}"), err=True)
@@ -118,6 +119,8 @@ def muster(ctx: click.Context) -> None:
 
 
 def main() -> None:
+    if sys.stdin is None:  # closed by the caller, which is as good as empty
+        sys.stdin = open(os.devnull)  # noqa: SIM115
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         # A Windows pipe defaults to a code page that cannot hold most log text.
         if reconfigure := getattr(stream, "reconfigure", None):

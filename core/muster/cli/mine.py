@@ -11,6 +11,7 @@ from muster.base.home import Home
 from muster.base.text import count
 from muster.cli.collector import seldom_collecting
 from muster.cli.output import json_option, note, say, say_json
+from muster.cli.typed_path import TypedPath
 from muster.history.importer import Progress
 from muster.history.places import places
 from muster.mine.run import Mined, mine
@@ -23,7 +24,7 @@ _BAR_WIDTH = 30
     "paths",
     nargs=-1,
     metavar="[PATH]...",
-    type=click.Path(exists=True, readable=False, path_type=Path),
+    type=TypedPath(exists=True, readable=False, path_type=Path),
 )
 @json_option
 def mine_command(paths: tuple[Path, ...], as_json: bool) -> None:

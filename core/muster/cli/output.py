@@ -13,13 +13,14 @@ import click
 from muster.base.change import Change
 from muster.base.errors import MusterError
 from muster.base.text import one_line, printable
+from muster.cli.typed_path import TypedPath
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Make the change without asking.")
 vault_option = click.option(
     "--vault",
     "vault_folder",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=TypedPath(file_okay=False, path_type=Path),
     metavar="DIR",
     help="The notes folder. Default: the one in your settings.",
 )

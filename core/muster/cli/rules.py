@@ -10,6 +10,7 @@ from muster.base.project import project_name
 from muster.base.text import count, one_line
 from muster.cli.confirm import confirm_stop
 from muster.cli.output import json_option, note, say, say_json, say_table
+from muster.cli.typed_path import TypedPath
 from muster.context.budgets import target
 from muster.lessons import rule_candidates
 from muster.lessons.rule_candidates import Candidate, candidate_named, candidates
@@ -94,7 +95,7 @@ def show(id: str, as_json: bool) -> None:
 @click.argument("wording")
 @click.option(
     "--file",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=TypedPath(dir_okay=False, path_type=Path),
     help="The instruction file. Default: the project's, or your own if said in several.",
 )
 @click.option("--permanent", is_flag=True, help="Do not wait for a second session.")

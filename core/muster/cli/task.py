@@ -10,6 +10,7 @@ from muster.base.home import Home
 from muster.base.inside import work_root
 from muster.base.person import calling_session
 from muster.cli.output import json_option, note, say, say_json
+from muster.cli.typed_text import TakesText
 from muster.context import task as memory
 from muster.context.settings import context_settings
 
@@ -59,7 +60,7 @@ def start(issue: int | None, task_file: BinaryIO | None) -> None:
     note(f"{started.title} {'carries on' if any(started.lines()) else 'has started'}.")
 
 
-@task.command()
+@task.command(cls=TakesText)
 @click.argument("text")
 @files_option
 def step(text: str, files: tuple[Path, ...]) -> None:
@@ -68,7 +69,7 @@ def step(text: str, files: tuple[Path, ...]) -> None:
     note(f"Recorded in {memory.MEMORY}.")
 
 
-@task.command()
+@task.command(cls=TakesText)
 @click.argument("text")
 def decision(text: str) -> None:
     """Record a decision that later sessions should keep to."""

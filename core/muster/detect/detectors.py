@@ -16,6 +16,7 @@ from muster.detect.user_file import (
     UserFile,
     check_pattern,
     read_user_file,
+    spellings,
 )
 
 _QUESTIONS = {
@@ -84,7 +85,7 @@ class Detectors:
     def _user_hit(self, detector: UserDetector, prose: str, reply: str | None) -> Hit | None:
         side = self.side(detector.name)
         text = prose if side == "prose" else reply or ""
-        if not (span := find(f"(?im){detector.pattern}", own_words(text))):
+        if not (span := _match(detector.pattern, own_words(text))):
             return None
         hit = Hit(detector.name, side, *span, "matches your pattern", _USER_STRENGTH)
         return self._kept(hit, text)
@@ -93,9 +94,13 @@ class Detectors:
         return [rule.pattern for rule in self.own.exclusion if rule.detector == name]
 
     def _kept(self, hit: Hit | None, text: str) -> Hit | None:
-        if hit and any(find(f"(?im){pattern}", text) for pattern in self._exclusions(hit.detector)):
+        if hit and any(_match(pattern, text) for pattern in self._exclusions(hit.detector)):
             return None
         return hit
+
+
+def _match(pattern: str, text: str) -> tuple[int, int] | None:
+    return next(filter(None, (find(f"(?im){one}", text) for one in spellings(pattern))), None)
 
 
 def load_detectors(home: Home) -> Detectors:

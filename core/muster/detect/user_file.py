@@ -80,7 +80,14 @@ def check_pattern(pattern: str) -> None:
             r"in double quotes \b is a backspace, not the edge of a word",
             hint="Put the pattern in single quotes.",
         )
-    patterns.check(pattern)
+    for spelling in spellings(pattern):
+        patterns.check(spelling)
+
+
+def spellings(pattern: str) -> list[str]:
+    """As saved, and as typed: an editor may have split its accents or pasted a no-break space."""
+    typed = unicodedata.normalize("NFC", pattern).replace("\xa0", " ")
+    return [pattern] if typed == pattern else [pattern, typed]
 
 
 def _parse(document: Document) -> UserFile:

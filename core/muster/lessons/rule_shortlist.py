@@ -62,4 +62,4 @@ def _keep(path: Path, stamp: str, listed: list[Candidate]) -> None:
     groups = [[(s.id, s.turn, s.remark.permanent) for s in one.sayings] for one in listed]
     with suppress(MusterError, OSError):  # without it the next start is slower, and just as right
         private_folder(path.parent)
-        write_atomically(path, json.dumps({stamp: groups}).encode())
+        write_atomically(path, json.dumps({stamp: groups}).encode(), private=True)

@@ -45,7 +45,7 @@ def report(night: Night) -> str:
     sections = (f"## {title}\n\n" + "\n".join(lines) for title, lines in parts.items() if lines)
     text = "\n\n".join([f"# Night of {clock.today()}", *sections]) + "\n"
     private_folder(path.parent)
-    write_atomically(path, text.encode())
+    write_atomically(path, text.encode(), private=True)
     if unlisted:
         raise unlisted
     return night.home.short(path)

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from muster.base.home import Home, private_folder
+from muster.base.home import Home, private_file, private_folder
 
 
 def night_log(home: Home) -> Path:
@@ -13,7 +13,7 @@ def night_log(home: Home) -> Path:
 
 def start(home: Home, command: str) -> None:
     private_folder(home.data)
-    with night_log(home).open("ab") as log:
+    with open(night_log(home), "ab", opener=private_file) as log:
         subprocess.Popen(
             [sys.executable, "-P", "-m", "muster", command],
             stdin=subprocess.DEVNULL,

@@ -33,7 +33,7 @@ def write_mark(home: Home, name: str, **facts: object) -> None:
     """Replace the mark with these facts and the time, as `at`."""
     text = json.dumps({"at": clock.stamp(), **facts}, indent=2, default=_stamp)
     private_folder(home.data)
-    write_atomically(mark_file(home, name), f"{text}\n".encode())
+    write_atomically(mark_file(home, name), f"{text}\n".encode(), private=True)
 
 
 def marked_at(home: Home, name: str) -> datetime | None:

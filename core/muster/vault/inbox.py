@@ -15,7 +15,7 @@ from muster.base import clock
 from muster.base.change import Change
 from muster.base.document import Document
 from muster.base.errors import MusterError, explain
-from muster.base.home import private_folder
+from muster.base.home import private_file, private_folder
 from muster.base.locks import Busy
 from muster.base.redact import redact
 from muster.base.text import printable
@@ -145,9 +145,9 @@ def inbox_lock(vault: Vault, *, wait: float = 60) -> Iterator[None]:
 
     `locks.locked` is not used because filelock costs a hook more than its whole budget.
     """
-    folder = private_folder(private_folder(vault.home.data) / "locks")
+    folder = private_folder(vault.home.data / "locks")
     deadline = time.monotonic() + wait
-    with (folder / f"inbox-{vault.key}.lock").open("wb") as lock:
+    with open(folder / f"inbox-{vault.key}.lock", "wb", opener=private_file) as lock:
         while not _take(lock.fileno()):
             if time.monotonic() > deadline:
                 raise Busy("Another Muster is writing the inbox", hint="Try again in a moment.")

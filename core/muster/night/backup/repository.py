@@ -30,7 +30,7 @@ def prepared(home: Home) -> Path:
         stale.unlink()
     attributes = repository / "info" / "attributes"
     if not attributes.exists():
-        git(repository, "init", "--bare", "--template=", ".")
+        git(repository, "init", "--bare", "--template=", "--shared=0600", ".")
         settings = {
             "user.name": "Muster",
             "user.email": f"muster@{machine_name()}",
@@ -38,8 +38,9 @@ def prepared(home: Home) -> Path:
         }
         for key, value in settings.items():
             _git(repository, "config", key, value)
-        attributes.parent.mkdir(exist_ok=True)
+        private_folder(attributes.parent)
         attributes.write_text("* -text -filter -ident -working-tree-encoding\n", encoding="utf-8")
+        attributes.chmod(0o600)
     (repository / "index").unlink(missing_ok=True)
     return repository
 
