@@ -42,7 +42,7 @@ CASES = {
     "null for a string": (record(extra=b'"cwd":null,'), "odd", 0),
     "a message that is no object": (b'{"type":"user","message":7}', None, 1),
     "a list": (b"[1, 2]", None, 1),
-    "5,000 nested arrays": (record(b"[" * 5000 + b"]" * 5000), None, 1),
+    "nesting past any limit": (record(b"[" * 200_000 + b"]" * 200_000), None, 1),
     "an unknown type": (b'{"type":"from-the-future","message":7}', None, 0),
 }
 

@@ -108,7 +108,9 @@ def _copies(home: Home, snapshots: Sequence[Path]) -> tuple[Path, ...]:
 def _opened(copy: Path) -> Iterator[sqlite3.Connection]:
     """As it is: a snapshot is neither migrated nor, when damaged, moved."""
     address = f"{copy.absolute().as_uri()}?mode=rw"
-    with closing(sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, uri=True)) as db:
+    with closing(
+        sqlite3.connect(address, timeout=BUSY_SECONDS, isolation_level=None, uri=True)
+    ) as db:
         db.row_factory = sqlite3.Row
         yield db
 

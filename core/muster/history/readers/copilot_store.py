@@ -32,7 +32,10 @@ def read(talk: Transcript) -> None:
     talk.lossy = True
     seen: Counter[tuple[str, str]] = Counter()
     try:
-        with _address(talk.log.path) as uri, closing(sqlite3.connect(uri, 10, uri=True)) as db:
+        with (
+            _address(talk.log.path) as uri,
+            closing(sqlite3.connect(uri, timeout=10, uri=True)) as db,
+        ):
             db.text_factory = decoded
             for row in db.execute(_TURNS):
                 _turn(talk, seen, *map(text, row))
