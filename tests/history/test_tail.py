@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,7 +13,7 @@ DATA = Path(__file__).with_name("data")
 @pytest.mark.parametrize("name", ["claude-2.0/3*", "codex-legacy/*", "copilot-1.0.102/*/*/ev*"])
 def test_a_short_transcripts_tail_is_what_an_import_stores(home, name):
     (path,) = DATA.glob(name)
-    stored = [replace(turn, project="") for turn in imported(home, path)[1]]
+    stored = [turn._replace(project="") for turn in imported(home, path)[1]]
     assert tail.last_turns(path, stored[0].agent) == stored
 
 

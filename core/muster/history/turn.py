@@ -1,8 +1,8 @@
 """What every agent's log becomes: turns, and the tool calls inside them."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Outcome(StrEnum):
@@ -34,8 +34,7 @@ class Origin(StrEnum):
     """No prompt at all: a notification, or work logged before the first message."""
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(NamedTuple):
     id: str
     tool: str
     action: Action
@@ -54,8 +53,7 @@ class Call:
     at: datetime | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(NamedTuple):
     id: str
     """From the source's own message id, so that it survives a fork, a move and a re-import."""
     agent: str

@@ -1,7 +1,6 @@
 """At stop: one line to the person when the closing claim does not stand. The model gets none."""
 
 import zlib
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from muster.base.document import Document
@@ -70,7 +69,7 @@ def _evidence(event: Event, closing: str) -> "Evidence | None":
 
     if not (turns := recent_turns(event)):
         return None
-    last = replace(turns[-1], prose=closing)  # the transcript may not have them yet
+    last = turns[-1]._replace(prose=closing)  # the transcript may not have them yet
     return weigh([*turns[:-1], last], {last.id}).get(last.id)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Generic, TypeVar
@@ -114,7 +113,7 @@ class Timeline:
             if any(step.logs == check.step.logs for step in events.steps_in(entry.call) or ()):
                 break  # another run has taken the file over
             if re.search(shows, entry.call.command):
-                seen = replace(check.call, output=entry.call.output, outcome=outcome)
+                seen = check.call._replace(output=entry.call.output, outcome=outcome)
         return Check(check.at, check.role, seen, check.steps)
 
 

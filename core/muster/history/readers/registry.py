@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from muster.history.log import Log
 from muster.history.readers import claude, codex, copilot, copilot_store, gemini, specstory
@@ -13,8 +13,7 @@ from muster.history.transcript import Transcript
 _RECORDS_TRIED = 50
 
 
-@dataclass(frozen=True, slots=True)
-class Reader:
+class Reader(NamedTuple):
     agent: str
     read: Callable[[Transcript], None]
     named: str
