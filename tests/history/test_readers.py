@@ -4,7 +4,6 @@ import gzip
 import json
 import shutil
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -150,8 +149,8 @@ def test_no_field_of_a_wrong_type_stops_a_reader_or_reaches_the_store(name, tmp_
         path.write_bytes(b"\n".join(changed))
         reader.read(talk := Transcript(Log(path), reader.agent))
         batch = talk.batch()
-        for draft in (*(replace(turn, branches=None) for turn in batch.turns), *batch.calls):
-            for value in map(draft.__getattribute__, draft.__slots__):
+        for draft in batch.drafts():
+            for value in (vars(draft) | {"branches": None}).values():
                 assert (
                     value is None or value.encode() is not None
                     if isinstance(value, str)

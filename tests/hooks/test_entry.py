@@ -75,6 +75,7 @@ def test_no_hook_loads_a_heavy_library(home, configure, event):
     assert "muster.base.home" in loaded
     heavy = "click sqlite_utils filelock rich textual yaml msgspec rapidfuzz tomlkit markdown_it"
     assert loaded.isdisjoint(heavy.split())
+    assert event != "stop" or "dataclasses" not in loaded
 
 
 @pytest.mark.parametrize("agent", AGENTS)

@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
 
@@ -86,7 +85,7 @@ def test_a_damaged_heartbeat_reads_as_none(home, text):
 def test_the_desktop_is_told_once_a_day(tmp_path, monkeypatch, clock):
     programs = Programs(tmp_path, monkeypatch)
     programs.add("osascript" if sys.platform == "darwin" else "notify-send")
-    home = replace(programs.home, env={**programs.home.env, "MUSTER_NOTIFY": ""})
+    home = programs.home._replace(env={**programs.home.env, "MUSTER_NOTIFY": ""})
     ran(home, clock)
     for days in (2, 0, 1):
         clock.advance(days=days)

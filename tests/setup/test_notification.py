@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from muster.setup.notification import notify
@@ -22,6 +20,6 @@ def test_the_text_arrives_as_data(tmp_path, monkeypatch, platform, program, carr
     programs.add(program, f'printf %s {carrier} > "$HERE/got"')
     notify(programs.home, TEXT, wait=10, platform=platform)
     assert programs.calls(program) == []  # every test runs with MUSTER_NOTIFY=off
-    home = replace(programs.home, env={"PATH": str(programs.folder)})
+    home = programs.home._replace(env={"PATH": str(programs.folder)})
     notify(home, TEXT, wait=10, platform=platform)
     assert (programs.folder / "got").read_text() == TEXT

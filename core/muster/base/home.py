@@ -2,21 +2,23 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from muster.base.folders import folders, user_folder
 
 
-@dataclass(frozen=True, slots=True)
-class Home:
+class Home(NamedTuple):
     """Passed to whatever touches the disk, so that a test or the demo can stand in another."""
 
     config: Path
     data: Path
     cache: Path
     user: Path
-    env: Mapping[str, str] = field(repr=False, compare=False)
+    env: Mapping[str, str]
+
+    def __repr__(self) -> str:
+        return f"Home({self.user})"  # the environment may hold keys
 
     @classmethod
     def find(cls, env: Mapping[str, str] | None = None) -> "Home":

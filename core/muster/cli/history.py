@@ -127,8 +127,7 @@ def show(id: str, with_output: bool, as_json: bool) -> None:
         session = one_session(sessions_named(db, id), id)
         turns = store.conversation(db, session)
     if as_json:
-        plain = [t._asdict() | {"calls": [call._asdict() for call in t.calls]} for t in turns]
-        say_json({"session": session, "turns": plain})
+        say_json({"session": session, "turns": turns})
         return
     say(f"{turns[-1].agent} session {session} in {project_name(turns[-1].project)}")
     for turn in turns:

@@ -39,18 +39,22 @@ def note(text: str) -> None:
 
 
 def say_json(value: object) -> None:
-    """One object on one line. Takes dataclasses, paths and dates too."""
-    click.echo(json.dumps(value, default=_plain))
+    """One object on one line. Takes dataclasses, named tuples, paths and dates too."""
+    click.echo(json.dumps(_plain(value)))
 
 
-def _plain(value: object) -> object:
+def _plain(value: Any) -> object:
     if is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in fields(value)}
+        value = {field.name: getattr(value, field.name) for field in fields(value)}
+    elif hasattr(value, "_asdict"):  # json would make a list of it, and lose the names
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {key: _plain(one) for key, one in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(one) for one in value]
     if isinstance(value, date):
         return value.isoformat()
-    if isinstance(value, PurePath):
-        return str(value)
-    raise TypeError(f"{type(value).__name__} is not JSON")
+    return str(value) if isinstance(value, PurePath) else value
 
 
 def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

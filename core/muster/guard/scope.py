@@ -1,6 +1,5 @@
 """Where a rule that names projects applies."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from muster.base.errors import MusterError
@@ -25,4 +24,4 @@ def project_of(home: Home, folder: str | Path) -> str:
 
 def applies_in_folder(rule: Rule, config: str, folder: str) -> bool:
     """For the hook, which has no `Home`."""
-    return applies(rule, project_of(replace(Home.find(), config=Path(config)), folder))
+    return applies(rule, project_of(Home.find()._replace(config=Path(config)), folder))

@@ -5,7 +5,7 @@ import os
 import re
 import sqlite3
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from muster.base import clock
 from muster.base.database import writing
 from muster.base.home import Home
 from muster.history import last_import, saving, store
+from muster.history.drafts import Batch, Bookmark
 from muster.history.last_import import NAMED_PROBLEMS, LastImport
 from muster.history.log import Log, Problem, Unreadable
 from muster.history.places import SPECSTORY, places
@@ -20,7 +21,7 @@ from muster.history.projects import Projects
 from muster.history.readers.registry import Reader, reader_expected, reader_of
 from muster.history.scan import File, scan
 from muster.history.settings import history_settings
-from muster.history.transcript import Batch, Bookmark, Transcript, digest
+from muster.history.transcript import Transcript, digest
 
 Progress = Callable[[int, int], None]
 """Told how much is done, and how much there is in all."""
@@ -159,7 +160,7 @@ class _Import:
             log.on_progress = lambda at: self._advance(self.done + min(at, file.size), talk)
             job.reader.read(talk)
             resumable = job.reader.resumes and log.plain
-            place = json.dumps(asdict(talk.bookmark)) if resumable else None
+            place = json.dumps(talk.bookmark._asdict()) if resumable else None
             check = _bytes_digest(log.path, talk.bookmark.offset, file.size) if resumable else None
             self.finished.append((digest(file.path), file.stamp, place, check, file.size))
             self.result.files += 1

@@ -36,7 +36,7 @@ def last_import(home: Home) -> LastImport | None:
 def recorded(db: sqlite3.Connection) -> LastImport | None:
     if not (stored := json.loads(store.recall(db, "last import") or "null")):
         return None
-    problems = [Problem(**problem) for problem in stored["problems"]]
+    problems = [Problem(*problem) for problem in stored["problems"]]
     return LastImport(**stored | {"at": datetime.fromisoformat(stored["at"]), "problems": problems})
 
 

@@ -3,10 +3,9 @@
 import io
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from muster.base.document import sniff_encoding
 from muster.history.salvage import Record, decoded, salvage, shortened, value_at
@@ -32,8 +31,7 @@ class Unreadable(Exception):
     """The rest of this file cannot be read. The message is the reason."""
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
+class Problem(NamedTuple):
     path: str
     line: int
     """0 when it concerns the whole file."""
@@ -43,21 +41,20 @@ class Problem:
         return f"{self.path}{f':{self.line}' if self.line else ''}: {self.reason}"
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Log:
-    path: Path
-    offset: int = 0
-    """Where the record being read starts. Set it, and `line`, to begin further in."""
-    line: int = 1
-    reported: int = 0
-    """Damage before this offset was counted by an earlier import."""
-    brief: bool = False
-    """Too little will be read to repay importing msgspec."""
-    on_progress: Callable[[int], None] = lambda _: None
-    plain: bool = True
-    """Uncompressed UTF-8, in which an offset can be found again."""
-    damaged: int = 0
-    problems: list[Problem] = field(default_factory=list)
+    def __init__(self, path: Path, offset: int = 0, *, brief: bool = False) -> None:
+        self.path = path
+        self.offset, self.line = offset, 1
+        """Where the record being read starts. Set them to begin further in."""
+        self.reported = 0
+        """Damage before this offset was counted by an earlier import."""
+        self.brief = brief
+        """Too little will be read to repay importing msgspec."""
+        self.on_progress: Callable[[int], None] = lambda _: None
+        self.plain = True
+        """Uncompressed UTF-8, in which an offset can be found again."""
+        self.damaged = 0
+        self.problems: list[Problem] = []
 
     def feed(self, take: Callable[[Record], None], shape: Shape = ()) -> None:
         """Give each JSON record to `take`. Those that fail are counted, and the rest go on."""

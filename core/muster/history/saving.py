@@ -2,16 +2,19 @@
 
 import sqlite3
 from collections.abc import Collection, Iterable
-from dataclasses import fields
 from operator import attrgetter
 
 from muster.base.words import fts_text
 from muster.history import stand_ins, store
+from muster.history.drafts import Batch, DraftTurn
 from muster.history.projects import Projects
-from muster.history.transcript import Batch, DraftCall, DraftTurn, digest
+from muster.history.transcript import digest
 from muster.history.turn import Action, Outcome
 
-_CALL_COLUMNS = [column.name for column in fields(DraftCall)]
+_CALL_COLUMNS = (
+    *("id", "ref", "turn", "session", "subagent", "at", "tool", "action", "shell", "folder"),
+    *("paths", "command", "outcome", "exit_code", "output", "cut"),
+)
 _call_row = attrgetter(*_CALL_COLUMNS)
 # Without these, sqlite3 gets to the same result by way of a failed look-up for every value.
 sqlite3.register_adapter(Action, str)

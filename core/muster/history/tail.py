@@ -4,8 +4,9 @@ from datetime import datetime
 from importlib import import_module
 from pathlib import Path
 
+from muster.history.drafts import Batch, DraftCall, DraftTurn
 from muster.history.log import Log, Unreadable
-from muster.history.transcript import Batch, DraftCall, DraftTurn, Transcript
+from muster.history.transcript import Transcript
 from muster.history.turn import Action, Call, Turn
 
 WINDOW = 1_500_000
@@ -24,7 +25,8 @@ def last_turns(path: Path, agent: str, window: int = WINDOW) -> list[Turn]:
         return []
     batch = talk.batch()
     # The check may lie before the window; but if an edit is inside it, that check is stale anyway.
-    batch.lossy = cut and not any(call.action is Action.EDIT for call in batch.calls)
+    edited = any(call.action is Action.EDIT for call in batch.calls)
+    batch = batch._replace(lossy=cut and not edited)
     calls: dict[str | None, list[Call]] = {}
     for call in batch.calls:
         calls.setdefault(call.turn, []).append(_call(call))

@@ -3,12 +3,12 @@
 from _blake2 import blake2b  # hashlib would load OpenSSL, which the stop hook cannot afford
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from muster.base import own_call
 from muster.base.text import printable
 from muster.history import kept
+from muster.history.drafts import Batch, Bookmark, DraftCall, DraftTurn
 from muster.history.log import Log
 from muster.history.turn import Action, Origin, Outcome
 
@@ -22,73 +22,6 @@ _BOOKKEEPING = frozenset(
 _UNSETTLED = (Outcome.NO_RESULT, Outcome.BACKGROUND)
 
 
-# Each method that a dataclass generates is paid for at every start of the stop hook.
-@dataclass(slots=True, eq=False, repr=False)
-class DraftTurn:
-    id: str
-    session: str
-    origin: Origin
-    prompt: str
-    at: str
-    ended: str
-    previous: str | None
-    folder: str
-    model: str
-    ordinal: int | None = None
-    """The source's own count of records, by which a fork says where it branched."""
-    branches: tuple[str, int] | None = None
-    """The session and ordinal before which `previous` is to be found."""
-    prose: str = ""
-
-
-@dataclass(slots=True, eq=False, repr=False)
-class DraftCall:
-    id: str
-    ref: str
-    """The client's own id for the call."""
-    turn: str | None
-    session: str
-    subagent: str
-    at: str
-    tool: str
-    action: Action
-    shell: str
-    folder: str
-    paths: str
-    command: str
-    outcome: Outcome = Outcome.NO_RESULT
-    exit_code: int | None = None
-    output: str = ""
-    cut: bool = False
-
-
-@dataclass(slots=True, eq=False, repr=False)
-class Batch:
-    """What has changed in a transcript since the last batch."""
-
-    agent: str
-    lossy: bool
-    remote: str
-    turns: list[DraftTurn]
-    calls: list[DraftCall]
-
-    def drafts(self) -> list[DraftTurn | DraftCall]:
-        return [*self.turns, *self.calls]
-
-
-@dataclass(slots=True, eq=False, repr=False)
-class Bookmark:
-    """The start of a turn, and all that a reader needs to go on from there."""
-
-    offset: int = 0
-    line: int = 1
-    session: str = ""
-    folder: str = ""
-    model: str = ""
-    previous: str | None = None
-    notes: dict[str, str] = field(default_factory=dict)
-
-
 def digest(*parts: str) -> str:
     spelled = "\0".join(parts).encode("utf-8", "surrogatepass")
     return blake2b(spelled, digest_size=7).hexdigest()
@@ -99,7 +32,7 @@ class Transcript:
 
     def __init__(self, log: Log, agent: str, bookmark: Bookmark | None = None) -> None:
         self.log, self.agent = log, agent
-        self.bookmark = start = bookmark or Bookmark()
+        self.bookmark = start = bookmark or Bookmark(0, 1, "", "", "", None, {})
         self.session, self.folder, self.model = start.session, start.folder, start.model
         self.previous = start.previous
         """The id of the turn that the next prompt follows."""
@@ -232,10 +165,10 @@ class Transcript:
         # The letter keeps a spreadsheet from reading an id as a number.
         turn_id, at = "t" + digest(key), self._now()
         previous = None if self.previous == turn_id else self.previous
+        prompt = kept.message(prompt)
         self.turn = self._turns[turn_id] = DraftTurn(
-            turn_id, self.session, origin, kept.message(prompt), at, at, previous,
-            self.folder, self.model,
-        )  # fmt: skip
+            turn_id, self.session, origin, prompt, at, previous, self.folder, self.model
+        )
         self.previous, self._woken = turn_id, None
         self._repeats.clear()
         return self.turn

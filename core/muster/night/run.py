@@ -76,7 +76,7 @@ def rehearse(
 ) -> list[Outcome]:
     """A dry run. It takes no lock and leaves no heartbeat, and even its cache is thrown away."""
     with tempfile.TemporaryDirectory(prefix="muster-") as cache:
-        night = Night(replace(home, cache=Path(cache)), since=clock.midnight(), dry_run=True)
+        night = Night(home._replace(cache=Path(cache)), since=clock.midnight(), dry_run=True)
         for name in STAGES:
             _run(night, name, only, progress)
     return night.outcomes

@@ -5,11 +5,12 @@ from contextlib import suppress
 from pathlib import PureWindowsPath
 
 from muster.history import kept
+from muster.history.drafts import DraftCall
 from muster.history.log import Shape
 from muster.history.readers.fields import joined, last_number, table, tables, tagged, text, without
 from muster.history.readers.tools import ARGUMENTS, add_call
 from muster.history.salvage import Record
-from muster.history.transcript import DraftCall, Transcript
+from muster.history.transcript import Transcript
 from muster.history.turn import Action, Origin, Outcome
 
 NAMED = r"/projects/[^/]+/([^/]+/subagents/(.+/)?agent-)?[^/]+\.jsonl$"

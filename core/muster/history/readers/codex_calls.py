@@ -7,10 +7,11 @@ from pathlib import PureWindowsPath
 from urllib.parse import unquote
 
 from muster.history import kept
+from muster.history.drafts import DraftCall
 from muster.history.readers.fields import joined, last_number, number, table, text
 from muster.history.readers.tools import action_of, add_call, patched_paths, usual_shell
 from muster.history.salvage import Record, value_at
-from muster.history.transcript import DraftCall, Transcript
+from muster.history.transcript import Transcript
 from muster.history.turn import Action, Outcome
 
 _INNER_CALL = re.compile(r"tools\.(exec_command|shell_command|apply_patch)\(")

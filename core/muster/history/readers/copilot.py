@@ -2,12 +2,13 @@
 
 import re
 
+from muster.history.drafts import DraftCall
 from muster.history.log import Shape
 from muster.history.readers.copilot_store import workspace_folder
 from muster.history.readers.fields import last_number, number, table, text
 from muster.history.readers.tools import add_call
 from muster.history.salvage import Record
-from muster.history.transcript import DraftCall, Transcript
+from muster.history.transcript import Transcript
 from muster.history.turn import Action, Outcome
 
 NAMED = r"/session-state/[^/]+/events\.jsonl$"

@@ -2,9 +2,10 @@
 
 import re
 
+from muster.history.drafts import DraftCall
 from muster.history.readers.fields import table, text
 from muster.history.salvage import Record
-from muster.history.transcript import DraftCall, Transcript
+from muster.history.transcript import Transcript
 from muster.history.turn import Action
 
 _NAMES = {
