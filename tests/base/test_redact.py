@@ -30,6 +30,10 @@ def test_a_secret_goes_and_its_surroundings_stay(written, secret):
         "cat src/auth/token/RefreshTokenRotationService/index2.ts",
         "open http://localhost:5173/@vite/client",
         "The bearer authentication scheme",
+        "PASS=0; FAIL=0; PASS=$((PASS + 1)); BYPASS=enabled",
+        "cd a;PWD=/srv/shop",
+        "The password is wrong, or the password is base64-encoded; a password is 8 characters.",
+        "On this machine the password prompt hangs",
     ],
 )
 def test_ordinary_code_and_prose_are_left_alone(text):

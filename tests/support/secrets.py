@@ -38,5 +38,11 @@ SECRETS = {secret: secret for secret in _BARE} | {
     "'password' => '" + "elmshade'": "elmshade",
     "docker login -u me -p " + "larchcone": "larchcone",
     "CREATE USER app WITH PASSWORD '" + "aspenbud'": "aspenbud",
+    "create role app password '" + "alderwood'": "alderwood",
+    "machine example.com\n  login me\n  password " + "hazeltwig": "hazeltwig",
+    "PASS=" + "rowanberry": "rowanberry",
+    "Server=db;Uid=app;Pwd=" + "willowreed;": "willowreed",
+    "the admin password is " + "hollyleaf7.": "hollyleaf",
+    "My password is: `" + "firneedle2!`": "firneedle",
 }
 """Each as it might be written, and the part of it that must never be stored."""

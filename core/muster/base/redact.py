@@ -25,7 +25,7 @@ _NAME = (
 _VALUE = r"""(?:(?<=")[^"\n\\]{1,500}|(?<=')[^'\n]{1,500}|[^\s"'`;&|,<>\\]+)"""
 
 # (marks in lower case, pattern). The group named `secret` goes; a `guess` goes if it looks secret
-# after the words before it, and a `random` if it does by itself.
+# after the words before it, a `random` if it does by itself, and a `spoken` if it is no word.
 _KINDS = (
     (
         ("private key",),
@@ -78,8 +78,17 @@ _KINDS = (
     (("gh secret",), r"""gh secret[^\n|;&]{0,200}? (?:-b|--body) ["']?(?P<secret>[^\s"']+)"""),
     (
         ("password '", "identified by '", "<password>"),
-        r"(?i)(?:(?:with|encrypted|login) password '|identified by '|<password>)"
-        r"(?P<secret>[^\s'<]+)",
+        r"(?i)(?:(?:with|encrypted|login|(?:user|role) \S{1,99}+) password '|identified by '"
+        r"|<password>)(?P<secret>[^\s'<]+)",
+    ),
+    (("machine ",), r"machine \S{1,255}+\s++login \S{1,255}+\s++password (?P<secret>\S+)"),
+    (
+        ("pass=", "pwd="),
+        rf"""(?:(?<![A-Za-z])(?:DB|PG)?PASS|;(?i:pwd))=["']?(?P<guess>{_VALUE})""",
+    ),
+    (
+        ("password is", "passphrase is"),
+        r"""(?i)pass(?:word|phrase) is:? (?:now )?[`"'*]{0,3}(?P<spoken>[^\s`"'*]*[^\s`"'*.,;)])""",
     ),
     (
         (*_NAMES, "accountkey", "accesskey", "secretkey", "privatekey"),
@@ -93,7 +102,7 @@ _KINDS = (
     ),
 )
 
-_ALSO_NEEDS = {"://": "@", "curl ": "-u"}
+_ALSO_NEEDS = {"://": "@", "curl ": "-u", "machine ": "password "}
 
 MARKS = tuple(mark for marks, _ in _KINDS for mark in marks)
 """Text that holds none of these, in any letter case, holds no secret that is known here."""
@@ -118,6 +127,7 @@ def _hide(found: "Match[str]") -> str:
         value.startswith(("$", REDACTED))
         or (group == "guess" and not _looks_secret(before, value))
         or (group == "random" and not _looks_random(value))
+        or (group == "spoken" and not _no_word(value))
     ):
         return found[0]
     return before + REDACTED + found.string[found.end(group) : found.end()]
@@ -131,10 +141,16 @@ def _looks_secret(before: str, value: str) -> bool:
     if not quoted and any(sign in value for sign in ("(", "[", "env.", "self.", "config.")):
         return False
     variable = before.endswith("=") and before[:-1].isupper()
-    if variable or (("pass" in before.lower()) and (quoted or before.endswith(("=", "word ")))):
+    password = "pass" in before.lower() or "pwd" in before.lower()
+    if variable or (password and (quoted or before.endswith(("=", "word ")))):
         return True
     lettered = any(letter.isalpha() for letter in value)
     return " " not in value and lettered and (len(value) >= 24 or any(map(str.isdigit, value)))
+
+
+def _no_word(value: str) -> bool:
+    """A password "is hunter2"; it also "is wrong", "is 8 characters" and "is base64-encoded"."""
+    return len(value) >= 6 and any(map(str.isdigit, value)) and not value.endswith("ed")
 
 
 def _looks_random(value: str) -> bool:
