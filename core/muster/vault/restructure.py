@@ -67,7 +67,9 @@ def _blocks(note: Note) -> list[_Block]:
     blocks, open_at = [], 0
     for number in [*sorted(levels), len(note.lines) + 1]:
         level = levels.get(number, 0)
-        is_start = number in starts and (number in headings or levels.get(open_at, level) == level)
+        # Under a heading, "Update <date>: fixed" is a remark; the same alone on a line is a title.
+        titled = number in headings or levels.get(open_at, level) == level
+        is_start = number in starts and (titled or not starts[number][1])
         if open_at and (is_start or level <= levels[open_at]):
             blocks.append(_Block(open_at, number - 1, *starts[open_at]))
             open_at = 0
