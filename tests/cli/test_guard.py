@@ -63,6 +63,13 @@ def test_what_show_prints_is_a_valid_entry(home, muster):
     assert muster("guard", "test", "--json").json["rules"] == 12
 
 
+def test_the_list_gives_each_rule_with_the_mode_that_it_has_now(home, muster):
+    write_rules(home, {"id": "git-stash", "mode": "off"})
+    modes = {rule["id"]: rule["mode"] for rule in muster("guard", "list", "--json").json["rules"]}
+    assert (len(modes), modes["git-stash"], modes["rm-recursive-root"]) == (11, "off", "enforce")
+    assert "It stages everything" in muster("guard", "list").stdout
+
+
 def test_a_rule_is_added_narrowed_and_removed(home, muster, present):
     ran(Log(home), "fly deploy web", "fly deploy docs")
     add = ("guard", "add", "fly deploy", "--reason", "CI does.", "--instead", "Push a tag.")

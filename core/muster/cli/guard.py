@@ -2,13 +2,13 @@
 
 import click
 
-from muster.cli.guard_check import check, show, test
+from muster.cli.guard_check import check, list_rules, show, test
 from muster.cli.guard_edit import add, enforce, except_, off, remove, shadow
 from muster.cli.guard_firings import answer, audit, firings, label, replay
 from muster.cli.output import json_option
 
 _COMMANDS = (
-    check, show, test, replay, firings, label, audit, answer,
+    check, list_rules, show, test, replay, firings, label, audit, answer,
     enforce, shadow, off, except_, add, remove,
 )  # fmt: skip
 

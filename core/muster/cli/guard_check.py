@@ -10,7 +10,7 @@ from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.shell import Unreadable
 from muster.base.text import count, one_line
-from muster.cli.output import json_lines, json_option, note, say, say_json
+from muster.cli.output import json_lines, json_option, note, say, say_json, say_table
 from muster.guard import edits
 from muster.guard.evaluator import Evaluator, Match, spelled
 from muster.guard.examples import failures
@@ -107,6 +107,22 @@ def test(as_json: bool) -> None:
         say(f"{count(len(rules), 'rule')}, {count(examples, 'example')}, {len(failed)} failed.")
     if failed:
         raise click.exceptions.Exit(1)
+
+
+@click.command("list")
+@json_option
+def list_rules(as_json: bool) -> None:
+    """List the rules, each with its mode and its reason.
+
+    \b
+    Examples:
+      muster guard list
+    """
+    rules = load_rules(Home.find())
+    if as_json:
+        say_json({"rules": [{"id": r.id, "mode": r.mode, "reason": r.reason} for r in rules]})
+    else:
+        say_table(("rule", "mode", "reason"), ((r.id, r.mode, r.reason) for r in rules))
 
 
 @click.command()
