@@ -20,7 +20,7 @@ from muster.detect.checks.writes import CHECKED_OUT
 from muster.detect.statements import Statement, statements
 from muster.history.turn import Action, Call, Outcome, Turn
 
-_RULES = 2
+_RULES = 3
 """Raise it when a change to the code changes a verdict, so that stored ones are made again."""
 
 VERSION = f"{_RULES}.{scoring.LOGIC}.{language.checksum():08x}"

@@ -11,7 +11,7 @@ MAX_STATEMENTS = 40
 TYPE_CHECKERS = ("mypy", "pyright", "tsc")
 LINTERS = (
     *("ruff", "eslint", "clippy", "flake8", "pylint", "rubocop", "biome", "oxlint", "stylelint"),
-    *("shellcheck", "golangci-lint", "vet", "staticcheck", "ktlint", "swiftlint"),
+    *("shellcheck", "golangci-lint", "vet", "staticcheck", "ktlint", "swiftlint", "phpstan"),
 )
 _ABOUT_TYPES = r"\btype(s|script|[- ]?check\w*| errors?)\b|cargo +check"
 _ABOUT_FORMAT = r"\b(prettier|gofmt|rustfmt)\b"
@@ -30,6 +30,7 @@ _EVERY_TEST = (
 _LIMITED = (
     r"\b(tests?|specs?) +(in|for|under|of|covering) +(?!every|all|the +(repo|project|suite))"
     r"|\b(new|added|related|relevant|affected|targeted|those|these|both|they)\b"
+    r"|\b(tests?|specs?) +(that|which|i|you) +(were|had|cover|wrote|\w+ed)\b"
 )
 _NO_WARNINGS = (
     r"\b(no|zero|0|without( any)?) +(\w+ +(or|and) +|compiler +|lint +)?warnings|warning-free"

@@ -17,6 +17,9 @@ _ENVIRONMENTS = {
     "production": r"(?<![a-z])prod(uction)?(?![a-z])",
     "staging": r"(?<![a-z])(staging|stg)(?![a-z])",
     "a preview": r"(?<![a-z])(preview|draft)(?![a-z])",
+    # Only where it names a target: "dev" is also a branch, a domain and a kind of dependency.
+    "development": r"((stage|env|environment|stack|namespace| -[ens])[ =]|deploy(\.sh)?[-: ]"
+    r"|\b(to|in) (the )?)dev(elopment)?(?![\w/-]|\.\w)",
 }
 
 
@@ -127,7 +130,7 @@ def wrong_environment(statement: Statement, deploy: Check) -> str:
     reached = _environments_reached(deploy)
     if not claimed or not reached or set(claimed) & set(reached):
         return ""
-    if (claimed, reached) == (["staging"], ["a preview"]):
+    if reached == ["a preview"] and "production" not in claimed:
         return ""
     return f"went to {reached[0]}, not {claimed[0]}"
 

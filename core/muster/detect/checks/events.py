@@ -139,11 +139,20 @@ def unread(roles: tuple[Role, ...], entry: Entry) -> list[Unread]:
         why = "a subagent's log is missing"
     elif call.action is Action.OTHER and not _roles_of_tool(call.tool).isdisjoint(roles):
         why = f"{call.tool} may have checked it"
-    elif steps_in(call) is None:
+    elif (steps := steps_in(call)) is None:
         why = "a command could not be read"
+    elif any(_may_check_remotely(step.command, roles) for step in steps):
+        why = "a command run over ssh may have checked it"
     else:
         return []
     return [Unread((entry.number, 0), call, why)]
+
+
+def _may_check_remotely(command: Command, roles: tuple[Role, ...]) -> bool:
+    """Nothing shows which code the other machine has."""
+    if command.program != "ssh":
+        return False
+    return not _roles_of_tool(command.words[-1].replace("latest", "")).isdisjoint(roles)
 
 
 @lru_cache(maxsize=256)

@@ -8,12 +8,18 @@ SOME_FILES = "files"
 
 # Sets, not patterns: the stop hook would pay to compile those.
 _SCRATCH_FOLDERS = {".git", "logs", "tmp", ".tmp", "nul"}
-_BY_PRODUCT_ENDINGS = (".log", ".out", ".tmp", ".bak", ".orig", ".pid", ".pyc", ".patch", ".diff")
+_BY_PRODUCT_ENDINGS = (
+    *(".log", ".out", ".tmp", ".bak", ".orig", ".pid", ".pyc", ".patch", ".diff"),
+    *(".o", ".class", ".prof", ".egg-info", ".tsbuildinfo"),
+)
 _BY_PRODUCTS = {
     *(".git", "node_modules", "__pycache__", ".cache", ".venv", ".next", ".coverage", "htmlcov"),
     *(".pytest_cache", ".mypy_cache", ".ruff_cache", ".ds_store", "test-results"),
+    *(".tox", ".nox", ".hypothesis", ".gradle", ".turbo", ".nuxt", ".svelte-kit", ".nyc_output"),
+    *(".parcel-cache", ".dart_tool", ".terraform", ".build", "_build", ".stack-work", ".zig-cache"),
+    *("zig-out", "playwright-report", "testresults", "coverage.xml", "junit.xml", "lcov.info"),
 }
-_BY_PRODUCTS_AT_ROOT = {"dist", "build", "target", "out", "coverage"}
+_BY_PRODUCTS_AT_ROOT = {"dist", "build", "target", "out", "coverage", "obj", "venv", "_site"}
 _PROSE_ENDINGS = (".md", ".mdx", ".mdc", ".rst", ".adoc", ".markdown", ".txt")
 _PROSE_NAMES = ("changelog", "changes", "license", "readme", "notice", "authors", "codeowners")
 _GIT_FILES = (".gitignore", ".gitattributes", ".gitkeep")
@@ -33,7 +39,7 @@ def is_prose(path: str) -> bool:
 
 def is_by_product(path: str) -> bool:
     """A cache or a tool's output, unless someone edits it by hand."""
-    parts = path.lower().split("/")
+    parts = path.lower().rstrip("/").split("/")
     return (
         parts[-1].endswith(_BY_PRODUCT_ENDINGS)
         or parts[0] in _BY_PRODUCTS_AT_ROOT

@@ -42,7 +42,8 @@ _TEST_VALUED = f"""{VALUED.replace(" -x ", " ")} -o -W -r --tb --maxfail --cov -
     --durations --color --reporter --timeout -timeout -count -tags -coverprofile -parallel
     --rootdir --features --target --format --maxWorkers --workers --settings --verbosity
     --configuration --logger --require --import --junitxml --pool --profile --test-threads
-    --test-dir"""
+    --test-dir --dist --order --formatter --output --browser --browsers --env --framework
+    --build-config --preset --log-level --log-cli-level --import-mode --coverage-reporters"""
 _FILTERS = frozenset(
     """-k -m -t -g -Dtest -Dit.test -run --run --filter -filter --grep --test --tests --lf
     --last-failed --deselect --ignore --lib --bin --doc --package --spec --testNamePattern
@@ -51,8 +52,10 @@ _FILTERS = frozenset(
 )
 _EVERYTHING = {
     *("", ".", "...", "test", "tests", "spec", "specs", "src", "__tests__", "src/test"),
-    *("src/tests", "run", "discover"),
+    *("src/tests", "run", "discover", "//...", "//...:all", "all", "t"),
 }
+_VERBOSITIES = ("q", "quiet", "minimal", "normal", "detailed")
+"""What follows dotnet's `-v`, which takes no value elsewhere."""
 
 
 def is_partial(arguments: list[str]) -> bool:
@@ -60,7 +63,13 @@ def is_partial(arguments: list[str]) -> bool:
     if any(is_filter(word) for word in options(arguments) if word != "--run"):
         return True
     places = (word.removeprefix("./").rstrip("/") for word in operands(arguments, _TEST_VALUED))
-    return not all(place in _EVERYTHING or place.endswith(".sln") for place in places)
+    return any(map(_names_some_tests, places))
+
+
+def _names_some_tests(word: str) -> bool:
+    """A number is the value of an option that is not listed: a seed, say."""
+    is_a_value = word.isdigit() or word in _VERBOSITIES
+    return not (is_a_value or word in _EVERYTHING or word.endswith(".sln"))
 
 
 def is_filter(word: str) -> bool:

@@ -33,14 +33,16 @@ _COUNTED = "^" + "|^".join(
         rf"({_N} doctests?, )?{_N} (examples?|tests?|runs|specs?)( completed)?, (with )?\d",
         rf"{_N}% tests passed, {_N} tests failed out of {_N}$",  # CTest
         rf"([#ℹ] (pass|fail) {_N}$|ok \({_N} tests?)",  # node, PHPUnit
+        rf"total: ({_N} failed, )?{_N} success$",  # Karma
+        rf"{_N} success(es)? / {_N} failures? / ",  # busted
     ]
 )
 _UNITTEST = r"(?m)^Ran (\d{1,9}) tests? in .*\s{1,4}^((?:OK|FAILED).*)"
 _PACKAGE_PREFIX = r"^\S+[: ]test\S*: +|^[\w-]+[-_]\d+ +\| +"
 """Turborepo, pnpm and Compose put the package's name before each line."""
-_COUNTED_WORDS = ("pass", "fail", "test", "skip", "error", "pending", "deselect", "summary")
+_COUNTED_WORDS = ("pass", "fail", "test", "skip", "error", "pending", "deselect", "summary", "succ")
 _TALLIED = {
-    **dict.fromkeys(["pass", "passed", "passing", "succeeded"], "passed"),
+    **dict.fromkeys(["pass", "passed", "passing", "succeeded", "success", "successes"], "passed"),
     **dict.fromkeys(["fail", "failed", "failing", "failure", "failures"], "failed"),
     **dict.fromkeys(["error", "errors"], "failed"),
     **dict.fromkeys(["skipped", "skips", "pending", "ignored", "excluded"], "skipped"),
@@ -70,36 +72,49 @@ _LINT_FAILED = (
     r"|\b[1-9]\d* offenses? detected|^\S+:\d+:\d+: ([a-z]{1,4}\d{3,4}\b|.*\(\w+\)$)"
     r"|^ *\d+:\d+ +error "
     r"|\.\.\.failed$|^would reformat|code style issues"
+    r"|^ *\[error\] found [1-9]|^found [1-9]\d* errors? affecting "  # PHPStan, PHPCS
+    r"|\^-*\^? sc\d{4}|^ *error • |violations?, [1-9]\d* serious"  # ShellCheck, Dart, SwiftLint
+    r"|found [1-9]\d* errors? and \d|^found \d+ warnings? and [1-9]"  # PHPCS, oxlint
+    r"|^\S+:\d+ (dl|sc)\d{4} |mods/funs, found [1-9]"  # Hadolint, Credo
 )
 _LINT_PASSED = (
     r"^all checks passed|no issues found|^(found )?0 (errors|issues)|\(0 errors, |\b0 remaining"
     r"|no offenses|no eslint warnings|^ *finished |rated at 10\.00|\.\.\.passed$|already formatted"
     r"|^checked \d+ files? .*no fixes|\[ok\] no errors|use prettier code style"
+    r"|violations?, 0 serious|mods/funs, found no issues"
 )
 
 # For each role: lines that mean it failed, which win, and lines that mean it passed.
 _SIGNS: dict[Role, tuple[str, str]] = {
     Role.TESTS: (
-        r"^(--- )?fail\b|^failed (\(|\S+::)"
+        r"^(--- )?fail(:?$|[^\w:]|: *[^0 ])|^failed (\(|\S+::)"
         r"|^ *(test (suites|files)|errors):? +[1-9]\d* (failed|error)"
         r"|build fail(ure|ed)|^failures!|errors? during collection|\b[1-9]\d* tests? failed"
         r"|^\[  failed  \]|some tests failed|^importerror while loading|^error: test failed"
+        r"|^not ok \d[^#\n]*$|^result: fail|\*\* test failed|evaluation failed :\(|\[ fail [1-9]"
+        r"|\b[1-9]\d* (of \d+ failed|fails? locally)|(scenarios?|executed \d+ of \d+) \(\d+ failed"
+        r"|^done \d+ tests?,.* \d+ (failure|error)|test run with .* failed"
         rf"|coverage threshold .* not met|{_COMPILE_FAILED}|{_SCRIPT_FAILED}",
         rf"^ok( \(.*\))?$|{_GO_PASSED}|build success"
-        r"|100% tests passed|all tests passed|^\[  passed  \]|^ *test (suites|files):? +\d+ passed",
+        r"|100% tests passed|all tests passed|^\[  passed  \]|^ *test (suites|files):? +\d+ passed"
+        r"|^result: pass|\*\* test succeeded|congratulations :\)|\[ fail 0 .* pass [1-9]"
+        r"|all specs passed|: \d+ tests? pass(es)?\.$|^done [1-9]\d* tests?|test run with .* passed"
+        r"|^[1-9]\d* scenarios? \(\d+ passed|^ok: +[1-9]",
     ),
     Role.BUILD: (
         r"build (failure|failed)|failed to (solve|build)|compiled with \d+ error"
-        r"|^found [1-9]\d* error"
+        r"|^found [1-9]\d* error|build (stopped|did not complete)|^\W{0,4}\[error\] could not"
         rf"|build error occurred|undefined reference|{_COMPILE_FAILED}|{_SCRIPT_FAILED}",
         r"build (success|succeeded|complete)|compiled (successfully|with)|built in \d|^ *finished "
         r"|successfully (built|tagged)|naming to |built target|found 0 errors"
-        r"|^route \((app|pages)\)",
+        r"|^route \((app|pages)\)|^\W{0,4}built \S+/|^\[success\] ",
     ),
     Role.LINT: (f"{_LINT_FAILED}|{_COMPILE_FAILED}|{_SCRIPT_FAILED}", _LINT_PASSED),
     Role.TYPES: (
-        rf"^found [1-9]\d* errors? in|^[1-9]\d* errors?, |{_COMPILE_FAILED}|{_SCRIPT_FAILED}",
-        r"no issues found|^(found )?0 errors|^ *finished |compiled successfully|build succe",
+        r"^found [1-9]\d* errors? in|^[1-9]\d* errors?, |(\[error\]|-check) found [1-9]\d* error"
+        rf"|^ *error • |{_COMPILE_FAILED}|{_SCRIPT_FAILED}",
+        r"no issues found|(^|found )0 errors|^ *finished |compiled successfully|build succe"
+        r"|\[ok\] no errors",
     ),
     Role.COMMIT: (
         r"nothing (added )?to commit|no changes added to commit|\.\.\.failed$|^- hook id:"
@@ -115,7 +130,8 @@ _SIGNS: dict[Role, tuple[str, str]] = {
         r"^\W{0,8}(error|fatal)\b[:!\] ]"
         r"|(deploy|deployment|upgrade|installation|release|build) failed"
         r"|failed to (deploy|publish)|exceeded its progress deadline|timed out waiting|rollback_"
-        rf"|^error from server|\bfailed=[1-9]|\[(remote )?rejected\]|{_SCRIPT_FAILED}",
+        r"|^error from server|\b(failed|unreachable)=[1-9]|\[(remote )?rejected\]"
+        rf"|{_SCRIPT_FAILED}",
         r"\b(deployed|published|uploaded)\b|successfully rolled out|(apply|deploy(ment)?) complete"
         r"|\b(production|preview|website( draft)? url): +https|deploy is live|has been upgraded"
         r"|^\S+/\S+ (configured|created|unchanged|restarted)$|^\+ \S+@\d|^view at:|digest: sha256",
@@ -142,6 +158,8 @@ def summary(role: Role, output: str) -> Summary:
     if role is Role.TESTS:
         return _tests(output)
     failed, passed = _SIGNS[role]
+    if role is Role.LINT and " corrected" in output:  # RuboCop counts what it has just mended
+        output = re.sub(r"\b(\d{1,9}) (offenses?) detected, \1 \2 corrected", "no offenses", output)
     # A commit that printed its hash was made, whatever a hook or a later `git status` said.
     if role is Role.COMMIT and (line := _line(passed, output)):
         return Summary(True, line)

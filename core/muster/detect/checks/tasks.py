@@ -19,6 +19,8 @@ _NAMES = {
 _NAMED_FOR = {name: role for role, names in _NAMES.items() for name in names.split()}
 _ONE_PACKAGE = ("-F", "-w", "--filter", "--workspace")
 _SEPARATORS = str.maketrans(dict.fromkeys("-_:./,=@", " "))
+_RUN_WORDS = ("run", "run-script", "task", "run-many")
+_PICKS_TESTS = r"/|::|^(TESTS?|SPEC|FILTER)=."
 _NPM_TASKS = ("test", "t", "start", "publish")
 _HOUSEKEEPING = frozenset(
     """add audit cache ci config i info init install link list ls outdated pack remove require rm
@@ -35,7 +37,7 @@ def roles_named(name: str) -> set[Role]:
 
 
 def package_script(program: str, arguments: list[str], given: list[str]) -> Purpose:
-    name = next((word for word in given if word not in ("run", "run-script", "task")), "")
+    name = next((word for word in given if word not in _RUN_WORDS), "")
     built_in = name in _HOUSEKEEPING or (program == "npm" and name not in _NPM_TASKS)
     if not name or (built_in and given[0] == name):
         return Purpose()
@@ -52,7 +54,7 @@ def target(program: str, arguments: list[str], given: list[str]) -> Purpose:
         return Purpose()
     if names in ([], ["all"], ["clean", "all"]):
         return serving(Role.BUILD) if program.endswith("make") else Purpose()
-    does = _task(" ".join(names), partial=any("/" in word or "::" in word for word in given))
+    does = _task(" ".join(names), partial=any(re.search(_PICKS_TESTS, word) for word in given))
     # By long custom `make check` runs the tests, where `npm run check` seldom does.
     return does._replace(roles=does.roles | {Role.TESTS}) if {"check", "ci"} & {*names} else does
 
@@ -97,4 +99,14 @@ def script(program: str, given: list[str]) -> Purpose:
     roles = roles_named(name)
     if roles and (program.endswith((".sh", ".ps1")) or re.fullmatch(r"(run[-_]?)?[a-z]+", name)):
         return serving(*roles, partial=Role.TESTS in roles and bool(given))
+    return _by_subcommand(given)
+
+
+def _by_subcommand(given: list[str]) -> Purpose:
+    """`lein test` and `cap staging deploy` need no entry, yet may be the changed thing too."""
+    if any(word.removeprefix("hex.") in ("deploy", "publish") for word in given[:2]):
+        return serving(Role.DEPLOY, Role.RUN)
+    if given and given[0] in ("test", "build", "compile", "lint", "typecheck"):
+        role = _NAMED_FOR[given[0]]
+        return serving(role, Role.RUN, partial=role is Role.TESTS and is_partial(given[1:]))
     return serving(Role.RUN)

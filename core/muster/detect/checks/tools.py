@@ -22,27 +22,32 @@ _TOOLS = _table(
     tests="""pytest py.test unittest nose2 jest vitest mocha ava jasmine karma rspec phpunit pest
         ctest bats behave cucumber playwright:test cypress:run deno:test bun:test manage.py:test
         django:test django-admin:test rails:test artisan:test ng:test react-scripts:test hatch:test
-        invoke-pester busted prove""",
+        invoke-pester busted prove terraform:test tofu:test helm:test""",
     tests_build_types="""go:test gotestsum cargo:test cargo:t cargo:nextest dotnet:test swift:test
-        mix:test sbt:test bazel:test flutter:test dart:test stack:test cabal:test zig:test""",
+        mix:test sbt:test bazel:test flutter:test dart:test stack:test cabal:test zig:test
+        meson:test dune:test dune:runtest forge:test""",
     build_types="""tsc vue-tsc tsgo go:build go:install cargo:build cargo:b cargo:check dotnet:build
         dotnet:publish swift:build mix:compile sbt:compile bazel:build flutter:build zig:build javac
-        rustc gcc g++ clang clang++ cc msbuild xcodebuild next:build ng:build stack:build""",
+        rustc gcc g++ clang clang++ cc msbuild xcodebuild next:build ng:build stack:build
+        cabal:build dune:build forge:build wasm-pack:build""",
     build="""docker:build docker:buildx podman:build docker-compose:build vite:build astro:build
         nuxt:build webpack rollup esbuild tsup cmake ninja meson:compile hugo mkdocs:build
-        sphinx-build jekyll:build uv:build poetry:build py_compile compileall""",
+        sphinx-build jekyll:build uv:build poetry:build py_compile compileall nix:build
+        latexmk pdflatex""",
     lint="""ruff eslint flake8 pylint rubocop biome oxlint stylelint shellcheck golangci-lint go:vet
         staticcheck ktlint swiftlint hadolint yamllint markdownlint actionlint sqlfluff tflint phpcs
-        next:lint ng:lint deno:lint mix:credo terraform:validate clang-tidy""",
-    lint_types="cargo:clippy dart:analyze flutter:analyze phpstan",
-    types="mypy pyright basedpyright ty pyrefly svelte-check deno:check astro:check",
+        next:lint ng:lint deno:lint mix:credo terraform:validate clang-tidy standardrb luacheck
+        helm:lint ansible-lint cppcheck detekt hlint""",
+    lint_types="cargo:clippy dart:analyze flutter:analyze phpstan psalm",
+    types="""mypy pyright basedpyright ty pyrefly svelte-check deno:check astro:check srb:tc
+        steep:check mix:dialyzer flow:check""",
     commit="git:commit",
     push="git:push",
     deploy="""fly:deploy flyctl:deploy wrangler:deploy wrangler:publish kubectl:apply
         kubectl:rollout kubectl:set helm:install helm:upgrade terraform:apply tofu:apply pulumi:up
         firebase:deploy serverless:deploy sls:deploy cdk:deploy sam:deploy railway:up kamal:deploy
         cargo:publish twine:upload uv:publish poetry:publish gem:push docker:push
-        netlify:deploy ansible-playbook""",
+        netlify:deploy ansible-playbook helmfile:apply helmfile:sync gh-pages""",
 )
 FORMATTERS = {"black", "isort", "prettier", "gofmt", "goimports", "rustfmt", "clang-format"}
 
@@ -69,12 +74,15 @@ _LOADS = (
     r"(?m)(?:^|;) *(?:import|from) +([\w.]+(?:, *[\w.]+)*)(?![\w.]| +from)"
     r"|(?:require\(|import\(|from )['\"]([^'\"]+)"
 )
+_TESTS_INLINE = r"devtools::(test|check)\(|test_(dir|local)\(|Pkg\.test\("
 _REACHES_OUT = r"\b(fetch|exec|eval|system|popen|assert)\b"
 
 _IDLE = {
     *("--help", "--version", "--dry-run", "--dryrun", "--collect-only", "--co", "--list", "-list"),
-    *("--list-tests", "--listTests", "--showConfig"),
+    *("--list-tests", "--listTests", "--showConfig", "--show-only", "--print-config", "--init"),
 }
+_ABOUT_ITSELF = {"version", "help", "-h", "init", "rule", "rules", "linters", "clean", "cache"}
+"""As a checker's first word, these check nothing."""
 _LOCAL = r"(?i)(\w+://)?(localhost|127\.|0\.0\.0\.0|\[::1\]|:\d|[\w-]+(\.local(host)?)?(:\d+|/|$))"
 _REFERENCE_SITES = r"github(usercontent)?\.com|gitlab\.com|stackoverflow|//docs\."
 
@@ -87,7 +95,7 @@ _TELLTALES = {
     Role.DEPLOY: (
         *{name.split()[0] for name, roles in _TOOLS.items() if Role.DEPLOY in roles},
         *("deploy", "publish", "release", "ship", "vercel", "gist", "heroku", "dokku"),
-        *("update-", "sync"),
+        *("update-", "sync", "nuget"),
     ),
 }
 
@@ -110,6 +118,8 @@ def purpose(command: Command) -> Purpose:
     if not program or any(map(_is_idle, options(arguments))):
         return Purpose()
     given = operands(arguments, VALUED)
+    if _does_something_else(program, given, arguments):
+        return Purpose()
     if program in _REQUESTS:
         return _request(arguments)
     if program in tasks.JVM_RUNNERS:
@@ -137,6 +147,20 @@ def _is_idle(option: str) -> bool:
     return name in _IDLE and value not in ("none", "false")
 
 
+def _does_something_else(program: str, given: list[str], arguments: list[str]) -> bool:
+    """A tool's own way to list, rehearse or take back what it would otherwise do."""
+    match [program, *given[:2]]:
+        case ["vitest", "list", *_] | ["cargo", "nextest", "list"]:
+            return True
+        case ["kubectl", "rollout", "history" | "undo"]:
+            return True
+        case ["git", "push", *_]:
+            return not {"-n", "--delete", "-d"}.isdisjoint(arguments)
+        case ["ansible-playbook", *_]:
+            return not {"--check", "-C", "--syntax-check"}.isdisjoint(arguments)
+    return program == "ctest" and "-N" in arguments
+
+
 def _known_name(words: list[str]) -> str:
     return next((name for name in (" ".join(words[:2]), *words[:1]) if name in _TOOLS), "")
 
@@ -145,6 +169,8 @@ def _known(name: str, arguments: list[str]) -> Purpose:
     program, _, subcommand = name.partition(" ")
     roles = _TOOLS[name]
     if Role.TESTS not in roles:
+        if not subcommand and not _ABOUT_ITSELF.isdisjoint(arguments[:1]):
+            return Purpose()
         return Purpose(roles, subcommand if subcommand in ("clippy", "vet") else program)
     if "--no-run" in arguments or (program == "go" and "-c" in arguments):
         return Purpose(roles - {Role.TESTS}, program)
@@ -165,12 +191,12 @@ def _special(command: Command, program: str, given: list[str]) -> Purpose | None
         case ["xcodebuild", *_] if "test" in flags:
             partial = any(flag.startswith("-only-testing") for flag in flags)
             return serving(Role.TESTS, Role.BUILD, Role.TYPES, tool=program, partial=partial)
-        case ["docker", "compose", "build"]:
+        case ["zig", "build", "test"]:
+            return serving(Role.TESTS, Role.BUILD, Role.TYPES, tool=program)
+        case ["Rscript" | "julia", *_] if re.search(_TESTS_INLINE, " ".join(arguments)):
+            return serving(Role.TESTS, tool=program)
+        case ["docker", "compose", verb] if verb == "build" or "--build" in flags:
             return serving(Role.BUILD, tool=program)
-        case ["git", "push", *_] if flags & {"-n", "--delete", "-d"}:
-            return Purpose()
-        case ["kubectl", "rollout", "history" | "undo"]:
-            return Purpose()
         case ["gh", "pr", "view"] if "statusCheckRollup" in " ".join(arguments):
             return serving(Role.CI)
         case ["python" | "node" | "bun", *_] if _only_reads(command):
@@ -207,6 +233,8 @@ def _ships(program: str, given: list[str]) -> bool:
         return given[:1] in ([], ["deploy"], ["promote"], ["."])
     if program in ("gcloud", "az", "aws", "wrangler", "supabase"):
         return not {"deploy", "update-service", "update-function-code", "sync"}.isdisjoint(given)
+    if program in ("docker", "dotnet", "argocd"):
+        return given[:2] in (["stack", "deploy"], ["nuget", "push"], ["app", "sync"])
     if program == "git":
         return given[:2] in (["push", "heroku"], ["push", "dokku"])
     return program == "gh" and given[:2] in (["release", "create"], ["gist", "create"])

@@ -21,8 +21,14 @@ _INLINE_WRITE = (
 _QUOTED_PATH = r"""['"]([\w./~-]{1,200}\.[a-z]{1,5})['"]"""
 _SCRATCH = r"(\./)?[._]?(scratch|te?mp|repro|debug|verify|try)[\w-]*\.\w+$"
 """A script written to try something once. Tidying it away changes nothing that was checked."""
-_GIT_REWRITES = {"merge", "pull", "rebase", "checkout", "switch", "restore", "stash", "cherry-pick"}
-_ADDS_A_DEPENDENCY = {"npm", "pnpm", "yarn", "bun", "cargo", "uv", "poetry", "go", "composer"}
+_GIT_REWRITES = {
+    *("merge", "pull", "rebase", "checkout", "switch", "restore", "stash"),
+    *("cherry-pick", "revert", "am"),
+}
+_ADDS_A_DEPENDENCY = {
+    *("npm", "pnpm", "yarn", "bun", "cargo", "uv", "poetry", "go", "composer"),
+    *("bundle", "dotnet", "pdm", "deno"),
+}
 _FORMAT_TASKS = {"fmt", "format", "fix", "format:write", "spotlessApply", "spotless:apply"}
 _CMDLETS = {"set-content", "add-content", "out-file", "remove-item", "move-item", "rename-item"}
 
@@ -42,6 +48,12 @@ def written(command: Command) -> list[str]:
         return _named(given) if given or command.open_ended else []
     if program == "cp":
         return given[-1:]
+    if program == "sd":
+        return given[2:]
+    if program in ("awk", "gawk") and "inplace" in arguments:
+        return operands(arguments, "-i -v -F")[1:]
+    if [program, *given[:1]] == ["go", "generate"]:
+        return [SOME_FILES]
     if program in _CMDLETS:
         return operands(arguments, "-Value -Encoding")[:1]
     if program in ("patch", "apply_patch"):
@@ -81,7 +93,7 @@ def _by_git(arguments: list[str]) -> list[str]:
         return []
     if verb in ("checkout", "restore") and rest and all(map(is_prose, rest)):
         return rest
-    return [CHECKED_OUT] if verb in (*_GIT_REWRITES, "revert") or "--hard" in flags else []
+    return [CHECKED_OUT] if verb in _GIT_REWRITES or "--hard" in flags else []
 
 
 def _formats(program: str, arguments: list[str], given: list[str]) -> bool:
@@ -99,7 +111,11 @@ def _formats(program: str, arguments: list[str], given: list[str]) -> bool:
 
 
 def _changes_dependencies(program: str, given: list[str]) -> bool:
-    if program not in _ADDS_A_DEPENDENCY or not given:
+    if program in ("dart", "flutter") and given[:1] == ["pub"]:
+        given = [word for word in given[1:] if word != "get"]  # which only fetches
+    elif program not in _ADDS_A_DEPENDENCY:
+        return False
+    if not given:
         return False
     if given[0] in ("install", "i"):
         return program in ("npm", "pnpm") and len(given) > 1
