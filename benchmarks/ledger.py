@@ -4,6 +4,7 @@ import json
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 from app import write_history
 from measure import PYTHON, Result, clean_env, ratio, report
@@ -29,12 +30,14 @@ print(json.dumps([min(timeit.repeat(step, timer=time.process_time, number=1)) fo
 
 
 def run(scratch: Path) -> Iterator[Result]:
-    def costs(turns: int) -> list[float]:
-        write_history(home := scratch / str(turns), turns)
-        probe = subprocess.check_output([PYTHON, "-c", PROBE], env=clean_env(home), cwd=home)
-        return list(json.loads(probe))
+    def probe(home: Path) -> list[float]:
+        printed = subprocess.check_output([PYTHON, "-c", PROBE], env=clean_env(home), cwd=home)
+        return list(json.loads(printed))
 
-    (opening_few, _), (opening, gates) = costs(1_000), costs(100_000)
+    write_history(few := scratch / "few", 1_000)
+    write_history(many := scratch / "many", 100_000)
+    rounds = [[*probe(few), *probe(many)] for _ in range(5)]
+    opening_few, _, opening, gates = map(median, zip(*rounds, strict=True))
     yield ratio("Open the clause form, 100,000 turns / 1,000 turns", opening, opening_few, 2)
     measure = "The gates at 100,000 turns / the pause in typing that starts them"
     yield ratio(measure, gates, TYPING_PAUSE, 1)
