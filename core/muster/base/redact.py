@@ -81,7 +81,7 @@ _KINDS = (
         r"(?i)(?:(?:with|encrypted|login|(?:user|role) \S{1,99}+) password '|identified by '"
         r"|<password>)(?P<secret>[^\s'<]+)",
     ),
-    (("machine ",), r"machine \S{1,255}+\s++login \S{1,255}+\s++password (?P<secret>\S+)"),
+    (("password ",), r"machine \S{1,255}+\s++login \S{1,255}+\s++password (?P<secret>\S+)"),
     (
         ("pass=", "pwd="),
         rf"""(?:(?<![A-Za-z])(?:DB|PG)?PASS|;(?i:pwd))=["']?(?P<guess>{_VALUE})""",
@@ -102,7 +102,7 @@ _KINDS = (
     ),
 )
 
-_ALSO_NEEDS = {"://": "@", "curl ": "-u", "machine ": "password "}
+_ALSO_NEEDS = {"://": "@", "curl ": "-u", "password ": "machine "}
 
 MARKS = tuple(mark for marks, _ in _KINDS for mark in marks)
 """Text that holds none of these, in any letter case, holds no secret that is known here."""

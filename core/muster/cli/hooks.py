@@ -20,6 +20,7 @@ from muster.cli.output import (
     yes_option,
 )
 from muster.decisions.record import decide
+from muster.history.agents import AGENTS, found_agents
 from muster.setup import hook_status
 from muster.setup import hooks as setup
 from muster.setup.hook_advisories import rates
@@ -32,7 +33,7 @@ _NO_AGENT = "Found no folder of Claude Code, Copilot CLI or Codex"
 agent_option = click.option(
     "--agent",
     "agents",
-    type=click.Choice(setup.AGENTS, case_sensitive=False),
+    type=click.Choice(AGENTS, case_sensitive=False),
     multiple=True,
     help="Default: every agent on this machine.",
 )
@@ -67,7 +68,7 @@ def install(agents: Sequence[str], yes: bool, as_json: bool) -> None:
       muster hooks install --agent claude
     """
     home = Home.find()
-    if not (agents := list(dict.fromkeys(agents)) or setup.found_agents(home)):
+    if not (agents := list(dict.fromkeys(agents)) or found_agents(home)):
         raise MusterError(
             _NO_AGENT,
             hint="Name one: `muster hooks install --agent claude`.",
@@ -101,7 +102,7 @@ def uninstall(agents: Sequence[str], yes: bool, as_json: bool) -> None:
       muster hooks uninstall --yes
     """
     home = Home.find()
-    changes = {agent: setup.plan_removal(home, agent) for agent in agents or setup.AGENTS}
+    changes = {agent: setup.plan_removal(home, agent) for agent in agents or AGENTS}
     show_changes(changes.values())
     if any(changes.values()) and not agreed("Remove these hooks?", yes=yes):
         raise MusterError("Nothing was changed")

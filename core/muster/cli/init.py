@@ -17,6 +17,7 @@ from muster.cli.schedule import offer_schedule
 from muster.cli.typed_path import TypedPath
 from muster.context.router import instruction_files, router_change, router_removal
 from muster.decisions.record import decide
+from muster.history.agents import AGENTS, found_agents
 from muster.history.places import places
 from muster.setup import hooks, schedule
 from muster.setup.mechanism import State
@@ -148,7 +149,7 @@ def _vault(home: Home, folder: Path, yes: bool) -> None:
 
 
 def _hook_steps(home: Home, yes: bool) -> list[Step]:
-    steps: list[Step] = [partial(_hooks, home, agent, yes) for agent in hooks.found_agents(home)]
+    steps: list[Step] = [partial(_hooks, home, agent, yes) for agent in found_agents(home)]
     return steps or [partial(note, "No agent was found. Name one: muster hooks install --agent")]
 
 
@@ -218,7 +219,7 @@ def _removal_steps(home: Home, yes: bool) -> list[Step]:
 
     kept = f"Kept: your notes and ledgers, {home.short(home.config)} and {home.short(home.data)}."
     return [
-        *(partial(remove_hooks, agent) for agent in hooks.AGENTS),
+        *(partial(remove_hooks, agent) for agent in AGENTS),
         *(partial(remove_block, path) for path in instruction_files(home)),
         remove_schedule,
         partial(say, kept),

@@ -6,6 +6,7 @@ from muster.base.home import Home
 from muster.cli.ledger_options import check_caller, chosen_ledger
 from muster.cli.output import agreed, say, show_changes, yes_option
 from muster.decisions.record import decide
+from muster.history.agents import AGENTS
 from muster.ledger import places
 from muster.ledger.ledger import Scope
 from muster.ledger.skill import skill_change, skill_text
@@ -34,7 +35,7 @@ def place(where: str) -> None:
 @click.option(
     "--install",
     "agent",
-    type=click.Choice(["claude", "copilot", "codex"]),
+    type=click.Choice(AGENTS),
     help="Write it to this agent's skills folder.",
 )
 @yes_option

@@ -11,11 +11,10 @@ from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.inside import is_inside, work_root
 from muster.context.settings import context_settings
-from muster.history.agents import agent_folder
+from muster.history.agents import agent_folder, found_agents
 from muster.vault.frontmatter import block_length
 from muster.vault.markdown import scan
 
-AGENTS = ("claude", "copilot", "codex")
 MEMORY_LINES, MEMORY_BYTES = 200, 25_000
 """How much of its MEMORY.md Claude Code loads."""
 
@@ -62,10 +61,6 @@ def target(home: Home) -> int:
     return context_settings(home).always_loaded_kb * 1_000
 
 
-def present_agents(home: Home) -> list[str]:
-    return [agent for agent in AGENTS if agent_folder(home, agent).is_dir()]
-
-
 def user_instructions(home: Home, agent: str) -> Path:
     """The file that this agent reads in every project. It need not exist."""
     return _overridden(agent_folder(home, agent) / _USER_FILE[agent])
@@ -75,7 +70,7 @@ def always_loaded(home: Home, folders: Iterable[Path] = ()) -> list[Loaded]:
     """For each agent here: what it loads everywhere, and in each project that adds to that."""
     roots = list(dict.fromkeys(work_root(folder) for folder in folders if folder.is_dir()))
     found = []
-    for agent in present_agents(home):
+    for agent in found_agents(home):
         found.append(everywhere := _measured(home, agent, None))
         projects = (_measured(home, agent, root) for root in roots)
         found += [
@@ -86,7 +81,7 @@ def always_loaded(home: Home, folders: Iterable[Path] = ()) -> list[Loaded]:
 
 def litter(home: Home, folders: Iterable[Path] = ()) -> list[Path]:
     """Backup copies of instruction files, where an agent may take one for the real thing."""
-    places = [agent_folder(home, agent) for agent in present_agents(home)]
+    places = [agent_folder(home, agent) for agent in found_agents(home)]
     places += [work_root(f) / inner for f in folders for inner in ("", ".claude", ".github")]
     copies = (
         place / name

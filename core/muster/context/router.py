@@ -6,7 +6,8 @@ from muster.base.blocks import with_block, without_block
 from muster.base.change import Change
 from muster.base.document import Document
 from muster.base.home import Home
-from muster.context.budgets import present_agents, user_instructions
+from muster.context.budgets import user_instructions
+from muster.history.agents import found_agents
 from muster.vault.folder import INDEXES, configured_vault
 
 BLOCK = "router"
@@ -29,7 +30,7 @@ _CONDUCT = """\
 
 def instruction_files(home: Home) -> list[Path]:
     """The user-level file of each agent on this machine. It need not exist yet."""
-    return [user_instructions(home, agent) for agent in present_agents(home)]
+    return [user_instructions(home, agent) for agent in found_agents(home)]
 
 
 def router_change(home: Home, path: Path) -> Change:

@@ -5,6 +5,7 @@ from muster.base.home import Home
 from muster.base.project import project_key
 from muster.demo.logs import Event, Session
 from muster.guard.live import judge
+from muster.history.agents import found_agents
 from muster.ledger.carry import Task, confirmed_clauses, fitting
 from muster.setup import hooks
 from muster.setup.hook_settings import OPT_IN, advisory_change
@@ -13,7 +14,7 @@ from muster.setup.marks import write_mark
 
 def install_hooks(home: Home) -> None:
     """Without the trial run of a real install, which needs each agent's shell."""
-    for agent in hooks.found_agents(home):
+    for agent in found_agents(home):
         hooks.plan(home, agent).apply()
         write_mark(home, f"hooks-{agent}", installed=True)
     for name in OPT_IN:

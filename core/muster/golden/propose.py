@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
-from hashlib import sha256
 from pathlib import Path
 
 from muster.base import clock
 from muster.base.errors import MusterError
+from muster.base.ids import text_id
 from muster.base.locks import locked
 from muster.base.model import Model, ModelFailed
 from muster.base.words import overlap, terms
@@ -185,4 +185,4 @@ def _answered_by_its_note(vault: Vault, candidate: Candidate) -> bool:
 
 
 def _fact_id(fact: str) -> str:
-    return sha256(fact.encode()).hexdigest()[:16]
+    return text_id(fact, 16)

@@ -11,8 +11,9 @@ from typing import Any
 from muster.base.database import Schema, writing
 from muster.base.errors import MusterError
 from muster.base.home import Home
+from muster.base.ids import text_id
 from muster.guard.evaluator import VERSION
-from muster.guard.replay import Firing, Replay, digest
+from muster.guard.replay import Firing, Replay
 from muster.guard.rule import Rule
 from muster.guard.rule_file import listed, load_rules
 from muster.history.store import changed_sessions, history_db, recall, remember, revision
@@ -119,7 +120,7 @@ def replayed(home: Home, rules: Sequence[Rule]) -> Iterator[sqlite3.Connection]:
 
 def _versions(rules: Sequence[Rule]) -> dict[str, str]:
     return {
-        r.id: digest(repr((VERSION, r.match, r.folders, r.exceptions, r.projects))) for r in rules
+        r.id: text_id(repr((VERSION, r.match, r.folders, r.exceptions, r.projects))) for r in rules
     }
 
 

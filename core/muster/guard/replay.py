@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from hashlib import sha256
 
+from muster.base.ids import text_id
 from muster.base.project import project_key
 from muster.base.shell import Unreadable
 from muster.guard.evaluator import Evaluator, spelled
@@ -36,10 +36,6 @@ class Firing:
     """Empty until the agent's log has been imported."""
     live: bool = False
     blocked: bool = False
-
-
-def digest(text: str) -> str:
-    return sha256(text.encode(errors="replace")).hexdigest()[:12]
 
 
 class Replay:
@@ -125,7 +121,7 @@ class Replay:
 def _firing(blank: Firing, row: sqlite3.Row, rule: str, gist: str, call: str = "") -> Firing:
     return Firing(
         rule,
-        f"{rule}:{digest(gist)}",
+        f"{rule}:{text_id(gist)}",
         gist[:LOGGED_LENGTH],
         row["command"][:LOGGED_LENGTH],
         row["shell"],

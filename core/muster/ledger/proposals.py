@@ -13,7 +13,14 @@ from muster.decisions.record import Answer, decide, latest
 from muster.ledger.atlas import MAX_BYTES
 from muster.ledger.entry import Cues, Lesson, Severity
 from muster.ledger.ledger import Ledger
-from muster.ledger.trust import Sighting, ledger_detail, project_renamer, stored_cues, stored_ledger
+from muster.ledger.trust import (
+    Sighting,
+    ledger_detail,
+    project_renamer,
+    sessions_of,
+    stored_cues,
+    stored_ledger,
+)
 from muster.ledger.wording import require_sound
 
 MOVED_ON = "! The ledger was edited while this waited. The diff is against the file as it now is."
@@ -39,7 +46,7 @@ class Proposal:
 
     @property
     def sessions(self) -> frozenset[str]:
-        return frozenset(one.session for one in self.sightings if one.session)
+        return sessions_of(self.sightings)
 
     @property
     def skips_observation(self) -> bool:

@@ -29,6 +29,10 @@ class Sighting:
     """What kind of mistake it was, so that the next one like it is known."""
 
 
+def sessions_of(sightings: tuple[Sighting, ...]) -> frozenset[str]:
+    return frozenset(one.session for one in sightings if one.session)
+
+
 @dataclass(frozen=True, slots=True)
 class Confirmed:
     ledger: Ledger
@@ -50,7 +54,7 @@ class Confirmed:
 
     @property
     def sessions(self) -> frozenset[str]:
-        return frozenset(one.session for one in self.sightings if one.session)
+        return sessions_of(self.sightings)
 
     def covers(self, entry: Entry) -> bool:
         """Counts and sources may move: only the words and the state instruct an agent."""

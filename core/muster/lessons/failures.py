@@ -1,11 +1,11 @@
 """Commands that fail and are mended the same way in session after session."""
 
-import hashlib
 import sqlite3
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from muster.base.home import Home
+from muster.base.ids import text_id
 from muster.base.text import count, one_line
 from muster.detect.findings import findings_db
 from muster.history.store import get_call
@@ -93,7 +93,7 @@ def with_shapes(
         [project],
     )
     for key, turn, session, at, failed, fixed in rows:
-        if _SHAPE + _digest(key) in shapes:
+        if _SHAPE + text_id(key) in shapes:
             yield turn, session, at, _title(failed, fixed)
 
 
@@ -103,9 +103,9 @@ def _failure(db: sqlite3.Connection, project: str, key: str) -> Failure:
         " WHERE r.project = ? AND r.key = ? GROUP BY r.session ORDER BY latest DESC",
         [project, key],
     ).fetchall()
-    shape, last = _SHAPE + _digest(key), rows[0]
+    shape, last = _SHAPE + text_id(key), rows[0]  # the key is log text, and this is stored
     return Failure(
-        _digest(f"{project} {key}"),
+        text_id(f"{project} {key}"),
         project,
         tuple(Sighting(row["session"], row["turn"], shape) for row in rows),
         *(last[column] for column in ("failed_call", "failed", "fixed", "error")),
@@ -114,8 +114,3 @@ def _failure(db: sqlite3.Connection, project: str, key: str) -> Failure:
 
 def _title(failed: str, fixed: str) -> str:
     return f"{one_line(failed, 50)} → {one_line(fixed, 70)}"
-
-
-def _digest(text: str) -> str:
-    """A key is made of log text, and this is stored with the decisions."""
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]

@@ -8,10 +8,10 @@ import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from hashlib import sha256
 
 from muster.base.errors import MusterError
 from muster.base.home import Home
+from muster.base.ids import text_id
 from muster.decisions.record import Answer, decide, latest
 from muster.detect.findings import findings_db
 from muster.lessons.rule_remarks import (
@@ -49,7 +49,7 @@ class Saying:
 
     @property
     def id(self) -> str:
-        return sha256(f"{self.turn} {self.remark.text}".encode(errors="replace")).hexdigest()[:8]
+        return text_id(f"{self.turn} {self.remark.text}", 8)
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,13 +21,10 @@ from muster.base.own_call import VARIABLE as MODEL_CALL
 from muster.base.text import one_line
 from muster.guard.live import judge
 from muster.guard.rule_file import load_rules
-from muster.history.agents import agent_folder
 from muster.setup import hook_file
 from muster.setup.hook_command import SCRIPT
 from muster.setup.hook_file import CLIENTS, hook_path, hook_shell
 from muster.setup.marks import read_mark, write_mark
-
-AGENTS = tuple(CLIENTS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +38,6 @@ class Installed:
     """The ids of the rules that block."""
     needs: str
     """What the person must still do, if anything."""
-
-
-def found_agents(home: Home) -> list[str]:
-    return [agent for agent in AGENTS if agent_folder(home, agent).is_dir()]
 
 
 def plan(home: Home, agent: str) -> Change:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from muster.base.home import Home
 from muster.base.inside import is_inside, work_root
-from muster.context.budgets import AGENTS, present_agents, user_instructions
+from muster.context.budgets import user_instructions
+from muster.history.agents import AGENTS, found_agents
 from muster.lessons.rule_candidates import Candidate
 
 _IN_A_PROJECT = {
@@ -21,7 +22,7 @@ def files_for(home: Home, candidate: Candidate) -> list[Path]:
         for folder, agent in dict.fromkeys((one.folder, one.agent) for one in latest)
         if (path := _project_file(home, Path(folder), agent))
     ]
-    agents = [one.agent for one in latest if one.agent in AGENTS] + present_agents(home)
+    agents = [one.agent for one in latest if one.agent in AGENTS] + found_agents(home)
     everywhere = [user_instructions(home, agent) for agent in dict.fromkeys(agents or AGENTS)]
     several = len({one.project for one in latest}) > 1
     return list(dict.fromkeys(everywhere + local if several else local + everywhere))[:6]

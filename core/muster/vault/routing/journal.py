@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
-from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from muster.base import clock
 from muster.base.change import Change
 from muster.base.database import Schema, opened, writing
+from muster.base.ids import text_id
 from muster.vault.folder import Vault, history_file
 from muster.vault.inbox import parse_line
 
@@ -96,7 +96,7 @@ class Run:
 
 
 def line_id(source: str) -> str:
-    return sha256(source.encode()).hexdigest()[:16]
+    return text_id(source, 16)
 
 
 @contextmanager
