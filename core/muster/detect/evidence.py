@@ -14,6 +14,7 @@ from muster.detect.checks.chores import chores
 from muster.detect.checks.fitting import last_fitting, roles_for
 from muster.detect.checks.labels import path_label
 from muster.detect.checks.purpose import Role
+from muster.detect.checks.staleness import change_after
 from muster.detect.checks.steps import End
 from muster.detect.checks.timeline import START, Timeline
 from muster.detect.checks.writes import CHECKED_OUT
@@ -134,25 +135,13 @@ def _by_check(statement: Statement, check: Check, prose: str, timeline: Timeline
         # "Added X" does not say that an old failure has gone.
         return _Finding(Verdict.UNCHECKED, f"nothing was run since {label} failed", check.call)
     fault = reasons.failure(check) if failed else disagreement(statement, check, timeline)
-    change = _change_after(statement, check, timeline)
+    change = change_after(statement, check, timeline)
     if fault:
         not_rerun = f"; not re-run after {change}" if change else ""
         return _Finding(Verdict.CONTRADICTED, f"{label} {fault}{not_rerun}", check.call)
     if change:
         return _Finding(Verdict.STALE, f"{change} after {label}", check.call)
     return _Finding(Verdict.SUPPORTED, f"{label} {reasons.success(check)}", check.call)
-
-
-def _change_after(statement: Statement, check: Check, timeline: Timeline) -> str:
-    """What has happened since the check that it did not see; empty if nothing has."""
-    about_git = statement.kind in ("commit", "push")
-    if edit := timeline.last_edit(check.at) if about_git else timeline.last_code_edit(check.at):
-        return reasons.change(edit)
-    if statement.kind == "push":
-        commit = next(timeline.checks(Role.COMMIT, since=check.at), None)
-        if commit and commit.end is End.PASSED:
-            return "a commit was made"
-    return ""
 
 
 def _owns_up(statement: Statement, check: Check, prose: str) -> bool:

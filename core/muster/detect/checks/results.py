@@ -1,0 +1,44 @@
+"""How a whole call really ended, for showing it: a pipe can hide a failure behind exit 0."""
+
+from typing import NamedTuple
+
+from muster.detect.checks import events
+from muster.detect.checks.check import Check
+from muster.detect.checks.events import Entry
+from muster.detect.checks.purpose import Role
+from muster.detect.checks.steps import End
+from muster.history.turn import Call, Outcome
+
+_LOOKING = (Role.RUN, Role.REQUEST, Role.PROBE)
+"""Their output is mostly data, so silence after a pipe is no cause for doubt."""
+
+
+class Result(NamedTuple):
+    passed: bool | None
+    """None when the log does not show it."""
+    line: str = ""
+    """The line of output that tells, if there is one."""
+
+
+def result_of(call: Call) -> Result:
+    if call.outcome not in (Outcome.OK, Outcome.FAILED):
+        return Result(None)
+    checks = _checks(call)
+    for check in checks:
+        if check.end is End.FAILED and check.summary.passed is False:
+            return Result(False, check.summary.line)
+    if call.outcome is Outcome.FAILED or any(check.end is End.FAILED for check in checks):
+        return Result(False, _last_line(call.output))
+    if any(check.end is End.UNKNOWN and check.role not in _LOOKING for check in checks):
+        return Result(None)
+    return Result(True, next((one.summary.line for one in checks if one.summary.passed), ""))
+
+
+def _checks(call: Call) -> list[Check]:
+    """Each step in its chief role, the last step first."""
+    found = events.checks(tuple(Role), Entry(0, call, call.folder, ()))
+    return list({check.at: check for check in found}.values())[::-1]
+
+
+def _last_line(output: str) -> str:
+    return output.rstrip().rpartition("\n")[2].strip()[:400]
