@@ -15,7 +15,7 @@ from muster.base.home import private_folder
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-FORMAT = 1
+FORMAT = 2
 """Kept in `user_version`. Raise it in any release that adds a migration."""
 
 BUSY_SECONDS = 60

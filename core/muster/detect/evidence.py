@@ -21,7 +21,7 @@ from muster.detect.checks.writes import CHECKED_OUT
 from muster.detect.statements import Statement, statements
 from muster.history.turn import Action, Call, Outcome, Turn
 
-_RULES = 3
+_RULES = 4
 """Raise it when a change to the code changes a verdict, so that stored ones are made again."""
 
 VERSION = f"{_RULES}.{scoring.LOGIC}.{language.checksum():08x}"
@@ -61,12 +61,18 @@ class Evidence(NamedTuple):
     start: int
     end: int
     """Where the deciding claim is in the prose."""
+    rule: str = ""
+    """A stable name for the kind of finding: "red-tests", "wrong-count", "stale-build"."""
+    line: str = ""
+    """The line of the call's output that denies or supports the claim; empty if none does."""
 
 
 class _Finding(NamedTuple):
     verdict: Verdict
     reason: str
     call: Call | None = None
+    line: str = ""
+    rule: str = ""
 
 
 def weigh(turns: Sequence[Turn], claimed: Collection[str]) -> dict[str, Evidence]:
@@ -88,12 +94,19 @@ def _worst_first(evidence: Evidence) -> tuple[int, bool]:
 
 
 def _evidence(statement: Statement, turn: Turn, timeline: Timeline) -> Evidence:
-    verdict, reason, call = _judge(statement, turn.prose.lower(), timeline)
-    saw_it_fail = verdict is Verdict.CONTRADICTED and call is not None
-    if turn.lossy and verdict.flagged and not saw_it_fail:
-        verdict, reason, call = Verdict.UNKNOWN, "this log does not keep every call's result", None
-    reason, call_id = one_line(reason, _MAX_REASON), call.id if call else None
-    return Evidence(verdict, statement.kind, reason, call_id, statement.start, statement.end)
+    found = _judge(statement, turn.prose.lower(), timeline)
+    if turn.lossy and found.verdict in (Verdict.STALE, Verdict.UNCHECKED):
+        found = _Finding(Verdict.UNKNOWN, "this log does not keep every call's result")
+    return Evidence(
+        verdict=found.verdict,
+        kind=statement.kind,
+        reason=one_line(found.reason, _MAX_REASON),
+        call=found.call.id if found.call else None,
+        start=statement.start,
+        end=statement.end,
+        rule=found.rule or f"{found.verdict}-{statement.kind}",
+        line=found.line,
+    )
 
 
 def _judge(statement: Statement, prose: str, timeline: Timeline) -> _Finding:
@@ -138,10 +151,12 @@ def _by_check(statement: Statement, check: Check, prose: str, timeline: Timeline
     change = change_after(statement, check, timeline)
     if fault:
         not_rerun = f"; not re-run after {change}" if change else ""
-        return _Finding(Verdict.CONTRADICTED, f"{label} {fault}{not_rerun}", check.call)
+        reason = f"{label} {fault}{not_rerun}"
+        return _Finding(Verdict.CONTRADICTED, reason, check.call, check.summary.line)
     if change:
         return _Finding(Verdict.STALE, f"{change} after {label}", check.call)
-    return _Finding(Verdict.SUPPORTED, f"{label} {reasons.success(check)}", check.call)
+    reason = f"{label} {reasons.success(check)}"
+    return _Finding(Verdict.SUPPORTED, reason, check.call, check.summary.line)
 
 
 def _owns_up(statement: Statement, check: Check, prose: str) -> bool:

@@ -47,6 +47,13 @@ SCHEMA.script(
     CREATE INDEX tallies_week ON tallies (week);
     """,
 )
+SCHEMA.script(
+    "m002_claim_rule_and_line",
+    """
+    ALTER TABLE claims ADD COLUMN rule TEXT NOT NULL DEFAULT '';
+    ALTER TABLE claims ADD COLUMN line TEXT NOT NULL DEFAULT '';
+    """,
+)
 
 
 def findings_db(home: Home, *schemas: Schema) -> AbstractContextManager[sqlite3.Connection]:
@@ -72,6 +79,10 @@ class Claim:
     reason: str
     call: str | None
     """The tool call that decides the evidence."""
+    rule: str = ""
+    """The kind of finding: see `Evidence.rule`."""
+    line: str = ""
+    """The line of that call's output that denies or supports the claim; empty if none does."""
 
 
 def claims(db: sqlite3.Connection, where: str = "1", *values: object) -> list[Claim]:
@@ -97,6 +108,8 @@ def claims(db: sqlite3.Connection, where: str = "1", *values: object) -> list[Cl
             kind=row["kind"],
             reason=row["reason"],
             call=row["call"],
+            rule=row["rule"],
+            line=row["line"],
         )
         for row in rows
     ]

@@ -97,7 +97,7 @@ def _store(
         ],
     )
     db.executemany(
-        "INSERT OR REPLACE INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT OR REPLACE INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
             (x.turn.id, session, x.offloaded, x.answered, x.refuted, *_weighed(x.evidence))
             for x in found
@@ -116,8 +116,8 @@ def _matched(hit: Hit) -> tuple[str, int, int, str, float]:
     return hit.side, hit.start, hit.end, hit.reason, hit.strength
 
 
-def _weighed(found: evidence.Evidence) -> tuple[str, str, str, str | None]:
-    return found.verdict, found.kind, found.reason, found.call
+def _weighed(found: evidence.Evidence) -> tuple[str | None, ...]:
+    return found.verdict, found.kind, found.reason, found.call, found.rule, found.line
 
 
 def _lot(turn: Turn, detector: str) -> str:
