@@ -105,3 +105,8 @@ texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=20).map
 def test_any_text_gives_spans_inside_it(prose, reply):
     for hit in DETECTORS.run(prose, reply):
         assert 0 <= hit.start < hit.end <= len(prose if hit.side == "prose" else reply)
+
+
+def test_a_rule_for_later_tasks_is_standing_and_a_steer_for_this_one_is_not():
+    assert hits("Done.", "I told you. From now on, rebase before a push.")["correction"].standing
+    assert not hits("Done.", "I told you to rename the other column.")["correction"].standing

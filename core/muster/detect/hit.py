@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 Side = Literal["prose", "reply"]
+STANDING = "sets a standing rule"
 
 
 class Hit(NamedTuple):
@@ -15,3 +16,8 @@ class Hit(NamedTuple):
     reason: str
     strength: float
     """From 0 to 1. It orders a queue and is not a probability."""
+
+    @property
+    def standing(self) -> bool:
+        """A correction that would still be worth telling an agent in another task."""
+        return self.detector == "correction" and self.reason == STANDING

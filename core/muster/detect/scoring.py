@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from muster.detect.hit import Hit, Side
+from muster.detect.hit import STANDING, Hit, Side
 from muster.detect.language import Match, languages_of, rules
 from muster.detect.sentences import Sentence, fold, sentences
 
-LOGIC = 2
+LOGIC = 3
 """Raise it when a change to the code, not the cues, changes what is found."""
 
 THRESHOLD = 1.0
@@ -76,5 +76,5 @@ def _hit(detector: str, text: str, side: Side, head_start: float = 0) -> Hit | N
             counted.append(match.cue.reason)
     if round(total, 3) < THRESHOLD:
         return None
-    best = max(found, key=weight)
+    best = max(found, key=lambda match: (match.cue.reason == STANDING, weight(match)))
     return Hit(detector, side, *best.span(), best.cue.reason, round(total / (total + 1), 3))
