@@ -5,7 +5,7 @@ None is a dataclass: the stop hook reads a log, and that import would be a tenth
 
 from typing import NamedTuple
 
-from muster.history.turn import Action, Origin, Outcome
+from muster.history.turn import Action, Assertions, Origin, Outcome
 
 
 class DraftTurn:
@@ -37,6 +37,8 @@ class DraftCall:
     exit_code: int | None = None
     output = ""
     cut = False
+    remark = ""
+    assertions: Assertions | None = None
 
     def __init__(
         self,

@@ -9,16 +9,17 @@ from muster.history import stand_ins, store
 from muster.history.drafts import Batch, DraftTurn
 from muster.history.projects import Projects
 from muster.history.transcript import digest
-from muster.history.turn import Action, Outcome
+from muster.history.turn import Action, Assertions, Outcome
 
 _CALL_COLUMNS = (
     *("id", "ref", "turn", "session", "subagent", "at", "tool", "action", "shell", "folder"),
-    *("paths", "command", "outcome", "exit_code", "output", "cut"),
+    *("paths", "command", "outcome", "exit_code", "output", "cut", "remark", "assertions"),
 )
 _call_row = attrgetter(*_CALL_COLUMNS)
 # Without these, sqlite3 gets to the same result by way of a failed look-up for every value.
 sqlite3.register_adapter(Action, str)
 sqlite3.register_adapter(Outcome, str)
+sqlite3.register_adapter(Assertions, lambda counts: " ".join(map(str, counts)))
 
 # A log that was cut short, or a fork's copy, never takes back an outcome that is known.
 _SAVE_CALL = f"""
@@ -27,8 +28,11 @@ _SAVE_CALL = f"""
         (ref, tool, action, shell, folder, paths, command, outcome, exit_code, output, cut) = (
             excluded.ref, excluded.tool, excluded.action, excluded.shell, excluded.folder,
             excluded.paths, excluded.command, excluded.outcome, excluded.exit_code,
-            excluded.output, excluded.cut)
-    WHERE outcome = 'no result' OR excluded.outcome NOT IN ('no result', 'background')
+            excluded.output, excluded.cut),
+        remark = iif(length(excluded.remark) < length(remark), remark, excluded.remark),
+        assertions = excluded.assertions
+    WHERE outcome IN ('no result', excluded.outcome)
+        OR excluded.outcome NOT IN ('no result', 'background')
 """
 _ADD_TURN = """
     INSERT INTO turns (id, agent, session, origin, at, ended, previous, project, folder, model,

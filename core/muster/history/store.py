@@ -10,7 +10,7 @@ from operator import itemgetter
 from muster.base.database import Schema, opened
 from muster.base.home import Home
 from muster.base.words import FTS_TOKENIZER
-from muster.history.turn import Action, Call, Origin, Outcome, Turn
+from muster.history.turn import Action, Assertions, Call, Origin, Outcome, Turn
 
 SCHEMA = Schema("history")
 SCHEMA.script(
@@ -44,6 +44,13 @@ SCHEMA.script(
         path_digest TEXT PRIMARY KEY, stamp TEXT, bookmark TEXT, bytes_digest TEXT, size INTEGER);
     CREATE TABLE folders (folder TEXT PRIMARY KEY, project TEXT);
     CREATE TABLE history_state (name TEXT PRIMARY KEY, value TEXT);
+    """,
+)
+SCHEMA.script(
+    "m002_remarks_and_assertions",
+    """
+    ALTER TABLE calls ADD COLUMN remark TEXT NOT NULL DEFAULT '';
+    ALTER TABLE calls ADD COLUMN assertions TEXT;
     """,
 )
 
@@ -170,7 +177,8 @@ def remember(db: sqlite3.Connection, name: str, value: object) -> None:
 
 
 _CALL = (
-    "id, tool, action, outcome, command, shell, paths, folder, exit_code, output, cut, subagent, at"
+    "id, tool, action, outcome, command, shell, paths, folder, exit_code, output, cut, subagent,"
+    " at, remark, assertions"
 )
 _ACTIONS = {action.value: action for action in Action}
 _OUTCOMES = {outcome.value: outcome for outcome in Outcome}
@@ -179,8 +187,8 @@ _OUTCOMES = {outcome.value: outcome for outcome in Outcome}
 def _turns(db: sqlite3.Connection, where: str, values: Sequence[object]) -> list[Turn]:
     calls: dict[str, list[Call]] = {}
     made = f"SELECT {_CALL}, n, turn FROM calls WHERE turn IN (SELECT id FROM turns WHERE {where})"
-    # By `at` and `n`. SQLite would copy every output in order to sort.
-    for row in sorted(db.execute(made, values), key=itemgetter(-3, -2)):
+    # SQLite would copy every output in order to sort.
+    for row in sorted(db.execute(made, values), key=itemgetter("at", "n")):
         calls.setdefault(row[-1], []).append(_call(row))
     lossy = "(SELECT lossy FROM sessions s WHERE s.session = turns.session) AS lossy"
     rows = db.execute(f"SELECT *, {lossy} FROM turns WHERE {where} ORDER BY position", values)
@@ -223,4 +231,6 @@ def _call(row: sqlite3.Row) -> Call:
         bool(cut),
         by,
         datetime.fromisoformat(at),
+        row[13],
+        Assertions(*map(int, row[14].split())) if row[14] else None,
     )

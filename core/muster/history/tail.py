@@ -76,4 +76,6 @@ def _call(draft: DraftCall) -> Call:
         cut=draft.cut,
         subagent=draft.subagent,
         at=datetime.fromisoformat(draft.at),
+        remark=draft.remark,
+        assertions=draft.assertions,
     )

@@ -15,6 +15,9 @@ from muster.history.turn import Action, Origin, Outcome
 _PATIENCE = 20
 """A call that has had no outcome for this many turns is no longer waited for."""
 
+MAX_REMARK = 2_000
+"""Characters kept of what was said between two calls. The middle of more goes."""
+
 _SHORTEST_UNIQUE_ID = 12
 _BOOKKEEPING = frozenset(
     ["TodoWrite", "TaskUpdate", "todo_write", "write_todos", "update_plan", "task_complete"]
@@ -52,6 +55,7 @@ class Transcript:
         self._woken: tuple[str, str] | None = None
         self._repeats: Counter[str] = Counter()
         self._stamp = ""
+        self._last_call: DraftCall | None = None
         self._own_calls: set[str] = set()
         self._turns: dict[str, DraftTurn] = {}
         self._calls: dict[str, DraftCall] = {}
@@ -66,6 +70,8 @@ class Transcript:
         self._stop_waiting()
         if mid_turn and self.turn and self.turn.prose:
             self.previous = None  # it was typed before those closing words could be read
+        if not mid_turn:
+            self._last_call = None
         if not self.awaited and not mid_turn:
             place = (self.log.offset, self.log.line, self.session, self.folder, self.model)
             self.bookmark = Bookmark(*place, self.previous, dict(self.notes))
@@ -80,12 +86,22 @@ class Transcript:
         """The main agent's words. They close the turn, unless a call or other words follow."""
         if prose := prose.strip():
             turn = self._working()
-            # Redacted only in `batch`, since most words are followed by others.
+            if not more and prose != turn.prose:
+                self.remark(turn.prose)
             turn.prose = kept.rough(f"{turn.prose}\n\n{prose}" if more and turn.prose else prose)
+
+    def remark(self, words: str) -> None:
+        """The main agent's words on the way, which close nothing."""
+        if words and (call := self._last_call):
+            words = kept.message(words)
+            if not call.remark.endswith(words[-MAX_REMARK // 2 :]):
+                call.remark = kept.ends(f"{call.remark}\n\n{words}".lstrip(), MAX_REMARK)
+                self._calls[call.id] = call
 
     def go_on(self) -> None:
         """What was said so far was not the end of this turn."""
         if self.turn and not self._woken:
+            self.remark(self.turn.prose)
             self._working().prose = ""
 
     def call(
@@ -103,7 +119,9 @@ class Transcript:
     ) -> DraftCall:
         """`ref` need only be unique within `scope`, which is the turn unless given."""
         turn = self.turn if subagent else self._working()
-        if turn and not subagent and tool not in _BOOKKEEPING:
+        goes_on = not subagent and tool not in _BOOKKEEPING
+        if turn and goes_on:
+            self.remark(turn.prose)
             turn.prose = ""
         owner, repeat = turn.id if turn else self.session + subagent, ""
         if len(ref) < _SHORTEST_UNIQUE_ID:  # "call_0", or what a scrubbing tool left of an id
@@ -125,6 +143,8 @@ class Transcript:
         )
         self._calls[call.id] = self.awaited[ref] = call
         self._awaited_since[ref] = self.messages
+        if goes_on:
+            self._last_call = call
         return call
 
     def settle(
@@ -147,7 +167,7 @@ class Transcript:
     def begin_session(self, session: str, folder: str) -> None:
         """For a source that holds one conversation after another."""
         self.session, self.folder = session, folder
-        self.turn = self.previous = self._woken = None
+        self.turn = self.previous = self._woken = self._last_call = None
 
     def batch(self) -> Batch:
         for turn in self._turns.values():

@@ -34,6 +34,18 @@ class Origin(StrEnum):
     """No prompt at all: a notification, or work logged before the first message."""
 
 
+class Assertions(NamedTuple):
+    """What one edit did to test files, net. A reworded assertion is neither removed nor added."""
+
+    removed: int = 0
+    added: int = 0
+    weakened: int = 0
+    """Exact assertions that gave way to loose ones, such as `is not None`."""
+    cases_removed: int = 0
+    cases_added: int = 0
+    cases_skipped: int = 0
+
+
 class Call(NamedTuple):
     id: str
     tool: str
@@ -51,6 +63,10 @@ class Call(NamedTuple):
     subagent: str = ""
     """The id of the subagent that made the call; empty for the main agent."""
     at: datetime | None = None
+    remark: str = ""
+    """What the main agent said between this call and its next. Closing words are not here."""
+    assertions: Assertions | None = None
+    """For an edit that changed how much a test file checks."""
 
 
 class Turn(NamedTuple):

@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 from pathlib import PureWindowsPath
 
-from muster.history import kept
+from muster.history import assertions, kept
 from muster.history.drafts import DraftCall
 from muster.history.log import Shape
 from muster.history.readers.fields import joined, last_number, table, tables, tagged, text, without
-from muster.history.readers.tools import ARGUMENTS, add_call
+from muster.history.readers.tools import ARGUMENTS, add_call, exit_code_told
 from muster.history.salvage import Record
 from muster.history.transcript import Transcript
 from muster.history.turn import Action, Origin, Outcome
@@ -28,7 +28,10 @@ _SHAPE: Shape = (
     ("attachment", ("type", "prompt", "commandMode", "origin", "source_uuid", "isMeta")),
     (
         "toolUseResult",
-        ("backgroundTaskId", "interrupted", "status", "agentId", "persistedOutputPath"),
+        (
+            *("backgroundTaskId", "interrupted", "status", "agentId", "persistedOutputPath"),
+            "structuredPatch",
+        ),
     ),
 )
 _OWN_TYPES = ("user", "assistant", "attachment", "system", "queue-operation", "progress")
@@ -200,6 +203,12 @@ class _Reading:
             outcome, code = Outcome.INTERRUPTED if detail.get("interrupted") else Outcome.OK, None
         if call.action is Action.RUN and "<persisted-output>" in output[:100]:
             output = self._overflow(text(detail.get("persistedOutputPath")), output) or output
+        if call.tool == "Write" and (hunks := tables(detail.get("structuredPatch"))):
+            # Only its result says what the file held before.
+            lines = "\n".join(joined(hunk.get("lines")) for hunk in hunks).split("\n")
+            call.assertions = assertions.changed([assertions.in_diff(call.paths, lines)])
+        if call.action is Action.RUN and call.tool.startswith("mcp__") and code is None:
+            code = exit_code_told(output)
         if call.tool in ("TaskOutput", "BashOutput"):
             self._notice(output)
         self.talk.settle(call, outcome, output, code)
@@ -248,6 +257,6 @@ def _failure(call: DraftCall, output: str, record: Record) -> tuple[Outcome, int
     # 2.0 gives a hook's reason bare, and by then a command that ran always has its exit code.
     version = re.match(r"2\.0\.(\d{1,4})", text(record.get("version")))
     ran = output.startswith(("<tool_use_error>", "Command timed out", "Command was killed"))
-    if call.action is Action.RUN and version and int(version[1]) >= 64 and not ran:
+    if call.tool == "Bash" and version and int(version[1]) >= 64 and not ran:
         return Outcome.DENIED, None
     return Outcome.FAILED, None

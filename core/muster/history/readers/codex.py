@@ -157,8 +157,8 @@ class _Reading:
         self.asked.append(turn.id)
 
     def _say(self, prose: str, phase: object = None) -> None:
-        if not self.subagent and phase != "commentary":
-            self.talk.say(prose)
+        if not self.subagent:
+            (self.talk.remark if phase == "commentary" else self.talk.say)(prose)
 
 
 def _imported_from_another_agent(rollout: Path, thread: str) -> bool:

@@ -3,13 +3,14 @@
 import re
 import shlex
 from contextlib import suppress
+from itertools import starmap
 from pathlib import PureWindowsPath
 from urllib.parse import unquote
 
-from muster.history import kept
+from muster.history import assertions, kept
 from muster.history.drafts import DraftCall
 from muster.history.readers.fields import joined, last_number, number, table, text
-from muster.history.readers.tools import action_of, add_call, patched_paths, usual_shell
+from muster.history.readers.tools import action_of, add_call, in_patch, patched_paths, usual_shell
 from muster.history.salvage import Record, value_at
 from muster.history.transcript import Transcript
 from muster.history.turn import Action, Outcome
@@ -65,6 +66,8 @@ class Calls:
         if action is Action.EDIT:
             call.tool = "apply_patch"
             call.paths = kept.message("\n".join(table(item.get("changes"))))
+            changes = starmap(_rewrite, table(item.get("changes")).items())
+            call.assertions = assertions.changed(changes) or call.assertions
         else:
             call.tool = "exec_command" if call.tool == "exec" else call.tool
             call.command, call.shell = kept.message(command), shell
@@ -91,11 +94,12 @@ class Calls:
         return next(same, None) or next(computed, None)
 
     def _add(self, ref: str, tool: str, action: Action, **details: str) -> DraftCall:
-        paths = patched_paths(details.pop("patch", ""))
+        paths = patched_paths(patch := details.pop("patch", ""))
         scope = self.talk.notes["root"]
         call = self.recent[ref] = self.talk.call(
             ref, tool, action, paths=paths, subagent=self.subagent, scope=scope, **details
         )
+        call.assertions = assertions.changed(in_patch(patch)) if patch else None
         if len(self.recent) > 100:
             del self.recent[next(iter(self.recent))]
         return call
@@ -196,6 +200,13 @@ def _command(words: object, folder: str) -> tuple[str, str]:
     if program in ("bash", "sh", "zsh", "dash") and len(words) == 3 and "c" in str(words[1]):
         return str(words[2]), "bash"
     return shlex.join(map(str, words)), "bash"
+
+
+def _rewrite(path: str, change: object) -> assertions.Rewrite:
+    content, kind = text(table(change).get("content")), table(change).get("type")
+    if kind in ("add", "delete"):
+        return (path, "", content) if kind == "add" else (path, content, "")
+    return assertions.in_diff(path, text(table(change).get("unified_diff")).splitlines())
 
 
 def _folder(uri: str) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 from muster.history import kept
 from muster.history.log import Log, Unreadable
 from muster.history.readers.fields import joined, last_number, table, tables, text, without
-from muster.history.readers.tools import action_of, add_call
+from muster.history.readers.tools import ARGUMENTS, action_of, add_call
 from muster.history.salvage import Record, value_at
 from muster.history.transcript import Transcript
 from muster.history.turn import Action, Outcome
@@ -28,7 +28,6 @@ _NUDGES = (
 _AFTER_SUMMARY = "Got it. Thanks for the additional context!"
 _NOT_PROSE = (_AFTER_SUMMARY, "[The previous response was interrupted")
 _REFERENCED = "--- Content from referenced files ---"
-_ARGUMENTS = ("command", "file_path", "path", "absolute_path", "dir_path", "is_background")
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,7 +172,7 @@ def _call(record: Record) -> _Call:
         outcome, output, code = _command_result(output, bool(given.get("is_background")))
     elif outcome is Outcome.OK:
         output = kept.output(output, summaries=False)[0] if action_of(tool) is Action.OTHER else ""
-    arguments = {key: given[key] for key in _ARGUMENTS if key in given}
+    arguments = {key: given[key] for key in ARGUMENTS if key in given}
     return _Call(text(record.get("id")), tool, arguments, outcome, output, code)
 
 
