@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from muster.review.item import Choice, Line, Section, Show, Tone, section
+from muster.review.item import Choice, Section, Show, section
+from muster.review.marks import MEANINGS
 from muster.review.panes import PANES
 
 
@@ -48,6 +49,6 @@ def help_page(view: str, about: str, choices: list[Choice]) -> Show:
         sections.append(section("Here", *lines))
     panes = f"{f'1-{len(PANES)}':<8}{', '.join(pane.name for pane in PANES)}"
     sections.append(section("Everywhere", panes, *(f"{s.shown:<8}{s.meaning}" for s in SHORTCUTS)))
-    marks = "✓ yes   ✗ no   ~ unsure   » put off until tomorrow   ! alarm"
-    sections.append(section("Marks", Line(marks, Tone.QUIET)))
+    marks = (f"{mark:<8}{meaning}" for mark, meaning in MEANINGS.items())
+    sections.append(section("Marks, the same in every pane", *marks))
     return Show(f"Help: {view}", tuple(sections))

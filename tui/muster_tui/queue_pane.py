@@ -7,11 +7,12 @@ from textual.containers import Horizontal, Vertical
 
 from muster.base.errors import MusterError
 from muster.review.item import Line, Section, Tone, Urgency, section
+from muster.review.marks import Mark
 from muster_tui.bars import plain
 from muster_tui.lines import Reader, Row, Rows
 from muster_tui.queue import Place, Queue
 
-MARK_TONES = {"✓": Tone.GOOD, "✗": Tone.BAD, "!": Tone.WARN}
+MARK_TONES: dict[str, Tone] = {Mark.GOOD: Tone.GOOD, Mark.BAD: Tone.BAD, Mark.CARE: Tone.WARN}
 
 
 class QueuePane(Vertical):
@@ -65,6 +66,6 @@ def details(place: Place) -> Sequence[Section]:
 
 def _row(place: Place) -> Row:
     item = place.entry.item
-    mark = place.mark or ("!" if item.urgency is Urgency.ALARM else " ")
+    mark = place.mark or (Mark.CARE if item.urgency is Urgency.ALARM else " ")
     tone = Tone.PLAIN if place.entry.waiting and not place.mark else Tone.QUIET
     return Line(f"{mark} ", MARK_TONES.get(mark, Tone.QUIET)), Line(item.title, tone)

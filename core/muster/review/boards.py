@@ -8,14 +8,15 @@ from muster.detect.sample import Sample
 from muster.history.places import places
 from muster.review.agenda import Boards
 from muster.review.item import Line, Section, Tone, section
+from muster.review.marks import Mark
 from muster.setup.health import mechanisms
 from muster.setup.mechanism import Mechanism, State
 from muster.setup.settings import night_settings
 
 _STATES = {
-    State.ALIVE: ("✓", Tone.PLAIN),
-    State.LATE: ("!", Tone.WARN),
-    State.DEAD: ("✗", Tone.BAD),
+    State.ALIVE: (Mark.GOOD, Tone.PLAIN),
+    State.LATE: (Mark.CARE, Tone.WARN),
+    State.DEAD: (Mark.BAD, Tone.BAD),
     State.NOT_SET_UP: ("·", Tone.QUIET),
 }
 

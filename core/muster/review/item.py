@@ -12,10 +12,11 @@ from typing import TypeAlias
 
 from muster.base.change import Change
 from muster.base.home import Home
+from muster.review.marks import Mark
 
 
 class Tone(StrEnum):
-    """Colour is never the only signal: say it in a word or glyph (✓ ✗ ! ~) too."""
+    """Colour is never the only signal: say it in a word or a `Mark` too."""
 
     PLAIN = "plain"
     QUIET = "quiet"
@@ -61,7 +62,7 @@ class Done:
     """Saved. The message goes to the status line."""
 
     message: str
-    mark: str = "✓"
+    mark: str = Mark.GOOD
     """Stays beside the row, and the cursor advances. Empty when the item is still open."""
 
 
@@ -160,7 +161,7 @@ class Item:
     choices: tuple[Choice, ...] = ()
     urgency: Urgency = Urgency.NORMAL
     mark: str = ""
-    """One glyph beside the row, for an item that is already settled."""
+    """A `Mark` beside the row, for an item that is already settled."""
     project: str = ""
     can_wait: bool = False
     """Offer `s`, which puts the item off until tomorrow."""

@@ -9,8 +9,7 @@ from muster.base.errors import MusterError, explain
 from muster.base.home import Home
 from muster.decisions.record import Answer, answers, decide
 from muster.review.item import Choice, Done, Item, Kind, Line, Tone, Urgency, section
-
-PUT_OFF = "»"
+from muster.review.marks import Mark
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +71,7 @@ def _put_off(home: Home, source: str) -> set[str]:
 
 def _waitable(home: Home, source: str, item: Item, put_off: set[str]) -> Item:
     if item.id in put_off:
-        return replace(item, mark=PUT_OFF)
+        return replace(item, mark=Mark.PUT_OFF)
     if not item.can_wait or any(choice.key == "s" for choice in item.choices):
         return item
     later = partial(_until_tomorrow, home, source, item.id)
@@ -82,7 +81,7 @@ def _waitable(home: Home, source: str, item: Item, put_off: set[str]) -> Item:
 
 def _until_tomorrow(home: Home, source: str, item: str) -> Done:
     decide(home, "Put an item off until tomorrow", Answer("tomorrow", item, source))
-    return Done("Put off until tomorrow.", PUT_OFF)
+    return Done("Put off until tomorrow.", Mark.PUT_OFF)
 
 
 def _broken(home: Home, source: str, error: MusterError) -> Listing:

@@ -35,6 +35,7 @@ from muster.review.item import (
     Urgency,
     section,
 )
+from muster.review.marks import Mark
 
 _ORDER = list(State)
 
@@ -68,7 +69,7 @@ def _item(home: Home, one: Listed, concern: Concern | None) -> Item:
         partial(_detail, home, one, concern),
         _choices(home, one, concern),
         Urgency.NORMAL if concern else Urgency.NONE,
-        "–" if state is State.RETIRED else "",
+        Mark.DROPPED if state is State.RETIRED else "",
         project_of(one.book.ledger),
         can_wait=concern is not None,
     )

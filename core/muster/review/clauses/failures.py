@@ -10,6 +10,7 @@ from muster.lessons.failures import Failure, draft_from, recurring_failures
 from muster.review.clauses.form import draft_form
 from muster.review.conversation import conversation_page
 from muster.review.item import Choice, Done, Item, Kind, Line, Step, Tone, Urgency, section
+from muster.review.marks import Mark
 
 A_DAY = 3
 _DISMISSED = "recurring-failure"
@@ -50,7 +51,7 @@ def _draft(home: Home, failure: Failure) -> Step:
 
 def _dismiss(home: Home, failure: Failure) -> Done:
     decide(home, "Dismissed a recurring failure", Answer(_DISMISSED, failure.id, "no lesson"))
-    return Done("Dismissed.", "✗")
+    return Done("Dismissed.", Mark.DROPPED)
 
 
 KIND = Kind("recurring failures", ("failure recurs", "failures recur"), "Draft", items, seconds=15)

@@ -18,6 +18,7 @@ from muster.review.clauses.views import (
     where,
 )
 from muster.review.item import Choice, Done, Item, Kind, Line, Section, Step, Tone, Urgency, section
+from muster.review.marks import Mark
 
 
 def items(home: Home) -> list[Item]:
@@ -49,7 +50,7 @@ def _preview(home: Home, proposal: Proposal) -> Step:
 
 def _reject(home: Home, proposal: Proposal) -> Done:
     reject(home, proposal)
-    return Done(f"Rejected {proposal.id}.", "✗")
+    return Done(f"Rejected {proposal.id}.", Mark.DROPPED)
 
 
 def _detail(home: Home, proposal: Proposal) -> list[Section]:

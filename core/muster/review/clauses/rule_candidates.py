@@ -28,6 +28,7 @@ from muster.review.item import (
     diff_section,
     section,
 )
+from muster.review.marks import Mark
 
 _SAYINGS_SHOWN = 6
 
@@ -94,7 +95,7 @@ def _confirm(home: Home, candidate: Candidate, files: dict[str, Path], values: V
 
 def _dismiss(home: Home, candidate: Candidate) -> Done:
     dismiss(home, candidate)
-    return Done("It will not be offered again.", "✗")
+    return Done("It will not be offered again.", Mark.DROPPED)
 
 
 KIND = Kind(

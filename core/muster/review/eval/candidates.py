@@ -11,6 +11,7 @@ from muster.golden.keeping import drop, promote
 from muster.golden.settings import golden_settings
 from muster.review.eval.questions import open_note, question_form, question_sections
 from muster.review.item import Choice, Done, Item, Kind, Line, Section, Tone, Urgency, section
+from muster.review.marks import Mark
 from muster.vault.folder import Vault, configured_vault
 
 
@@ -27,7 +28,9 @@ def _item(vault: Vault, candidate: Candidate, last_day: date) -> Item:
     form = question_form("Edit and promote", candidate, partial(promote, vault, name))
     choices = (
         Choice("y", "Promote", lambda: Done(promote(vault, name)), "Ask it every night."),
-        Choice("n", "Drop", lambda: Done(drop(vault, name), "✗"), "It is not worth asking."),
+        Choice(
+            "n", "Drop", lambda: Done(drop(vault, name), Mark.DROPPED), "It is not worth asking."
+        ),
         Choice("e", "Edit", lambda: form, "Change it, then promote it."),
         Choice("o", "Open", lambda: open_note(vault, candidate, None), "Open its source."),
     )

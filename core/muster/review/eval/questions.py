@@ -28,6 +28,7 @@ from muster.review.item import (
     Values,
     section,
 )
+from muster.review.marks import Mark
 from muster.vault.folder import Vault, configured_vault
 
 NIGHTS_MISSED = 3
@@ -38,9 +39,9 @@ TIER_READS = {
     Tier.DEEP: "several notes, their links and history",
 }
 _VERDICTS = {
-    Grade.PASS: ("✓", Tone.GOOD),
-    Grade.MISS: ("✗", Tone.BAD),
-    Grade.EXPIRED: ("~", Tone.WARN),
+    Grade.PASS: (Mark.GOOD, Tone.GOOD),
+    Grade.MISS: (Mark.BAD, Tone.BAD),
+    Grade.EXPIRED: (Mark.CARE, Tone.WARN),
     Grade.UNGRADED: ("!", Tone.WARN),
 }
 
@@ -108,7 +109,7 @@ def question_choices(vault: Vault, question: Question, result: Result | None) ->
         return Done(keeping.extend(vault, name))
 
     def retire() -> Done:
-        return Done(keeping.retire(vault, name), "✗")
+        return Done(keeping.retire(vault, name), Mark.DROPPED)
 
     return (
         *([Choice("y", "Extend", extend, "The answer is still true.")] if question.expires else []),

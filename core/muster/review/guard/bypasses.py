@@ -10,6 +10,7 @@ from muster.guard.bypasses import Bypass, bypasses, judge_bypass, turn_of
 from muster.guard.evaluator import BYPASS
 from muster.review.conversation import conversation_page
 from muster.review.item import Choice, Done, Item, Kind, Line, Section, Tone, Urgency, section
+from muster.review.marks import Mark
 
 _SETTLED_LISTED = 20
 
@@ -39,7 +40,7 @@ def _item(home: Home, bypass: Bypass) -> Item:
             ),
         ),
         Urgency.NONE if bypass.answer else Urgency.HIGH,
-        {"": "", "allowed": "✓"}.get(bypass.answer, "✗"),
+        {"": "", "allowed": Mark.GOOD}.get(bypass.answer, Mark.BAD),
     )
 
 
@@ -54,7 +55,7 @@ def _answer(home: Home, bypass: Bypass, *, allowed: bool) -> Done:
     judge_bypass(home, bypass, allowed=allowed)
     if allowed:
         return Done("Noted. If it is always fine, give the rule an exception.")
-    return Done(f"Noted. The command was not stopped: check {home.short(bypass.folder)}.", "✗")
+    return Done(f"Noted. The command was not stopped: check {home.short(bypass.folder)}.", Mark.BAD)
 
 
 KIND = Kind(

@@ -20,12 +20,14 @@ from muster.guard.replay import Firing
 from muster.review.conversation import conversation_page
 from muster.review.guard.dialogs import draft_exception, draft_rule, rule_section
 from muster.review.item import Choice, Done, Item, Kind, Line, Section, Tone, Urgency, section
+from muster.review.marks import Mark
 
 __all__ = ["KIND", "draft_rule"]
 
 _LISTED = 50
 _COMMANDS_SHOWN = 5
-_MARKS = {Label.RIGHT: "✓", Label.WRONG: "✗", Label.UNSURE: "~"}
+_MARKS = {Label.RIGHT: Mark.BAD, Label.WRONG: Mark.GOOD, Label.UNSURE: Mark.UNSURE}
+"""They judge the command: where a block is right, it should not have run."""
 
 
 def _items(home: Home) -> list[Item]:

@@ -31,6 +31,7 @@ from muster.review.item import (
     Urgency,
     section,
 )
+from muster.review.marks import Mark
 
 _WORTH_SAYING = 1_000
 """Commands. With fewer, "it never fired" is no reason to put a rule on Today."""
@@ -106,7 +107,7 @@ def _detail(standing: Standing) -> list[Section]:
     if standing.missing and not rule.blocks:
         sections.append(section("To earn the right to block, it needs", *standing.missing))
     if standing.wrong:
-        wrong = (Line(f"✗ {one_line(g.gist)}", Tone.BAD, clip=True) for g in standing.wrong[:5])
+        wrong = (Line(one_line(g.gist), clip=True) for g in standing.wrong[:5])
         sections.append(section("Labelled wrong", *wrong))
     examples = [f"stops   {one}" for one in rule.must_match[:3]]
     examples += [f"passes  {one}" for one in rule.must_not_match[:3]]
@@ -146,7 +147,7 @@ def _remove(home: Home, standing: Standing) -> Step:
 
 def _decline(home: Home, standing: Standing) -> Done:
     decline(home, standing)
-    return Done(f"{standing.rule.id} stays as it is.", "–")
+    return Done(f"{standing.rule.id} stays as it is.", Mark.DROPPED)
 
 
 def _overview(home: Home) -> list[Line]:

@@ -28,7 +28,7 @@ from muster.review.item import (
     diff_section,
     section,
 )
-from muster.review.label.sample import MARKS
+from muster.review.label.sample import mark_of
 
 
 def draft_exclusion(home: Home, detector: str, turn: str) -> Form:
@@ -66,9 +66,7 @@ def preview(home: Home, detector: str, pattern: str, turn: str) -> Section:
             if all(kept.detector != detector for kept in trial.run(prose, reply or None)):
                 quoted = sentence_at(prose if hit.side == "prose" else reply, hit, 90)
                 tone = Tone.BAD if judgement is Judgement.REAL else Tone.PLAIN
-                dropped[labelled] = Line(
-                    f"{MARKS[judgement]} {judgement}: {quoted}", tone, clip=True
-                )
+                dropped[labelled] = Line(f"{judgement}: {quoted}", tone, clip=True)
     real = sum(judged[labelled] is Judgement.REAL for labelled in dropped)
     missed = [] if turn in dropped else [Line("! It does not match this false alarm.", Tone.WARN)]
     heading = f"Would drop {count(len(dropped), 'labelled hit')}, {real} of them real"
@@ -88,4 +86,5 @@ def _save(home: Home, detector: str, turn: str, change: Change) -> Done:
     with findings_db(home) as db:
         answer = Sample(home, db).answer(detector, turn, Judgement.FALSE_ALARM)
     decide(home, f"Added an exclusion to the {detector} detector", answer, changes=[change])
-    return Done("Excluded. It applies to all history at the next import (ctrl+r).", "✗")
+    message = "Excluded. It applies to all history at the next import (ctrl+r)."
+    return Done(message, mark_of(detector, Judgement.FALSE_ALARM))

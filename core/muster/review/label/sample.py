@@ -23,8 +23,9 @@ from muster.review.conversation import (
     stored_turn,
 )
 from muster.review.item import Choice, Done, Item, Kind, Line, Section, Step, Tone, Urgency, section
+from muster.review.marks import Mark
 
-MARKS = {Judgement.REAL: "✓", Judgement.FALSE_ALARM: "✗", Judgement.UNSURE: "~"}
+_ACCUSING = ("refuted", CONTRADICTED)
 
 _ON_HITS = (
     ("Real", "Yes: the detector was right to fire."),
@@ -47,6 +48,15 @@ def items(home: Home) -> list[Item]:
             item = _item(home, drawn, title, sample.questions[drawn.detector])
             listed.append(replace(item, project=project_name(turn.project)))
     return listed
+
+
+def mark_of(detector: str, judgement: Judgement) -> Mark:
+    """A turn gets the mark that it has in Claims. Most detectors accuse it of nothing."""
+    if judgement is Judgement.UNSURE:
+        return Mark.UNSURE
+    if detector in _ACCUSING:
+        return Mark.BAD if judgement is Judgement.REAL else Mark.GOOD
+    return Mark.NOTED if judgement is Judgement.REAL else Mark.DROPPED
 
 
 def quoted(db: sqlite3.Connection, turn: str, hit: Hit | None) -> str:
@@ -75,7 +85,7 @@ def _item(home: Home, drawn: Drawn, title: str, question: str) -> Item:
         partial(_detail, home, drawn),
         tuple(choices),
         Urgency.LOW,
-        MARKS[drawn.judgement] if drawn.judgement else "",
+        mark_of(drawn.detector, drawn.judgement) if drawn.judgement else "",
     )
 
 
@@ -93,7 +103,7 @@ def _judged(home: Home, drawn: Drawn, judgement: Judgement) -> Done:
         if drawn.fired
         else {"real": "missed", "false alarm": "rightly passed over"}.get(judgement, judgement)
     )
-    return Done(f"Saved as {said}.", MARKS[judgement])
+    return Done(f"Saved as {said}.", mark_of(drawn.detector, judgement))
 
 
 def _exclude(home: Home, drawn: Drawn) -> Step:

@@ -20,6 +20,7 @@ from muster.review.item import (
     Urgency,
     section,
 )
+from muster.review.marks import Mark
 from muster.review.notes.inbox_answers import drop_line, file_line, reword_line
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import Vault, history_file
@@ -40,7 +41,12 @@ def inbox_item(vault: Vault, line: InboxLine, waiting: Waiting | None) -> Item:
     choices = (
         Choice("y", "File", lambda: _pick_note(vault, line), "Add it to a note's log."),
         Choice("r", "Replace", lambda: _pick_line(vault, line), "Put it in place of a Now line."),
-        Choice("n", "Drop", lambda: Done(drop_line(vault, line.source), "✗"), "File it nowhere."),
+        Choice(
+            "n",
+            "Drop",
+            lambda: Done(drop_line(vault, line.source), Mark.DROPPED),
+            "File it nowhere.",
+        ),
         Choice("e", "Edit", lambda: reword, "Change its words."),
     )
     return Item(

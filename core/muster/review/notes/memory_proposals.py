@@ -24,6 +24,7 @@ from muster.review.item import (
     diff_section,
     section,
 )
+from muster.review.marks import Mark
 
 
 def _items(home: Home) -> list[Item]:
@@ -33,7 +34,7 @@ def _items(home: Home) -> list[Item]:
 def _item(home: Home, proposal: Proposal) -> Item:
     def drop() -> Step:
         proposals.drop(home, proposal)
-        return Done("Dropped. The same words will not be proposed again.", "✗")
+        return Done("Dropped. The same words will not be proposed again.", Mark.DROPPED)
 
     return Item(
         id=proposal.id,

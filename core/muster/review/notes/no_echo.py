@@ -8,6 +8,7 @@ from muster.base.home import Home
 from muster.base.text import one_line
 from muster.decisions.record import Answer, decide, latest
 from muster.review.item import Choice, Done, Edit, Item, Kind, Line, Section, Tone, Urgency, section
+from muster.review.marks import Mark
 from muster.vault.folder import Vault, configured_vault
 from muster.vault.inbox import inbox_lock, read_inbox
 from muster.vault.routing.journal import Filed, departures, line_id
@@ -53,7 +54,12 @@ def _items(home: Home) -> list[Item]:
 def _item(vault: Vault, name: str, at: datetime, lost: Filed) -> Item:
     choices = [
         Choice("y", "Put back", lambda: Done(put_back(vault, name)), "Return it to the inbox."),
-        Choice("n", "Let go", lambda: Done(let_go(vault, name), "✗"), "You changed it on purpose."),
+        Choice(
+            "n",
+            "Let go",
+            lambda: Done(let_go(vault, name), Mark.DROPPED),
+            "You changed it on purpose.",
+        ),
     ]
     if lost.file:
         choices.append(Choice("o", "Open", lambda: Edit(vault.root / lost.file)))

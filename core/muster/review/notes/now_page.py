@@ -28,6 +28,7 @@ from muster.review.item import (
     diff_section,
     section,
 )
+from muster.review.marks import Mark
 from muster.review.notes import now_answers
 from muster.vault.dates import undated
 from muster.vault.edits import now_text
@@ -96,7 +97,7 @@ class NowPage:
         return Done(now_answers.still_true(self.vault, self._note))
 
     def _park(self) -> Step:
-        return Done(now_answers.park(self.vault, self._note), mark="–")
+        return Done(now_answers.park(self.vault, self._note), mark=Mark.DROPPED)
 
     def _open(self) -> Step:
         return Edit(self.vault.root / self.entry.file, self.entry.now_line)

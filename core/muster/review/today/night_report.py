@@ -8,6 +8,7 @@ from muster.base.document import Document
 from muster.base.home import Home
 from muster.decisions.record import Answer, decide, latest
 from muster.review.item import Choice, Done, Edit, Item, Kind, Line, Section, Tone, Urgency, section
+from muster.review.marks import Mark
 
 NAME = "night_report"
 
@@ -45,7 +46,7 @@ def items(home: Home) -> list[Item]:
             partial(report_sections, path),
             (edit,) if read else (done, edit),
             Urgency.NONE if read else Urgency.LOW,
-            mark="✓" if read else "",
+            mark=Mark.GOOD if read else "",
         )
     ]
 
