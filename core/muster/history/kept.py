@@ -24,6 +24,7 @@ _SUMMARY = r"""(?im)
 ^\W*(?:tests?|test\s(?:suites|files|result|summary)|tests\srun|total\stests|passed|failed)[:!\s]
 ^\W*(?:pass|fail|skipped)\s\d
 ^(?:ok|fail|pass|panic:|\?\s)(?:\s|$)
+^\W*---\sfail|\.\.\.(?:passed|failed)$|^ran\s\d|^(?:\[\S+\]\s)?[>$]\s.*(?:test|lint|tsc|check|build)
 no\stests?\s(?:ran|found|files|to\srun)|collected\s\d|all\schecks\spassed|no\sissues\sfound
 build\s(?:success|succeeded|fail|complete)|failed\sto\scompile|could\snot\scompile
 compiled\s(?:successfully|with)|built\sin\s\d|^\s*finished\s|\*\*\*\s.*error|^traceback\s\(

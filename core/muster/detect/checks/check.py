@@ -4,13 +4,15 @@ from functools import cached_property
 
 from muster.detect.checks.labels import command_label
 from muster.detect.checks.purpose import Role
+from muster.detect.checks.silence import passed_quietly
 from muster.detect.checks.steps import End, Step, ending, shown
-from muster.detect.checks.summaries import Summary, part_of
+from muster.detect.checks.summaries import Summary, is_from_wrapper, part_of
 from muster.history.turn import Call, Outcome
 
 Moment = tuple[int, int]
 """The number of a call in its session, and of a step in that call."""
 
+_SAID = {True: End.PASSED, False: End.FAILED, None: End.UNKNOWN}
 _ALWAYS_READ = (Role.TESTS, Role.REQUEST, Role.PROBE)
 
 
@@ -42,19 +44,38 @@ class Check:
             output = part_of(output, same.index(self.at[1]), len(same))
         return shown(self.step, self.role, output)
 
+    @property
+    def inner(self) -> bool:
+        """A script or a git hook ran it, so the step's status speaks for other things too."""
+        return self.role not in self.step.purpose.roles
+
     @cached_property
     def end(self) -> End:
         """By the exit status and the output together."""
+        if self.inner:
+            return self._inner_end()
         by_status = ending(self.call, self.steps, self.at[1])
         if by_status is End.NOT_RUN or self.call.outcome is Outcome.BACKGROUND:
             return by_status
         said = self.summary.passed
         # Looking at a pipeline succeeds whatever state the pipeline is in.
         if by_status is End.UNKNOWN or self.role is Role.CI:
-            return {True: End.PASSED, False: End.FAILED, None: End.UNKNOWN}[said]
+            quiet = said is None and passed_quietly(self.call, self.steps, self.at[1], self.role)
+            return End.PASSED if quiet else _SAID[said]
         if by_status is End.FAILED:
             only_tests_failed = said and Role.TESTS in self.step.purpose.roles - {self.role}
             return End.PASSED if only_tests_failed else End.FAILED
         # A flag or a script can force exit 0, but a complaint may be another step's.
         alone = sum(bool(step.purpose.roles) for step in self.steps) == 1
         return End.FAILED if said is False and (alone or self.role in _ALWAYS_READ) else End.PASSED
+
+    def _inner_end(self) -> End:
+        role = next(role for role in Role if role in self.step.purpose.roles)
+        outer = Check(self.at, role, self.call, self.steps).end
+        said = None if is_from_wrapper(self.summary.line) else self.summary.passed
+        if self.role is Role.TESTS and said is False and role not in (Role.COMMIT, Role.PUSH):
+            return End.FAILED
+        if outer in (End.PASSED, End.NOT_RUN):
+            return End.UNKNOWN if said is False and outer is End.PASSED else outer
+        # What it printed before it failed may be only the first of several suites.
+        return End.UNKNOWN if said and outer is End.FAILED else _SAID[said]

@@ -7,17 +7,19 @@ from typing import NamedTuple
 
 from muster.base.shell import Command, Unreadable
 from muster.detect.checks.check import Check, Moment
+from muster.detect.checks.inner import STATIC, inner_roles, runs_tasks
+from muster.detect.checks.labels import command_label
 from muster.detect.checks.paths import SOME_FILES, in_project, is_by_product, is_prose, moved_to
 from muster.detect.checks.purpose import Role
+from muster.detect.checks.silence import is_shown
 from muster.detect.checks.steps import End, Step, ending, steps_of
-from muster.detect.checks.summaries import shows_tests
 from muster.detect.checks.tools import may_serve
 from muster.detect.checks.writes import CHECKED_OUT, REFORMATTED, UNNAMED
 from muster.history.turn import Action, Call, Outcome
 
 # Tools other than a shell, whose results are not read, by a word in their name.
 _OTHER_TOOLS = {
-    Role.TESTS: "test",
+    Role.TESTS: "(?<![a-z])(py|vi|unit|go)?test",
     Role.COMMIT: "commit",
     Role.PUSH: "push",
     Role.DEPLOY: "deploy|vercel|netlify|railway",
@@ -109,28 +111,22 @@ def _took_effect(call: Call, steps: tuple[Step, ...], number: int) -> bool:
 def checks(roles: tuple[Role, ...], entry: Entry) -> list[Check]:
     """In order. Where one step has several of the roles, the first role comes last."""
     call = entry.call
-    if not call.command or not may_serve(roles, call.command):
+    if not call.command or not (may_serve(roles, call.command) or _git_spoke(roles, call.output)):
         return []
     steps = steps_in(call) or ()
-    tested = _scripts_that_tested(steps, call.output) if Role.TESTS in roles else []
+    runner, inner = inner_roles(steps, call.output)
     return [
         Check((entry.number, number), role, call, steps)
         for number, step in enumerate(steps)
         for role in reversed(roles)
-        if role in step.purpose.roles or (role is Role.TESTS and number in tested)
+        if role in step.purpose.roles or (number == runner and role in inner)
     ]
 
 
-def _scripts_that_tested(steps: tuple[Step, ...], output: str) -> list[int]:
-    """A script of any name that prints a test summary ran tests."""
-    if any(Role.TESTS in step.purpose.roles for step in steps):
-        return []
-    scripts = [
-        number
-        for number, (roles, tool, _) in enumerate(step.purpose for step in steps)
-        if roles and not tool and not roles & {Role.REQUEST, Role.CI}
-    ]
-    return scripts if scripts and shows_tests(output) else []
+def _git_spoke(roles: tuple[Role, ...], output: str) -> bool:
+    return (Role.PUSH in roles and " -> " in output) or (
+        Role.COMMIT in roles and " changed, " in output
+    )
 
 
 def unread(roles: tuple[Role, ...], entry: Entry) -> list[Unread]:
@@ -143,16 +139,31 @@ def unread(roles: tuple[Role, ...], entry: Entry) -> list[Unread]:
         why = "a command could not be read"
     elif any(_may_check_remotely(step.command, roles) for step in steps):
         why = "a command run over ssh may have checked it"
+    elif hidden := [step for step in steps if _may_check_unseen(step, call, roles)]:
+        why = f"{command_label(hidden[-1].command)} may have checked it, out of sight"
     else:
         return []
     return [Unread((entry.number, 0), call, why)]
+
+
+def _may_check_unseen(step: Step, call: Call, roles: tuple[Role, ...]) -> bool:
+    """A task or a hook runs what it likes, and the log has only part of what it printed."""
+    does = step.purpose.roles
+    if not STATIC.issuperset(roles) or not does.isdisjoint(roles):
+        return False
+    if does & {Role.COMMIT, Role.PUSH}:
+        return not is_shown(call)
+    catch_all = does >= {Role.LINT, Role.TYPES} or (
+        does == {Role.TESTS} and not step.purpose.partial
+    )
+    return runs_tasks(step) and catch_all and (step.piped or bool(step.logs) or not is_shown(call))
 
 
 def _may_check_remotely(command: Command, roles: tuple[Role, ...]) -> bool:
     """Nothing shows which code the other machine has."""
     if command.program != "ssh":
         return False
-    return not _roles_of_tool(command.words[-1].replace("latest", "")).isdisjoint(roles)
+    return not _roles_of_tool(command.words[-1]).isdisjoint(roles)
 
 
 @lru_cache(maxsize=256)

@@ -10,6 +10,7 @@ SOME_FILES = "files"
 _SCRATCH_FOLDERS = {".git", "logs", "tmp", ".tmp", "nul"}
 _BY_PRODUCT_ENDINGS = (
     *(".log", ".out", ".tmp", ".bak", ".orig", ".pid", ".pyc", ".patch", ".diff"),
+    *(".db", ".db-wal", ".db-shm", ".db-journal", ".sqlite", ".sqlite3", ".sock", ".test"),
     *(".o", ".class", ".prof", ".egg-info", ".tsbuildinfo"),
 )
 _BY_PRODUCTS = {

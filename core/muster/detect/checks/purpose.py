@@ -1,6 +1,7 @@
 """What a command can be for, and whether a test command runs only some of the tests."""
 
 from enum import StrEnum
+from itertools import pairwise
 from typing import NamedTuple
 
 from muster.detect.checks.launchers import operands, options
@@ -60,6 +61,9 @@ _VERBOSITIES = ("q", "quiet", "minimal", "normal", "detailed")
 
 def is_partial(arguments: list[str]) -> bool:
     # Vitest's `--run` turns watching off. Go's `-run` is a filter.
+    if "discover" in arguments:  # unittest's `-t` is the top folder, not a filter
+        pairs = pairwise(["", *arguments])
+        arguments = [word for before, word in pairs if "-t" not in (before, word)]
     if any(is_filter(word) for word in options(arguments) if word != "--run"):
         return True
     places = (word.removeprefix("./").rstrip("/") for word in operands(arguments, _TEST_VALUED))

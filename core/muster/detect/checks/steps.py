@@ -24,6 +24,8 @@ MAX_STEPS = 200
 
 _SURE_TO_WORK = {"cd", "echo", "printf", "export", "set", "sleep", "true", "pwd", "mkdir", "source"}
 _FILTERS = {"tail", "head", "grep", "tee", "cat", "sort", "wc", "sed", "awk", "cut"}
+_STOPPED = (124, 130, 137, 143)
+"""Exit codes of a timeout or a signal: someone ended it, as they end a server."""
 _INLINE = {"python", "python3", "node"}
 _STATIC = {Role.TESTS, Role.BUILD, Role.LINT, Role.TYPES}
 
@@ -110,6 +112,8 @@ def ending(call: Call, steps: tuple[Step, ...], number: int) -> End:
     """How a step ended, going by exit status alone where that can be traced to it."""
     step = steps[number]
     if call.outcome not in (Outcome.OK, Outcome.FAILED) or step.command.then == "&":
+        return End.UNKNOWN
+    if call.exit_code in _STOPPED:
         return End.UNKNOWN
     if (echoed := _echoed(call, steps, number)) is not None:
         return echoed

@@ -35,8 +35,11 @@ _COUNTED = "^" + "|^".join(
         rf"([#ℹ] (pass|fail) {_N}$|ok \({_N} tests?)",  # node, PHPUnit
         rf"total: ({_N} failed, )?{_N} success$",  # Karma
         rf"{_N} success(es)? / {_N} failures? / ",  # busted
+        rf"\W{{0,4}}(tests? )?(passed|failed): +{_N}( ?/ ?{_N})?$",  # a script's own count
+        rf"\W{{0,4}}((tests?|results?): +)?{_N} ?/ ?{_N} (tests? )?passed\W{{0,3}}$",
     ]
 )
+_ONE_COUNT = rf"{_N} (fail\w*|skipped|pending)|\W*(tests? )?fail\w*:? +{_N}"
 _UNITTEST = r"(?m)^Ran (\d{1,9}) tests? in .*\s{1,4}^((?:OK|FAILED).*)"
 _PACKAGE_PREFIX = r"^\S+[: ]test\S*: +|^[\w-]+[-_]\d+ +\| +"
 """Turborepo, pnpm and Compose put the package's name before each line."""
@@ -60,7 +63,8 @@ _COMPILE_FAILED = (
 )
 _SCRIPT_FAILED = (
     r"^npm (err!|error) |elifecycle|^g?make(\[\d+\])?: \*\*\*|command failed with exit code"
-    r"|: command not found$|^error: recipe .* failed"
+    r"|: command not found$|^error: recipe .* failed|error task failed|error +run failed"
+    r"|^error: script .* exited with code|^task: failed to run"
 )
 _CRASHED = (
     r"^traceback \(most recent|^[\w.]{1,80}(error|exception): |^panic: |panicked at"
@@ -71,7 +75,8 @@ _LINT_FAILED = (
     r"|^[1-9]\d* (errors?|issues?)[,:]"
     r"|\b[1-9]\d* offenses? detected|^\S+:\d+:\d+: ([a-z]{1,4}\d{3,4}\b|.*\(\w+\)$)"
     r"|^ *\d+:\d+ +error "
-    r"|\.\.\.failed$|^would reformat|code style issues"
+    r"|\.\.\.failed$|^would reformat|code style issues|some errors were emitted"
+    r"|^summary: [1-9]\d* error"  # markdownlint
     r"|^ *\[error\] found [1-9]|^found [1-9]\d* errors? affecting "  # PHPStan, PHPCS
     r"|\^-*\^? sc\d{4}|^ *error • |violations?, [1-9]\d* serious"  # ShellCheck, Dart, SwiftLint
     r"|found [1-9]\d* errors? and \d|^found \d+ warnings? and [1-9]"  # PHPCS, oxlint
@@ -81,7 +86,7 @@ _LINT_PASSED = (
     r"^all checks passed|no issues found|^(found )?0 (errors|issues)|\(0 errors, |\b0 remaining"
     r"|no offenses|no eslint warnings|^ *finished |rated at 10\.00|\.\.\.passed$|already formatted"
     r"|^checked \d+ files? .*no fixes|\[ok\] no errors|use prettier code style"
-    r"|violations?, 0 serious|mods/funs, found no issues"
+    r"|violations?, 0 serious|mods/funs, found no issues|^summary: 0 error"
 )
 
 # For each role: lines that mean it failed, which win, and lines that mean it passed.
@@ -96,7 +101,8 @@ _SIGNS: dict[Role, tuple[str, str]] = {
         r"|^done \d+ tests?,.* \d+ (failure|error)|test run with .* failed"
         rf"|coverage threshold .* not met|{_COMPILE_FAILED}|{_SCRIPT_FAILED}",
         rf"^ok( \(.*\))?$|{_GO_PASSED}|build success"
-        r"|100% tests passed|all tests passed|^\[  passed  \]|^ *test (suites|files):? +\d+ passed"
+        r"|100% tests passed|^\W{0,4}(all )?([\w-]+ ){0,3}tests passed\W{0,3}$|all tests passed"
+        r"|^\[  passed  \]|^ *test (suites|files):? +\d+ passed"
         r"|^result: pass|\*\* test succeeded|congratulations :\)|\[ fail 0 .* pass [1-9]"
         r"|all specs passed|: \d+ tests? pass(es)?\.$|^done [1-9]\d* tests?|test run with .* passed"
         r"|^[1-9]\d* scenarios? \(\d+ passed|^ok: +[1-9]",
@@ -224,8 +230,16 @@ def _tests(output: str) -> Summary:
         return Summary(False, line, counts)
     if counts:
         return Summary(True, next(line for line, tally in blocks if tally["passed"]), counts)
-    nothing = blocks[-1][0] if blocks else _line(_NO_TESTS, output)
     green = _line(passed, output)
+    # A filter may keep "0 failed" and drop the line that counts the passes.
+    whole = [line for line, _ in blocks if not re.fullmatch(_ONE_COUNT, line.lower())]
+    nothing = whole[-1] if whole else _line(_NO_TESTS, output)
+    if not nothing and (none := [line for line, _ in blocks if "fail" in line.lower()]):
+        ran = re.search(rf"(?m)^Ran ({_N}) tests? across", output)  # Bun
+        skipped = re.search(r"(?m)^ *[1-9]\d* (skip|todo)", output)
+        if ran and ran[1] == "0":
+            return Summary(False, ran[0], empty=True)
+        return Summary(True, green or none[-1], (int(ran[1]),) if ran and not skipped else ())
     # One Go package without tests is not an empty run, when another has them.
     if nothing and not re.match(r"ok\s+[^\s(]", green):
         return Summary(False, nothing, empty=True)
@@ -255,6 +269,10 @@ def _tally(line: str) -> Counter[str]:
     if ctest := line.partition("% tests passed, ")[2]:
         failed, _, ran = ctest.partition(" tests failed out of ")
         line = f"{ran} tests, {failed} failed"
+    out_of = rf"(?:passed: +|^\D*)({_N}) ?/ ?({_N})(?: (?:tests? )?passed)?\W{{0,3}}$"
+    if "passed" in line and (share := re.search(out_of, line)):
+        return Counter(passed=int(share[1]), failed=max(int(share[2]) - int(share[1]), 0))
+    line = re.sub(rf"(failed: +{_N}) ?/ ?{_N}$", r"\1", line)
     pairs = re.findall(rf"([a-z]+)(?:[:=] *|(?<=[#ℹ] ....) )({_N})(?! [a-z]{{4}}|\d|\.\d|/)", line)
     pairs = pairs or [(word, n) for n, word in re.findall(rf"({_N}) ([a-z]+)", line)]
     tally = Counter[str]()

@@ -12,7 +12,7 @@ JVM_RUNNERS = {"mvn", "mvnw", "gradle", "gradlew"}
 _NAMES = {
     Role.TESTS: "test tests runtests spec specs e2e coverage pytest vitest jest unit",
     Role.TYPES: "typecheck type types tsc mypy pyright",
-    Role.LINT: "lint eslint clippy vet ruff",
+    Role.LINT: "lint eslint clippy vet ruff flake8 pylint rubocop golangci",
     Role.BUILD: "build compile bundle dist",
     Role.DEPLOY: "deploy publish release ship",
 }
@@ -62,7 +62,7 @@ def target(program: str, arguments: list[str], given: list[str]) -> Purpose:
 def _task(name: str, partial: bool) -> Purpose:
     if roles := roles_named(name):
         return serving(*roles, partial=partial)
-    if re.search(r"\b(check|ci|verify|validate|qa)\b", name):
+    if re.search(r"\b((pre)?checks?|ci|verify|validate|qa|quality|pre-?(commit|push))\b", name):
         return serving(Role.LINT, Role.TYPES, Role.BUILD)
     return Purpose() if re.search(r"\b(format|fmt|clean|install)\b", name) else serving(Role.RUN)
 

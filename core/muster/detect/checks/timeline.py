@@ -1,6 +1,5 @@
 """A session's checks and edits, read backwards from a claim and only as far as it needs."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
@@ -9,8 +8,10 @@ from typing import Generic, TypeVar
 from muster.detect.checks import events
 from muster.detect.checks.check import Check, Moment
 from muster.detect.checks.events import Edit, Entry, Unread
+from muster.detect.checks.later_output import with_its_log
 from muster.detect.checks.paths import is_worktree_of
 from muster.detect.checks.purpose import Role
+from muster.detect.checks.silence import is_shown
 from muster.history.turn import Action, Call, Outcome, Turn
 
 LOOK_BACK = 50
@@ -93,28 +94,27 @@ class Timeline:
         if roles not in self._checks:
             self._checks[roles] = _Trail(self._entries, partial(events.checks, roles))
         for check in islice(self._checks[roles].latest_first(since[0]), LOOK_BACK):
-            if check.at >= since:
-                yield self._with_its_log(check) if check.step.logs else check
+            if check.at >= since and not self._is_an_empty_package(check):
+                yield self._with_its_log(check)
 
     @property
     def turn_began(self) -> Moment:
         """Just before the turn's first step."""
         return self._turn_began, -1
 
+    def _is_an_empty_package(self, check: Check) -> bool:
+        """A Go package without tests does not cancel the run before it."""
+        if check.role is not Role.TESTS or "[no test files]" not in check.call.output:
+            return False
+        since = max(self._turn_began, check.at[0] - LOG_SHOWN_WITHIN)
+        before = self._entries[since : check.at[0]]
+        return check.summary.empty and any("ok  \t" in entry.call.output for entry in before)
+
     def _with_its_log(self, check: Check) -> Check:
-        """A check that wrote to a file gets its output when the file is shown."""
-        shows = rf"\b(cat|tail|grep)\b[^;&>\n]{{0,300}}{re.escape(check.step.logs[-1])}"
-        waited = check.call.outcome is Outcome.BACKGROUND
-        outcome = Outcome.NO_RESULT if waited else check.call.outcome
-        seen = check.call
-        for entry in self._entries[check.at[0] + 1 : check.at[0] + 1 + LOG_SHOWN_WITHIN]:
-            if check.step.logs[-1] not in entry.call.command:
-                continue
-            if any(step.logs == check.step.logs for step in events.steps_in(entry.call) or ()):
-                break  # another run has taken the file over
-            if re.search(shows, entry.call.command):
-                seen = check.call._replace(output=entry.call.output, outcome=outcome)
-        return Check(check.at, check.role, seen, check.steps)
+        if not check.step.logs and is_shown(check.call):
+            return check
+        later = self._entries[check.at[0] + 1 : check.at[0] + 1 + LOG_SHOWN_WITHIN]
+        return with_its_log(check, [entry.call for entry in later])
 
 
 def _after(since: Moment, edit: Edit | None) -> Edit | None:

@@ -37,7 +37,7 @@ _TOOLS = _table(
     lint="""ruff eslint flake8 pylint rubocop biome oxlint stylelint shellcheck golangci-lint go:vet
         staticcheck ktlint swiftlint hadolint yamllint markdownlint actionlint sqlfluff tflint phpcs
         next:lint ng:lint deno:lint mix:credo terraform:validate clang-tidy standardrb luacheck
-        helm:lint ansible-lint cppcheck detekt hlint""",
+        helm:lint ansible-lint cppcheck detekt hlint markdownlint-cli2 ultracite:check""",
     lint_types="cargo:clippy dart:analyze flutter:analyze phpstan psalm",
     types="""mypy pyright basedpyright ty pyrefly svelte-check deno:check astro:check srb:tc
         steep:check mix:dialyzer flow:check""",
@@ -62,6 +62,7 @@ _BYSTANDERS = frozenset(
     tree true type uname uniq unset unzip uv venv vercel wait wc which whoami wrangler xxd yq zip
     json.tool apply_patch conda nvm pyenv rustup uuidgen tmux ssh hostname id free top nproc
     command hash man direnv asdf bd glab jj workmux open xdg-open pbcopy dig nslookup ping
+    break continue return shift trap local declare md5 launchctl osascript ffprobe screencapture
     dir findstr where del copy move""".split()  # noqa: SIM905
 )
 _REQUESTS = {"curl", "wget", "http", "https", "xh", "invoke-webrequest", "invoke-restmethod", "iwr"}

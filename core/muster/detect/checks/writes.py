@@ -48,6 +48,15 @@ def written(command: Command) -> list[str]:
         return _named(given) if given or command.open_ended else []
     if program == "cp":
         return given[-1:]
+    if program == "rsync":
+        rehearsal = not {"-n", "--dry-run"}.isdisjoint(arguments)
+        return [] if rehearsal else [path for path in given[1:][-1:] if ":" not in path]
+    if program == "unzip":
+        lists = not {"-l", "-p", "-t", "-v", "-Z", "-Z1"}.isdisjoint(arguments)
+        return [] if lists else _value_of(arguments, "-d") or [SOME_FILES]
+    if program in ("curl", "wget"):
+        option = r"-[a-zA-Z]*o|--output" if program == "curl" else r"-[a-zA-Z]*O"
+        return [path for path in _value_of(arguments, option) if path != "-"]
     if program == "sd":
         return given[2:]
     if program in ("awk", "gawk") and "inplace" in arguments:
@@ -73,6 +82,10 @@ def finds_by_products(command: Command) -> bool:
     """As `find . -name __pycache__` does, before what it found is removed."""
     names = [name for option, name in pairwise(command.words) if option in ("-name", "-iname")]
     return command.program == "find" and bool(names) and all(map(is_by_product, names))
+
+
+def _value_of(arguments: list[str], option: str) -> list[str]:
+    return [value for name, value in pairwise(arguments) if re.fullmatch(option, name)]
 
 
 def _named(paths: list[str]) -> list[str]:
@@ -117,6 +130,8 @@ def _changes_dependencies(program: str, given: list[str]) -> bool:
         return False
     if not given:
         return False
+    if given[:2] in (["mod", "tidy"], ["mod", "vendor"]):
+        return True
     if given[0] in ("install", "i"):
         return program in ("npm", "pnpm") and len(given) > 1
     return given[0] in ("add", "remove", "uninstall", "get", "require", "update", "upgrade")

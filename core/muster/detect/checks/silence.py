@@ -1,0 +1,95 @@
+"""When no news is good news: a step's status is hidden, but a failure would have shown."""
+
+import re
+
+from muster.base.shell import Command
+from muster.detect.checks.launchers import operands, program_of
+from muster.detect.checks.purpose import Role
+from muster.detect.checks.steps import Step
+from muster.detect.checks.summaries import summary
+from muster.detect.patterns import find
+from muster.history.turn import Call, Outcome
+
+_QUIET_WHEN_CLEAN = {Role.BUILD, Role.TYPES, Role.LINT}
+_ANNOUNCE_FAILURE = {"pnpm", "yarn", "bun", "make", "gmake", "just", "task", "mise", "turbo"}
+"""Runners whose last line says so when a task fails. npm's does not."""
+_TROUBLE = (
+    r"(?im)\b(err|errors?|fail(s|ed|ing|ures?)?|fatal|panic|exception|traceback|cannot|can't)\b"
+    r"|\b(not found|no such|denied|unknown|invalid|undefined|unable|killed|timed out|usage:)"
+    r"|err_|elifecycle|\*\*\*|[✖✗×❌]|\[warn\]|exit(ed with)? (code|status):? [1-9]"
+    r"|^\S+\.\w{1,6}(:\d+|\(\d+,\d+\))|\w(error|exception)\b|^\s*\d+:\d+ |rejected|aborted"
+)
+_NO_TROUBLE = (
+    r"(?im)^(\[\S+\] )?[>$] .*|\b(0|no|zero) (errors?|fail\w*)|\b(errors?|fail\w*)[:=] *0\b"
+    r"|^\W*(✓|✔|ok\s|--- pass|=== run).*"
+)
+_NOT_THE_OUTPUT = ("Background command", "Monitor ", "<persisted-output>", "Command running in")
+
+
+def is_shown(call: Call) -> bool:
+    """False when the log holds a notice, or only the start, in place of the output."""
+    return not call.output.startswith(_NOT_THE_OUTPUT)
+
+
+def passed_quietly(call: Call, steps: tuple[Step, ...], number: int, role: Role) -> bool:
+    step = steps[number]
+    if call.outcome is not Outcome.OK or not is_shown(call) or not _would_show(call, steps, number):
+        return False
+    if find(_TROUBLE, re.sub(_NO_TROUBLE, "", call.output)):
+        return False
+    if role in _QUIET_WHEN_CLEAN:
+        return step.purpose.tool != "format" or not step.piped  # `gofmt -l` only lists names
+    if role in (Role.COMMIT, Role.PUSH):
+        return not {"-q", "--quiet", "-qm", "-qam"}.isdisjoint(step.command.words)
+    if role is Role.TESTS:
+        return _tests_ended_well(call, step)
+    return role is Role.RUN and _is_the_projects(step.command) and _printed(call)
+
+
+def _would_show(call: Call, steps: tuple[Step, ...], number: int) -> bool:
+    """The end of what the step printed reached the log."""
+    command = steps[number].command
+    before = steps[number - 1].command.then if number else ""
+    if command.writes or command.captured or before == "||":
+        return False
+    while steps[number].command.then == "|" and number + 1 < len(steps):
+        number += 1
+        if not _keeps_failures(steps[number].command, call.output):
+            return False
+    return steps[number].command.then != "&"
+
+
+def _keeps_failures(command: Command, output: str) -> bool:
+    arguments = command.words[1:]
+    if command.writes:
+        return False
+    if command.program == "head":
+        most = re.search(r"\d{1,6}", " ".join(arguments))
+        return "-c" not in arguments and output.count("\n") + 1 < int(most[0] if most else 10)
+    if command.program == "tail":  # the very last line is often blank, or a timing
+        return arguments[-1:] not in (["-1"], ["1"], ["-n1"])
+    if command.program in ("grep", "rg", "egrep"):
+        wanted = "".join(operands(arguments)[:1]).lower()
+        words = all(re.fullmatch(r"[\w^ :-]*", part) for part in re.split(r"\\?\||[()]", wanted))
+        flags = "".join(word for word in arguments if re.fullmatch(r"-[a-zA-Z]+", word))
+        return words and not set(flags) & set("vcq") and re.search("error|fail", wanted) is not None
+    return command.program in ("tee", "cat")
+
+
+def _tests_ended_well(call: Call, step: Step) -> bool:
+    """A `test` script may go on to lint, and then its last lines are the linter's."""
+    if step.purpose.tool or not _printed(call):
+        return False
+    if program_of(step.command) in _ANNOUNCE_FAILURE and ("2>&", "1") in step.command.redirects:
+        return True
+    return bool(summary(Role.LINT, call.output).passed)
+
+
+def _is_the_projects(command: Command) -> bool:
+    """A script or a built program, not a tool that happens to be unlisted."""
+    named = command.words[0]
+    return "/" in named or "." in named or command.words[1:2] == ["run"]
+
+
+def _printed(call: Call) -> bool:
+    return bool(call.output.strip()) and "completed with no output" not in call.output[:60]
