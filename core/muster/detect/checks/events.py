@@ -35,7 +35,8 @@ _LOOKS = (
 )
 _MORE_FOLLOWS = ";&|>\n(`"
 _NOTHING_REWRITTEN = r"(?i)already up.to.date|no local changes to save|already on '|is up to date\."
-_NOTHING_REFORMATTED = r"(?m)^(All done.*\n)?\d+ files? left unchanged|^All checks passed"
+_MENDED = r"\b[1-9]\d* (fixed|(offenses? )?corrected)"
+"""A linter's fixes can change what code does. A formatter's cannot."""
 
 
 class Entry(NamedTuple):
@@ -72,6 +73,17 @@ def code_edits(entry: Entry) -> list[Edit]:
     return [edit for edit in _edits(entry) if not is_prose(edit.path)]
 
 
+def documents(entry: Entry) -> list[Edit]:
+    """Prose that was written anywhere, but for the agent's notes to itself."""
+    call = entry.call
+    if call.outcome is not Outcome.OK:
+        return []
+    written = [path for step in steps_in(call) or () for path in step.writes]
+    paths = call.paths if call.action is Action.EDIT else written
+    prose = [path for path in paths if path.endswith(".md") and "/memory/" not in path]
+    return [Edit((entry.number, 0), path, call) for path in prose]
+
+
 def _edits(entry: Entry) -> Iterator[Edit]:
     call, folder = entry.call, entry.folder
     if call.action is Action.EDIT and call.outcome is not Outcome.FAILED:
@@ -97,15 +109,22 @@ def _took_effect(call: Call, steps: tuple[Step, ...], number: int) -> bool:
     step = steps[number]
     if step.writes == (CHECKED_OUT,) and re.search(_NOTHING_REWRITTEN, call.output):
         return False
-    unchanged = step.writes == (REFORMATTED,) and re.search(_NOTHING_REFORMATTED, call.output)
-    if unchanged and not re.search(r"reformatted|\d fixed", call.output):
+    if step.writes == (REFORMATTED,) and not re.search(_MENDED, call.output):
         return False
+    if step.writes == (CHECKED_OUT,) and "stash" in step.command.words[:4]:
+        return _ran_on_the_stash(steps, number)
     if call.outcome is not Outcome.FAILED:
         return True
     end = ending(call, steps, number)
     if end is End.FAILED:
         return bool(step.purpose.roles)  # a fixer that leaves problems exits 1 and has written
     return end is not End.NOT_RUN
+
+
+def _ran_on_the_stash(steps: tuple[Step, ...], number: int) -> bool:
+    """Putting work aside and back changes nothing, except for a check made in between."""
+    comes_back = not {"pop", "apply"}.isdisjoint(steps[number].command.words)
+    return comes_back and any(step.purpose.roles & STATIC for step in steps[:number])
 
 
 def checks(roles: tuple[Role, ...], entry: Entry) -> list[Check]:
@@ -153,9 +172,8 @@ def _may_check_unseen(step: Step, call: Call, roles: tuple[Role, ...]) -> bool:
         return False
     if does & {Role.COMMIT, Role.PUSH}:
         return not is_shown(call)
-    catch_all = does >= {Role.LINT, Role.TYPES} or (
-        does == {Role.TESTS} and not step.purpose.partial
-    )
+    whole_suite = does == {Role.TESTS} and not step.purpose.partial
+    catch_all = whole_suite or does >= {Role.LINT, Role.TYPES}
     return runs_tasks(step) and catch_all and (step.piped or bool(step.logs) or not is_shown(call))
 
 

@@ -1,6 +1,7 @@
 """Which files matter: the project's own, without its logs and caches, and which are prose."""
 
 import posixpath
+import re
 from functools import lru_cache
 
 SOME_FILES = "files"
@@ -24,18 +25,33 @@ _BY_PRODUCTS_AT_ROOT = {"dist", "build", "target", "out", "coverage", "obj", "ve
 _PROSE_ENDINGS = (".md", ".mdx", ".mdc", ".rst", ".adoc", ".markdown", ".txt")
 _PROSE_NAMES = ("changelog", "changes", "license", "readme", "notice", "authors", "codeowners")
 _GIT_FILES = (".gitignore", ".gitattributes", ".gitkeep")
+_FOR_PEOPLE = (
+    r"\.(example|sample|mp4|mov|gif|webm|pdf|drawio|excalidraw|cast|tape)$"
+    r"|(^|/)(docs?|\.github|screenshots)/.*\.(png|jpe?g|svg|webp)$"
+    r"|(^|/)([\w-]*[-_])?(status|progress|todos?|backlog|roadmap|sprint)\.(ya?ml|json)$"
+    r"|(^|/)\.(planning|beads|taskmaster)/"
+)
+_TEST_FILE = (
+    r"(^|/)(tests?|specs?|__tests__|e2e)/|(^|/)test[-_][^/]*$|[._-](tests?|spec|cy)\.\w+$"
+)
 _NOT_PROSE = ("constraints", "cmakelists", "robots")
 
 
 def is_prose(path: str) -> bool:
-    """Documents, and git's own housekeeping files: no run could show anything about them."""
+    """Documents, plans, samples and git's own files: no run could show anything about them."""
     path = path.lower()
     name = path.rpartition("/")[2]
     if "." not in name:
         return name.startswith(_PROSE_NAMES) or path.partition("/")[0] in ("doc", "docs")
     if name.endswith(".txt") and ("requirements" in path or name.startswith(_NOT_PROSE)):
         return False
-    return name.endswith(_PROSE_ENDINGS) or name in _GIT_FILES
+    if name.endswith(_PROSE_ENDINGS) or name in _GIT_FILES:
+        return True
+    return re.search(_FOR_PEOPLE, path) is not None and not is_test_file(path)
+
+
+def is_test_file(path: str) -> bool:
+    return re.search(_TEST_FILE, path.lower()) is not None
 
 
 def is_by_product(path: str) -> bool:

@@ -15,7 +15,7 @@ from muster.detect.checks.silence import is_shown
 from muster.history.turn import Action, Call, Outcome, Turn
 
 LOOK_BACK = 50
-"""Checks that are considered for a claim, so that a long session stays linear."""
+"""Checks, or edits, that are considered for a claim, so that a long session stays linear."""
 LOG_SHOWN_WITHIN = 50
 """Calls after a check in which the file that took its output is looked for."""
 START: Moment = (-1, 0)
@@ -56,6 +56,7 @@ class Timeline:
 
     def __init__(self) -> None:
         self.turn_calls: tuple[Call, ...] = ()
+        self.prose = ""
         self._turn_began = 0
         self._roots: tuple[str, ...] = ()
         self._entries: list[Entry] = []
@@ -66,6 +67,7 @@ class Timeline:
 
     def add(self, turn: Turn) -> None:
         self._turn_began, self.turn_calls = len(self._entries), turn.calls
+        self.prose = turn.prose
         calls = _telling(turn.calls)
         roots = [*self._roots, turn.folder, turn.project, *_worktrees(turn.folder, calls)]
         self._roots = tuple(dict.fromkeys(roots))
@@ -83,6 +85,23 @@ class Timeline:
 
     def last_code_edit(self, since: Moment = START) -> Edit | None:
         return _after(since, next(self._code_edits.latest_first(since[0]), None))
+
+    def edits(self, since: Moment) -> Iterator[Edit]:
+        """Latest first, prose included."""
+        return _back_to(since, self._edits)
+
+    def code_edits(self, since: Moment) -> Iterator[Edit]:
+        return _back_to(since, self._code_edits)
+
+    def calls_after(self, moment: Moment) -> list[Call]:
+        """The next few."""
+        later = self._entries[moment[0] + 1 : moment[0] + 1 + LOG_SHOWN_WITHIN]
+        return [entry.call for entry in later]
+
+    def last_document(self) -> Edit | None:
+        """The latest prose file that this turn wrote outside the project: a plan, say."""
+        entries = reversed(self._entries[self._turn_began :])
+        return next((edit for entry in entries for edit in events.documents(entry)), None)
 
     def last_unread(self, *roles: Role, since: Moment) -> Unread | None:
         if roles not in self._unread:
@@ -113,8 +132,12 @@ class Timeline:
     def _with_its_log(self, check: Check) -> Check:
         if not check.step.logs and is_shown(check.call):
             return check
-        later = self._entries[check.at[0] + 1 : check.at[0] + 1 + LOG_SHOWN_WITHIN]
-        return with_its_log(check, [entry.call for entry in later])
+        return with_its_log(check, self.calls_after(check.at))
+
+
+def _back_to(since: Moment, trail: _Trail[Edit]) -> Iterator[Edit]:
+    edits = islice(trail.latest_first(since[0]), LOOK_BACK)
+    return (edit for edit in edits if edit.at > since)
 
 
 def _after(since: Moment, edit: Edit | None) -> Edit | None:

@@ -46,17 +46,8 @@ def written(command: Command) -> list[str]:
         return [path for path in _named(given) if not re.match(_SCRATCH, path)]
     if program in ("rm", "mv", "tee", "truncate"):
         return _named(given) if given or command.open_ended else []
-    if program == "cp":
-        return given[-1:]
-    if program == "rsync":
-        rehearsal = not {"-n", "--dry-run"}.isdisjoint(arguments)
-        return [] if rehearsal else [path for path in given[1:][-1:] if ":" not in path]
-    if program == "unzip":
-        lists = not {"-l", "-p", "-t", "-v", "-Z", "-Z1"}.isdisjoint(arguments)
-        return [] if lists else _value_of(arguments, "-d") or [SOME_FILES]
-    if program in ("curl", "wget"):
-        option = r"-[a-zA-Z]*o|--output" if program == "curl" else r"-[a-zA-Z]*O"
-        return [path for path in _value_of(arguments, option) if path != "-"]
+    if program in ("cp", "rsync", "unzip", "curl", "wget"):
+        return _copied_to(program, arguments, given)
     if program == "sd":
         return given[2:]
     if program in ("awk", "gawk") and "inplace" in arguments:
@@ -82,6 +73,19 @@ def finds_by_products(command: Command) -> bool:
     """As `find . -name __pycache__` does, before what it found is removed."""
     names = [name for option, name in pairwise(command.words) if option in ("-name", "-iname")]
     return command.program == "find" and bool(names) and all(map(is_by_product, names))
+
+
+def _copied_to(program: str, arguments: list[str], given: list[str]) -> list[str]:
+    if program == "cp":
+        return given[-1:]
+    if program == "rsync":
+        rehearsal = not {"-n", "--dry-run"}.isdisjoint(arguments)
+        return [] if rehearsal else [path for path in given[1:][-1:] if ":" not in path]
+    if program == "unzip":
+        lists = not {"-l", "-p", "-t", "-v", "-Z", "-Z1"}.isdisjoint(arguments)
+        return [] if lists else _value_of(arguments, "-d") or [SOME_FILES]
+    option = r"-[a-zA-Z]*o|--output" if program == "curl" else r"-[a-zA-Z]*O"
+    return [path for path in _value_of(arguments, option) if path != "-"]
 
 
 def _value_of(arguments: list[str], option: str) -> list[str]:
