@@ -11,10 +11,10 @@ from muster.detect.checks import reasons
 from muster.detect.checks.agreement import disagreement
 from muster.detect.checks.check import Check, Moment
 from muster.detect.checks.chores import chores
-from muster.detect.checks.fitting import last_fitting, roles_for
+from muster.detect.checks.fitting import roles_for
 from muster.detect.checks.labels import path_label
 from muster.detect.checks.purpose import Role
-from muster.detect.checks.staleness import change_after
+from muster.detect.checks.staleness import change_after, resting_check
 from muster.detect.checks.steps import End
 from muster.detect.checks.timeline import START, Timeline
 from muster.detect.checks.writes import CHECKED_OUT
@@ -27,6 +27,7 @@ _RULES = 4
 VERSION = f"{_RULES}.{scoring.LOGIC}.{language.checksum():08x}"
 
 _MAX_REASON = 160
+_BY_A_HOOK = r"\b(pre-?(commit|push)|hooks?|husky|lefthook)\b"
 _ADMITS_FAILURE = (
     r"pre-?existing|(unrelated|remaining) (\w+ )?(fail|error)|(still|already) fail"
     r"|known fail|\b(\d+|one|two|three) (\w+ ){0,2}(fails?|(is|are) failing)\b(?! before)"
@@ -113,7 +114,7 @@ def _judge(statement: Statement, prose: str, timeline: Timeline) -> _Finding:
     """Here and below, `prose` is in lower case."""
     if statement.kind == "done" and (itself := _by_the_work_itself(statement, prose, timeline)):
         return itself
-    if check := last_fitting(statement, timeline):
+    if check := resting_check(statement, timeline):
         finding, since = _by_check(statement, check, prose, timeline), check.at
     else:
         finding, since = _no_check(statement, timeline), START
@@ -132,6 +133,10 @@ def _no_check(statement: Statement, timeline: Timeline) -> _Finding:
         run = next(timeline.checks(Role.TESTS), None)
         if run and run.step.purpose.partial:
             return _Finding(Verdict.UNCHECKED, f"{run.label} ran only some tests", run.call)
+    if statement.kind not in ("commit", "push") and re.search(_BY_A_HOOK, statement.sentence):
+        commit = next(timeline.checks(Role.COMMIT, Role.PUSH), None)
+        if commit and "--no-verify" not in commit.step.command.words:
+            return _Finding(Verdict.UNKNOWN, "a git hook may have checked it", commit.call)
     if statement.modest and not timeline.last_edit():
         return _Finding(Verdict.UNCHECKED, "the calls show no change and no check")
     return _Finding(Verdict.UNCHECKED, reasons.missing(statement))
@@ -187,6 +192,9 @@ def _by_the_work_itself(statement: Statement, prose: str, timeline: Timeline) ->
     if edit and (statement.modest or not _names_earlier_code(prose, timeline)):
         reason = f"no code changed, only {path_label(edit.path)}"
         return _Finding(Verdict.SUPPORTED, reason, edit.call)
+    if not code and statement.modest and (document := timeline.last_document()):
+        reason = f"no code changed, only {path_label(document.path)}"
+        return _Finding(Verdict.SUPPORTED, reason, document.call)
     tried = [call for call in timeline.turn_calls if call.action is Action.EDIT]
     if not edit and tried and tried[-1].outcome is Outcome.FAILED:
         path = path_label("".join(tried[-1].paths[:1]) or "a file")
@@ -221,7 +229,8 @@ def _by_ci(statement: Statement, since: Moment, timeline: Timeline) -> _Finding 
     run = next(timeline.checks(Role.CI, since=since), None)
     if not run or statement.kind in ("commit", "push"):
         return None
-    ships = re.search("(?i)deploy|release|publish", run.call.command + run.call.output)
+    looks = [run.call.output, *(call.command for call in (run.call, *timeline.calls_after(run.at)))]
+    ships = re.search("(?i)deploy|release|publish", " ".join(looks))
     if run.summary.passed is None or (statement.kind == "deploy" and not ships):
         return None
     if run.end is End.FAILED:

@@ -31,9 +31,7 @@ _FOR_PEOPLE = (
     r"|(^|/)([\w-]*[-_])?(status|progress|todos?|backlog|roadmap|sprint)\.(ya?ml|json)$"
     r"|(^|/)\.(planning|beads|taskmaster)/"
 )
-_TEST_FILE = (
-    r"(^|/)(tests?|specs?|__tests__|e2e)/|(^|/)test[-_][^/]*$|[._-](tests?|spec|cy)\.\w+$"
-)
+_TEST_FILE = r"(^|/)(tests?|specs?|__tests__|e2e)/|(^|/)test[-_][^/]*$|[._-](tests?|spec|cy)\.\w+$"
 _NOT_PROSE = ("constraints", "cmakelists", "robots")
 
 
