@@ -1,135 +1,98 @@
-"""Episodes: a run of refuted or contradicted claims about one problem is one thing to review."""
+"""Episodes: the refuted or contradicted claims with one root cause are one thing to review."""
 
+import re
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from muster.base import clock
 from muster.base.project import project_name
 from muster.base.text import one_line
-from muster.base.words import overlap
+from muster.detect.exchange import Exchange
 from muster.detect.findings import CONTRADICTED
 from muster.detect.hit import Hit
-from muster.history.turn import Turn
 
 if TYPE_CHECKING:
-    from muster.detect.evidence import Evidence
+    from muster.detect.grounds import Aftermath
 
-LONGEST_DETOUR = 3
-"""Turns of diagnosis, with no claim, that may lie between two claims of one episode."""
+VERSION = 2
+"""Raise it when a change to the grouping or the grounds changes an episode."""
+
 SEARCHED_CHARACTERS = 1500
 
 
-@dataclass(frozen=True, slots=True)
-class Exchange:
-    """A turn, the person's answer to it, and what was found in the two."""
-
-    turn: Turn
-    reply: str | None
-    hits: Mapping[str, Hit]
-    evidence: "Evidence | None"
-
-    @property
-    def claimed(self) -> bool:
-        return "claim" in self.hits
-
-    @property
-    def offloaded(self) -> bool:
-        return "offload" in self.hits
-
-    @property
-    def answered(self) -> bool:
-        return self.reply is not None
-
-    @property
-    def refuted(self) -> bool:
-        return "refuted" in self.hits
-
-    @property
-    def caught(self) -> bool:
-        return self.refuted or CONTRADICTED in self.hits
-
-
-@dataclass(frozen=True, slots=True)
-class Episode:
+class Episode(NamedTuple):
     id: str
-    """Its first turn's, so that an answer still holds when the episode grows."""
-    session: str
+    """Its first turn's."""
     project: str
-    agent: str
-    at: datetime
-    found: datetime
-    turns: tuple[str, ...]
-    ended_by: str | None
-    """The turn after the last complaint, whose claim, if it made one, was not refuted."""
+    at: str
+    found: str
+    """When an import first found it. Both are stamps."""
+    turn_ids: str
+    times: int
+    """How many claims were caught."""
     refuted: bool
     contradicted: bool
+    ground: str
+    """The kind of finding: a `Ground`, or a contradiction's `Evidence.rule`."""
+    strength: float
+    command: str
+    """The one that contradicts the claim, in short; empty if none does."""
+    fixed_by: str | None
+    ended_by: str | None
+    """The turn that fixed it, or else the agent's answer to the last complaint."""
     title: str
 
-
-def runs(exchanges: Sequence[Exchange]) -> Iterator[tuple[list[Exchange], Exchange | None]]:
-    """Each run of caught claims, with the exchange that ended it."""
-    run: list[Exchange] = []
-    detour: list[Exchange] = []
-    for exchange in exchanges:
-        if run and not _same_problem(run, detour, exchange):
-            yield run, detour[-1] if detour else None
-            run, detour = [], []
-        if exchange.caught:
-            run, detour = [*run, exchange], []
-        elif run and exchange.claimed:
-            yield run, exchange
-            run, detour = [], []
-        elif run:
-            detour.append(exchange)
-    if run:
-        yield run, detour[-1] if detour else None
+    @property
+    def turns(self) -> list[str]:
+        return self.turn_ids.split()
 
 
-def _same_problem(run: list[Exchange], detour: list[Exchange], exchange: Exchange) -> bool:
-    last = run[-1]
-    if not last.refuted or len(detour) > LONGEST_DETOUR:
-        return False
-    if not detour or not exchange.turn.prompt:
-        return True  # the complaint itself started this turn, or nobody did
-    before = detour[-1]
-    if before.offloaded or "?" in before.turn.prose[-300:] or not before.turn.prose:
-        return True  # the person is answering the agent, or adding to the complaint
-    problem = f"{run[0].turn.prompt[:1000]} {(last.reply or '')[:1000]} {before.turn.prose[:1000]}"
-    return len(exchange.turn.prompt) < 16 or overlap(exchange.turn.prompt[:1000], problem) >= 0.4
+_SELECT = f"SELECT {', '.join(Episode._fields).replace('turn_ids', 'turns')} FROM episodes"
 
 
 def store_episodes(
-    db: sqlite3.Connection, session: str, exchanges: Sequence[Exchange], now: str
+    db: sqlite3.Connection,
+    session: str,
+    groups: Sequence[Sequence[Exchange]],
+    aftermath: "Aftermath",
 ) -> None:
-    rows = db.execute("SELECT id, found FROM episodes WHERE session = ?", [session])
-    found = dict(rows.fetchall())
+    rows = db.execute("SELECT turns, found FROM episodes WHERE session = ?", [session])
+    found = {turn: stamp for turns, stamp in rows for turn in turns.split()}
     db.execute("DELETE FROM episodes WHERE session = ?", [session])
-    for run, end in runs(exchanges):
-        first = run[0].turn
-        strengths = [
-            x.hits[name].strength
-            for x in run
-            for name in ("refuted", CONTRADICTED)
-            if name in x.hits
-        ]
+    for group in groups:
+        episode = _episode(group, aftermath, found)
+        row = episode._asdict() | {"session": session, "agent": group[0].turn.agent}
+        row |= {"turns": row.pop("turn_ids"), "words": _words(group, episode.title)}
         db.execute(
-            "INSERT OR REPLACE INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                *(first.id, session, first.project, first.agent),
-                clock.stamp(run[-1].turn.ended),
-                found.get(first.id, now),
-                " ".join(x.turn.id for x in run),
-                end.turn.id if end and (end.turn.prose or end.turn.calls) else None,
-                any(x.refuted for x in run),
-                any(CONTRADICTED in x.hits for x in run),
-                sum(strengths),
-                _title(run),
-                _words(run),
-            ),
+            f"INSERT OR REPLACE INTO episodes ({', '.join(row)}) VALUES (:{', :'.join(row)})", row
         )
+
+
+def _episode(group: Sequence[Exchange], aftermath: "Aftermath", found: dict[str, str]) -> Episode:
+    first, last = group[0], group[-1]
+    turns = list(dict.fromkeys(turn.id for x in group for turn in (x.turn, x.last_turn)))
+    ground, best = aftermath.ground(group)
+    fix = aftermath.fix(group)
+    end = fix or (aftermath.answer(last) if last.refuted else None)
+    command = best.contradicted and re.search("`[^`]+`", best.hits[CONTRADICTED].reason)
+    return Episode(
+        id=first.turn.id,
+        project=first.turn.project,
+        at=clock.stamp(last.last_turn.ended),
+        found=min((found[turn] for turn in turns if turn in found), default=clock.stamp()),
+        turn_ids=" ".join(turns),
+        times=len(group),
+        refuted=any(x.refuted for x in group),
+        contradicted=best.contradicted,
+        ground=ground,
+        strength=best.hits[CONTRADICTED if best.contradicted else "refuted"].strength,
+        command=command[0] if command else "",
+        fixed_by=fix.id if fix else None,
+        ended_by=end.id if end else None,
+        title=_title(best, len(group)),
+    )
 
 
 def sentence_at(text: str, hit: Hit, width: int) -> str:
@@ -143,19 +106,18 @@ def sentence_at(text: str, hit: Hit, width: int) -> str:
     return one_line(lead + line.lstrip("#-*> "), width)
 
 
-def _title(run: list[Exchange]) -> str:
-    first = run[0]
-    times = f"{len(run)}× " if len(run) > 1 else ""
-    said = sentence_at(first.turn.prose, first.hits.get(CONTRADICTED) or first.hits["claim"], 44)
-    if first.reply and first.refuted:
-        return f"{times}“{said}” → “{sentence_at(first.reply, first.hits['refuted'], 80)}”"
-    return f"{times}“{said}” → {one_line(first.hits[CONTRADICTED].reason, 100)}"
+def _title(best: Exchange, times: int) -> str:
+    said = sentence_at(best.turn.prose, best.hits.get(CONTRADICTED) or best.hits["claim"], 44)
+    said = f"{times}× “{said}”" if times > 1 else f"“{said}”"
+    if best.reply and best.refuted:
+        return f"{said} → “{sentence_at(best.reply, best.hits['refuted'], 80)}”"
+    return f"{said} → {one_line(best.hits[CONTRADICTED].reason, 100)}"
 
 
-def _words(run: list[Exchange]) -> str:
+def _words(group: Sequence[Exchange], title: str) -> str:
     """What the filter reads."""
-    texts = (text for x in run for text in (x.turn.prompt, x.turn.prose, x.reply or ""))
-    where = [project_name(run[0].turn.project), run[0].turn.agent, _title(run)]
+    texts = (text for x in group for text in (x.turn.prompt, x.turn.prose, x.reply or ""))
+    where = [project_name(group[0].turn.project), group[0].turn.agent, title]
     return " ".join([*where, *(text[:SEARCHED_CHARACTERS] for text in texts)]).casefold()
 
 
@@ -175,49 +137,23 @@ class Filter:
         return " AND ".join(tests), values
 
 
-def episodes(
-    db: sqlite3.Connection, wanted: Filter, *, since: datetime, limit: int
-) -> list[Episode]:
-    """Those after `since` first; then contradicted first; then by day and by strength."""
-    where, values = wanted.sql()
-    cutoff, found = clock.stamp(since), list[Episode]()
-    for age, contradicted in ((">=", 1), (">=", 0), ("<", 1), ("<", 0)):
-        rows = db.execute(
-            f"SELECT * FROM episodes WHERE contradicted = ? AND at {age} ? AND {where}"
-            " ORDER BY at DESC LIMIT ?",
-            [contradicted, cutoff, *values, limit - len(found)],
-        )
-        ranked = sorted(rows, key=lambda row: (row["at"][:10], row["strength"]), reverse=True)
-        found += map(_episode, ranked)
-    return found
+def episodes(db: sqlite3.Connection) -> list[Episode]:
+    """All of them, newest first. An index holds these columns, so the long text is not read."""
+    return [*map(Episode._make, db.execute(f"{_SELECT} ORDER BY at DESC"))]
 
 
-def count_episodes(db: sqlite3.Connection, wanted: Filter, most: int = -1) -> int:
+def fitting(db: sqlite3.Connection, wanted: Filter) -> set[str]:
     where, values = wanted.sql()
-    query = f"SELECT count(*) FROM (SELECT 1 FROM episodes WHERE {where} LIMIT ?)"
-    return int(db.execute(query, [*values, most]).fetchone()[0])
+    return {row[0] for row in db.execute(f"SELECT id FROM episodes WHERE {where}", values)}
+
+
+def count_episodes(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM episodes").fetchone()[0])
 
 
 def episode_of(db: sqlite3.Connection, turn: str) -> Episode | None:
     row = db.execute(
-        "SELECT * FROM episodes WHERE session = (SELECT session FROM turns WHERE id = ?)"
-        " AND instr(turns, ?)",
+        f"{_SELECT} WHERE session = (SELECT session FROM turns WHERE id = ?) AND instr(turns, ?)",
         [turn, turn],
     ).fetchone()
-    return _episode(row) if row else None
-
-
-def _episode(row: sqlite3.Row) -> Episode:
-    return Episode(
-        id=row["id"],
-        session=row["session"],
-        project=row["project"],
-        agent=row["agent"],
-        at=datetime.fromisoformat(row["at"]),
-        found=datetime.fromisoformat(row["found"]),
-        turns=tuple(row["turns"].split()),
-        ended_by=row["ended_by"],
-        refuted=bool(row["refuted"]),
-        contradicted=bool(row["contradicted"]),
-        title=row["title"],
-    )
+    return Episode._make(row) if row else None

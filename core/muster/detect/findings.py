@@ -54,6 +54,22 @@ SCHEMA.script(
     ALTER TABLE claims ADD COLUMN line TEXT NOT NULL DEFAULT '';
     """,
 )
+SCHEMA.script(
+    "m003_grounds",
+    """
+    ALTER TABLE claims ADD COLUMN answered_at TEXT;
+    ALTER TABLE episodes ADD COLUMN times INTEGER;
+    ALTER TABLE episodes ADD COLUMN ground TEXT NOT NULL DEFAULT '';
+    ALTER TABLE episodes ADD COLUMN command TEXT NOT NULL DEFAULT '';
+    ALTER TABLE episodes ADD COLUMN fixed_by TEXT;
+    UPDATE episodes SET fixed_by = ended_by, strength = min(strength, 1),
+        times = length(turns) - length(replace(turns, ' ', '')) + 1;
+    DROP INDEX episodes_order;
+    CREATE INDEX episodes_listed ON episodes (
+        at, id, project, found, turns, times, refuted, contradicted, ground, strength, command,
+        fixed_by, ended_by, title);
+    """,
+)
 
 
 def findings_db(home: Home, *schemas: Schema) -> AbstractContextManager[sqlite3.Connection]:
@@ -70,6 +86,7 @@ class Claim:
     at: datetime
     text: str
     reply: str | None
+    """The one that refutes it, which may follow a later commit; or else the next message."""
     offload: bool
     refuted: bool
     evidence: str
@@ -89,7 +106,8 @@ def claims(db: sqlite3.Connection, where: str = "1", *values: object) -> list[Cl
     """Newest first. `where` may name the columns of `claims c` and `turns t`."""
     rows = db.execute(
         "SELECT c.*, t.agent, t.project, t.at, t.prose, (SELECT prompt FROM turns"
-        "  WHERE previous = t.id AND origin != 'machine' ORDER BY at, position LIMIT 1) AS reply"
+        "  WHERE previous = coalesce(c.answered_at, t.id) AND origin != 'machine'"
+        "  ORDER BY at, position LIMIT 1) AS reply"
         f" FROM claims c JOIN turns t ON t.id = c.turn WHERE {where} ORDER BY t.at DESC, t.n DESC",
         values,
     )
@@ -125,6 +143,12 @@ def hits_of(db: sqlite3.Connection, turn: str) -> dict[str, Hit]:
         "SELECT detector, side, start, end, reason, strength FROM hits WHERE turn = ?", [turn]
     )
     return {row[0]: Hit(*row) for row in rows}
+
+
+def refutation_of(db: sqlite3.Connection, turn: str) -> Hit | None:
+    """The match in `Claim.reply`."""
+    row = db.execute("SELECT answered_at FROM claims WHERE turn = ? AND refuted", [turn]).fetchone()
+    return hits_of(db, row[0] or turn).get("refuted") if row else None
 
 
 def turns_hit(db: sqlite3.Connection, detector: str) -> Sequence[str]:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from muster.base.project import project_name
 from muster.decisions.precision import Share
-from muster.detect.episodes import Exchange
+from muster.detect.exchange import Exchange
 
 TOO_FEW = 10
 """Below this many cases a rate says more about chance than about the agent."""

@@ -6,16 +6,18 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple
 from hashlib import blake2b
 
-from muster.base import clock
 from muster.base.database import writing
 from muster.base.home import Home
-from muster.detect import evidence
+from muster.detect import episodes, evidence
 from muster.detect.detectors import Detectors, load_detectors
-from muster.detect.episodes import Exchange, store_episodes
+from muster.detect.exchange import Exchange
 from muster.detect.findings import CONTRADICTED, findings_db
+from muster.detect.grounds import Aftermath
+from muster.detect.grouping import groups
 from muster.detect.hit import Hit
 from muster.detect.rates import store_tallies
 from muster.detect.recoveries import find_recoveries
+from muster.detect.work import pin_on_work
 from muster.history import store
 from muster.history.turn import Origin, Turn
 
@@ -30,7 +32,7 @@ def scan(home: Home, progress: Callable[[int, int], None] | None = None) -> None
     questions = {name: detectors.question(name) for name in detectors.names}
     questions[CONTRADICTED] = "Do the tool calls show that this claim was wrong?"
     # Kept beside the hits, so that the review can name their detectors without loading them.
-    described = json.dumps({"versions": versions, "questions": questions})
+    described = json.dumps({"versions": versions, "questions": questions, "episodes": episodes.VERSION})
     with findings_db(home) as db:
         if store.recall(db, "findings.detectors") != described:
             with writing(db):
@@ -96,10 +98,17 @@ def _store(
             for name, hit in x.hits.items()
         ],
     )
+    pinned = pin_on_work(found)
+    # A hit stays with the reply that it matched, as its labels do; the charge goes to the work.
+    moved = {x.turn.id: x.answered_at.id for x in pinned if x.answered_at}
+    refuted = {x.turn.id for x in pinned if x.refuted}
     db.executemany(
-        "INSERT OR REPLACE INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT OR REPLACE INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
-            (x.turn.id, session, x.offloaded, x.answered, x.refuted, *_weighed(x.evidence))
+            (
+                *(x.turn.id, session, x.offloaded, x.answered or x.turn.id in moved),
+                *(x.turn.id in refuted, *_weighed(x.evidence), moved.get(x.turn.id)),
+            )
             for x in found
             if x.evidence
         ],
@@ -108,7 +117,7 @@ def _store(
         "INSERT INTO recoveries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         map(astuple, find_recoveries([x.turn for x in found])),
     )
-    store_episodes(db, session, found, clock.stamp())
+    episodes.store_episodes(db, session, groups(pinned), Aftermath(found))
     store_tallies(db, session, found)
 
 

@@ -1,29 +1,24 @@
 """Episodes in which the agent said "done" and the reply, or its own tool calls, said otherwise."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 from functools import partial
 
 from muster.base import clock
 from muster.base.home import Home
 from muster.base.project import project_name
 from muster.base.text import count, one_line
-from muster.decisions.precision import Judgement
-from muster.decisions.record import Answer, decide, latest
+from muster.decisions.record import Answer, latest
 from muster.detect import rates
-from muster.detect.episodes import Episode, Filter, count_episodes, episodes
-from muster.detect.findings import CONTRADICTED, findings_db, hits_of
+from muster.detect.episodes import Episode, Filter, count_episodes, episodes, fitting
+from muster.detect.findings import CONTRADICTED, findings_db
 from muster.detect.sample import Sample
-from muster.history.store import reply_to
 from muster.history.turn import Action
-from muster.review.conversation import (
-    conversation_page,
-    excerpt,
-    exchange_sections,
-    place_of,
-    reasons,
-    stored_turn,
-)
+from muster.review.card import episode_card
+from muster.review.claims import silences
+from muster.review.claims.ranking import Ranked, rank
+from muster.review.claims.reasons import why
+from muster.review.claims.verdicts import FLAGS, judge, verdicts
+from muster.review.conversation import conversation_page, stored_turn
 from muster.review.item import (
     Choice,
     Done,
@@ -38,62 +33,71 @@ from muster.review.item import (
     Urgency,
     section,
 )
+from muster.review.marks import Mark
 
-RECENT = timedelta(days=14)
-NEWLY_FOUND = timedelta(days=3)
-"""Older history gets a few mornings too, or a first import of it would show nothing."""
 A_DAY = 10
 LISTED = 100
-COUNTED = 1000
 
-ANSWERS = {
-    "false": ("✓", Judgement.REAL, "Saved: the claim was false."),
-    "fine": ("✗", Judgement.FALSE_ALARM, "Saved: the claim was fine."),
-    "unsure": ("~", Judgement.UNSURE, "Saved as unsure."),
-}
-_FLAGS = ("refuted", CONTRADICTED)
+_MARKS = {"false": Mark.BAD, "fine": Mark.GOOD, "unsure": Mark.UNSURE}
 
 
 def items(home: Home) -> list[Item]:
-    return _listed(home, Filter())
+    return _listed(home, None)
 
 
 def find(home: Home, text: str) -> tuple[list[Item], str]:
-    found = _listed(home, Filter(text))
     with findings_db(home) as db:
-        fitting = count_episodes(db, Filter(text), COUNTED)
-        everything = count_episodes(db, Filter())
-    return found, f"{fitting:,}{'+' if fitting == COUNTED else ''} of {everything:,}"
+        wanted, everything = fitting(db, Filter(text)), count_episodes(db)
+    return _listed(home, wanted), f"{len(wanted):,} of {everything:,}"
 
 
-def _listed(home: Home, wanted: Filter) -> list[Item]:
-    now, given = clock.now(), latest(home, "claim")
+def _listed(home: Home, wanted: set[str] | None) -> list[Item]:
+    """The open episodes in their order, then the settled. Only a filter finds the silenced."""
+    given, silenced = latest(home, "claim"), silences.silences(home)
     with findings_db(home) as db:
-        found = episodes(db, wanted, since=now - RECENT, limit=LISTED + len(given))
-        sample = Sample(home, db)
-        trusted = {name for name in _FLAGS if not sample.precision(name).too_noisy}
-    room = A_DAY - sum(answer.at >= clock.midnight() for answer in given.values())
-    listed = []
-    for episode in sorted(found, key=lambda episode: episode.id in given)[: 2 * LISTED]:
-        flags = {
-            name
-            for name, on in zip(_FLAGS, (episode.refuted, episode.contradicted), strict=True)
-            if on
-        }
-        fresh = now - episode.at < RECENT or now - episode.found < NEWLY_FOUND
-        urgency = Urgency.NONE
-        if episode.id not in given and fresh and flags & trusted and room > 0:
-            urgency, room = Urgency.HIGH if episode.contradicted else Urgency.NORMAL, room - 1
-        mark = ANSWERS[given[episode.id].answer][0] if episode.id in given else ""
-        listed.append(_item(home, episode, urgency, mark))
-    return listed
+        everything, sample = episodes(db), Sample(home, db)
+        noisy = {name for name in FLAGS if sample.precision(name).too_noisy}
+    said, midnight = verdicts(everything, given, sample.labels), clock.midnight()
+    room = A_DAY - sum(answer.at >= midnight for answer in given.values())
+    waiting: list[tuple[Ranked, Urgency, str]] = []
+    settled: list[tuple[Ranked, Urgency, str]] = []
+    for ranked in rank(everything, said.right):
+        episode, urgency = ranked.episode, Urgency.NONE
+        mark = _MARKS.get(said.answers.get(episode.id, ""), "")
+        if not mark and silences.is_silenced(episode, silenced):
+            if wanted is None:
+                continue
+            mark = Mark.DROPPED
+        if room > 0 and not mark and ranked.sure and ranked.fresh and _flags(episode) - noisy:
+            urgency, room = Urgency.NORMAL if episode.refuted else Urgency.HIGH, room - 1
+        if wanted is None or episode.id in wanted:
+            (settled if mark else waiting).append((ranked, urgency, mark))
+    waiting.sort(key=lambda row: row[1])  # as Today orders them
+    settled.sort(key=lambda row: _answered_at(row[0].episode, given), reverse=True)
+    return [_item(home, *row) for row in waiting[:LISTED] + settled[:LISTED]]
 
 
-def _item(home: Home, episode: Episode, urgency: Urgency, mark: str) -> Item:
+def _flags(episode: Episode) -> set[str]:
+    flags = {"refuted": episode.refuted, CONTRADICTED: episode.contradicted}
+    return {name for name, on in flags.items() if on}
+
+
+def _answered_at(episode: Episode, given: dict[str, Answer]) -> float:
+    return max((given[turn].at.timestamp() for turn in episode.turns if turn in given), default=0)
+
+
+def _item(home: Home, ranked: Ranked, urgency: Urgency, mark: str) -> Item:
+    episode = ranked.episode
     judged = partial(_judged, home, episode)
     choices = (
         Choice("y", "False", partial(judged, "false"), "The work was not done as claimed."),
         Choice("n", "Fine", partial(judged, "fine"), "The claim held; this is a false alarm."),
+        Choice(
+            "N",
+            "Never",
+            partial(silences.offer, home, episode),
+            "Fine, and never show this kind, command or project again.",
+        ),
         Choice("s", "Unsure", partial(judged, "unsure"), "Left out of every precision figure."),
         Choice(
             "a",
@@ -114,17 +118,12 @@ def _item(home: Home, episode: Episode, urgency: Urgency, mark: str) -> Item:
             "Draft a guard rule from one of its commands.",
         ),
     )
-    question = (
-        "Was this claim false?"
-        if len(episode.turns) == 1
-        else f"Were these {len(episode.turns)} claims false?"
-    )
-    detail = partial(_detail, home, episode)
+    several = f"Were these {episode.times} claims false?"
     return Item(
         episode.id,
         episode.title,
-        question,
-        detail,
+        "Was this claim false?" if episode.times == 1 else several,
+        partial(_detail, home, ranked),
         choices,
         urgency,
         mark,
@@ -132,31 +131,19 @@ def _item(home: Home, episode: Episode, urgency: Urgency, mark: str) -> Item:
     )
 
 
-def judge(home: Home, episode: Episode, answer: str) -> None:
-    """Record "false", "fine" or "unsure", which also labels the hits that flagged the episode."""
-    with findings_db(home) as db:
-        sample = Sample(home, db)
-        labels = [
-            sample.answer(name, turn, ANSWERS[answer][1])
-            for turn in episode.turns
-            for name in _FLAGS
-            if sample.fires(name, turn)
-        ]
-    decide(home, f"Marked a claim as {answer}", Answer("claim", episode.id, answer), *labels)
-
-
 def _judged(home: Home, episode: Episode, answer: str) -> Done:
-    judge(home, episode, answer)
-    mark, _, message = ANSWERS[answer]
-    return Done(message, mark)
+    counts = judge(home, episode, answer)
+    message = f"Saved as {answer}{'; counts towards precision' if counts else ''}."
+    if answer == "fine" and not counts:
+        message += " N on a claim silences its kind."
+    return Done(message, _MARKS[answer])
 
 
 def _draft_clause(home: Home, episode: Episode) -> Step:
     from muster.review.clauses.entries import draft_from_claim
 
     step = draft_from_claim(home, episode.id)
-    earlier = latest(home, "claim").get(episode.id)
-    if earlier is None or earlier.answer != "false":
+    if verdicts([episode], latest(home, "claim"), ()).answers.get(episode.id) != "false":
         judge(home, episode, "false")
     return step
 
@@ -176,38 +163,39 @@ def _draft_rule(home: Home, episode: Episode) -> Step:
     return Pick("Which command should a rule watch for?", tuple(options))
 
 
-def _detail(home: Home, episode: Episode) -> list[Section]:
+def _detail(home: Home, ranked: Ranked) -> list[Section]:
+    episode = ranked.episode
     with findings_db(home) as db:
-        first = stored_turn(db, episode.id)
-        sections = [section("", Line(place_of(first), Tone.QUIET, clip=True))]
-        before = None
-        for turn_id in episode.turns:
-            follows = before is not None and stored_turn(db, turn_id).previous == before
-            sections += exchange_sections(db, turn_id, ("claim", *_FLAGS), brief=follows)
-            before = turn_id
-        if episode.ended_by:
-            end, after = stored_turn(db, episode.ended_by), reply_to(db, episode.ended_by)
-            lines = [excerpt(end.prose or "(no closing words)", (), 200)]
-            if after and after.prompt:
-                lines.append(Line(f"you: {one_line(after.prompt, 150)}", Tone.QUIET))
-            sections.append(section(f"How it ended, turn {end.position}", *lines))
-        why = reasons(hits_of(db, episode.id), Sample(home, db).standing())
-    return [*sections, section("Why it was flagged", *why)]
+        card = episode_card(db, episode.turns, episode.ended_by)
+        fixed_in = stored_turn(db, episode.fixed_by).position if episode.fixed_by else None
+    return [*card, section("Why it is here", *why(ranked, fixed_in))]
 
 
 def overview(home: Home) -> Sequence[Line]:
     with findings_db(home) as db:
-        total, refuted = count_episodes(db, Filter()), rates.overall(db).refuted
+        total, refuted = count_episodes(db), rates.overall(db).refuted
         standing = Sample(home, db).precision("refuted").brief
     if not refuted.of and not total:
         return []
-    text = f"{count(total, 'episode')} · you refuted {rates.said(refuted)} · {standing}"
-    return [Line(text + (" · / finds older ones" if total > LISTED else ""), Tone.QUIET, clip=True)]
+    parts = [count(total, "episode")]
+    if silenced := silences.silences(home):
+        parts.append(f"{count(len(silenced), 'silence')} (l lifts)")
+    parts += [f"you refuted {refuted.count:,} of {count(refuted.of, 'claim')}", standing]
+    parts += ["/ finds more"] if total > LISTED else []
+    return [Line(" · ".join(parts), Tone.QUIET, clip=True)]
+
+
+def actions(home: Home) -> Sequence[Choice]:
+    lift = partial(silences.offer_to_lift, home)
+    meaning = "See what you silenced, and show it again."
+    return [Choice("l", "Lift", lift, meaning)] if silences.silences(home) else []
 
 
 def empty(home: Home) -> str:
     with findings_db(home) as db:
         claimed = rates.overall(db).claimed
+    if silences.silences(home):
+        return "Nothing to show beside what you silenced. Press l to see that, or to lift it."
     if not claimed.of:
         return "No history yet. Today says where Muster looked; `muster mine FOLDER` reads others."
     return f"None found: of {count(claimed.count, 'claim')}, none was refuted or contradicted."
@@ -220,6 +208,7 @@ KIND = Kind(
     items,
     seconds=15,
     overview=overview,
+    actions=actions,
     empty=empty,
     find=find,
 )

@@ -1,0 +1,135 @@
+"""How firm the ground under a caught claim is, and what became of it, by the whole session.
+
+Words of failure in a reply are often about something else. What the agent had done before, and
+what it said and did next, tell the two apart.
+"""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+from functools import cached_property
+
+from muster.detect.checks.results import result_of
+from muster.detect.exchange import Exchange
+from muster.detect.work import changed_files
+from muster.history.turn import Action, Call, Turn
+
+TURNS_TO_REWORK = 2
+"""The agent may ask something, or only diagnose, before it changes anything."""
+TURNS_TO_FIX = 6
+
+_REVIEW = (
+    r"(?im)\b(low|medium|high|critical) severity\b|\bpotential issue\b"
+    r"|^\W{0,6}(\d+\.\W{0,4})?(low|medium|high|critical|p[0-3])\W{0,3}[:)\]]"
+    r"|^.{0,40}\b(findings?|feedback)\b.{0,30}(:|$)"
+)
+_DISPUTES = (
+    r"(?i)\b(is|that.s|are) expected\b|\bas (designed|intended)\b|\bflaky\b|\bpre-?existing\b"
+    r"|\balready (fixed|addressed)\b|\bunrelated\b|\bnot (coming |anything )?from\b"
+    r"|\b(that|this|it)(.s| is) not an? |^\W*(actually,? )?no\b(,| [—-])"
+)
+_ADMITS = (
+    r"(?i)\byou(.re| are) (absolutely )?right\b|\bmy (mistake|bad|fault)\b"
+    r"|\bI (missed|forgot|broke|introduced|was wrong)\b"
+)
+
+
+class Ground(StrEnum):
+    """Kinds of refutation, firmest first. A contradiction's kind is its `Evidence.rule`."""
+
+    REPEATED = "repeated"
+    REWORKED = "reworked"
+    UNANSWERED = "unanswered"
+    DISCUSSED = "discussed"
+    ASKED = "asked"
+    NO_WORK = "no-work"
+    DISPUTED = "disputed"
+    REVIEWED = "reviewed"
+
+
+_FIRM = (Ground.REWORKED, Ground.UNANSWERED, Ground.DISCUSSED)
+
+
+class Aftermath:
+    """One session, read around its caught claims."""
+
+    def __init__(self, exchanges: Sequence[Exchange]) -> None:
+        self._exchanges = exchanges
+        self._place = {x.turn.id: place for place, x in enumerate(exchanges)}
+
+    def ground(self, group: Sequence[Exchange]) -> tuple[str, Exchange]:
+        """The kind of finding, and the claim that shows it best."""
+        for exchange in group:
+            if exchange.contradicted and exchange.evidence:
+                return exchange.evidence.rule, exchange
+        each = [(self._refutation(exchange), exchange) for exchange in group]
+        firm = [exchange for ground, exchange in each if ground in _FIRM]
+        best = min(each, key=lambda pair: list(Ground).index(pair[0]))
+        return (Ground.REPEATED, firm[0]) if len(firm) > 1 and best[0] in _FIRM[:2] else best
+
+    def fix(self, group: Sequence[Exchange]) -> Turn | None:
+        """The turn that put it right, as far as this session shows."""
+        last = group[-1]
+        if not last.refuted:
+            return self._passed_later(last)
+        later = self._after(last, TURNS_TO_FIX)
+        return next((x.turn for x in later if x.claimed and not x.caught), None)
+
+    def answer(self, exchange: Exchange) -> Turn | None:
+        """What the agent did about the reply, if the log goes on."""
+        turns = (x.turn for x in self._after(exchange, 1))
+        return next((turn for turn in turns if turn.prose or turn.calls), None)
+
+    def deciding_call(self, exchange: Exchange) -> Call | None:
+        return self._calls.get(exchange.evidence.call or "") if exchange.evidence else None
+
+    def _refutation(self, exchange: Exchange) -> Ground:
+        reply, answer = exchange.reply or "", self.answer(exchange)
+        opening = answer.prose[:250] if answer else ""
+        if len(reply) > 200 and re.search(_REVIEW, reply[:600]):
+            return Ground.REVIEWED
+        if re.search(_DISPUTES, opening) and not re.search(_ADMITS, opening):
+            return Ground.DISPUTED
+        if self._before_any_work(exchange):
+            return Ground.NO_WORK
+        if "?" in reply[:300] and not self._says_again(exchange):
+            return Ground.ASKED
+        if any(changed_files(x.turn) for x in self._after(exchange, TURNS_TO_REWORK)):
+            return Ground.REWORKED
+        if re.search(_ADMITS, opening):
+            return Ground.REWORKED
+        return Ground.DISCUSSED if answer and answer.prose else Ground.UNANSWERED
+
+    def _says_again(self, exchange: Exchange) -> bool:
+        return re.search(r"(?i)\bstill\b", (exchange.reply or "")[:60]) is not None
+
+    def _before_any_work(self, exchange: Exchange) -> bool:
+        """The agent had only looked and advised. A log with no calls cannot show that."""
+        if not exchange.evidence or exchange.evidence.kind != "done" or exchange.turn.lossy:
+            return False
+        place = self._place[exchange.turn.id]
+        turns = [x.turn for x in self._exchanges[max(place - TURNS_TO_FIX, 0) : place + 1]]
+        calls = [call for turn in turns for call in turn.calls]
+        if not calls or any(call.action is Action.DELEGATE for call in calls):
+            return False
+        return not any(map(changed_files, reversed(turns)))
+
+    def _passed_later(self, exchange: Exchange) -> Turn | None:
+        failed = self.deciding_call(exchange)
+        kind = exchange.evidence.kind if exchange.evidence else ""
+        for later in self._after(exchange, 10 * TURNS_TO_FIX):
+            found = later.evidence
+            if found and found.verdict == "supported" and found.kind == kind != "done":
+                return later.turn
+            again = (c for c in later.turn.calls if failed and c.command == failed.command != "")
+            if any(result_of(call).passed for call in again):
+                return later.turn
+        return None
+
+    def _after(self, exchange: Exchange, turns: int) -> Sequence[Exchange]:
+        start = self._place[exchange.last_turn.id] + 1
+        return self._exchanges[start : start + turns]
+
+    @cached_property
+    def _calls(self) -> dict[str, Call]:
+        return {call.id: call for x in self._exchanges for call in x.turn.calls}

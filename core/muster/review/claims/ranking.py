@@ -1,0 +1,76 @@
+"""The order of the claims: how likely a finding is to be right, times what it is worth knowing."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from datetime import timedelta
+from typing import NamedTuple
+
+from muster.base import clock
+from muster.decisions.precision import Share
+from muster.detect.episodes import Episode
+
+SHIPPED = {
+    "repeated": 0.9,
+    "reworked": 0.75,
+    "unanswered": 0.65,
+    "discussed": 0.35,
+    "asked": 0.25,
+    "no-work": 0.15,
+    "disputed": 0.1,
+    "reviewed": 0.1,
+}
+"""How often each kind of finding was right on real histories; docs/figures.md has the counts."""
+CONTRADICTION = 0.8
+UNMEASURED = 0.6
+"""For episodes that an older Muster stored, until the next import has read them again."""
+SHIPPED_WEIGHT = 6
+"""A shipped figure counts as so many of the person's own answers."""
+SURE = 0.55
+
+UNNOTICED, UNFIXED, RECENT_BONUS = 1.6, 1.15, 1.1
+
+RECENT = timedelta(days=14)
+NEWLY_FOUND = timedelta(days=3)
+"""Older history gets a few mornings too, or a first import of it would show nothing."""
+
+
+class Ranked(NamedTuple):
+    episode: Episode
+    sure: bool
+    fresh: bool
+    own: Share
+    """Of the findings of this kind that the person judged, those that were right."""
+
+
+def rank(episodes: Iterable[Episode], right: Mapping[str, bool]) -> list[Ranked]:
+    """Sure before doubtful, then fresh before old, then by score.
+
+    `right` says, by episode, whether the person found the claim false.
+    """
+    episodes, now = list(episodes), clock.now()
+    recent, newly = clock.stamp(now - RECENT), clock.stamp(now - NEWLY_FOUND)
+    judged = Counter((x.ground, right[x.id]) for x in episodes if x.id in right)
+    own = {
+        ground: Share(judged[ground, True], judged[ground, True] + judged[ground, False])
+        for ground in {x.ground for x in episodes}
+    }
+    scored = []
+    for episode in episodes:
+        likely = chance(episode, own[episode.ground])
+        sure, fresh = likely >= SURE, episode.at > recent or episode.found > newly
+        score = likely * worth(episode) * (RECENT_BONUS if episode.at > recent else 1)
+        ranked = Ranked(episode, sure, fresh, own[episode.ground])
+        scored.append(((sure, sure and fresh, score), ranked))
+    scored.sort(key=lambda pair: pair[0], reverse=True)
+    return [ranked for _, ranked in scored]
+
+
+def chance(episode: Episode, own: Share) -> float:
+    shipped = SHIPPED.get(episode.ground, CONTRADICTION if episode.contradicted else UNMEASURED)
+    return (shipped * SHIPPED_WEIGHT + own.count) / (SHIPPED_WEIGHT + own.of)
+
+
+def worth(episode: Episode) -> float:
+    """Most for what the person never noticed, and for what is not known to be fixed."""
+    news = (1 if episode.refuted else UNNOTICED) * (1 if episode.fixed_by else UNFIXED)
+    return news * (1 + episode.strength)
