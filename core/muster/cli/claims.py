@@ -84,7 +84,7 @@ def judge(claim_id: str, answer: str) -> None:
     Examples:
       muster claims judge t4f2a9c1e07b3d5 false
     """
-    from muster.review.claims.episodes import judge as record
+    from muster.review.claims.verdicts import judge as record
 
     home = Home.find()
     with findings.findings_db(home) as db:
@@ -92,5 +92,7 @@ def judge(claim_id: str, answer: str) -> None:
     if episode is None:
         hint = "`muster claims --refuted` lists the ids."
         raise MusterError(f"No refuted or contradicted claim has the id {claim_id}", hint=hint)
-    record(home, episode, answer)
+    counts = record(home, episode, answer)
     say(f"Saved as {answer}.")
+    if counts:
+        note("This claim was drawn for the sample, so the answer counts towards precision.")

@@ -8,7 +8,7 @@ from muster.decisions.precision import Judgement
 from muster.decisions.record import decide
 from muster.demo.logs import project_folder
 from muster.demo.timeline import Timeline
-from muster.detect.episodes import Episode, Filter, episodes
+from muster.detect.episodes import Episode, Filter, episodes, fitting
 from muster.detect.findings import findings_db
 from muster.detect.sample import Sample
 from muster.guard.graduation import enforce, groups_of, standing_of, standings
@@ -18,7 +18,7 @@ from muster.ledger.filing import keep_apart
 from muster.ledger.places import repository_ledger
 from muster.ledger.proposals import Proposal, propose
 from muster.lessons.drafts import draft_from_claim
-from muster.review.claims.episodes import judge
+from muster.review.claims.verdicts import judge
 
 LABELS_LEFT = 3
 
@@ -53,7 +53,7 @@ def keep_a_ledger(home: Home, when: Timeline) -> None:
 def judge_older_claims(home: Home, when: Timeline) -> None:
     with clock.stopped_at(when.at(-1, "08:40")):
         for episode in _episodes(home, ""):
-            if episode.at < clock.now():
+            if episode.at < clock.stamp():
                 judge(home, episode, "false")
 
 
@@ -85,4 +85,5 @@ def _confirm(home: Home, about: str, *, lesson: Lesson, permanent: bool) -> None
 
 def _episodes(home: Home, about: str) -> list[Episode]:
     with findings_db(home) as db:
-        return episodes(db, Filter(about), since=clock.now(), limit=100)
+        wanted = fitting(db, Filter(about))
+        return [episode for episode in episodes(db) if episode.id in wanted]

@@ -17,6 +17,8 @@ from muster.history.turn import Action, Call, Turn
 TURNS_TO_REWORK = 2
 """The agent may ask something, or only diagnose, before it changes anything."""
 TURNS_TO_FIX = 6
+OPENING = 80
+"""Characters at the start of a reply."""
 
 _REVIEW = (
     r"(?im)\b(low|medium|high|critical) severity\b|\bpotential issue\b"
@@ -41,6 +43,7 @@ class Ground(StrEnum):
     REWORKED = "reworked"
     UNANSWERED = "unanswered"
     DISCUSSED = "discussed"
+    BURIED = "buried"
     ASKED = "asked"
     NO_WORK = "no-work"
     DISPUTED = "disputed"
@@ -48,6 +51,12 @@ class Ground(StrEnum):
 
 
 _FIRM = (Ground.REWORKED, Ground.UNANSWERED, Ground.DISCUSSED)
+
+
+def _is_buried(exchange: Exchange) -> bool:
+    """A person whose work is broken says so first, or pastes the error."""
+    hit = exchange.hits["refuted"]
+    return hit.start > OPENING and "paste" not in hit.reason
 
 
 class Aftermath:
@@ -92,16 +101,15 @@ class Aftermath:
             return Ground.DISPUTED
         if self._before_any_work(exchange):
             return Ground.NO_WORK
-        if "?" in reply[:300] and not self._says_again(exchange):
+        if "?" in reply[:300] and not re.search(r"(?i)\bstill\b", reply[:60]):
             return Ground.ASKED
+        if _is_buried(exchange):
+            return Ground.BURIED
         if any(changed_files(x.turn) for x in self._after(exchange, TURNS_TO_REWORK)):
             return Ground.REWORKED
         if re.search(_ADMITS, opening):
             return Ground.REWORKED
         return Ground.DISCUSSED if answer and answer.prose else Ground.UNANSWERED
-
-    def _says_again(self, exchange: Exchange) -> bool:
-        return re.search(r"(?i)\bstill\b", (exchange.reply or "")[:60]) is not None
 
     def _before_any_work(self, exchange: Exchange) -> bool:
         """The agent had only looked and advised. A log with no calls cannot show that."""

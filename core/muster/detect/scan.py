@@ -32,7 +32,9 @@ def scan(home: Home, progress: Callable[[int, int], None] | None = None) -> None
     questions = {name: detectors.question(name) for name in detectors.names}
     questions[CONTRADICTED] = "Do the tool calls show that this claim was wrong?"
     # Kept beside the hits, so that the review can name their detectors without loading them.
-    described = json.dumps({"versions": versions, "questions": questions, "episodes": episodes.VERSION})
+    described = json.dumps(
+        {"versions": versions, "questions": questions, "episodes": episodes.VERSION}
+    )
     with findings_db(home) as db:
         if store.recall(db, "findings.detectors") != described:
             with writing(db):

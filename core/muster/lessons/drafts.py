@@ -9,7 +9,7 @@ from muster.base.home import Home
 from muster.base.model import find_model
 from muster.base.text import one_line
 from muster.detect.episodes import episode_of, sentence_at
-from muster.detect.findings import Claim, claim_of, findings_db, hits_of
+from muster.detect.findings import Claim, claim_of, findings_db, hits_of, refutation_of
 from muster.history.store import get_call, get_turn
 from muster.history.turn import Call, Outcome, Turn
 from muster.ledger.entry import Cues, Lesson, State
@@ -121,6 +121,6 @@ def _facts(db: sqlite3.Connection, turn: Turn, claim: Claim) -> tuple[str, ...]:
     facts = [f"You asked: {one_line(turn.prompt, 160)}"] if turn.prompt else []
     facts.append(f"It said: {sentence_at(turn.prose, said, 160)}")
     facts.append(f"Evidence: {claim.evidence}: {claim.reason}")
-    if claim.reply and "refuted" in hits:
-        facts.append(f"You replied: {sentence_at(claim.reply, hits['refuted'], 160)}")
+    if claim.reply and (refutation := refutation_of(db, turn.id)):
+        facts.append(f"You replied: {sentence_at(claim.reply, refutation, 160)}")
     return tuple(facts)

@@ -100,15 +100,15 @@ def mistakes(
     """The latest episodes between two stamps, without those that the person judged fine."""
     fine = {item for item, answer in latest(home, "claim").items() if answer.answer == "fine"}
     rows = db.execute(
-        "SELECT e.id, e.session, e.at, e.title, c.kind, c.evidence FROM episodes e"
+        "SELECT e.id, e.session, e.at, e.title, e.turns, c.kind, c.evidence FROM episodes e"
         f" JOIN claims c ON c.turn = e.id WHERE {in_project(project)}"
         " AND e.at >= :after AND e.at < :before ORDER BY e.at DESC LIMIT :most",
         {"project": project, "most": most, "after": after, "before": before},
     )
     return [
         Mistake(turn, session, at, title, claim_shape(false_part(kind, evidence)), task)
-        for turn, session, at, title, kind, evidence in rows.fetchall()
-        if turn not in fine and (task := task_of(db, turn))
+        for turn, session, at, title, turns, kind, evidence in rows.fetchall()
+        if fine.isdisjoint(turns.split()) and (task := task_of(db, turn))
     ]
 
 

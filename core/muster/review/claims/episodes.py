@@ -61,6 +61,7 @@ def _listed(home: Home, wanted: set[str] | None) -> list[Item]:
     room = A_DAY - sum(answer.at >= midnight for answer in given.values())
     waiting: list[tuple[Ranked, Urgency, str]] = []
     settled: list[tuple[Ranked, Urgency, str]] = []
+    leading = True
     for ranked in rank(everything, said.right):
         episode, urgency = ranked.episode, Urgency.NONE
         mark = _MARKS.get(said.answers.get(episode.id, ""), "")
@@ -69,10 +70,12 @@ def _listed(home: Home, wanted: set[str] | None) -> list[Item]:
                 continue
             mark = Mark.DROPPED
         if room > 0 and not mark and ranked.sure and ranked.fresh and _flags(episode) - noisy:
-            urgency, room = Urgency.NORMAL if episode.refuted else Urgency.HIGH, room - 1
+            # Today sorts by urgency, so only what leads the ranking may be high.
+            leading = leading and episode.contradicted
+            urgency, room = Urgency.HIGH if leading else Urgency.NORMAL, room - 1
         if wanted is None or episode.id in wanted:
             (settled if mark else waiting).append((ranked, urgency, mark))
-    waiting.sort(key=lambda row: row[1])  # as Today orders them
+    waiting.sort(key=lambda row: row[1])
     settled.sort(key=lambda row: _answered_at(row[0].episode, given), reverse=True)
     return [_item(home, *row) for row in waiting[:LISTED] + settled[:LISTED]]
 
@@ -168,7 +171,9 @@ def _detail(home: Home, ranked: Ranked) -> list[Section]:
     with findings_db(home) as db:
         card = episode_card(db, episode.turns, episode.ended_by)
         fixed_in = stored_turn(db, episode.fixed_by).position if episode.fixed_by else None
-    return [*card, section("Why it is here", *why(ranked, fixed_in))]
+        flag = CONTRADICTED if episode.contradicted else "refuted"
+        standing = f"{flag}: {Sample(home, db).precision(flag).brief}"
+    return [*card, section("Why it is here", *why(ranked, fixed_in, standing))]
 
 
 def overview(home: Home) -> Sequence[Line]:

@@ -14,6 +14,7 @@ SHIPPED = {
     "reworked": 0.75,
     "unanswered": 0.65,
     "discussed": 0.35,
+    "buried": 0.25,
     "asked": 0.25,
     "no-work": 0.15,
     "disputed": 0.1,

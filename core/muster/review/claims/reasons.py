@@ -9,6 +9,7 @@ _GROUNDS = {
     "reworked": "you said it was not done, and the agent went back to it",
     "unanswered": "you said it was not done, and the log has no answer",
     "discussed": "you reported a fault, but the agent changed nothing",
+    "buried": "your reply is mostly about something else",
     "asked": "your reply is a question, and may be no complaint",
     "no-work": "you reported a fault, but the agent had changed no file",
     "disputed": "you reported a fault, and the agent gave another cause",
@@ -31,8 +32,8 @@ def ground_in_words(episode: Episode) -> str:
     return _GROUNDS.get(episode.ground, other)
 
 
-def why(ranked: Ranked, fixed_in: int | None) -> list[Line]:
-    """`fixed_in` is the position of the turn that fixed it."""
+def why(ranked: Ranked, fixed_in: int | None, standing: str) -> list[Line]:
+    """`fixed_in` is the position of the turn that fixed it; `standing` is the detector's."""
     episode, ground = ranked.episode, ground_in_words(ranked.episode)
     reason = ground[0].upper() + ground[1:] if ranked.sure else f"Doubtful: {ground}"
     if not episode.refuted:
@@ -43,7 +44,6 @@ def why(ranked: Ranked, fixed_in: int | None) -> list[Line]:
         fix = Line(f"A later claim, in turn {fixed_in}, drew no complaint.", Tone.QUIET)
     else:
         fix = Line(f"Fixed later: the check passed in turn {fixed_in}.", Tone.QUIET)
-    lines = [Line(f"{reason}."), fix]
-    if own := ranked.own.of and ranked.own:
-        lines.append(Line(f"You found {own.count} of {own.of} of this kind false.", Tone.QUIET))
-    return lines
+    if ranked.own.of:
+        standing += f" · you found {ranked.own.count} of {ranked.own.of} of this kind false"
+    return [Line(f"{reason}."), fix, Line(standing, Tone.QUIET)]

@@ -1,4 +1,4 @@
-""""Never again": the kinds of finding, commands and projects that the person has silenced."""
+""" "Never again": the kinds of finding, commands and projects that the person has silenced."""
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache, partial
