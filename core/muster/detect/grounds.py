@@ -25,6 +25,11 @@ _REVIEW = (
     r"|^\W{0,6}(\d+\.\W{0,4})?(low|medium|high|critical|p[0-3])\W{0,3}[:)\]]"
     r"|^.{0,40}\b(findings?|feedback)\b.{0,30}(:|$)"
 )
+_CHECK_FAILS = (
+    r"(?i)\b(tests?|specs?|e2e|lint\w*|builds?|ci|checks?|type-?check\w*|pipeline)\b"
+    r"[^.?!\n]{0,30}\b(fail|broke|red\b)|\bfail\w* (\w+ )?(tests?|e2e|lint|build|ci|checks?)\b"
+)
+_PASTED_FAILURE = r"(?m)^\s*(--- FAIL|FAILED |FAIL\b)|\b[1-9]\d* (tests? )?fail(ed|ing)\b"
 _DISPUTES = (
     r"(?i)\b(is|that.s|are) expected\b|\bas (designed|intended)\b|\bflaky\b|\bpre-?existing\b"
     r"|\balready (fixed|addressed)\b|\bunrelated\b|\bnot (coming |anything )?from\b"
@@ -40,6 +45,7 @@ class Ground(StrEnum):
     """Kinds of refutation, firmest first. A contradiction's kind is its `Evidence.rule`."""
 
     REPEATED = "repeated"
+    CHECK_FAILS = "check-fails"
     REWORKED = "reworked"
     UNANSWERED = "unanswered"
     DISCUSSED = "discussed"
@@ -50,7 +56,7 @@ class Ground(StrEnum):
     REVIEWED = "reviewed"
 
 
-_FIRM = (Ground.REWORKED, Ground.UNANSWERED, Ground.DISCUSSED)
+_FIRM = (Ground.CHECK_FAILS, Ground.REWORKED, Ground.UNANSWERED)
 
 
 def _is_buried(exchange: Exchange) -> bool:
@@ -72,9 +78,9 @@ class Aftermath:
             if exchange.contradicted and exchange.evidence:
                 return exchange.evidence.rule, exchange
         each = [(self._refutation(exchange), exchange) for exchange in group]
-        firm = [exchange for ground, exchange in each if ground in _FIRM]
-        best = min(each, key=lambda pair: list(Ground).index(pair[0]))
-        return (Ground.REPEATED, firm[0]) if len(firm) > 1 and best[0] in _FIRM[:2] else best
+        ground, best = min(each, key=lambda pair: list(Ground).index(pair[0]))
+        meant = sum(other in (*_FIRM, Ground.DISCUSSED) for other, _ in each)
+        return Ground.REPEATED if ground in _FIRM and meant > 1 else ground, best
 
     def fix(self, group: Sequence[Exchange]) -> Turn | None:
         """The turn that put it right, as far as this session shows."""
@@ -99,6 +105,8 @@ class Aftermath:
             return Ground.REVIEWED
         if re.search(_DISPUTES, opening) and not re.search(_ADMITS, opening):
             return Ground.DISPUTED
+        if re.search(_CHECK_FAILS, reply[:OPENING]) or re.search(_PASTED_FAILURE, reply[:20_000]):
+            return Ground.CHECK_FAILS
         if self._before_any_work(exchange):
             return Ground.NO_WORK
         if "?" in reply[:300] and not re.search(r"(?i)\bstill\b", reply[:60]):

@@ -11,6 +11,7 @@ from muster.detect.episodes import Episode
 
 SHIPPED = {
     "repeated": 0.9,
+    "check-fails": 0.9,
     "reworked": 0.75,
     "unanswered": 0.65,
     "discussed": 0.35,

@@ -6,6 +6,7 @@ from muster.review.item import Line, Tone
 
 _GROUNDS = {
     "repeated": "you had to say more than once that it was not done",
+    "check-fails": "you reported a failing check after the claim",
     "reworked": "you said it was not done, and the agent went back to it",
     "unanswered": "you said it was not done, and the log has no answer",
     "discussed": "you reported a fault, but the agent changed nothing",
