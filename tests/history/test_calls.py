@@ -2,7 +2,7 @@
 
 import pytest
 
-from muster.history.assertions import changed
+from muster.history.edits import assertions
 from muster.history.readers.tools import in_patch
 from muster.history.tail import last_turns
 from muster.history.transcript import MAX_REMARK
@@ -91,4 +91,4 @@ def test_a_file_written_over_is_compared_with_what_it_held(home):
 def test_an_assertion_that_a_patch_moves_is_not_removed():
     patch = "*** Update File: test_a.py\n-assert a == 1\n-assert b == 2\n"
     patch += "*** Add File: test_b.py\n+assert b == 2\n*** Update File: a.py\n-assert c\n"
-    assert changed(in_patch(patch)) == Assertions(removed=1)
+    assert assertions(in_patch(patch)) == Assertions(removed=1)

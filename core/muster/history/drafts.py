@@ -14,6 +14,10 @@ class DraftTurn:
     branches: tuple[str, int] | None = None
     """The session and ordinal before which `previous` is to be found."""
     prose = ""
+    rest: "DraftTurn | None" = None
+    """For the part of a turn before the person broke in: the rest, which keeps the turn's id."""
+    idle = False
+    """A harness's message that the agent has not acted on. So far it is no turn."""
 
     def __init__(
         self,
@@ -36,7 +40,7 @@ class DraftCall:
     outcome = Outcome.NO_RESULT
     exit_code: int | None = None
     output = ""
-    cut = False
+    cut = cosmetic = False
     remark = ""
     assertions: Assertions | None = None
 

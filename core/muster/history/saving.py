@@ -5,15 +5,16 @@ from collections.abc import Collection, Iterable
 from operator import attrgetter
 
 from muster.base.words import fts_text
-from muster.history import stand_ins, store
+from muster.history import parts, stand_ins, store
 from muster.history.drafts import Batch, DraftTurn
 from muster.history.projects import Projects
 from muster.history.transcript import digest
-from muster.history.turn import Action, Assertions, Outcome
+from muster.history.turn import Action, Assertions, Origin, Outcome
 
 _CALL_COLUMNS = (
     *("id", "ref", "turn", "session", "subagent", "at", "tool", "action", "shell", "folder"),
     *("paths", "command", "outcome", "exit_code", "output", "cut", "remark", "assertions"),
+    "cosmetic",
 )
 _call_row = attrgetter(*_CALL_COLUMNS)
 # Without these, sqlite3 gets to the same result by way of a failed look-up for every value.
@@ -30,14 +31,14 @@ _SAVE_CALL = f"""
             excluded.paths, excluded.command, excluded.outcome, excluded.exit_code,
             excluded.output, excluded.cut),
         remark = iif(length(excluded.remark) < length(remark), remark, excluded.remark),
-        assertions = excluded.assertions
+        (assertions, cosmetic) = (excluded.assertions, excluded.cosmetic)
     WHERE outcome IN ('no result', excluded.outcome)
         OR excluded.outcome NOT IN ('no result', 'background')
 """
 _ADD_TURN = """
     INSERT INTO turns (id, agent, session, origin, at, ended, previous, project, folder, model,
-        prompt, prose, ordinal, position)
-    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13,
+        prompt, prose, ordinal, part_of, position)
+    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14,
         coalesce((SELECT max(position) FROM turns WHERE session = ?3), 0) + 1)
 """
 # A subagent's own file does not say which turn it served, so its calls go by their time.
@@ -63,7 +64,7 @@ class Saver:
         self, db: sqlite3.Connection, projects: Projects, forgotten: Collection[str]
     ) -> None:
         self._db, self._projects = db, projects
-        self._forgotten = forgotten
+        self._forgotten = set(forgotten)
         """Ids of sessions, and of their turns, which a fork would otherwise bring back."""
         self._sessions: set[str] = set()
         self._turns: set[str] = set()
@@ -78,10 +79,16 @@ class Saver:
             if (start := self._admit(session, folder, batch)) is not None
         }
         for turn in batch.turns:
+            if turn.rest and turn.rest.id in self._forgotten:
+                self._forgotten.add(turn.id)
             if turn.session in wanted and turn.id not in self._forgotten:
                 self._save_turn(turn, batch, wanted[turn.session])
         calls = [c for c in batch.calls if c.session in wanted and c.turn not in self._forgotten]
         self._db.executemany(_SAVE_CALL, map(_call_row, calls))
+        # Where a log's times are coarse, they cannot tell which part of a turn made a call.
+        early = {turn.id for turn in batch.turns if turn.rest}
+        moved = [(call.turn, call.id) for call in calls if call.turn in early]
+        self._db.executemany("UPDATE calls SET turn = ? WHERE id = ?", moved)
         self._sessions.update(wanted)
         self._turns.update(call.turn for call in calls if call.turn)
 
@@ -116,6 +123,14 @@ class Saver:
 
     def _save_turn(self, turn: DraftTurn, batch: Batch, start: str) -> None:
         db = self._db
+        if turn.rest and (holder := parts.split_off(db, turn, turn.rest)):
+            self._sessions.add(holder)
+        if turn.origin is Origin.MACHINE and not turn.prompt:
+            if holder := parts.disown(db, turn.id):
+                self._sessions.add(holder)
+                self._turns.add(turn.id)
+            if turn.idle:
+                return
         stored = db.execute("SELECT session, ended FROM turns WHERE id = ?", [turn.id]).fetchone()
         if stored is None:
             self._add_turn(turn, batch, start)
@@ -128,8 +143,9 @@ class Saver:
             self._sessions.add(stored["session"])
         elif turn.ended >= stored["ended"]:
             db.execute(
-                "UPDATE turns SET prompt = ?, prose = ?, ended = ?, model = ? WHERE id = ?",
-                [turn.prompt, turn.prose, turn.ended, turn.model, turn.id],
+                "UPDATE turns SET (origin, prompt, prose, ended, model) = (?, ?, ?, ?, ?)"
+                " WHERE id = ?",
+                [turn.origin, turn.prompt, turn.prose, turn.ended, turn.model, turn.id],
             )
         self._turns.add(turn.id)
 
@@ -147,7 +163,7 @@ class Saver:
         )
         row = (turn.id, batch.agent, turn.session, turn.origin, turn.at, turn.ended, previous)
         words = (turn.folder, turn.model, turn.prompt, turn.prose, turn.ordinal)
-        db.execute(_ADD_TURN, (*row, project, *words))
+        db.execute(_ADD_TURN, (*row, project, *words, turn.rest and turn.rest.id))
 
 
 def is_withheld(db: sqlite3.Connection, session: str) -> bool:

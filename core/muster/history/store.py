@@ -53,6 +53,16 @@ SCHEMA.script(
     ALTER TABLE calls ADD COLUMN assertions TEXT;
     """,
 )
+SCHEMA.script(
+    "m003_parts_and_refrains",
+    """
+    ALTER TABLE calls ADD COLUMN cosmetic INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE turns ADD COLUMN part_of TEXT;
+    CREATE TABLE refrains (session TEXT, digest TEXT, prompts INTEGER);
+    CREATE INDEX refrains_session ON refrains (session);
+    CREATE INDEX refrains_digest ON refrains (digest, prompts);
+    """,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,7 +188,7 @@ def remember(db: sqlite3.Connection, name: str, value: object) -> None:
 
 _CALL = (
     "id, tool, action, outcome, command, shell, paths, folder, exit_code, output, cut, subagent,"
-    " at, remark, assertions"
+    " at, remark, assertions, cosmetic"
 )
 _ACTIONS = {action.value: action for action in Action}
 _OUTCOMES = {outcome.value: outcome for outcome in Outcome}
@@ -233,4 +243,5 @@ def _call(row: sqlite3.Row) -> Call:
         datetime.fromisoformat(at),
         row[13],
         Assertions(*map(int, row[14].split())) if row[14] else None,
+        bool(row[15]),
     )

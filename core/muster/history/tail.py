@@ -30,7 +30,7 @@ def last_turns(path: Path, agent: str, window: int = WINDOW) -> list[Turn]:
     calls: dict[str | None, list[Call]] = {}
     for call in batch.calls:
         calls.setdefault(call.turn, []).append(_call(call))
-    numbered = enumerate(batch.turns, start=1)
+    numbered = enumerate((turn for turn in batch.turns if not turn.idle), start=1)
     return [_turn(turn, position, batch, calls.get(turn.id, [])) for position, turn in numbered]
 
 
@@ -78,4 +78,5 @@ def _call(draft: DraftCall) -> Call:
         at=datetime.fromisoformat(draft.at),
         remark=draft.remark,
         assertions=draft.assertions,
+        cosmetic=draft.cosmetic,
     )

@@ -11,6 +11,7 @@ from muster.history import kept
 from muster.history.drafts import Batch, Bookmark, DraftCall, DraftTurn
 from muster.history.log import Log
 from muster.history.turn import Action, Origin, Outcome
+from muster.history.typed import PLAN_HANDOVERS, typed_part
 
 _PATIENCE = 20
 """A call that has had no outcome for this many turns is no longer waited for."""
@@ -52,10 +53,16 @@ class Transcript:
         self.awaited: dict[str, DraftCall] = {}
         """Calls whose outcome may yet come, by the client's id."""
         self._awaited_since: dict[str, int] = {}
-        self._woken: tuple[str, str] | None = None
+        self._woken: tuple[str, str, Origin] | None = None
         self._repeats: Counter[str] = Counter()
         self._stamp = ""
         self._last_call: DraftCall | None = None
+        self._lead_in = ""
+        """What the agent said right before its last calls."""
+        self._parts = 0
+        self._broken_into: DraftCall | None = None
+        self._passed_over: dict[str, str | None] = {}
+        """For each harness message that led to nothing, the turn before it."""
         self._own_calls: set[str] = set()
         self._turns: dict[str, DraftTurn] = {}
         self._calls: dict[str, DraftCall] = {}
@@ -64,7 +71,8 @@ class Transcript:
         self, key: str, prompt: str, *, origin: Origin = Origin.PERSON, mid_turn: bool = False
     ) -> DraftTurn:
         """A prompt starts a turn. `key` must be the same wherever this message is copied."""
-        if prompt.lstrip().startswith(own_call.FIRST_LINE):
+        typed = typed_part(prompt)
+        if any(text.lstrip().startswith(own_call.FIRST_LINE) for text in (prompt, typed)):
             self._own_calls.add(self.session)
         self.messages += 1
         self._stop_waiting()
@@ -75,12 +83,41 @@ class Transcript:
         if not self.awaited and not mid_turn:
             place = (self.log.offset, self.log.line, self.session, self.folder, self.model)
             self.bookmark = Bookmark(*place, self.previous, dict(self.notes))
-        return self._begin(key, prompt, origin)
+        if typed.startswith(PLAN_HANDOVERS):
+            origin = Origin.SCRIPT
+        if typed or not prompt:
+            return self._begin(key, typed, origin)
+        turn = self._begin(key, "", Origin.MACHINE)
+        turn.idle, self._passed_over[turn.id] = True, turn.previous
+        return turn
 
-    def wake(self, key: str, label: str = "") -> None:
-        """Something other than the person spoke. If the agent had finished, a new turn follows."""
+    def break_in(self, words: str) -> None:
+        """The person typed into a tool's dialog. What came before becomes a turn of its own."""
+        if not (turn := self.turn) or not (words := kept.message(typed_part(words))):
+            return
+        if self._parts and self._broken_into is self._last_call:  # about calls made together
+            if words not in turn.prompt:
+                turn.prompt = kept.ends(f"{turn.prompt}\n\n{words}")
+                self._turns[turn.id] = turn
+            return
+        self._parts, self._broken_into = self._parts + 1, self._last_call
+        opening = (turn.origin, turn.prompt, turn.at, turn.previous, turn.folder, turn.model)
+        part = DraftTurn("t" + digest(turn.id, str(self._parts)), turn.session, *opening)
+        part.prose, part.ended = turn.prose or self._lead_in, max(self._now(), turn.ended)
+        part.ordinal, part.branches, part.rest = turn.ordinal, turn.branches, turn
+        for call in (*self._calls.values(), *self.awaited.values()):
+            if call.turn == turn.id:
+                call.turn = part.id
+        turn.origin, turn.prompt, turn.prose, self._lead_in = Origin.PERSON, words, "", ""
+        turn.at = turn.ended = part.ended
+        turn.previous, turn.branches = part.id, None
+        self._turns.pop(turn.id, None)
+        self._turns |= {part.id: part, turn.id: turn}
+
+    def wake(self, key: str, label: str = "", origin: Origin = Origin.MACHINE) -> None:
+        """Something that need not set the agent working. If it had finished, a new turn follows."""
         if label or self.turn is None or self.turn.prose:
-            self._woken = key, label
+            self._woken = key, label, origin
 
     def say(self, prose: str, *, more: bool = False) -> None:
         """The main agent's words. They close the turn, unless a call or other words follow."""
@@ -122,6 +159,8 @@ class Transcript:
         goes_on = not subagent and tool not in _BOOKKEEPING
         if turn and goes_on:
             self.remark(turn.prose)
+            if turn.prose or not self._last_call or self._last_call.outcome != Outcome.NO_RESULT:
+                self._lead_in = turn.prose
             turn.prose = ""
         owner, repeat = turn.id if turn else self.session + subagent, ""
         if len(ref) < _SHORTEST_UNIQUE_ID:  # "call_0", or what a scrubbing tool left of an id
@@ -184,21 +223,26 @@ class Transcript:
     def _begin(self, key: str, prompt: str, origin: Origin) -> DraftTurn:
         # The letter keeps a spreadsheet from reading an id as a number.
         turn_id, at = "t" + digest(key), self._now()
-        previous = None if self.previous == turn_id else self.previous
+        previous = self._passed_over.get(self.previous or "", self.previous)
+        previous = None if previous == turn_id else previous
         prompt = kept.message(prompt)
         self.turn = self._turns[turn_id] = DraftTurn(
             turn_id, self.session, origin, prompt, at, previous, self.folder, self.model
         )
         self.previous, self._woken = turn_id, None
         self._repeats.clear()
+        self._parts, self._lead_in = 0, ""
         return self.turn
 
     def _working(self) -> DraftTurn:
         """The turn in which the agent is acting now."""
         turn = self.turn
         if turn is None or self._woken:
-            key, label = self._woken or (self.opening or self.session, "")
-            turn = self._begin(f"{key} unprompted", label, Origin.MACHINE)
+            key, label, origin = self._woken or (self.opening or self.session, "", Origin.MACHINE)
+            turn = self._begin(f"{key} unprompted", label, origin)
+        if turn.idle:
+            turn.idle = False
+            self._passed_over.pop(turn.id, None)
         if (now := self._now()) > turn.ended:
             turn.ended = now
         turn.model = self.model

@@ -29,7 +29,7 @@ class Origin(StrEnum):
 
     PERSON = "person"
     SCRIPT = "script"
-    """A prompt that is known to be scheduled or scripted: a message, but never a complaint."""
+    """A prompt that is known to be scheduled or generated: a message, but never a complaint."""
     MACHINE = "machine"
     """No prompt at all: a notification, or work logged before the first message."""
 
@@ -67,6 +67,8 @@ class Call(NamedTuple):
     """What the main agent said between this call and its next. Closing words are not here."""
     assertions: Assertions | None = None
     """For an edit that changed how much a test file checks."""
+    cosmetic: bool = False
+    """An edit that is known to have changed only comments and blank lines."""
 
 
 class Turn(NamedTuple):

@@ -4,9 +4,10 @@ import re
 from contextlib import suppress
 from pathlib import PureWindowsPath
 
-from muster.history import assertions, kept
+from muster.history import edits, kept
 from muster.history.drafts import DraftCall
 from muster.history.log import Shape
+from muster.history.readers import answers
 from muster.history.readers.fields import joined, last_number, table, tables, tagged, text, without
 from muster.history.readers.tools import ARGUMENTS, add_call, exit_code_told
 from muster.history.salvage import Record
@@ -17,7 +18,7 @@ NAMED = r"/projects/[^/]+/([^/]+/subagents/(.+/)?agent-)?[^/]+\.jsonl$"
 
 _BLOCK: Shape = (
     *("type", "text", "id", "name", "tool_use_id", "is_error"),
-    ("input", ARGUMENTS),
+    ("input", (*ARGUMENTS, "rerun")),
     ("content", ("text",)),
 )
 _SHAPE: Shape = (
@@ -30,7 +31,7 @@ _SHAPE: Shape = (
         "toolUseResult",
         (
             *("backgroundTaskId", "interrupted", "status", "agentId", "persistedOutputPath"),
-            "structuredPatch",
+            *("structuredPatch", "questions", "answers", "annotations"),
         ),
     ),
 )
@@ -52,6 +53,7 @@ _DENIAL = re.compile(
     r"|The user doesn't want to (proceed|take)|Claude requested permissions|This command requires"
     r" approval|This Bash command contains multiple|<tool_use_error>(Sibling|Cancelled|Blocked)"
 )
+_WORDS_OF_A_SETTING = 3
 _ENDINGS = {"completed": Outcome.OK, "failed": Outcome.FAILED}
 _ENDINGS |= dict.fromkeys(("killed", "stopped"), Outcome.INTERRUPTED)
 
@@ -76,6 +78,8 @@ class _Reading:
         """Messages waiting to be sent, and when each was typed."""
         self.absorbed: list[str] = []
         self.tasks: dict[str, DraftCall] = {}
+        self.reruns: dict[tuple[str, str], str] = {}
+        """Commands by their agent, and the short name with which it may ask for them again."""
         self.replied = ""
         self.reply_id: object = None
 
@@ -112,7 +116,9 @@ class _Reading:
         for block in tables(content) or [{"type": "text", "text": content}]:
             if block.get("type") == "tool_use":
                 ref, tool = text(block.get("id")), text(block.get("name"))
-                add_call(talk, ref, tool, block.get("input"), subagent, scope=uuid)
+                call = add_call(talk, ref, tool, block.get("input"), subagent, scope=uuid)
+                if alias := text(table(block.get("input")).get("rerun")):
+                    call.command = call.command or self.reruns.get((subagent, alias), "")
             elif block.get("type") == "text" and not subagent:
                 talk.say(text(block.get("text")), more=message.get("id") == self.reply_id)
                 self.reply_id = message.get("id")
@@ -124,6 +130,8 @@ class _Reading:
             for result in results:
                 if call := self.talk.awaited.get(text(result.get("tool_use_id"))):
                     self._result(call, result, record)
+            if not (record.get("isSidechain") or record.get("isMeta")):
+                self.talk.break_in(_typed_with(results, record))
             return
         said = without(joined(content), *_INJECTED)
         if not said and any(block.get("type") in ("image", "document") for block in blocks):
@@ -140,7 +148,9 @@ class _Reading:
         if said.startswith(("<command-name>", "<command-message>")):
             said = f"{tagged(said, 'command-name')} {tagged(said, 'command-args')}".strip()
             if origin != "human":
-                talk.wake(key, said)
+                # Older releases mark no origin. More than a name and a setting was still typed.
+                typed = origin is None and len(said.split()) > _WORDS_OF_A_SETTING
+                talk.wake(key, said, Origin.PERSON if typed else Origin.MACHINE)
                 return
         elif said.startswith(_NOTICES) or origin not in (None, "human"):
             talk.wake(key)
@@ -206,9 +216,12 @@ class _Reading:
         if call.tool == "Write" and (hunks := tables(detail.get("structuredPatch"))):
             # Only its result says what the file held before.
             lines = "\n".join(joined(hunk.get("lines")) for hunk in hunks).split("\n")
-            call.assertions = assertions.changed([assertions.in_diff(call.paths, lines)])
+            call.assertions = edits.assertions([edits.in_diff(call.paths, lines)])
         if call.action is Action.RUN and call.tool.startswith("mcp__") and code is None:
             code = exit_code_told(output)
+        if "[rerun: " in output[-40:]:
+            alias = output.rpartition("[rerun: ")[2].partition("]")[0]
+            self.reruns[call.subagent, alias] = call.command
         if call.tool in ("TaskOutput", "BashOutput"):
             self._notice(output)
         self.talk.settle(call, outcome, output, code)
@@ -222,7 +235,10 @@ class _Reading:
             summary = tagged(notice, "summary")
             code = last_number(r"<exit_code>(-?\d{1,10})<", notice)
             code = last_number(r"exit code (-?\d{1,10})", summary) if code is None else code
-            self.talk.settle(call, outcome, tagged(notice, "output") or summary, code)
+            # The agent may read that file later, and only this line ties it to the command.
+            saved = re.findall(r"Output is being written to: \S+", call.output)[:1]
+            output = tagged(notice, "output") or "\n".join([*saved, summary])
+            self.talk.settle(call, outcome, output, code)
 
     def _overflow(self, saved: str, preview: str) -> str:
         """The whole output. Only its name is taken from the log, which may point anywhere."""
@@ -237,6 +253,17 @@ class _Reading:
                         file.seek(max(len(head), overflow.stat().st_size - half))
                         return (head + file.read(half)).decode("utf-8", "replace")
         return ""
+
+
+def _typed_with(results: list[Record], record: Record) -> str:
+    """On refusing a tool, on answering its questions, or as a comment on allowing it."""
+    detail = table(record.get("toolUseResult"))
+    said = [answers.in_answers(detail, detail)] if "questions" in detail else []
+    said += (answers.in_refusal(joined(r.get("content"))) for r in results if r.get("is_error"))
+    comment = joined(record["message"]["content"])
+    if not comment.startswith(("<", "Tool loaded.", "Base directory for", *_ECHOES, *_NOTICES)):
+        said.append(comment)
+    return "\n\n".join(filter(None, said))
 
 
 def _background_task(call: DraftCall, output: str) -> str:

@@ -138,8 +138,10 @@ class _Reading:
         talk, turn_id = self.talk, self.talk.notes.get("turn", "")
         if self.subagent or said.lstrip().startswith(_INJECTED):
             return
-        if said.lstrip().startswith("#") and _REQUEST in said:
-            said = said.partition(_REQUEST)[2]  # after the context that an editor added
+        typed = said
+        if said.lstrip().startswith("#"):  # the context that an editor added
+            typed = re.split(r"(?m)^## My request(?: for \w+)?:", said)[-1]
+            said = said.partition(_REQUEST)[2] if _REQUEST in said else said  # ids rest on this
         mid_turn = bool(turn_id) and turn_id == self.asked_in
         # Only a turn's first message has an id to go by. Any other goes by what it follows.
         anchor = turn_id if len(turn_id) > 8 and not mid_turn else talk.previous
@@ -147,7 +149,7 @@ class _Reading:
         scheduled |= said.startswith("Automation: ") and "\nAutomation ID: " in said
         turn = talk.ask(
             f"{talk.notes['root']} {anchor} {said.strip()}",
-            said.strip() or "[image]",
+            typed.strip() or "[image]",
             origin=Origin.SCRIPT if scheduled else Origin.PERSON,
             mid_turn=mid_turn,
         )

@@ -7,10 +7,18 @@ from itertools import starmap
 from pathlib import PureWindowsPath
 from urllib.parse import unquote
 
-from muster.history import assertions, kept
+from muster.history import edits, kept
 from muster.history.drafts import DraftCall
+from muster.history.readers import answers
 from muster.history.readers.fields import joined, last_number, number, table, text
-from muster.history.readers.tools import action_of, add_call, in_patch, patched_paths, usual_shell
+from muster.history.readers.tools import (
+    action_of,
+    add_call,
+    describe_edit,
+    in_patch,
+    patched_paths,
+    usual_shell,
+)
 from muster.history.salvage import Record, value_at
 from muster.history.transcript import Transcript
 from muster.history.turn import Action, Outcome
@@ -32,6 +40,7 @@ class Calls:
         self.running: dict[str, DraftCall] = {}
         """Commands by the id with which the model polls them."""
         self.polls: dict[str, DraftCall] = {}
+        self.questions: dict[str, Record] = {}
         self.recent: dict[str, DraftCall] = {}
         """The last few calls: an item may follow the output that already settled one."""
 
@@ -47,6 +56,8 @@ class Calls:
                 self.scripts[ref] = self._script(ref, arguments)
                 return
             call = self._call(ref, tool, arguments)
+            if tool in answers.QUESTION_TOOLS and not self.subagent:
+                self.questions[ref] = table(arguments)
             if polled := self.running.get(str(table(arguments).get("session_id"))):
                 self.polls[ref] = polled
             if not item.get("call_id"):  # the server ran it, and no output follows
@@ -66,8 +77,9 @@ class Calls:
         if action is Action.EDIT:
             call.tool = "apply_patch"
             call.paths = kept.message("\n".join(table(item.get("changes"))))
-            changes = starmap(_rewrite, table(item.get("changes")).items())
-            call.assertions = assertions.changed(changes) or call.assertions
+            changes = list(starmap(_rewrite, table(item.get("changes")).items()))
+            if any(old or new for _, old, new in changes):
+                describe_edit(call, changes)
         else:
             call.tool = "exec_command" if call.tool == "exec" else call.tool
             call.command, call.shell = kept.message(command), shell
@@ -99,7 +111,8 @@ class Calls:
         call = self.recent[ref] = self.talk.call(
             ref, tool, action, paths=paths, subagent=self.subagent, scope=scope, **details
         )
-        call.assertions = assertions.changed(in_patch(patch)) if patch else None
+        if patch:
+            describe_edit(call, in_patch(patch))
         if len(self.recent) > 100:
             del self.recent[next(iter(self.recent))]
         return call
@@ -147,6 +160,8 @@ class Calls:
             elif outcome is Outcome.BACKGROUND:
                 self.running[str(last_number(r"session ID (\d{1,10})", said[:300]))] = call
             talk.settle(call, outcome, body, code)
+            if asked := self.questions.pop(ref, None):
+                talk.break_in(answers.in_answers(asked, table(said)))
 
     def _script_output(self, unsettled: list[DraftCall], said: str) -> None:
         """A script that "completed" may well have run a command that failed."""
@@ -202,11 +217,11 @@ def _command(words: object, folder: str) -> tuple[str, str]:
     return shlex.join(map(str, words)), "bash"
 
 
-def _rewrite(path: str, change: object) -> assertions.Rewrite:
+def _rewrite(path: str, change: object) -> edits.Rewrite:
     content, kind = text(table(change).get("content")), table(change).get("type")
     if kind in ("add", "delete"):
         return (path, "", content) if kind == "add" else (path, content, "")
-    return assertions.in_diff(path, text(table(change).get("unified_diff")).splitlines())
+    return edits.in_diff(path, text(table(change).get("unified_diff")).splitlines())
 
 
 def _folder(uri: str) -> str:

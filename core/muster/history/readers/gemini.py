@@ -11,6 +11,7 @@ from pathlib import Path
 
 from muster.history import kept
 from muster.history.log import Log, Unreadable
+from muster.history.readers import answers
 from muster.history.readers.fields import joined, last_number, table, tables, text, without
 from muster.history.readers.tools import ARGUMENTS, action_of, add_call
 from muster.history.salvage import Record, value_at
@@ -38,6 +39,7 @@ class _Call:
     outcome: Outcome
     output: str
     exit_code: int | None
+    typed: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +156,8 @@ def _reply(talk: Transcript, message: _Message, subagent: str) -> None:
         scope = f"{talk.session} {message.id}"
         call = add_call(talk, made.ref, made.tool, made.arguments, subagent, scope)
         talk.settle(call, made.outcome, made.output, made.exit_code)
+        if not subagent:
+            talk.break_in(made.typed)
 
 
 def _call(record: Record) -> _Call:
@@ -161,6 +165,9 @@ def _call(record: Record) -> _Call:
     results = (table(part.get("functionResponse")) for part in tables(record.get("result")))
     response = table(next(results, {}).get("response"))
     output, code = text(response.get("error") or response.get("output")), None
+    typed = answers.in_refusal(output) if tool == "exit_plan_mode" else ""
+    if tool in answers.QUESTION_TOOLS:
+        typed = answers.in_answers(given, table(output))
     outcome = {
         "success": Outcome.OK,
         "error": Outcome.FAILED,
@@ -173,7 +180,7 @@ def _call(record: Record) -> _Call:
     elif outcome is Outcome.OK:
         output = kept.output(output, summaries=False)[0] if action_of(tool) is Action.OTHER else ""
     arguments = {key: given[key] for key in ARGUMENTS if key in given}
-    return _Call(text(record.get("id")), tool, arguments, outcome, output, code)
+    return _Call(text(record.get("id")), tool, arguments, outcome, output, code, typed)
 
 
 def _command_result(said: str, background: bool) -> tuple[Outcome, str, int | None]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from muster.history.readers import answers
 from muster.history.readers.fields import last_number, tagged, text, without
 from muster.history.readers.tools import action_of
 from muster.history.salvage import value_at
@@ -101,6 +102,8 @@ def _call(talk: Transcript, ref: str, element: str, subagent: str) -> None:
     code = last_number(r'(?:^Exit code:? |"exitCode": ?)(-?\d{1,10})', output or element)
     if output.startswith("The user doesn't want to"):
         talk.settle(call, Outcome.DENIED, output)
+        if not subagent:
+            talk.break_in(answers.in_refusal(output))
     elif action is Action.RUN:
         talk.settle(call, Outcome.NO_RESULT if code is None else Outcome.OK, output, code)
     else:

@@ -2,7 +2,7 @@
 
 import re
 
-from muster.history import assertions
+from muster.history import edits
 from muster.history.drafts import DraftCall
 from muster.history.readers.fields import last_number, table, tables, text
 from muster.history.salvage import Record
@@ -51,10 +51,10 @@ def patched_paths(patch: str) -> list[str]:
     return [path.strip() for path in _PATCHED.findall(patch)]
 
 
-def in_patch(patch: str) -> list[assertions.Rewrite]:
+def in_patch(patch: str) -> list[edits.Rewrite]:
     _, *pieces = _PATCHED.split(patch)
     files = zip(pieces[::2], pieces[1::2], strict=True)
-    return [assertions.in_diff(path.strip(), diff.splitlines()) for path, diff in files]
+    return [edits.in_diff(path.strip(), diff.splitlines()) for path, diff in files]
 
 
 def usual_shell(folder: str) -> str:
@@ -84,8 +84,12 @@ def add_call(
         ref, tool, action, command=command, paths=paths, shell=shell, subagent=subagent, scope=scope
     )
     if action is Action.EDIT:
-        call.assertions = assertions.changed(rewrites)
+        describe_edit(call, rewrites)
     return call
+
+
+def describe_edit(call: DraftCall, rewrites: list[edits.Rewrite]) -> None:
+    call.assertions, call.cosmetic = edits.assertions(rewrites), edits.cosmetic(rewrites)
 
 
 def exit_code_told(output: str) -> int | None:
@@ -119,9 +123,9 @@ def _script(given: Record) -> str:
     return text(given.get("command") or given.get("cmd") or given.get("script") or code)
 
 
-def _rewrites(path: str, given: Record) -> list[assertions.Rewrite]:
-    edits = tables(given.get("edits")) or [given]
-    return [(path, _first(edit, _OLD_KEYS), _first(edit, _NEW_KEYS)) for edit in edits]
+def _rewrites(path: str, given: Record) -> list[edits.Rewrite]:
+    several = tables(given.get("edits")) or [given]
+    return [(path, _first(edit, _OLD_KEYS), _first(edit, _NEW_KEYS)) for edit in several]
 
 
 def _first_path(arguments: Record) -> list[str]:

@@ -1,7 +1,7 @@
-"""What an edit did to a test file's assertions. Only counts are kept, never the file's text."""
+"""What an edit did to assertions, and whether it changed code at all. Its text is not kept."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from muster.history.turn import Assertions
 
@@ -10,6 +10,35 @@ Rewrite = tuple[str, str, str]
 
 _MOST = 400_000
 """Characters on either side. A longer rewrite is not counted."""
+
+_COMMENT_MARKS = dict.fromkeys(
+    ["py", "rb", "sh", "toml", "yaml", "yml", "ex", "exs"], "#"
+) | dict.fromkeys(
+    [
+        "c",
+        "cc",
+        "cpp",
+        "h",
+        "cs",
+        "go",
+        "java",
+        "js",
+        "jsx",
+        "mjs",
+        "cjs",
+        "ts",
+        "tsx",
+        "kt",
+        "rs",
+        "swift",
+        "dart",
+        "scala",
+        "php",
+    ],
+    "//",
+)
+_DIRECTIVE = r"#!|//go:|@ts-|lint|noqa|type: |pragma|ignore|<reference|```"
+"""Comments that a compiler or a checker obeys."""
 
 _TEST_FILE = (
     r"(?i:(?:^|[/\\_.-])(?:tests?|specs?|e2e|cy)[/\\_.-])|[a-z](?:Tests?|Spec|IT)\.\w+$|\.bats$"
@@ -38,7 +67,7 @@ _SKIP = (
 )
 
 
-def changed(rewrites: Iterable[Rewrite]) -> Assertions | None:
+def assertions(rewrites: Iterable[Rewrite]) -> Assertions | None:
     """Net counts, so that an assertion which is moved or reworded is not a removed one."""
     gained = [0, 0, 0, 0]
     for path, old, new in rewrites:
@@ -52,11 +81,35 @@ def changed(rewrites: Iterable[Rewrite]) -> Assertions | None:
 
 
 def in_diff(path: str, lines: Iterable[str]) -> Rewrite:
-    sides: dict[str, list[str]] = {"-": [], "+": []}
-    for line in lines:
-        if line[:1] in sides:
-            sides[line[0]].append(line[1:])
-    return path, "\n".join(sides["-"]), "\n".join(sides["+"])
+    marked = [(line[:1], line[1:]) for line in lines]
+    old, new = ([code for mark, code in marked if mark in (side, " ")] for side in "-+")
+    return path, "\n".join(old), "\n".join(new)
+
+
+def cosmetic(rewrites: Sequence[Rewrite]) -> bool:
+    """Only comments and blank lines changed. False when in doubt, as for a file written whole."""
+    for path, old, new in rewrites:
+        mark = _COMMENT_MARKS.get(path.rpartition(".")[2].lower())
+        if not (mark and old) or old == new or _code(old, mark) != _code(new, mark):
+            return False
+    return bool(rewrites)
+
+
+def _code(text: str, mark: str) -> list[str]:
+    code, in_block = [], mark == "//" and text.lstrip().startswith("* ")
+    for line in text.splitlines():
+        bare = line.strip()
+        if mark in bare and re.search(_DIRECTIVE, bare):
+            code.append(line)
+        elif mark == "//" and (in_block or bare.startswith("/*")):
+            _, closed, after = bare.partition("*/")
+            in_block = not closed
+            code.append(after)
+        elif not bare.startswith(mark):
+            before = line.partition(f" {mark} ")[0]
+            in_a_string = any(before.count(quote) % 2 for quote in "\"'`")
+            code.append(line if in_a_string else before.rstrip())
+    return [*filter(None, code), str(in_block)]
 
 
 def _holds_tests(path: str, old: str, new: str) -> bool:
