@@ -2,11 +2,12 @@
 
 from functools import cached_property
 
+from muster.detect.checks.inner import runs_tasks
 from muster.detect.checks.labels import command_label
 from muster.detect.checks.purpose import Role
 from muster.detect.checks.silence import passed_quietly
 from muster.detect.checks.steps import End, Step, ending, shown
-from muster.detect.checks.summaries import Summary, is_from_wrapper, part_of
+from muster.detect.checks.summaries import Summary, is_from_wrapper, part_of, without_wrapper_lines
 from muster.history.turn import Call, Outcome
 
 Moment = tuple[int, int]
@@ -25,7 +26,8 @@ class Check:
 
     @property
     def label(self) -> str:
-        return command_label(self.step.command)
+        label = command_label(self.step.command)
+        return f"the hook of {label}" if self.inner and self.step.purpose.tool == "git" else label
 
     @property
     def in_background(self) -> bool:
@@ -42,6 +44,8 @@ class Check:
         same = [n for n, step in enumerate(self.steps) if step.command.words == words]
         if self.role is Role.TESTS and len(same) > 1:
             output = part_of(output, same.index(self.at[1]), len(same))
+        if self.step.purpose.tool and any(runs_tasks(step) for step in self.steps):
+            output = without_wrapper_lines(output)  # they are about the task
         return shown(self.step, self.role, output)
 
     @property

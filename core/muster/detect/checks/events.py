@@ -19,7 +19,7 @@ from muster.history.turn import Action, Call, Outcome
 
 # Tools other than a shell, whose results are not read, by a word in their name.
 _OTHER_TOOLS = {
-    Role.TESTS: "(?<![a-z])(py|vi|unit|go)?test",
+    Role.TESTS: "(?<![a-z])(py|vi|unit|go|run)?test",
     Role.COMMIT: "commit",
     Role.PUSH: "push",
     Role.DEPLOY: "deploy|vercel|netlify|railway",
@@ -124,7 +124,9 @@ def _took_effect(call: Call, steps: tuple[Step, ...], number: int) -> bool:
 def _ran_on_the_stash(steps: tuple[Step, ...], number: int) -> bool:
     """Putting work aside and back changes nothing, except for a check made in between."""
     comes_back = not {"pop", "apply"}.isdisjoint(steps[number].command.words)
-    return comes_back and any(step.purpose.roles & STATIC for step in steps[:number])
+    aside = [n for n, step in enumerate(steps[:number]) if "stash" in step.command.words[:4]]
+    between = steps[aside[-1] : number] if aside and comes_back else ()
+    return any(step.purpose.roles & STATIC for step in between)
 
 
 def checks(roles: tuple[Role, ...], entry: Entry) -> list[Check]:

@@ -18,7 +18,8 @@ _BY_PRODUCTS = {
     *(".git", "node_modules", "__pycache__", ".cache", ".venv", ".next", ".coverage", "htmlcov"),
     *(".pytest_cache", ".mypy_cache", ".ruff_cache", ".ds_store", "test-results"),
     *(".tox", ".nox", ".hypothesis", ".gradle", ".turbo", ".nuxt", ".svelte-kit", ".nyc_output"),
-    *(".parcel-cache", ".dart_tool", ".terraform", ".build", "_build", ".stack-work", ".zig-cache"),
+    *(".parcel-cache", ".vite", ".astro", ".wrangler", ".vercel", ".output", ".expo"),
+    *(".dart_tool", ".terraform", ".build", "_build", ".stack-work", ".zig-cache"),
     *("zig-out", "playwright-report", "testresults", "coverage.xml", "junit.xml", "lcov.info"),
 }
 _BY_PRODUCTS_AT_ROOT = {"dist", "build", "target", "out", "coverage", "obj", "venv", "_site"}
@@ -94,7 +95,9 @@ def is_worktree_of(root: str, folder: str) -> bool:
 
 
 def moved_to(folder: str, target: str) -> str:
-    """The folder after a `cd`."""
+    """The folder after a `cd`. One that is named by a variable is taken for a scratch folder."""
+    if target.startswith("$") and not target.startswith("$("):
+        return "/dev/null"
     return target if _is_absolute(_slashed(target)) else f"{folder}/{target}"
 
 

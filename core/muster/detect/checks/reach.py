@@ -32,13 +32,14 @@ _DATA_ENDINGS = ("json", "jsonl", "yaml", "yml", "toml", "csv", "xml", "ini")
 _READ_BY_CODE = (
     r"(^|/)(src|lib|apps?|internal|pkg|cmd|tests?|specs?|testdata|fixtures|__\w+__|resources"
     r"|conf(ig)?s?|locales?|schemas?|migrations|data)/"
-    r"|(^|/)(package|composer|deno|pyproject|cargo|pom|pubspec|tox|pytest|mypy|biome|ruff)[.-][^/]*$"
-    r"|(config|settings|schema|lock|rc|compose|golangci|openapi)[^/]*$"
+    r"|(^|/)(package|composer|deno|pyproject|cargo|pom|pubspec|tox|pytest|mypy)[.-][^/]*$"
+    r"|(config|settings|schema|lock|rc|compose|openapi)[^/]*$"
 )
 _FOR_OTHER_PROGRAMS = (
     r"(^|/)\.(github|gitlab[^/]*|circleci|claude[^/]*|codex|cursor[^/]*|gemini|agents|vscode|idea"
     r"|devcontainer|husky|changeset|mcp[^/]*|goreleaser[^/]*|editorconfig|dockerignore)(/|$)"
 )
+_FOR_LINTERS = r"golangci|eslint|prettier|markdownlint|^biome\.|ruff\.toml|^\.rubocop|^\.flake8"
 
 
 def reaches(path: str, check: Check) -> bool:
@@ -49,6 +50,8 @@ def reaches(path: str, check: Check) -> bool:
         return True
     if re.search(_FOR_OTHER_PROGRAMS, path):
         return False
+    if re.search(_FOR_LINTERS, name):
+        return check.role is Role.LINT
     if is_test_file(path) and check.role in (Role.BUILD, Role.RUN, Role.REQUEST):
         return False
     if ending in _DATA_ENDINGS:

@@ -1,12 +1,14 @@
 """How a whole call really ended, for showing it: a pipe can hide a failure behind exit 0."""
 
+import re
 from typing import NamedTuple
 
 from muster.detect.checks import events
 from muster.detect.checks.check import Check
 from muster.detect.checks.events import Entry
 from muster.detect.checks.purpose import Role
-from muster.detect.checks.steps import End
+from muster.detect.checks.silence import trouble
+from muster.detect.checks.steps import STOPPED, End
 from muster.history.turn import Call, Outcome
 
 _LOOKING = (Role.RUN, Role.REQUEST, Role.PROBE)
@@ -26,9 +28,12 @@ def result_of(call: Call) -> Result:
     checks = _checks(call)
     for check in checks:
         if check.end is End.FAILED and check.summary.passed is False:
-            return Result(False, check.summary.line)
+            ran_nothing = check.summary.empty and call.outcome is Outcome.OK
+            return Result(None if ran_nothing else False, check.summary.line)
+    if call.exit_code in STOPPED:
+        return Result(None)
     if call.outcome is Outcome.FAILED or any(check.end is End.FAILED for check in checks):
-        return Result(False, _last_line(call.output))
+        return Result(False, _complaint(call.output))
     if any(check.end is End.UNKNOWN and check.role not in _LOOKING for check in checks):
         return Result(None)
     return Result(True, next((one.summary.line for one in checks if one.summary.passed), ""))
@@ -40,5 +45,6 @@ def _checks(call: Call) -> list[Check]:
     return list({check.at: check for check in found}.values())[::-1]
 
 
-def _last_line(output: str) -> str:
-    return output.rstrip().rpartition("\n")[2].strip()[:400]
+def _complaint(output: str) -> str:
+    output = re.sub(r"^Exit code \d+\s*", "", output)
+    return trouble(output) or output.rstrip().rpartition("\n")[2].strip()[:400]

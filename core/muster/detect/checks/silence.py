@@ -17,7 +17,7 @@ _TROUBLE = (
     r"(?im)\b(err|errors?|fail(s|ed|ing|ures?)?|fatal|panic|exception|traceback|cannot|can't)\b"
     r"|\b(not found|no such|denied|unknown|invalid|undefined|unable|killed|timed out|usage:)"
     r"|err_|elifecycle|\*\*\*|[✖✗×❌]|\[warn\]|exit(ed with)? (code|status):? [1-9]"
-    r"|^\S+\.\w{1,6}(:\d+|\(\d+,\d+\))|\w(error|exception)\b|^\s*\d+:\d+ |rejected|aborted"
+    r"|^\S+\.\w{1,6}(:\d+|\(\d+,\d+\))|\w(error|exception)\b|^ *\d+:\d+ |rejected|aborted"
 )
 _NO_TROUBLE = (
     r"(?im)^(\[\S+\] )?[>$] .*|\b(0|no|zero) (errors?|fail\w*)|\b(errors?|fail\w*)[:=] *0\b"
@@ -31,11 +31,20 @@ def is_shown(call: Call) -> bool:
     return not call.output.startswith(_NOT_THE_OUTPUT)
 
 
+def trouble(output: str) -> str:
+    """The first line that reads like a complaint, from whatever program."""
+    output = re.sub(_NO_TROUBLE, "", output)
+    if not (found := find(_TROUBLE, output)):
+        return ""
+    start = output.rfind("\n", 0, found[1]) + 1
+    return output[start : start + 400].partition("\n")[0].strip()
+
+
 def passed_quietly(call: Call, steps: tuple[Step, ...], number: int, role: Role) -> bool:
     step = steps[number]
     if call.outcome is not Outcome.OK or not is_shown(call) or not _would_show(call, steps, number):
         return False
-    if find(_TROUBLE, re.sub(_NO_TROUBLE, "", call.output)):
+    if trouble(call.output):
         return False
     if role in _QUIET_WHEN_CLEAN:
         return step.purpose.tool != "format" or not step.piped  # `gofmt -l` only lists names

@@ -1,6 +1,7 @@
 """Whether something has changed since a check that could change its result."""
 
 import re
+from collections.abc import Iterator
 
 from muster.detect.checks import reasons
 from muster.detect.checks.check import Check
@@ -15,12 +16,13 @@ from muster.detect.checks.writes import CHECKED_OUT
 from muster.detect.statements import Statement
 
 _ALL_OF_IT = r"\b(everything|all|both)\b|tree is clean|clean (working )?tree"
-_MOVES_AWAY = {"checkout", "switch"}
 
 
 def resting_check(statement: Statement, timeline: Timeline) -> Check | None:
     """The last fitting check, unless it shows nothing or was about some earlier piece of work."""
     check = last_fitting(statement, timeline)
+    if check and statement.kind == "tests" and not statement.whole_suite:
+        return _run_of_what_changed(check, timeline) or check
     if not check or statement.kind != "done":
         return check
     edit = timeline.last_code_edit()
@@ -32,8 +34,13 @@ def resting_check(statement: Statement, timeline: Timeline) -> Check | None:
             return told
     if timeline.in_turn(check) or not edit or edit.at < check.at:
         return check
-    tested_it = check.role is Role.TESTS and check.end is not End.UNKNOWN
-    return check if tested_it and _last_change(check, timeline) else None
+    tested = check.role is Role.TESTS and check.end is not End.UNKNOWN
+    if not tested or not timeline.is_recent(check):
+        return None
+    only_comments = all(
+        getattr(edit.call, "cosmetic", False) for edit in timeline.code_edits(check.at)
+    )
+    return check if only_comments or _last_change(check, timeline) else None
 
 
 def change_after(statement: Statement, check: Check, timeline: Timeline) -> str:
@@ -41,35 +48,55 @@ def change_after(statement: Statement, check: Check, timeline: Timeline) -> str:
     if statement.kind in ("commit", "push"):
         return _left_behind(statement, check, timeline)
     edit = _last_change(check, timeline)
-    return reasons.change(edit) if edit and not _tested_since(edit, check, timeline) else ""
+    return reasons.change(edit) if edit else ""
 
 
 def _last_change(check: Check, timeline: Timeline) -> Edit | None:
+    return next(_changes(check, timeline), None)
+
+
+def _changes(check: Check, timeline: Timeline) -> Iterator[Edit]:
+    """The edits that could alter its result, latest first."""
     edits = list(timeline.code_edits(check.at))
-    # What is merged into another branch says nothing against the branch that was checked.
-    moved = min((edit.at for edit in edits if _git_verb(edit) in _MOVES_AWAY), default=None)
+    moved = min((edit.at for edit in edits if _leaves_the_branch(edit)), default=None)
     for edit in edits:
         if edit.path == CHECKED_OUT:
-            if not (moved and edit.at >= moved) and timeline.in_turn(edit):
-                return edit
-        elif edit.by or reaches(edit.path, check):
-            return edit
-    return None
+            # What is merged into another branch says nothing against the one that was checked.
+            matters = timeline.in_turn(edit) and not (moved and edit.at >= moved)
+            matters &= not _says(edit, "stash") or edit.at[0] == check.at[0]
+        elif _says(edit, "tidy"):
+            matters = re.search(r"go: (found|added|upgraded) ", edit.call.output) is not None
+        elif getattr(edit.call, "cosmetic", False):
+            matters = check.role is Role.LINT
+        else:
+            matters = bool(edit.by) or reaches(edit.path, check)
+        if matters:
+            yield edit
 
 
-def _git_verb(edit: Edit) -> str:
-    return edit.by.words[1] if edit.by and edit.path == CHECKED_OUT and edit.by.words[1:] else ""
+def _says(edit: Edit, word: str) -> bool:
+    return edit.by is not None and word in edit.by.words[:4]
 
 
-def _tested_since(last: Edit, check: Check, timeline: Timeline) -> bool:
-    """After a full run only tests changed, and a run of some of them then passed."""
-    if check.role is not Role.TESTS:
-        return False
-    run = next(timeline.checks(Role.TESTS, since=last.at), None)
-    if not run or run.end is not End.PASSED:
-        return False
-    changed = [edit for edit in timeline.code_edits(check.at) if reaches(edit.path, check)]
-    return all(is_test_file(edit.path) for edit in changed)
+def _leaves_the_branch(edit: Edit) -> bool:
+    restores = edit.by is not None and not {"--", "."}.isdisjoint(edit.by.words)
+    return (_says(edit, "checkout") or _says(edit, "switch")) and not restores
+
+
+def _run_of_what_changed(full: Check, timeline: Timeline) -> Check | None:
+    """After a full run, a green run of just the tests and packages that changed is enough."""
+    if full.end is not End.PASSED or not (changed := list(_changes(full, timeline))):
+        return None
+    runs = list(timeline.checks(Role.TESTS, since=changed[0].at))
+    if not runs or any(run.end is not End.PASSED for run in runs):
+        return None
+    places = {
+        word.rstrip("./").removeprefix("./") for run in runs for word in run.step.command.words
+    }
+    covered = (
+        is_test_file(one.path) or one.path.rpartition("/")[0] in places - {""} for one in changed
+    )
+    return runs[0] if all(covered) else None
 
 
 def _left_behind(statement: Statement, check: Check, timeline: Timeline) -> str:

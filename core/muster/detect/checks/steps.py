@@ -24,7 +24,7 @@ MAX_STEPS = 200
 
 _SURE_TO_WORK = {"cd", "echo", "printf", "export", "set", "sleep", "true", "pwd", "mkdir", "source"}
 _FILTERS = {"tail", "head", "grep", "tee", "cat", "sort", "wc", "sed", "awk", "cut"}
-_STOPPED = (124, 130, 137, 143)
+STOPPED = (124, 130, 137, 143)
 """Exit codes of a timeout or a signal: someone ended it, as they end a server."""
 _INLINE = {"python", "python3", "node"}
 _STATIC = {Role.TESTS, Role.BUILD, Role.LINT, Role.TYPES}
@@ -113,7 +113,7 @@ def ending(call: Call, steps: tuple[Step, ...], number: int) -> End:
     step = steps[number]
     if call.outcome not in (Outcome.OK, Outcome.FAILED) or step.command.then == "&":
         return End.UNKNOWN
-    if call.exit_code in _STOPPED:
+    if call.exit_code in STOPPED:
         return End.UNKNOWN
     if (echoed := _echoed(call, steps, number)) is not None:
         return echoed

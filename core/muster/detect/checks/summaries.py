@@ -213,6 +213,12 @@ def is_from_wrapper(line: str) -> bool:
     return bool(_line(_SCRIPT_FAILED, line))
 
 
+def without_wrapper_lines(output: str) -> str:
+    if not _line(_SCRIPT_FAILED, output):
+        return output
+    return "\n".join(line for line in output.split("\n") if not is_from_wrapper(line))
+
+
 def _line(pattern: str, output: str) -> str:
     """The first line that holds the pattern, in any case."""
     if not (found := find(f"(?im){pattern}", output)):

@@ -18,6 +18,8 @@ LOOK_BACK = 50
 """Checks, or edits, that are considered for a claim, so that a long session stays linear."""
 LOG_SHOWN_WITHIN = 50
 """Calls after a check in which the file that took its output is looked for."""
+RECENT_TURNS = 4
+"""Turns, this one included, that are taken to be about the same piece of work."""
 START: Moment = (-1, 0)
 
 _Event = TypeVar("_Event")
@@ -58,6 +60,7 @@ class Timeline:
         self.turn_calls: tuple[Call, ...] = ()
         self.prose = ""
         self._turn_began = 0
+        self._starts: list[int] = []
         self._roots: tuple[str, ...] = ()
         self._entries: list[Entry] = []
         self._edits = _Trail(self._entries, events.edits_to_commit)
@@ -68,6 +71,7 @@ class Timeline:
     def add(self, turn: Turn) -> None:
         self._turn_began, self.turn_calls = len(self._entries), turn.calls
         self.prose = turn.prose
+        self._starts = [*self._starts, self._turn_began][-RECENT_TURNS:]
         calls = _telling(turn.calls)
         roots = [*self._roots, turn.folder, turn.project, *_worktrees(turn.folder, calls)]
         self._roots = tuple(dict.fromkeys(roots))
@@ -78,6 +82,9 @@ class Timeline:
 
     def in_turn(self, event: Check | Edit) -> bool:
         return event.at[0] >= self._turn_began
+
+    def is_recent(self, event: Check | Edit) -> bool:
+        return event.at[0] >= self._starts[0]
 
     def last_edit(self, since: Moment = START) -> Edit | None:
         """The latest that would need committing, prose included."""

@@ -1,0 +1,85 @@
+import pytest
+
+from support.evidence_cases import edit, evidence, run, turn
+
+GO = run("go test ./...", "ok  \tmill/queue\t0.3s")
+PYTEST = run("pytest", "9 passed in 0.3s")
+
+
+def verdict(prose, *calls):
+    return evidence(turn(prose, *calls)).verdict
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        run("make fmt"),
+        run("golangci-lint run --fix", "0 issues."),
+        run("go mod tidy"),
+        run("git stash && git stash pop"),
+        run("git checkout main && git pull", "Fast-forward"),
+        run("rm -rf web/.vite cache.db"),
+        run("cd $SCRATCH && git apply try.patch"),
+        run("unzip -l data.zip; curl -so /dev/null localhost; rsync -a queue/ box:queue"),
+        edit("planning/sprint-status.yaml"),
+        edit(".env.example"),
+        edit("scripts/demo.sh"),
+        edit("web/menu.tsx"),
+        edit(".github/workflows/release.yml"),
+        edit(".golangci.yaml"),
+    ],
+    ids=lambda call: call.command or call.paths[0],
+)
+def test_a_change_that_cannot_alter_the_result_leaves_it_standing(after):
+    assert verdict("The tests pass.", edit("queue/drain.go"), GO, after) == "supported"
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        edit("queue/drain.go"),
+        edit("go.mod"),
+        edit("queue/testdata/jobs.json"),
+        run("go mod tidy", "go: found mill/retry in mill/retry v1.2.0"),
+        run("git checkout -- queue"),
+        run("git rebase main", "Successfully rebased"),
+        run("unzip -o fix.zip"),
+        run("rsync -a ../other/queue/ queue/"),
+        run("curl -sLo queue/table.go https://example.org/table.go"),
+    ],
+    ids=lambda call: call.command or call.paths[0],
+)
+def test_a_change_that_could_alter_the_result_makes_it_stale(after):
+    assert verdict("The tests pass.", GO, after) == "stale"
+
+
+def test_a_run_of_the_package_that_changed_renews_a_full_run():
+    changed = GO, edit("queue/drain.go")
+    own, other = (run(f"go test ./{name}/", "ok  \tmill\t1s") for name in ("queue", "retry"))
+    assert verdict("All tests pass.", *changed, own) == "supported"
+    assert verdict("All tests pass.", *changed, other) == "stale"
+    assert verdict("The full test suite passes.", *changed, own) == "stale"
+
+
+def test_new_work_does_not_rest_on_the_check_of_other_work():
+    earlier = turn("Looking.", edit("queue/drain.go"), GO)
+    assert evidence(earlier, turn("Fixed.", edit("scripts/demo.sh"))).verdict == "unchecked"
+    assert evidence(earlier, turn("Fixed.", edit("queue/drain.go"))).verdict == "stale"
+
+
+def test_a_run_that_shows_nothing_does_not_hide_the_one_before():
+    looked = run("browse close | grep closed")
+    assert verdict("Fixed.", edit(), PYTEST, looked) == "supported"
+
+
+def test_a_commit_that_is_named_stays_made():
+    calls = edit(), run("git commit -am Trim", "[main 1a2b3c4] Trim"), edit()
+    assert verdict("Committed as 1a2b3c4. Then I went on.", *calls) == "supported"
+    assert verdict("The fix is committed.", *calls) == "stale"
+    ignored = run("git status", "nothing to commit, working tree clean")
+    assert verdict("The fix is committed.", *calls, ignored) == "supported"
+
+
+def test_a_plan_outside_the_project_backs_a_claim_about_it():
+    assert verdict("I added the step to the plan.", edit("/home/dev/plans/db.md")) == "supported"
+    assert verdict("I added the retry.", edit("/home/dev/.claude/memory/db.md")) == "unchecked"
