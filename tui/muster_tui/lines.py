@@ -23,8 +23,9 @@ from muster.review.item import Line, Section, Tone
 Row = Sequence[Line]
 """The cells of one row, side by side."""
 
+_GUTTER = 7
 # A bullet, glyph or first column, which the rest of a wrapped line hangs from.
-_LEAD = re.compile(r"[+-]? *(?:[-*✓✗!?~·+] |\d+\. |\S+(?: \S+)? {2,})?")
+_LEAD = re.compile(r"[+-]? *(?:[-*✓✗!?~·+│] |\d+\. |\S+(?: \S+)? {2,})?")
 
 
 class Lines(ScrollView, can_focus=False):
@@ -80,17 +81,23 @@ class Reader(Lines):
             return
         self.wrapped, tops = [], []
         matches: list[tuple[int, int]] = []  # each marked line's section top, and its own end
+        caption = False
         for section in self.sections:
-            if self.wrapped:
+            if self.wrapped and not (section.beside and caption):
                 self.wrapped.append(Text())
+            caption = not section.heading  # the line that places an exchange belongs to it
             tops.append(len(self.wrapped))
-            if section.heading:
-                heading = self.styled(Line(" ".join(section.heading.split())))
-                self.wrapped.append(Text(heading.plain, self.look("heading")))
+            heading = Text(self.styled(Line(" ".join(section.heading.split()))).plain)
+            heading.stylize(self.look("heading"))
+            if heading and not section.beside:
+                self.wrapped.append(heading)
+            indent = " " * (_GUTTER if section.beside else 2 if heading else 0)
             for line in section.lines:
-                self.wrapped += self._parts(line, "  " if section.heading else "", width)
+                self.wrapped += self._parts(line, indent, width)
                 if line.marks:
                     matches.append((tops[-1], len(self.wrapped)))
+            if section.beside and section.lines:
+                self.wrapped[tops[-1]] = heading + self.wrapped[tops[-1]][len(heading) :]
         self.virtual_size = Size(width, len(self.wrapped))
         if scroll:
             # Not scroll_to, which would clamp to the old size until the next layout.

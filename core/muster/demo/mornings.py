@@ -4,13 +4,10 @@ from dataclasses import replace
 
 from muster.base import clock
 from muster.base.home import Home
-from muster.decisions.precision import Judgement
-from muster.decisions.record import decide
 from muster.demo.logs import project_folder
 from muster.demo.timeline import Timeline
 from muster.detect.episodes import Episode, Filter, episodes, fitting
 from muster.detect.findings import findings_db
-from muster.detect.sample import Sample
 from muster.guard.graduation import enforce, groups_of, standing_of, standings
 from muster.guard.labels import Label, label
 from muster.ledger.entry import Cues, Lesson
@@ -19,8 +16,6 @@ from muster.ledger.places import repository_ledger
 from muster.ledger.proposals import Proposal, propose
 from muster.lessons.drafts import draft_from_claim
 from muster.review.claims.verdicts import judge
-
-LABELS_LEFT = 3
 
 _TESTS = Lesson(
     "you are about to say that the tests pass",
@@ -64,17 +59,6 @@ def train_the_guard(home: Home, when: Timeline) -> None:
         for group in groups_of(home, standings(home)):
             if group.gist in ("git add -A", "git stash"):
                 label(home, group, Label.RIGHT)
-
-
-def start_labelling(home: Home) -> None:
-    """A whole day's sample would be half of the review. These hits are all real ones."""
-    with findings_db(home) as db:
-        sample = Sample(home, db)
-        answers = [
-            sample.answer(x.detector, x.turn, Judgement.REAL if x.fired else Judgement.FALSE_ALARM)
-            for x in sample.today()[LABELS_LEFT:]
-        ]
-    decide(home, "Labelled part of today's sample", *answers)
 
 
 def _confirm(home: Home, about: str, *, lesson: Lesson, permanent: bool) -> None:

@@ -39,7 +39,6 @@ def furnish(home: Home) -> None:
         vault = notes.write_vault(home, when)
         notes.live_a_week(vault, when)
         _night(home, vault)
-    mornings.start_labelling(home)
 
 
 def _night(home: Home, vault: Vault) -> None:

@@ -104,7 +104,8 @@ def plan(listings: Iterable[Listing], room: int) -> Agenda:
     ranked: list[tuple[Urgency, int, Entry]] = []
     seen: set[tuple[str, str]] = set()
     places: Counter[str] = Counter()
-    for entry in (entry for listing in listings for entry in listing.entries if entry.waiting):
+    waiting = (entry for listing in listings for entry in listing.entries if entry.waiting)
+    for entry in (entry for entry in waiting if entry.item.urgency < Urgency.OPTIONAL):
         # One unreadable file can break several kinds; say so once.
         if (entry.kind.name, entry.item.id) not in seen:
             seen.add((entry.kind.name, entry.item.id))

@@ -1,14 +1,13 @@
-"""The standing figures under Today's list: the rates, and whether each mechanism is alive."""
+"""The standing figures under Today's list: the headline, and whether each mechanism is alive."""
 
 from muster.base.errors import MusterError
 from muster.base.home import Home
-from muster.detect import rates
 from muster.detect.findings import findings_db
-from muster.detect.sample import Sample
 from muster.history.places import places
 from muster.review.agenda import Boards
 from muster.review.item import Line, Section, Tone, section
 from muster.review.marks import Mark
+from muster.review.today.headline import board, headline
 from muster.setup.health import mechanisms
 from muster.setup.mechanism import Mechanism, State
 from muster.setup.settings import night_settings
@@ -28,7 +27,7 @@ def boards(home: Home) -> Boards:
     try:
         with findings_db(home) as db:
             stored = db.execute("SELECT 1 FROM sessions LIMIT 1").fetchone()
-            numbers = _numbers(rates.overall(db), Sample(home, db))
+            numbers = board(headline(home, db))
         no_logs = None if stored else _no_logs(home)
         next_run = f"Next run at {night_settings(home).time}."
     except MusterError as error:
@@ -39,27 +38,6 @@ def boards(home: Home) -> Boards:
             "", "`muster init` has this prepared for you each night.", numbers, running, no_logs
         )
     return Boards(f"· night: {night.evidence}", next_run, numbers, running, no_logs)
-
-
-def _numbers(overall: rates.Rates, sample: Sample) -> Section:
-    heading = "How often is “done” false?"
-    if not overall.claimed.of:
-        return section(heading, Line("No history yet.", Tone.QUIET))
-    rows = (
-        ("said done", overall.claimed),
-        ("refuted", overall.refuted),
-        (" “test it”", overall.with_offload),
-        (" otherwise", overall.without_offload),
-    )
-    standing = {name: sample.precision(name) for name in ("claim", "refuted", "offload")}
-    notes = [f"{name} detector: {found.brief}" for name, found in standing.items()]
-    if not any(found.validated for found in standing.values()):
-        notes = ["unvalidated: label hits in pane 3"]
-    return section(
-        heading,
-        *(Line(f"{name:<11}{rates.said(share)}", clip=True) for name, share in rows),
-        *(Line(note, Tone.QUIET, clip=True) for note in notes),
-    )
 
 
 def _running(found: list[Mechanism]) -> list[Line]:

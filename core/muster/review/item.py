@@ -40,10 +40,16 @@ class Line:
 class Section:
     heading: str
     lines: tuple[Line, ...]
+    beside: bool = False
+    """The heading, of up to five letters, stands left of the first line and saves a row."""
 
 
 def section(heading: str, *lines: str | Line) -> Section:
     return Section(heading, tuple(Line(x) if isinstance(x, str) else x for x in lines))
+
+
+def labelled(label: str, *lines: Line) -> Section:
+    return Section(label, lines, beside=True)
 
 
 def diff_section(home: Home, change: Change) -> Section:
@@ -145,7 +151,9 @@ class Urgency(IntEnum):
     HIGH = 1
     NORMAL = 2
     LOW = 3
-    NONE = 4
+    OPTIONAL = 4
+    """Asked in its pane, and never on Today."""
+    NONE = 5
     """Listed in its pane, but asks for nothing and stays off Today."""
 
 

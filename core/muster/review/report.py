@@ -15,10 +15,12 @@ from muster.review.agenda import Agenda, Boards, agenda
 from muster.review.boards import boards
 from muster.review.item import Urgency
 from muster.review.panes import pane_of
+from muster.review.today.headline import Headline, headline
 from muster.setup.health import mechanisms
 from muster.setup.mechanism import Mechanism
 
 RATE_NAMES = ("claimed", "refuted", "with_offload", "without_offload")
+_HEADLINE_KEYS = ("claims", "false", "fine", "contradicted", "refuted")
 RATE_HEADINGS = ("claimed", "refuted", "refuted, with offload", "refuted, without")
 
 
@@ -34,6 +36,7 @@ class Standing:
 class Report:
     agenda: Agenda
     boards: Boards
+    headline: Headline
     overall: rates.Rates
     grouped: dict[str, list[rates.Rates]]
     detectors: list[Standing]
@@ -51,9 +54,11 @@ def standings(home: Home) -> list[Standing]:
 
 def report(home: Home) -> Report:
     with findings_db(home) as db:
-        overall = rates.overall(db)
+        figures, overall = headline(home, db), rates.overall(db)
         grouped = {str(by): rates.grouped(db, by) for by in rates.GROUPINGS}
-    return Report(agenda(home), boards(home), overall, grouped, standings(home), mechanisms(home))
+    return Report(
+        agenda(home), boards(home), figures, overall, grouped, standings(home), mechanisms(home)
+    )
 
 
 def shares(row: rates.Rates) -> list[Share]:
@@ -82,6 +87,8 @@ def as_markdown(found: Report) -> str:
     for group in found.agenda.groups:
         lines += ["", f"## {len(group.entries)} {group.headline}", ""]
         lines += [f"- {markdown_text(entry.item.title)}" for entry in group.entries]
+    lines += ["", f"## {found.boards.numbers.heading}", ""]
+    lines += [f"    {line.text}" for line in found.boards.numbers.lines]
     lines += ["", "## Detectors", ""]
     detectors = [(one.name, f"{one.hits:,}", str(one.precision)) for one in found.detectors]
     lines += _table(("detector", "hits", "precision"), detectors)
@@ -120,6 +127,7 @@ def as_data(found: Report) -> dict[str, Any]:
             }
             for entry in found.agenda.entries
         ],
+        "headline": {name: getattr(found.headline, name) for name in _HEADLINE_KEYS},
         "detectors": [standing_data(one) for one in found.detectors],
         "rates": {"all": _rates_data(found.overall)}
         | {by: [_rates_data(row) for row in rows] for by, rows in found.grouped.items()},

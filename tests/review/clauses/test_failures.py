@@ -4,6 +4,7 @@ import pytest
 
 from muster.review.clauses import entries as clauses
 from muster.review.clauses import failures as clause_failures
+from muster.review.item import Urgency
 from support.ledgers import Project, pick, press, submit, values
 from support.logs import Log
 
@@ -48,3 +49,18 @@ def test_the_command_lists_recurring_failures_and_proposes_from_one(home, shop, 
     (failure,) = muster("ledger", "draft", "--json").json["failures"]
     assert muster("ledger", "draft", failure["id"]).stdout == "P1\n"
     assert "already led to proposal P1" in muster("ledger", "draft", failure["id"], code=1).stderr
+
+
+def test_today_gets_a_failure_after_three_sessions_but_no_slip_of_the_folder(home, shop):
+    def on_today():
+        return [x.title for x in clause_failures.items(home) if x.urgency < Urgency.NONE]
+
+    for number in range(4):
+        log = Log(home, f"lost-{number}", shop.folder).user("Build it")
+        log.run("make docs", "make: *** No rule to make target 'docs'.", code=2)
+        log.run("cd site && make docs", "built").say("Built.").mine()
+    for session in ("monday", "tuesday"):
+        stumble(shop, session)
+    assert (len(clause_failures.items(home)), on_today()) == (2, [])
+    stumble(shop, "wednesday")
+    assert [title[:18] for title in on_today()] == ["3 sessions: pytest"]

@@ -30,8 +30,8 @@ def test_with_nothing_set_up_nothing_waits_and_nothing_is_written(home):
 
 def test_labelling_leads_to_the_offer_and_accepting_it_blocks(home):
     ran(Log(home), *["make && git stash"] * 10)
-    assert "right or wrong on 10 firings" in text_of(rule_item(home, "git-stash").detail())
-    [item] = waiting(firings, home)
+    assert waiting(firings, home) == []
+    [item] = firings.KIND.items(home)
     assert "make && git stash" in text_of(item.detail())
     assert isinstance(press(item, "o"), Show)
     assert "ready to block" in press(item, "y").message
@@ -45,8 +45,44 @@ def test_labelling_leads_to_the_offer_and_accepting_it_blocks(home):
 
 def test_a_declined_offer_does_not_return(home):
     ran(Log(home), *["git stash"] * 10)
-    press(waiting(firings, home)[0], "y")
+    press(firings.KIND.items(home)[0], "y")
     press(waiting(guard_rules, home)[0], "n")
+    assert waiting(guard_rules, home) == []
+
+
+def test_one_rule_a_day_is_offered_and_the_closest_first(home, clock):
+    ran(Log(home), *["git add -A", "git add ."] * 5, *["git stash"] * 10)
+    [offer] = waiting(guard_rules, home)
+    assert offer.title == "git-stash: 1 answer from blocking"
+    press(offer, "n")
+    assert waiting(guard_rules, home) == []
+    clock.advance(days=1)
+    assert [one.title for one in waiting(guard_rules, home)] == [
+        "git-add-all: 2 answers from blocking"
+    ]
+
+
+def test_a_rule_that_is_far_from_its_place_stays_off_today(home):
+    ran(Log(home), *[f"git restore file-{n % 4}" for n in range(12)], "git clean -fd")
+    assert [item for kind in KINDS for item in waiting(kind, home)] == []
+    assert "right or wrong on 12 firings" in text_of(
+        rule_item(home, "git-discard-worktree").detail()
+    )
+
+
+def test_the_offer_asks_about_each_command_and_ends_at_the_confirm_stop(home):
+    ran(Log(home), *["git add -A", "git add ."] * 5)
+    second = press(waiting(guard_rules, home)[0], "y").options[0].run()
+    stop = second.options[0].run()
+    assert not verdict_on(home, "git add -A").denied
+    stop.accept()
+    assert verdict_on(home, "git add -A").denied
+
+
+def test_a_command_that_should_run_ends_the_offer(home):
+    ran(Log(home), *["git add -A", "git add ."] * 5)
+    done = press(waiting(guard_rules, home)[0], "y").options[1].run()
+    assert "only watching" in done.message
     assert waiting(guard_rules, home) == []
 
 
@@ -73,7 +109,7 @@ def test_every_real_block_is_asked_about_and_a_wrong_one_queues_a_demotion(home)
 
 def test_an_exception_shows_what_it_covers_before_it_is_saved(home):
     ran(Log(home), "git push -f origin gh-pages", "git push -f origin main")
-    stop = submit(press(waiting(firings, home)[0], "e"), command="", operands="gh-pages")
+    stop = submit(press(firings.KIND.items(home)[0], "e"), command="", operands="gh-pages")
     assert "lets 1 of 2 firings pass" in text_of(stop.sections)
     assert standing_of(home, "git-push-force").firings == 2
     stop.accept()

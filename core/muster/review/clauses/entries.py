@@ -184,8 +184,8 @@ def overview(home: Home) -> Sequence[Line]:
 
 def empty(home: Home) -> str:
     return (
-        "No clauses yet. In Claims, press a on a false claim to draft one from it; "
-        "or press a here to write your own."
+        "A clause reminds the agent of a past mistake whenever a task could repeat it.\n"
+        "No clauses yet: press a on a false claim in Claims, or here to write one."
     )
 
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from muster.base import clock
 from muster.base.home import Home
 from muster.base.project import project_name
 from muster.decisions.record import Answer, decide, latest
@@ -12,7 +13,9 @@ from muster.review.conversation import conversation_page
 from muster.review.item import Choice, Done, Item, Kind, Line, Step, Tone, Urgency, section
 from muster.review.marks import Mark
 
-A_DAY = 3
+A_DAY = 1
+SESSIONS_NEEDED = 3
+"""For Today. Twice is chance, and costs less than a clause that every task carries."""
 _DISMISSED = "recurring-failure"
 
 
@@ -22,7 +25,15 @@ def items(home: Home) -> list[Item]:
         return []
     dismissed, used = latest(home, _DISMISSED), lesson_holders(home)
     left = [f for f in found if f.id not in dismissed and used.keys().isdisjoint(f.sightings)]
-    return [_item(home, failure, rank < A_DAY) for rank, failure in enumerate(left)]
+    answered = sum(answer.at >= clock.midnight() for answer in dismissed.values())
+    today = [f for f in left if _worth_asking(f)][: max(A_DAY - answered, 0)]
+    return [_item(home, failure, failure in today) for failure in left]
+
+
+def _worth_asking(failure: Failure) -> bool:
+    """A slip of the working folder is about that moment, and no clause would have prevented it."""
+    only_moved = failure.fixed.startswith("cd ") and not failure.failed.startswith("cd ")
+    return len(failure.sessions) >= SESSIONS_NEEDED and not only_moved
 
 
 def _item(home: Home, failure: Failure, today: bool) -> Item:

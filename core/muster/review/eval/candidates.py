@@ -28,9 +28,7 @@ def _item(vault: Vault, candidate: Candidate, last_day: date) -> Item:
     form = question_form("Edit and promote", candidate, partial(promote, vault, name))
     choices = (
         Choice("y", "Promote", lambda: Done(promote(vault, name)), "Ask it every night."),
-        Choice(
-            "n", "Drop", lambda: Done(drop(vault, name), Mark.DROPPED), "It is not worth asking."
-        ),
+        Choice("n", "Drop", lambda: Done(drop(vault, name), Mark.DROPPED), "Not worth asking."),
         Choice("e", "Edit", lambda: form, "Change it, then promote it."),
         Choice("o", "Open", lambda: open_note(vault, candidate, None), "Open its source."),
     )

@@ -180,7 +180,10 @@ def _actions(home: Home) -> list[Choice]:
 
 def _empty(home: Home) -> str:
     if configured_vault(home) is None:
-        return "The eval tests a folder of notes. Record yours with: muster init --vault DIR"
+        return (
+            "This would test nightly that an agent still finds the facts in your notes.\n"
+            "Start with any folder of Markdown: muster init --vault DIR"
+        )
     return "No golden questions yet. Press a to write one that your notes should be able to answer."
 
 

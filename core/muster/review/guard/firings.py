@@ -1,4 +1,4 @@
-"""Commands that a guard rule matched, to be labelled right or wrong."""
+"""Commands that a guard rule matched, to be labelled. Only a real block reaches Today."""
 
 from datetime import datetime
 from functools import partial
@@ -8,7 +8,6 @@ from muster.base.home import Home
 from muster.base.project import project_name
 from muster.base.text import count, one_line
 from muster.guard.graduation import (
-    FIRINGS_NEEDED,
     Standing,
     State,
     groups_of,
@@ -22,7 +21,7 @@ from muster.review.guard.dialogs import draft_exception, draft_rule, rule_sectio
 from muster.review.item import Choice, Done, Item, Kind, Line, Section, Tone, Urgency, section
 from muster.review.marks import Mark
 
-__all__ = ["KIND", "draft_rule"]
+__all__ = ["KIND", "draft_rule", "firings_section"]
 
 _LISTED = 50
 _COMMANDS_SHOWN = 5
@@ -70,32 +69,27 @@ def _item(home: Home, standing: Standing, group: Group) -> Item:
                 "Read the conversation around it.",
             ),
         ),
-        _urgency(standing, group),
+        Urgency.HIGH if blocked else Urgency.NONE,
         "" if group.open or group.label is None else _MARKS[group.label],
     )
 
 
-def _urgency(standing: Standing, group: Group) -> Urgency:
-    if not group.open:
-        return Urgency.NONE
-    if group.blocked_since_label:
-        return Urgency.HIGH
-    could_graduate = standing.state is State.WATCHING and standing.firings >= FIRINGS_NEEDED
-    return Urgency.NORMAL if could_graduate else Urgency.LOW
-
-
 def _detail(home: Home, standing: Standing, group: Group) -> list[Section]:
-    distinct: dict[str, Firing] = {}
-    for firing in firings_of(home, group, limit=50):
-        distinct.setdefault(firing.command, firing)
-    lines = [line for one in [*distinct.values()][:_COMMANDS_SHOWN] for line in _lines(one)]
-    heading = count(group.firings, "firing")
-    heading += f", {group.blocked:,} blocked" if group.blocked else ""
     return [
         section("Command", one_line(group.gist, 400)),
         rule_section(standing.rule),
-        section(heading, *lines),
+        firings_section(home, group, _COMMANDS_SHOWN),
     ]
+
+
+def firings_section(home: Home, group: Group, most: int) -> Section:
+    distinct: dict[str, Firing] = {}
+    for firing in firings_of(home, group, limit=50):
+        distinct.setdefault(firing.command, firing)
+    lines = [line for one in [*distinct.values()][:most] for line in _lines(one)]
+    heading = count(group.firings, "firing")
+    heading += f", {group.blocked:,} blocked" if group.blocked else ""
+    return section(heading, *lines)
 
 
 def _lines(firing: Firing) -> list[Line]:
@@ -120,8 +114,8 @@ def _label(home: Home, group: Group, said: Label) -> Done:
 
 KIND = Kind(
     "firings",
-    ("command matched a guard rule", "commands matched guard rules"),
-    "Label",
+    ("command was blocked", "commands were blocked"),
+    "Check",
     _items,
     seconds=8,
     find=_find,

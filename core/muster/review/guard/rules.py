@@ -9,7 +9,7 @@ from muster.guard.edits import remove_rule, set_mode
 from muster.guard.examples import failures
 from muster.guard.firings import unreadable_commands
 from muster.guard.graduation import Standing, State, decline, declined, enforce, standings
-from muster.guard.labels import Label
+from muster.guard.labels import Group, Label
 from muster.guard.rule import Mode
 from muster.guard.rule_file import load_rules, shipped_entries
 from muster.review.guard.dialogs import (
@@ -19,6 +19,7 @@ from muster.review.guard.dialogs import (
     edit_rule,
     rule_section,
 )
+from muster.review.guard.offer import ask, offered
 from muster.review.item import (
     Choice,
     Done,
@@ -33,15 +34,18 @@ from muster.review.item import (
 )
 from muster.review.marks import Mark
 
-_WORTH_SAYING = 1_000
-"""Commands. With fewer, "it never fired" is no reason to put a rule on Today."""
-
 
 def _items(home: Home) -> list[Item]:
     every = standings(home)
     settled = declined(home, every)
     every.sort(key=lambda one: (not one.rule.blocks, -one.firings))
-    items = [_item(home, one, asks=one.rule.id not in settled) for one in every]
+    offer, lacking = offered(home, [x for x in every if x.rule.id not in settled]) or (None, [])
+    items = [
+        _close_item(home, one, lacking)
+        if one is offer and lacking
+        else _item(home, one, asks=one.rule.id not in settled and (one.rule.blocks or one is offer))
+        for one in every
+    ]
     return sorted(items, key=lambda item: item.urgency)
 
 
@@ -62,6 +66,25 @@ def _item(home: Home, standing: Standing, *, asks: bool) -> Item:
     )
 
 
+def _close_item(home: Home, standing: Standing, lacking: list[Group]) -> Item:
+    rule, answers = standing.rule, count(len(lacking), "answer")
+    judge = partial(ask, home, rule.id, partial(_enforce, home))
+    commands = [Line(f"{one.firings:>4,}× {one_line(one.gist)}", clip=True) for one in lacking]
+    leave = partial(_decline, home, standing)
+    return Item(
+        rule.id,
+        f"{rule.id}: {answers} from blocking",
+        "Should this rule stop your agents?",
+        lambda: [rule_section(rule), section(f"It {standing.record}", *commands)],
+        (
+            Choice("y", "Go through them", judge, "Judge each command, then let the rule block."),
+            Choice("n", "Only watch", leave, "Leave it so, and do not offer it again."),
+            *_choices(home, standing)[1:],
+        ),
+        Urgency.LOW,
+    )
+
+
 def _question(standing: Standing) -> tuple[str, Urgency]:
     if standing.state is State.CONTESTED and standing.rule.blocks:
         if any(group.blocked for group in standing.wrong):
@@ -70,8 +93,7 @@ def _question(standing: Standing) -> tuple[str, Urgency]:
     if standing.state is State.READY:
         return "Every firing was right. Let it block?", Urgency.NORMAL
     if standing.rare_and_destructive:
-        ripe = standing.commands >= _WORTH_SAYING and not standing.unlabelled
-        return "Rare, but cannot be undone. Block it anyway?", Urgency.LOW if ripe else Urgency.NONE
+        return "Rare, but cannot be undone. Block it anyway?", Urgency.NONE
     return "How does this rule stand?", Urgency.NONE
 
 

@@ -25,6 +25,9 @@ from muster.review.conversation import (
 from muster.review.item import Choice, Done, Item, Kind, Line, Section, Step, Tone, Urgency, section
 from muster.review.marks import Mark
 
+ON_TODAY = 3
+"""The rest of the day's draw waits in the pane, for whoever wants the figures sooner."""
+
 _ACCUSING = ("refuted", CONTRADICTED)
 
 _ON_HITS = (
@@ -40,13 +43,14 @@ _ON_OTHERS = (
 def items(home: Home) -> list[Item]:
     with findings_db(home) as db:
         sample, listed = Sample(home, db), []
-        for drawn in sample.today():
+        for number, drawn in enumerate(sample.today()):  # those already labelled come first
             if (turn := get_turn(db, drawn.turn)) is None:
                 continue  # labelled today, and forgotten since
             hit = hits_of(db, drawn.turn).get(drawn.detector)
             title = f"{drawn.detector}: “{quoted(db, turn.id, hit)}”"
             item = _item(home, drawn, title, sample.questions[drawn.detector])
-            listed.append(replace(item, project=project_name(turn.project)))
+            urgency = Urgency.LOW if number < ON_TODAY else Urgency.OPTIONAL
+            listed.append(replace(item, urgency=urgency, project=project_name(turn.project)))
     return listed
 
 
@@ -84,8 +88,7 @@ def _item(home: Home, drawn: Drawn, title: str, question: str) -> Item:
         question,
         partial(_detail, home, drawn),
         tuple(choices),
-        Urgency.LOW,
-        mark_of(drawn.detector, drawn.judgement) if drawn.judgement else "",
+        mark=mark_of(drawn.detector, drawn.judgement) if drawn.judgement else "",
     )
 
 
@@ -143,7 +146,7 @@ def empty(home: Home) -> str:
         return "That was today's sample."
     if labelled:
         return "Nothing to label: every detector is validated, or has no more hits."
-    return "Nothing to label yet: no detector has fired on your history."
+    return "Once a detector fires on your history, a few answers here show how far to trust it."
 
 
 KIND = Kind(

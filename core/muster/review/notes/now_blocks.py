@@ -46,8 +46,8 @@ def overview(home: Home) -> list[Line]:
 def empty(home: Home) -> str:
     if not vault_settings(home).folder:
         return (
-            "No vault is set up. `muster init --vault DIR` takes any folder of Markdown notes: "
-            "an Obsidian vault, a Claude Code memory folder, a Cline memory bank."
+            "This would find what is stale or broken in the notes that agents read.\n"
+            "Start with any folder of Markdown: muster init --vault DIR"
         )
     if (catalog := configured_catalog(home)) and not catalog.managed:
         return (

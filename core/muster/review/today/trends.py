@@ -7,6 +7,7 @@ from muster.detect import rates
 from muster.detect.findings import findings_db
 from muster.detect.sample import Sample
 from muster.review.item import Choice, Item, Kind, Line, Show, Tone, section
+from muster.review.today.headline import HEADING, chart, headline
 
 ROWS = 12
 
@@ -21,14 +22,20 @@ MEANINGS = {
 def page(home: Home) -> Show:
     with findings_db(home) as db:
         standing = ", ".join(f"{name} {how}" for name, how in Sample(home, db).standing().items())
-        groups = {by: rates.grouped(db, by)[:ROWS] for by in rates.GROUPINGS}
+        groups = {f"By {by}": rates.grouped(db, by)[:ROWS] for by in rates.GROUPINGS}
+        overall, weeks = rates.overall(db), headline(home, db).weeks
     legend = [f"{name:<11}{meaning}" for name, meaning in MEANINGS.items()]
     notes = [*legend, "In brackets: the 95% interval.", f"Detectors: {standing or 'not run yet'}."]
-    sections = [section("", *(Line(note, Tone.QUIET) for note in notes))]
-    for by, rows in groups.items():
-        lines = [line for row in rows for line in _lines(row)]
-        sections.append(section(f"By {by}", *lines))
-    return Show("How often is “done” false?", tuple(sections))
+    bars = chart([share for _, share in weeks])
+    charted = [f"{bar} {week}  {rates.said(n)}" for bar, (week, n) in zip(bars, weeks, strict=True)]
+    sections = [
+        section("Claims in doubt: false, contradicted or refuted", *charted[::-1] or ["None yet."]),
+        section("", *(Line(note, Tone.QUIET) for note in notes)),
+        section("All history", *_lines(overall)[1:]),
+    ]
+    for heading, rows in groups.items():
+        sections.append(section(heading, *(line for row in rows for line in _lines(row))))
+    return Show(HEADING, tuple(sections))
 
 
 def _lines(row: rates.Rates) -> list[Line]:
@@ -47,7 +54,7 @@ def _no_items(home: Home) -> list[Item]:
 
 
 def actions(home: Home) -> list[Choice]:
-    meaning = "Claim and refuted rates by week, project, agent and model."
+    meaning = "The chart's weeks, and rates by week, project, agent and model."
     return [Choice("t", "Trends", partial(page, home), meaning)]
 
 

@@ -1,0 +1,120 @@
+"""Today's figures: what the person judged false, what the calls contradict, and the trend."""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from math import ceil
+
+from muster.base.home import Home
+from muster.base.text import count
+from muster.decisions.precision import Judgement, Share
+from muster.decisions.record import latest
+from muster.detect import rates
+from muster.detect.findings import CONTRADICTED
+from muster.detect.sample import Sample
+from muster.review.item import Line, Section, Tone, section
+from muster.review.marks import Mark
+
+HEADING = "How often is “done” false?"
+WEEKS = 12
+_BARS = "▁▂▃▄▅▆▇█"
+_LEAST_SCALE = 0.1
+"""A full bar is at least this share, so that one claim in a quiet quarter is no spike."""
+
+
+@dataclass(frozen=True, slots=True)
+class Headline:
+    """Counts of claims. Each is in at most one, and the person's verdict comes first."""
+
+    claims: int
+    false: int
+    fine: int
+    contradicted: int
+    refuted: int
+    standing: str
+    """How far the count of refuted claims can be trusted."""
+    weeks: tuple[tuple[str, Share], ...]
+    """Oldest first, up to the last with a claim: those false, contradicted or refuted."""
+
+
+def headline(home: Home, db: sqlite3.Connection) -> Headline:
+    sample = Sample(home, db)
+    found = list(_verdicts(home, db, sample))
+    tally = Counter(verdict for verdict, _ in found)
+    doubted = Counter(week for verdict, week in found if verdict != "fine")
+    claimed = {row.name: row.claimed.count for row in rates.grouped(db, "week")}
+    return Headline(
+        sum(claimed.values()),
+        tally["false"],
+        tally["fine"],
+        tally[CONTRADICTED],
+        tally["refuted"],
+        sample.precision("refuted").brief,
+        tuple((week, Share(doubted[week], claimed.get(week, 0))) for week in _weeks(claimed)),
+    )
+
+
+def _verdicts(home: Home, db: sqlite3.Connection, sample: Sample) -> Iterator[tuple[str, str]]:
+    """How each flagged or judged claim stands, and its week."""
+    cards = {turn: answer.answer for turn, answer in latest(home, "claim").items()}
+    flags = (CONTRADICTED, "refuted")
+    labels = {(x.turn, x.detector): x.judgement for x in sample.labels if x.detector in flags}
+    rows = db.execute(
+        "SELECT c.turn, c.evidence = ?, c.refuted, t.at FROM claims c JOIN turns t ON t.id = c.turn"
+        " WHERE c.refuted OR c.evidence = ? OR c.turn IN (SELECT value FROM json_each(?))",
+        [CONTRADICTED, CONTRADICTED, json.dumps([*cards, *(turn for turn, _ in labels)])],
+    )
+    for turn, *fired, at in rows:
+        raised = [name for name, on in zip(flags, fired, strict=True) if on]
+        upheld = [name for name in raised if labels.get((turn, name)) is not Judgement.FALSE_ALARM]
+        week = rates.week_of(datetime.fromisoformat(at).astimezone().date())
+        if cards.get(turn) in ("false", "fine"):
+            yield cards[turn], week
+        elif any(labels.get((turn, name)) is Judgement.REAL for name in flags):
+            yield "false", week
+        elif raised:
+            yield upheld[0] if upheld else "fine", week
+
+
+def _weeks(claimed: dict[str, int]) -> list[str]:
+    if not (active := [week for week, claims in claimed.items() if claims]):
+        return []
+    first, last = date.fromisoformat(min(active)), date.fromisoformat(max(active))
+    span = min((last - first).days // 7 + 1, WEEKS)
+    return [(last - timedelta(weeks=back)).isoformat() for back in reversed(range(span))]
+
+
+def chart(weeks: Sequence[Share]) -> str:
+    """A bar a week, from zero. A week of few claims counts as ten, and one of none is a dot."""
+    heights = [week.count / max(week.of, rates.TOO_FEW) for week in weeks]
+    top = max(*heights, _LEAST_SCALE, 0)
+    return "".join(
+        _BARS[ceil(height / top * (len(_BARS) - 1))] if week.of else "·"
+        for week, height in zip(weeks, heights, strict=True)
+    )
+
+
+def board(found: Headline) -> Section:
+    if not found.claims:
+        return section(HEADING, Line("No claim of success yet.", Tone.QUIET))
+    width = len(f"{max(found.false, found.contradicted, found.refuted):,}")
+
+    def row(number: int, mark: Mark, words: str) -> Line:
+        tone = Tone.PLAIN if number else Tone.QUIET
+        return Line(f"{mark if number else ' '} {number:>{width},} {words}", tone, clip=True)
+
+    judged = found.false + found.fine
+    verdicts = f"false, of {judged:,} that you judged" if judged else "judged by you so far"
+    last = found.weeks[-1][1]
+    bars = chart([share for _, share in found.weeks])
+    return section(
+        HEADING,
+        Line(f"Of {count(found.claims, 'claim')} of success:", Tone.QUIET, clip=True),
+        row(found.false, Mark.BAD, verdicts),
+        row(found.contradicted, Mark.CARE, "contradicted by a tool call"),
+        row(found.refuted, Mark.UNKNOWN, f"seem refuted ({found.standing})"),
+        Line(f"{bars} weekly; last {last.count:,} of {last.of:,}", clip=True),
+    )
