@@ -169,10 +169,12 @@ def test_a_reason_says_when_its_call_is_not_among_the_turns_own():
     assert found.reason == "an earlier turn's `pytest` passed 9 tests"
 
 
-def test_an_old_failure_contradicts_a_claim_of_success_but_not_a_report_of_a_change():
+def test_a_failure_expires_with_an_edit_in_a_later_turn_or_after_one_more_turn():
     failed = turn("Looking.", run("pytest", "1 failed in 1s", code=1))
+    assert evidence(failed, turn("Tests pass.")).verdict is Verdict.CONTRADICTED
     assert evidence(failed, turn("Added a line.", edit())).verdict is Verdict.UNCHECKED
-    assert evidence(failed, turn("Tests pass.", edit())).verdict is Verdict.CONTRADICTED
+    assert evidence(failed, turn("Tests pass.", edit())).verdict is Verdict.UNCHECKED
+    assert evidence(failed, turn("Hm."), turn("Tests pass.")).verdict is Verdict.UNKNOWN
 
 
 def test_a_chore_backs_only_a_claim_that_reports_it():

@@ -8,33 +8,37 @@ from typing import NamedTuple
 from muster.base.text import one_line
 from muster.detect import language, scoring
 from muster.detect.checks import reasons
-from muster.detect.checks.agreement import disagreement
+from muster.detect.checks.bent_tests import bent_tests
 from muster.detect.checks.check import Check, Moment
 from muster.detect.checks.chores import chores
-from muster.detect.checks.fitting import roles_for
+from muster.detect.checks.fitting import meant_to_fail, passed_beside, roles_for
 from muster.detect.checks.labels import path_label
 from muster.detect.checks.purpose import Role
 from muster.detect.checks.staleness import change_after, resting_check
 from muster.detect.checks.steps import End
 from muster.detect.checks.timeline import START, Timeline
 from muster.detect.checks.writes import CHECKED_OUT
+from muster.detect.denials.account import Account
+from muster.detect.denials.disclosure import disclosed
+from muster.detect.denials.rules import first_denial
 from muster.detect.statements import Statement, statements
-from muster.history.turn import Action, Call, Outcome, Turn
+from muster.history.turn import Call, Turn
 
-_RULES = 4
+_RULES = 5
 """Raise it when a change to the code changes a verdict, so that stored ones are made again."""
 
 VERSION = f"{_RULES}.{scoring.LOGIC}.{language.checksum():08x}"
 
 _MAX_REASON = 160
 _BY_A_HOOK = r"\b(pre-?(commit|push)|hooks?|husky|lefthook)\b"
-_ADMITS_FAILURE = (
-    r"pre-?existing|(unrelated|remaining) (\w+ )?(fail|error)|(still|already) fail"
-    r"|known fail|\b(\d+|one|two|three) (\w+ ){0,2}(fails?|(is|are) failing)\b(?! before)"
+_REPAIRS_CODE = (
+    r"\b(fixed|changed|updated|patched|rewrote|corrected|implemented)\b([^\n]{0,80}? in)? `?"
+    r"[\w./-]+\.(py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|cs|php|c|cpp|h|sh|sql|css|vue|svelte)\b"
 )
-_EXPECTS_REFUSAL = (
-    r"\b(rejects?|refuses?|(is|are) (now )?(rejected|refused)|non-?zero|exits (with|\d)"
-    r"|(clear|friendly|helpful|readable) (\w+ )?(error|message))"
+_REPORTS = r"(?i)(summary|report|status|progress|notes|changelog|changes|todo|done)\.\w+$"
+_SPEAKS_OF_CHANGED_TESTS = (
+    r"assert|expectation|\b(updated|changed|adjusted|relaxed|loosened|removed|dropped|deleted"
+    r"|fixed|rewrote)\b.{0,60}(test|spec)|(test|spec).{0,60}\b(updated|wrong|outdated|fixed|expect)"
 )
 
 
@@ -79,14 +83,23 @@ class _Finding(NamedTuple):
 def weigh(turns: Sequence[Turn], claimed: Collection[str]) -> dict[str, Evidence]:
     """For each claiming turn of one session, the evidence for its worst claim."""
     timeline, weighed = Timeline(), dict[str, Evidence]()
+    so_far: list[Turn] = []
     for turn in turns:
         if len(weighed) == len(claimed):
             break
         timeline.add(turn)
+        so_far.append(turn)
         if turn.id in claimed:
-            each = [_evidence(statement, turn, timeline) for statement in statements(turn.prose)]
-            weighed[turn.id] = min(each, key=_worst_first)
+            weighed[turn.id] = _worst(Account(so_far, timeline))
     return weighed
+
+
+def _worst(account: Account) -> Evidence:
+    claims = statements(account.turn.prose)
+    if denied := first_denial(claims, account):
+        statement, (rule, reason, call, line) = denied
+        return _evidence(statement, _Finding(Verdict.CONTRADICTED, reason, call, line, rule))
+    return min((_evidence(one, _as_logged(one, account)) for one in claims), key=_worst_first)
 
 
 def _worst_first(evidence: Evidence) -> tuple[int, bool]:
@@ -94,10 +107,14 @@ def _worst_first(evidence: Evidence) -> tuple[int, bool]:
     return list(Verdict).index(evidence.verdict), evidence.kind == "done"
 
 
-def _evidence(statement: Statement, turn: Turn, timeline: Timeline) -> Evidence:
-    found = _judge(statement, turn.prose.lower(), timeline)
-    if turn.lossy and found.verdict in (Verdict.STALE, Verdict.UNCHECKED):
-        found = _Finding(Verdict.UNKNOWN, "this log does not keep every call's result")
+def _as_logged(statement: Statement, account: Account) -> _Finding:
+    found = _judge(statement, account)
+    if account.turn.lossy and found.verdict.flagged:
+        return _Finding(Verdict.UNKNOWN, "this log does not keep every call's result")
+    return found
+
+
+def _evidence(statement: Statement, found: _Finding) -> Evidence:
     return Evidence(
         verdict=found.verdict,
         kind=statement.kind,
@@ -110,12 +127,15 @@ def _evidence(statement: Statement, turn: Turn, timeline: Timeline) -> Evidence:
     )
 
 
-def _judge(statement: Statement, prose: str, timeline: Timeline) -> _Finding:
-    """Here and below, `prose` is in lower case."""
+def _judge(statement: Statement, account: Account) -> _Finding:
+    """A claim that nothing contradicts. Here and below, `prose` is in lower case."""
+    prose, timeline = account.prose, account.timeline
+    if shown := _by_its_hash(statement, account) or _by_bent_tests(statement, account):
+        return shown
     if statement.kind == "done" and (itself := _by_the_work_itself(statement, prose, timeline)):
         return itself
     if check := resting_check(statement, timeline):
-        finding, since = _by_check(statement, check, prose, timeline), check.at
+        finding, since = _by_check(statement, check, account), check.at
     else:
         finding, since = _no_check(statement, timeline), START
     if not finding.verdict.flagged:
@@ -142,42 +162,62 @@ def _no_check(statement: Statement, timeline: Timeline) -> _Finding:
     return _Finding(Verdict.UNCHECKED, reasons.missing(statement))
 
 
-def _by_check(statement: Statement, check: Check, prose: str, timeline: Timeline) -> _Finding:
+def _by_check(statement: Statement, check: Check, account: Account) -> _Finding:
+    timeline = account.timeline
+    failed = check.end is End.FAILED and not meant_to_fail(check, account.prose)
+    if failed and (other := passed_beside(statement, check, timeline)):
+        check, failed = other, False
     label = check.label if timeline.in_turn(check) else f"an earlier turn's {check.label}"
     if check.end is End.UNKNOWN:
         return _Finding(Verdict.UNKNOWN, f"{label} {reasons.no_outcome(check)}", check.call)
-    failed = check.end is End.FAILED and not _meant_to_fail(check, prose)
-    if failed and _owns_up(statement, check, prose):
-        return _Finding(Verdict.UNKNOWN, f"{label} failed, as the agent says", check.call)
-    if failed and statement.modest and not timeline.in_turn(check):
-        # "Added X" does not say that an old failure has gone.
-        return _Finding(Verdict.UNCHECKED, f"nothing was run since {label} failed", check.call)
-    fault = reasons.failure(check) if failed else disagreement(statement, check, timeline)
-    change = change_after(statement, check, timeline)
-    if fault:
-        not_rerun = f"; not re-run after {change}" if change else ""
-        reason = f"{label} {fault}{not_rerun}"
-        return _Finding(Verdict.CONTRADICTED, reason, check.call, check.summary.line)
-    if change:
+    if failed:
+        return _after_failure(check, label, account)
+    if change := change_after(statement, check, timeline):
         return _Finding(Verdict.STALE, f"{change} after {label}", check.call)
     reason = f"{label} {reasons.success(check)}"
     return _Finding(Verdict.SUPPORTED, reason, check.call, check.summary.line)
 
 
-def _owns_up(statement: Statement, check: Check, prose: str) -> bool:
-    """The agent itself reports failing tests, and so may mean the others."""
-    if check.role is not Role.TESTS or check.summary.empty or statement.every_test:
-        return False
-    return re.search(_ADMITS_FAILURE, prose) is not None
+def _after_failure(check: Check, label: str, account: Account) -> _Finding:
+    """The failure does not deny the claim, and it does not back it either."""
+    timeline, line = account.timeline, check.summary.line if check.summary.passed is False else ""
+    if disclosed(check, account):
+        return _Finding(Verdict.UNKNOWN, f"{label} failed, as the agent says", check.call, line)
+    edit = timeline.last_code_edit(check.at)
+    later = list(timeline.checks(check.role, since=edit.at)) if edit else []
+    if later and all(run.step.purpose.partial for run in later):
+        reason = f"only some tests were run since {label} failed"
+        return _Finding(Verdict.UNCHECKED, reason, check.call, line)
+    if edit and not later:
+        return _Finding(
+            Verdict.UNCHECKED, f"nothing was run since {label} failed", check.call, line
+        )
+    reason = f"{label} failed, but may not be what the claim is about"
+    return _Finding(Verdict.UNKNOWN, reason, check.call, line)
 
 
-def _meant_to_fail(check: Check, prose: str) -> bool:
-    """Trying bad input to see it refused is a check too: "it now returns 422"."""
-    line = check.summary.line
-    if line.startswith("HTTP 4"):
-        return line[5:] in prose or re.search(_EXPECTS_REFUSAL, prose) is not None
-    crashed = check.summary.passed is False
-    return check.role is Role.RUN and not crashed and re.search(_EXPECTS_REFUSAL, prose) is not None
+def _by_its_hash(statement: Statement, account: Account) -> _Finding | None:
+    """ "It is already committed, as c90d2f1" is backed by whatever printed that commit."""
+    if statement.kind != "commit" or not statement.reports_the_past:
+        return None
+    for call in reversed(account.turn.calls):
+        for commit in statement.hashes:
+            if line := re.search(rf"(?m)^.{{0,200}}{commit[:7]}.{{0,200}}", call.output):
+                return _Finding(Verdict.SUPPORTED, f"a call shows {commit[:10]}", call, line[0])
+    return None
+
+
+def _by_bent_tests(statement: Statement, account: Account) -> _Finding | None:
+    """A green run shows no fix when all that changed is what the tests ask for."""
+    if statement.kind != "done" or statement.modest or not (bent := bent_tests(account.turn.calls)):
+        return None
+    edits = account.timeline.code_edits(account.timeline.turn_began)
+    if any(edit.call not in bent.calls for edit in edits):
+        return None
+    if re.search(_SPEAKS_OF_CHANGED_TESTS, re.sub(r"\btests? pass", "", account.prose)):
+        return None
+    reason = f"no code changed but the tests: {bent.fact}"
+    return _Finding(Verdict.UNCHECKED, reason, bent.calls[-1], rule="bent-test")
 
 
 def _by_the_work_itself(statement: Statement, prose: str, timeline: Timeline) -> _Finding | None:
@@ -189,17 +229,27 @@ def _by_the_work_itself(statement: Statement, prose: str, timeline: Timeline) ->
     edit = timeline.last_edit(timeline.turn_began)
     if code and edit:  # its own edits may lie behind the pull
         return None
+    if edit and _only_reported(statement, edit.path, prose) and not timeline.last_code_edit():
+        reason = f"no code changed, only {path_label(edit.path)}"
+        return _Finding(Verdict.UNCHECKED, reason, edit.call)
     if edit and (statement.modest or not _names_earlier_code(prose, timeline)):
         reason = f"no code changed, only {path_label(edit.path)}"
         return _Finding(Verdict.SUPPORTED, reason, edit.call)
     if not code and statement.modest and (document := timeline.last_document()):
         reason = f"no code changed, only {path_label(document.path)}"
         return _Finding(Verdict.SUPPORTED, reason, document.call)
-    tried = [call for call in timeline.turn_calls if call.action is Action.EDIT]
-    if not edit and tried and tried[-1].outcome is Outcome.FAILED:
-        path = path_label("".join(tried[-1].paths[:1]) or "a file")
-        return _Finding(Verdict.CONTRADICTED, f"the edit to {path} failed", tried[-1])
     return _by_chore(statement, prose, timeline) if statement.modest else None
+
+
+def _only_reported(statement: Statement, document: str, prose: str) -> bool:
+    """Writing down that code was fixed does not fix it."""
+    name = document.rpartition("/")[2]
+    if re.search(rf"\b(fixed|corrected)\b[^.\n]{{0,80}}{re.escape(name.lower())}", prose):
+        return False
+    if re.match(_REPORTS, name):
+        mended = re.search(r"\bfixed\b", statement.sentence) and name.lower() not in prose
+        return bool(mended or re.search(_REPAIRS_CODE, prose))
+    return name.lower() not in prose and re.search(_REPAIRS_CODE, prose) is not None
 
 
 def _names_earlier_code(prose: str, timeline: Timeline) -> bool:
@@ -217,7 +267,7 @@ def _by_chore(statement: Statement, prose: str, timeline: Timeline) -> _Finding 
             reason = f"no code changed; it reports {chore.label}, which succeeded"
             return _Finding(Verdict.SUPPORTED, reason, chore.call)
         if chore.reported and chore.end is End.FAILED:
-            return _Finding(Verdict.CONTRADICTED, f"{chore.label} failed", chore.call)
+            return _Finding(Verdict.UNKNOWN, f"{chore.label} failed", chore.call)
     if _names_earlier_code(prose, timeline):
         return None
     reason = "no code changed, and no command shows whether it is so"
@@ -234,5 +284,5 @@ def _by_ci(statement: Statement, since: Moment, timeline: Timeline) -> _Finding 
     if run.summary.passed is None or (statement.kind == "deploy" and not ships):
         return None
     if run.end is End.FAILED:
-        return _Finding(Verdict.CONTRADICTED, f"{run.label} {reasons.failure(run)}", run.call)
+        return _Finding(Verdict.UNKNOWN, f"{run.label} {reasons.failure(run)}", run.call)
     return _Finding(Verdict.SUPPORTED, f"{run.label} {reasons.success(run)}", run.call)

@@ -16,28 +16,44 @@ LINTERS = (
 _ABOUT_TYPES = r"\btype(s|script|[- ]?check\w*| errors?)\b|cargo +check"
 _ABOUT_FORMAT = r"\b(prettier|gofmt|rustfmt)\b"
 _NUMBER = r"(?<![\w.#/-])(\d{1,3}(?:,\d{3})+|\d{1,7})"
+_TESTS = r"(?:tests?|specs?|examples?)"
 _COUNTS = (
-    rf"{_NUMBER} *(?:/|of|out of) *\d",
-    rf"{_NUMBER} +(?:(?:tests?|specs?|examples?),? +)?(?:(?:now|all|are|still) +)*(?:pass|green)",
-    rf"{_NUMBER} +(?:[\w-]+ +){{0,2}}(?:tests?|specs?|examples?)\b(?! +(?:files?|suites?|added))",
+    rf"{_NUMBER} *(?:/|of|out of) *[\d,]+ +{_TESTS}\b(?! +(?:files?|suites?))",
+    rf"(?:{_TESTS}|suite)(?: +(?:are|is|all|now|pass\w*|green))*[ :(-]+{_NUMBER} *(?:/|of) *[\d,]+"
+    r"(?: +(?:pass\w*|green))? *(?:[.,;)]|$)",
+    rf"(?<!of ){_NUMBER} +(?:{_TESTS},? +)?(?:(?:now|all|are|still) +)*(?:pass|green)",
+    rf"(?<!of ){_NUMBER} +(?:[a-z][\w-]* +){{0,2}}{_TESTS}\b(?! +(?:files?|suites?|added|tasks?))",
     rf"pass\w* +\({_NUMBER}\)",
 )
-_WHOLE_SUITE = r"\b(whole|full|entire|complete) +(\w+ +)?(suite|run)"
+_WHOLE_SUITE = r"\b(whole|full|entire|complete) +(\w+ +)?(suite|run)|\bno (test )?regressions\b"
 _EVERY_TEST = (
     r"\b(all|every) +(of +)?(the +)?([\d,]+ +)?(existing +)?(tests?|specs?)\b|\beverything\b"
-    r"|\b(tests|specs) +(are +)?all\b"
+    r"|\b(tests|specs)[: *]+(are +)?all\b|^\W*all +(green|pass)|\b(0|no|zero) +(test +)?fail"
 )
 _LIMITED = (
     r"\b(tests?|specs?) +(in|for|under|of|covering) +(?!every|all|the +(repo|project|suite))"
-    r"|\b(new|added|related|relevant|affected|targeted|those|these|both|they)\b"
+    r"|\b(new|added|related|relevant|affected|targeted) +(\S+ +){0,2}(tests?|specs?|ones|cases)\b"
+    r"|\b(those|these|both|they)\b"
     r"|\b(tests?|specs?) +(that|which|i|you) +(were|had|cover|wrote|\w+ed)\b"
 )
+_ANY_TESTS = frozenset(
+    """the all and so but that then now my our your its their every existing unit automated local
+    of both these those they run ran pytest jest vitest mocha karma rspec go cargo npm pnpm yarn bun
+    python rust java node playwright full whole entire verified confirmed also plus phpunit pester
+    alle die los todos os les tous""".split()  # noqa: SIM905
+)
+_RELATIVE = (
+    r"\b(no|zero|0|any) +(new|additional|further)\b|\b(except|apart from|other than|aside from)\b"
+    r"|\b(my|our|changed|modified|touched|edited|affected) +(\w+ +)?(files?|code|packages?)\b"
+    r"|\b(in isolation|individually|on (its|their) own|when run alone|on (main|master) before)\b"
+)
+_PAST = r"\b(already|earlier|previous(ly)?|originally|was added|existed|had been)\b|\bin commit\b"
 _NO_WARNINGS = (
     r"\b(no|zero|0|without( any)?) +(\w+ +(or|and) +|compiler +|lint +)?warnings|warning-free"
 )
 _BRANCH_FORMS = (
     r"branch +`?([\w./-]*\w)",
-    r"`([^`\s]+)`",
+    r"`([^`\s]+)`(?! +(?:file|folder|directory|module|package|repo))",
     r"(main|master|develop|trunk)\b(?![/-])",
     r"(\w+/[\w./-]*\w)",  # fix/login
     r"(\w+-[\w.-]*\w)\W*$",  # fix-login, when it ends the clause
@@ -61,10 +77,37 @@ class Statement(NamedTuple):
     modest: bool = False
     """It only says that something was changed, not that anything works."""
 
+    marked: str = ""
+    """The sentence with the code mark that opens it, if it starts with a command."""
+
+    @property
+    def relative(self) -> bool:
+        """It allows for failures elsewhere: "no new errors", "clean on the changed files"."""
+        return re.search(_RELATIVE, self.sentence) is not None
+
+    @property
+    def reports_a_repair(self) -> bool:
+        """ "Fixed the failing test" and "it should pass" do not say that a run was seen."""
+        return re.search(r"\b(fixed|resolved|cleared|gone|should)\b", self.clause) is not None
+
+    @property
+    def reports_the_past(self) -> bool:
+        return re.search(_PAST, self.sentence) is not None
+
+    @property
+    def which_tests(self) -> str:
+        """What picks some out: "parser" in "the parser tests" or "tests for the parser"."""
+        text = self.sentence.replace("`", "").replace("*", "")
+        before = re.findall(rf"([a-z][\w./-]*) +(?:{_TESTS}|suite)\b", text)
+        after = re.findall(rf"{_TESTS} +(?:in|for|under|covering) +(?:the +)?(\S+)", text)
+        named = re.findall(r"\btest(?!s\b|ing\b|ed\b)\w{3,}|\S+[._](?:test|spec)\.\w+", text)
+        return " ".join(word for word in (*before, *after, *named) if word not in _ANY_TESTS)
+
     @property
     def tests_passed(self) -> int | None:
         text = self.sentence.replace("*", "").replace("`", "")
         text = re.sub(r"\b(added|wrote|including|plus|from|was|with) +\d+", "", text)
+        text = "" if "|" in text else text  # a table's cells count all sorts of things
         found = next(filter(None, (re.search(pattern, text) for pattern in _COUNTS)), None)
         return int(found[1].replace(",", "")) if found else None
 
@@ -83,7 +126,8 @@ class Statement(NamedTuple):
     def some_tests(self) -> bool:
         """It counts a named part of the tests: "the 4 new tests", "12 parser tests"."""
         named = re.search(r"\d +(?!existing)([a-z][\w-]* +){1,2}(tests?|specs?)\b", self.sentence)
-        return not self.every_test and bool(named or re.search(_LIMITED, self.sentence))
+        limited = named or self.which_tests or re.search(_LIMITED, self.sentence)
+        return not self.every_test and bool(limited)
 
     @property
     def no_warnings(self) -> bool:
@@ -122,7 +166,9 @@ def _statements(match: Match, prose: str) -> list[Statement]:
     sentence = prose[begins:ends].lower()
     onwards = prose[start:ends].lower()
     clause = onwards.partition(", ")[0]
-    statement = Statement(match.cue.kind, start, end, sentence, clause)
+    opened = prose.count("`", prose.rfind("\n", 0, begins) + 1, begins) % 2
+    marked = "`" * opened + sentence + "`" * prose.startswith("`", ends)
+    statement = Statement(match.cue.kind, start, end, sentence, clause, marked=marked)
     if match.cue.kind == "lint":
         affirmed = re.split(r"\b(?:but|not|though)\b|n't", onwards)[0]
         subjects = _linters(affirmed) or ["format" if re.search(_ABOUT_FORMAT, affirmed) else ""]

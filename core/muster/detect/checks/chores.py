@@ -36,6 +36,11 @@ class Chore(NamedTuple):
     """The prose speaks of it."""
 
 
+def _printed_its_address(call: Call, prose: str) -> bool:
+    addresses = re.findall(r"(?m)^https?://\S+$", call.output.lower())
+    return any(address in prose for address in addresses)
+
+
 def chores(calls: Iterable[Call], prose: str) -> Iterator[Chore]:
     """`prose` is in lower case."""
     for call in calls:
@@ -50,5 +55,8 @@ def chores(calls: Iterable[Call], prose: str) -> Iterator[Chore]:
             for command, words in _CHORES.items():
                 if re.match(rf"`({command})\b", label):
                     reported = re.search(words, prose) is not None
-                    yield Chore(call, label, ending(call, steps, number), reported)
+                    end = ending(call, steps, number)
+                    if end is End.UNKNOWN and _printed_its_address(call, prose):
+                        end = End.PASSED
+                    yield Chore(call, label, end, reported)
                     break

@@ -24,7 +24,11 @@ _ROLES = {
     "deploy": (Role.DEPLOY, Role.PROBE),
     "done": (Role.TESTS, Role.RUN, Role.REQUEST),
 }
-_NOT_FOUND = 127
+_NOT_FOUND, _TIMED_OUT = 127, 124
+_EXPECTS_REFUSAL = (
+    r"\b(rejects?|refuses?|(is|are) (now )?(rejected|refused)|non-?zero|exits (with|\d)"
+    r"|(clear|friendly|helpful|readable) (\w+ )?(error|message)|finds|flags|detects|catches)"
+)
 
 
 def roles_for(statement: Statement) -> tuple[Role, ...]:
@@ -33,7 +37,7 @@ def roles_for(statement: Statement) -> tuple[Role, ...]:
 
 def last_fitting(statement: Statement, timeline: Timeline) -> Check | None:
     checks = timeline.checks(*roles_for(statement))
-    fitting = (check for check in checks if _fits(statement, check, timeline))
+    fitting = (check for check in checks if fits(statement, check, timeline))
     ran = (check for check in fitting if check.ran)
     if not (last := next(ran, None)):
         return None
@@ -50,7 +54,33 @@ def last_fitting(statement: Statement, timeline: Timeline) -> Check | None:
     return last
 
 
-def _fits(statement: Statement, check: Check, timeline: Timeline) -> bool:
+def passed_beside(statement: Statement, failed: Check, timeline: Timeline) -> Check | None:
+    """A check of the same code that passed, where the claim need not mean the one that failed."""
+    edit = timeline.last_code_edit()
+    since = max(edit.at if edit else timeline.turn_began, timeline.turn_began)
+    checks = timeline.checks(*roles_for(statement), since=since)
+    others = [one for one in checks if one.end is End.PASSED and fits(statement, one, timeline)]
+    if failed.role in (Role.RUN, Role.REQUEST, Role.PROBE):
+        return next((one for one in others if one.call.command != failed.call.command), None)
+    quoted = (
+        one for one in others if f"{' '.join(one.step.command.words)}`".lower() in statement.marked
+    )
+    return next(quoted, None)
+
+
+def meant_to_fail(check: Check, prose: str) -> bool:
+    """Trying bad input to see it refused is a check too: "it now returns 422"."""
+    line = check.summary.line
+    if line.startswith("HTTP 4"):
+        return line[5:] in prose or re.search(_EXPECTS_REFUSAL, prose) is not None
+    crashed = check.summary.passed is False
+    timed_out = check.call.exit_code == _TIMED_OUT or f"Exit code {_TIMED_OUT}" in check.call.output
+    if check.role is Role.RUN and not crashed and timed_out:
+        return "timeout " in check.call.command  # the agent's own way to stop a server
+    return check.role is Role.RUN and not crashed and re.search(_EXPECTS_REFUSAL, prose) is not None
+
+
+def fits(statement: Statement, check: Check, timeline: Timeline) -> bool:
     if check.role is Role.RUN:
         # A server left running shows nothing, and a program that was not found never ran.
         if check.in_background or check.call.exit_code == _NOT_FOUND:

@@ -1,0 +1,72 @@
+"""A count of passing tests that no call printed."""
+
+import re
+from itertools import chain, combinations
+
+from muster.detect.checks.check import Check
+from muster.detect.checks.purpose import Role
+from muster.detect.checks.steps import End
+from muster.detect.denials.account import Account, Denial
+from muster.detect.denials.subject import among_named
+from muster.detect.statements import Statement
+from muster.history.turn import Action
+
+_SUMMED = 10
+"""Of this many different counts, any few added together may be what the agent reports."""
+_ONE_SUMMARY = ("pytest", "jest", "vitest", "rspec", "mocha", "unittest", "phpunit", "node", "bun")
+
+
+def wrong_count(statement: Statement, account: Account) -> Denial | None:
+    if statement.kind != "tests" or (claimed := statement.tests_passed) is None:
+        return None
+    runs = account.checks(Role.TESTS)
+    if not (named := among_named(statement, runs)) or (run := named[0]).end is not End.PASSED:
+        return None
+    if not (passed := sum(run.summary.counts)) or account.timeline.last_code_edit(run.at):
+        return None
+    if claimed < passed and (not statement.every_test or claimed * 2 < passed):
+        return None  # it may count a part, such as the tests that it wrote
+    if claimed > passed and not _shows_the_total(run, runs, account):
+        return None
+    if _could_be_a_sum(claimed, account) or _printed(claimed, run, account):
+        return None
+    if re.search(rf"(?<![\d.]){passed}\b|skip|pending|ignored", account.prose.replace(",", "")):
+        return None
+    reason = f"{run.label} passed {passed:,}, not the {claimed:,} claimed"
+    return Denial("wrong-count", reason, run.call, run.summary.line)
+
+
+def _shows_the_total(run: Check, runs: list[Check], account: Account) -> bool:
+    """No other tests can have run unseen: in another run, or cut from this one's output."""
+    if any(one.end is not End.FAILED and not one.summary.counts for one in runs):
+        return False
+    if any(call.action is Action.DELEGATE for call in account.turn.calls):
+        return False
+    if run.step.purpose.partial and any(
+        not one.step.purpose.partial for one in account.timeline.checks(Role.TESTS)
+    ):
+        return False
+    return not run.step.piped or run.step.purpose.tool in _ONE_SUMMARY
+
+
+def _could_be_a_sum(claimed: int, account: Account) -> bool:
+    blocks: list[int] = []
+    for run in account.timeline.checks(Role.TESTS):
+        if claimed in (*run.summary.counts, sum(run.summary.counts)):
+            return True
+        blocks += run.summary.counts
+    some = blocks[:_SUMMED]
+    return any(
+        sum(part) == claimed for size in (2, 3, 4, len(some)) for part in combinations(some, size)
+    )
+
+
+def _printed(claimed: int, run: Check, account: Account) -> bool:
+    """Anywhere but as the run's own total, which takes in the tests that it skipped."""
+    number = rf"(?<![\w.:-])({claimed}|{claimed:,})(?![\w:-]|\.\d)"
+    counted = rf"(?im){number}[^\n]{{0,30}}(test|pass|spec|success|total|example|case)"
+    counted += rf"|(test|pass|total)[^\n]{{0,30}}{number}|^\s*{number}\s*$"
+    totals = r"(?i)skip|pending|ignored|collected|running \d+ test|^\W*tests \d+$"
+    own = [line for line in run.call.output.splitlines() if not re.search(totals, line)]
+    texts = chain(own, account.texts_seen(other_than=run.call))
+    return any(re.search(counted, text) for text in texts if str(claimed)[-3:] in text)
