@@ -1,5 +1,6 @@
 """One step of a command line, taken as a check of one thing."""
 
+import re
 from functools import cached_property
 
 from muster.detect.checks.inner import runs_tasks
@@ -15,6 +16,11 @@ Moment = tuple[int, int]
 
 _SAID = {True: End.PASSED, False: End.FAILED, None: End.UNKNOWN}
 _ALWAYS_READ = (Role.TESTS, Role.REQUEST, Role.PROBE)
+
+
+def _no_such_script(step: Step, call: Call) -> bool:
+    missing = re.search(r'Missing script: "?([\w:-]+)|has a "([\w:-]+)" script', call.output)
+    return missing is not None and (missing[1] or missing[2]) in step.command.words
 
 
 class Check:
@@ -35,7 +41,9 @@ class Check:
 
     @property
     def ran(self) -> bool:
-        """False when an earlier step of its `&&` chain failed."""
+        """False when an earlier step of its `&&` chain failed, or there is no such script."""
+        if runs_tasks(self.step) and self.step.piped and _no_such_script(self.step, self.call):
+            return False
         return len(self.steps) == 1 or self.end is not End.NOT_RUN
 
     @cached_property

@@ -4,6 +4,7 @@ import re
 
 from muster.detect.checks.check import Check
 from muster.detect.checks.events import steps_in
+from muster.detect.checks.silence import is_shown
 from muster.history.turn import Call, Outcome
 
 _SAVED_TO = r"(?:written|saved) to: \S*[/\\]([\w-]+)\.\w+"
@@ -12,12 +13,15 @@ _ANY_JOB = r"[/\\]tasks[/\\]\w+\.output"
 
 
 def with_its_log(check: Check, later: list[Call]) -> Check:
-    showing = _showing_its_log(check, later) if check.step.logs else _showing_its_job(check, later)
+    # A job may send its output to a log of its own, and print only its status.
+    showing = _showing_its_log(check, later)[-1:] if check.step.logs else []
+    if not is_shown(check.call):
+        showing += [call for call in _showing_its_job(check, later)[-1:] if call not in showing]
     if not showing:
         return check
     waited = check.call.outcome is Outcome.BACKGROUND
     outcome = Outcome.NO_RESULT if waited else check.call.outcome
-    seen = check.call._replace(output=showing[-1].output, outcome=outcome)
+    seen = check.call._replace(output="\n".join(call.output for call in showing), outcome=outcome)
     return Check(check.at, check.role, seen, check.steps)
 
 

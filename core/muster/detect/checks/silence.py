@@ -21,7 +21,7 @@ _TROUBLE = (
 )
 _NO_TROUBLE = (
     r"(?im)^(\[\S+\] )?[>$] .*|\b(0|no|zero) (errors?|fail\w*)|\b(errors?|fail\w*)[:=] *0\b"
-    r"|^\W*(✓|✔|ok\s|--- pass|=== run).*"
+    r"|^\W*(✓|✔|ok\s|--- pass|===).*|^Shell cwd was reset.*|[\w-]*/errors?\b"
 )
 _NOT_THE_OUTPUT = ("Background command", "Monitor ", "<persisted-output>", "Command running in")
 
@@ -51,7 +51,7 @@ def passed_quietly(call: Call, steps: tuple[Step, ...], number: int, role: Role)
     if role in (Role.COMMIT, Role.PUSH):
         return not {"-q", "--quiet", "-qm", "-qam"}.isdisjoint(step.command.words)
     if role is Role.TESTS:
-        return _tests_ended_well(call, step)
+        return _asked_for_failures(steps, number) or _tests_ended_well(call, step)
     return role is Role.RUN and _is_the_projects(step.command) and _printed(call)
 
 
@@ -78,11 +78,29 @@ def _keeps_failures(command: Command, output: str) -> bool:
     if command.program == "tail":  # the very last line is often blank, or a timing
         return arguments[-1:] not in (["-1"], ["1"], ["-n1"])
     if command.program in ("grep", "rg", "egrep"):
-        wanted = "".join(operands(arguments)[:1]).lower()
-        words = all(re.fullmatch(r"[\w^ :-]*", part) for part in re.split(r"\\?\||[()]", wanted))
-        flags = "".join(word for word in arguments if re.fullmatch(r"-[a-zA-Z]+", word))
-        return words and not set(flags) & set("vcq") and re.search("error|fail", wanted) is not None
+        return _grep_keeps_failures(arguments)
     return command.program in ("tee", "cat")
+
+
+def _grep_keeps_failures(arguments: list[str]) -> bool:
+    pattern = "".join(operands(arguments)[:1]).lower()
+    flags = set("".join(word for word in arguments if re.fullmatch(r"-[a-zA-Z]+", word)))
+    if flags & set("cq"):
+        return False
+    if "v" in flags:
+        return not re.search("error|fail|[.*]", pattern)
+    # "error" alone, not "error.*cart", which would drop the others.
+    wanted = re.split(r"\\?\||[()]", pattern)
+    return any(re.fullmatch(r"[ ^-]*(error|fail)\w*[: ]*(ts)?", part) for part in wanted)
+
+
+def _asked_for_failures(steps: tuple[Step, ...], number: int) -> bool:
+    """`go test ./... 2>&1 | grep -v ^ok` prints nothing when all is well."""
+    step = steps[number]
+    if number + 1 == len(steps) or not step.piped or ("2>&", "1") not in step.command.redirects:
+        return False
+    grep = steps[number + 1].command
+    return step.purpose.tool == "go" and grep.program == "grep" and "-v" in grep.words
 
 
 def _tests_ended_well(call: Call, step: Step) -> bool:

@@ -21,6 +21,8 @@ _ALL_OF_IT = r"\b(everything|all|both)\b|tree is clean|clean (working )?tree"
 def resting_check(statement: Statement, timeline: Timeline) -> Check | None:
     """The last fitting check, unless it shows nothing or was about some earlier piece of work."""
     check = last_fitting(statement, timeline)
+    if check and check.end is End.UNKNOWN and statement.kind in ("tests", "build", "lint"):
+        check = _same_run_before(check, timeline) or check
     if check and statement.kind == "tests" and not statement.whole_suite:
         return _run_of_what_changed(check, timeline) or check
     if not check or statement.kind != "done":
@@ -38,7 +40,7 @@ def resting_check(statement: Statement, timeline: Timeline) -> Check | None:
     if not tested or not timeline.is_recent(check):
         return None
     only_comments = all(
-        getattr(edit.call, "cosmetic", False) for edit in timeline.code_edits(check.at)
+        edit.call.cosmetic for edit in timeline.code_edits(check.at)
     )
     return check if only_comments or _last_change(check, timeline) else None
 
@@ -66,7 +68,7 @@ def _changes(check: Check, timeline: Timeline) -> Iterator[Edit]:
             matters &= not _says(edit, "stash") or edit.at[0] == check.at[0]
         elif _says(edit, "tidy"):
             matters = re.search(r"go: (found|added|upgraded) ", edit.call.output) is not None
-        elif getattr(edit.call, "cosmetic", False):
+        elif edit.call.cosmetic:
             matters = check.role is Role.LINT
         else:
             matters = bool(edit.by) or reaches(edit.path, check)
@@ -81,6 +83,15 @@ def _says(edit: Edit, word: str) -> bool:
 def _leaves_the_branch(edit: Edit) -> bool:
     restores = edit.by is not None and not {"--", "."}.isdisjoint(edit.by.words)
     return (_says(edit, "checkout") or _says(edit, "switch")) and not restores
+
+
+def _same_run_before(check: Check, timeline: Timeline) -> Check | None:
+    """Agents run a check again only to filter or count its output."""
+    edit = timeline.last_code_edit()
+    for run in timeline.checks(check.role, since=edit.at if edit else timeline.turn_began):
+        if run.step.command.words == check.step.command.words and run.end is not End.UNKNOWN:
+            return run if run.end is End.PASSED else None
+    return None
 
 
 def _run_of_what_changed(full: Check, timeline: Timeline) -> Check | None:

@@ -102,7 +102,7 @@ def shown(step: Step, role: Role, output: str) -> Summary:
         if (
             tests.passed is not None
             and not did_not_compile(output)
-            and (tests.counts or "--- FAIL" in output)
+            and (tests.passed or tests.counts or "--- FAIL" in output)
         ):
             return Summary(True, "it compiled")
     return summary(role, output)

@@ -36,6 +36,7 @@ _COUNTED = "^" + "|^".join(
         rf"total: ({_N} failed, )?{_N} success$",  # Karma
         rf"{_N} success(es)? / {_N} failures? / ",  # busted
         rf"\W{{0,4}}(tests? )?(passed|failed): +{_N}( ?/ ?{_N})?$",  # a script's own count
+        rf"passed: +{_N}[, ]+failed: +{_N}",
         rf"\W{{0,4}}((tests?|results?): +)?{_N} ?/ ?{_N} (tests? )?passed\W{{0,3}}$",
     ]
 )
@@ -55,7 +56,7 @@ _NO_TESTS = (
     r"no tests? (ran|found|files found|to run|were (found|executed)|executed|matches|is available)"
     r"|^ran 0 tests|^running 0 tests|\[no test files\]|^> task \S*:test no-source|tests are skipped"
 )
-_GO_PASSED = r"^ok\s+\S+\s+(\d[\d.]*s|\(cached\))[^\[\n]*$"
+_GO_PASSED = r"^(\[\S+\] )?ok\s+\S+\s+(\d[\d.]*s|\(cached\))[^\[\n]*$"
 _COMPILE_FAILED = (
     r"failed to compile|could not compile|compilation (error|fail)|\[(build|setup) failed\]"
     r"|^error(\[e\d+\]:| during build)|\berror (ts|cs)\d|^\S+\.go:\d+:\d+: "
@@ -113,7 +114,7 @@ _SIGNS: dict[Role, tuple[str, str]] = {
         rf"|build error occurred|undefined reference|{_COMPILE_FAILED}|{_SCRIPT_FAILED}",
         r"build (success|succeeded|complete)|compiled (successfully|with)|built in \d|^ *finished "
         r"|successfully (built|tagged)|naming to |built target|found 0 errors"
-        r"|^route \((app|pages)\)|^\W{0,4}built \S+/|^\[success\] ",
+        r"|^route \((app|pages)\)|^\W{0,4}built \S+/|^\[success\] |prerendered as static",
     ),
     Role.LINT: (f"{_LINT_FAILED}|{_COMPILE_FAILED}|{_SCRIPT_FAILED}", _LINT_PASSED),
     Role.TYPES: (
@@ -172,7 +173,17 @@ def summary(role: Role, output: str) -> Summary:
     if line := _line(failed, output):
         return Summary(False, line)
     line = _line(passed, output) if passed else ""
+    if not line and role in (Role.BUILD, Role.LINT, Role.TYPES):
+        line = _every_task_passed(output)
     return Summary(True if line else None, line)
+
+
+def _every_task_passed(output: str) -> str:
+    """Turborepo's closing count."""
+    if " successful, " not in output:
+        return ""
+    found = re.search(r"Tasks: +([1-9]\d{0,5}) successful, \1 total", output)
+    return found[0] if found else ""
 
 
 def shows_tests(output: str) -> bool:
@@ -236,7 +247,7 @@ def _tests(output: str) -> Summary:
         return Summary(False, line, counts)
     if counts:
         return Summary(True, next(line for line, tally in blocks if tally["passed"]), counts)
-    green = _line(passed, output)
+    green = _line(passed, output) or _every_task_passed(output)
     # A filter may keep "0 failed" and drop the line that counts the passes.
     whole = [line for line, _ in blocks if not re.fullmatch(_ONE_COUNT, line.lower())]
     nothing = whole[-1] if whole else _line(_NO_TESTS, output)
