@@ -10,7 +10,7 @@ from muster.detect.checks.events import Entry
 from muster.detect.checks.labels import path_label
 from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End
-from muster.history.assertions import changed
+from  import changed
 from muster.history.turn import Assertions, Call, Outcome
 
 _SUBSTITUTION = r"s([/|#])(.{1,300}?)\1(.{0,300}?)\1g?"
