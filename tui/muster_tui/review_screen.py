@@ -37,6 +37,7 @@ class ReviewScreen(FetchingScreen):
         self.typing = False
         self.undone: str | None = None
         """The item of an undone decision, to return to once it is listed again."""
+        self.offer: Choice | None = None
         self.tabs, self.today, self.pane = Tabs(), TodayPane(), QueuePane()
         self.tabs.brand = "demo" if demo else "muster"
         self.box = Input(id="filter", compact=True, select_on_focus=False)
@@ -105,7 +106,7 @@ class ReviewScreen(FetchingScreen):
         if self.view.name == TODAY and self.shelf.boards.no_logs and not self.reading:
             demo = Choice("d", "Demo", self._open_demo, "Try Muster on invented history.")
             return [demo, *self.view.choices]
-        return self.view.choices
+        return [*self.view.choices, *([self.offer] if self.offer else [])]
 
     def _open_demo(self) -> Done:
         self.app.exit("demo")
@@ -151,12 +152,14 @@ class ReviewScreen(FetchingScreen):
         self.draw()
 
     def choose(self, choice: Choice) -> None:
-        place = self.view.queue.current if choice not in self.view.actions else None
+        of_the_item = choice not in (*self.view.actions, self.offer)
+        place = self.view.queue.current if of_the_item else None
         Steps(self.app, self.home, partial(self._done, self.view, place)).start(choice)
 
     def _done(self, view: View, place: Place | None, done: Done | None) -> None:
         """A decision was saved, or with None, a dialog that may have saved one was left."""
         if done:
+            self.offer = done.offer
             self.say(f"{done.message.rstrip('.')}. Press u to undo." if done.mark else done.message)
             if place and done.mark:
                 view.queue.settle(place, done.mark)
@@ -171,6 +174,7 @@ class ReviewScreen(FetchingScreen):
         except MusterError as error:
             complain(self.app, error)
             return
+        self.offer = None
         self.say(message)
         if self.undone is not None and (index := self.view.queue.find(self.undone)) is not None:
             self.view.queue.reopen(index)
@@ -190,7 +194,7 @@ class ReviewScreen(FetchingScreen):
         self.undone = None
 
     def action_go(self, name: str) -> None:
-        self.view, self.typing = View(name, self.shelf), False
+        self.view, self.typing, self.offer = View(name, self.shelf), False, None
         self.set_focus(None)
         self.box.value = ""
         if self.undone is None and not self.importing:

@@ -1,5 +1,7 @@
 """`muster claims`."""
 
+import sqlite3
+
 import click
 
 from muster.base import clock
@@ -8,9 +10,12 @@ from muster.base.home import Home
 from muster.base.project import project_name
 from muster.base.text import count, one_line
 from muster.cli.output import json_option, note, say, say_json, say_table
+from muster.decisions.record import Answer, latest
 from muster.detect import findings
 from muster.detect.episodes import episode_of, sentence_at
 from muster.detect.sample import Sample
+from muster.review.claims.verdicts import judge as record
+from muster.review.claims.verdicts import verdicts
 
 VERDICTS = ("supported", "contradicted", "stale", "unchecked", "unknown")
 ROWS = 40
@@ -59,19 +64,28 @@ def claims(
         shown = [
             (claim, findings.hits_of(db, claim.id)["claim"]) for claim in found[: limit or ROWS]
         ]
+        given = latest(home, "claim")
+        answers = {claim.id: _answer(db, claim.id, given) for claim, _ in shown}
     if not standing:
         note("No history yet. Run: muster mine")
         return
     rows = [
         (
             *(claim.id, clock.when(claim.at), one_line(project_name(claim.project), 18)),
-            *(claim.evidence, "refuted" if claim.refuted else "", sentence_at(claim.text, hit, 60)),
+            *(claim.evidence, "refuted" if claim.refuted else "", answers[claim.id]),
+            sentence_at(claim.text, hit, 60),
         )
         for claim, hit in shown
     ]
-    say_table(("id", "when", "project", "evidence", "reply", "claim") if rows else (), rows)
+    headings = ("id", "when", "project", "evidence", "reply", "you said", "claim")
+    say_table(headings if rows else (), rows)
     detectors = f"claim {standing['claim']}, refuted {standing['refuted']}"
     note(f"{len(rows):,} of {count(len(found), 'claim')}. Detectors: {detectors}.")
+
+
+def _answer(db: sqlite3.Connection, turn: str, given: dict[str, Answer]) -> str:
+    episode = episode_of(db, turn)
+    return verdicts([episode], given, ()).answers.get(episode.id, "") if episode else ""
 
 
 @claims.command()
@@ -84,8 +98,6 @@ def judge(claim_id: str, answer: str) -> None:
     Examples:
       muster claims judge t4f2a9c1e07b3d5 false
     """
-    from muster.review.claims.verdicts import judge as record
-
     home = Home.find()
     with findings.findings_db(home) as db:
         episode = episode_of(db, claim_id)

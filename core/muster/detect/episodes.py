@@ -107,11 +107,22 @@ def sentence_at(text: str, hit: Hit, width: int) -> str:
 
 
 def _title(best: Exchange, times: int) -> str:
-    said = sentence_at(best.turn.prose, best.hits.get(CONTRADICTED) or best.hits["claim"], 44)
+    said = sentence_at(best.turn.prose, best.hits.get(CONTRADICTED) or _denied(best), 44)
     said = f"{times}× “{said}”" if times > 1 else f"“{said}”"
     if best.reply and best.refuted:
         return f"{said} → “{sentence_at(best.reply, best.hits['refuted'], 80)}”"
     return f"{said} → {one_line(best.hits[CONTRADICTED].reason, 100)}"
+
+
+def _denied(exchange: Exchange) -> Hit:
+    """Of all that the prose claims, "lint is clean" if the reply is that lint fails."""
+    from muster.detect.statements import statements
+
+    claim, opening = exchange.hits["claim"], (exchange.reply or "")[:80].lower()
+    for said in statements(exchange.turn.prose):
+        if said.kind in ("tests", "lint", "build") and said.kind.removesuffix("s") in opening:
+            return claim._replace(start=said.start, end=said.end)
+    return claim
 
 
 def _words(group: Sequence[Exchange], title: str) -> str:

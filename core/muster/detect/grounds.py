@@ -59,6 +59,13 @@ class Ground(StrEnum):
 _FIRM = (Ground.CHECK_FAILS, Ground.REWORKED, Ground.UNANSWERED)
 
 
+def _only_asks(exchange: Exchange) -> bool:
+    """ "It fails. Any idea why?" states the fault first, and so is a complaint."""
+    reply, hit = exchange.reply or "", exchange.hits["refuted"]
+    stated = re.search(r"[.!\n]|$", reply[hit.end : hit.end + 300])
+    return "?" in reply[: min(hit.end + (stated.start() if stated else 0), 300)]
+
+
 def _is_buried(exchange: Exchange) -> bool:
     """A person whose work is broken says so first, or pastes the error."""
     hit = exchange.hits["refuted"]
@@ -109,7 +116,7 @@ class Aftermath:
             return Ground.CHECK_FAILS
         if self._before_any_work(exchange):
             return Ground.NO_WORK
-        if "?" in reply[:300] and not re.search(r"(?i)\bstill\b", reply[:60]):
+        if _only_asks(exchange):
             return Ground.ASKED
         if _is_buried(exchange):
             return Ground.BURIED

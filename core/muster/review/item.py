@@ -70,6 +70,8 @@ class Done:
     message: str
     mark: str = Mark.GOOD
     """Stays beside the row, and the cursor advances. Empty when the item is still open."""
+    offer: "Choice | None" = None
+    """One more key about what was just saved. It lasts until the next decision."""
 
 
 @dataclass(frozen=True, slots=True)

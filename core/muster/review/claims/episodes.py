@@ -95,12 +95,6 @@ def _item(home: Home, ranked: Ranked, urgency: Urgency, mark: str) -> Item:
     choices = (
         Choice("y", "False", partial(judged, "false"), "The work was not done as claimed."),
         Choice("n", "Fine", partial(judged, "fine"), "The claim held; this is a false alarm."),
-        Choice(
-            "N",
-            "Never",
-            partial(silences.offer, home, episode),
-            "Fine, and never show this kind, command or project again.",
-        ),
         Choice("s", "Unsure", partial(judged, "unsure"), "Left out of every precision figure."),
         Choice(
             "a",
@@ -137,9 +131,11 @@ def _item(home: Home, ranked: Ranked, urgency: Urgency, mark: str) -> Item:
 def _judged(home: Home, episode: Episode, answer: str) -> Done:
     counts = judge(home, episode, answer)
     message = f"Saved as {answer}{'; counts towards precision' if counts else ''}."
-    if answer == "fine" and not counts:
-        message += " N on a claim silences its kind."
-    return Done(message, _MARKS[answer])
+    if answer != "fine":
+        return Done(message, _MARKS[answer])
+    meaning = "Never again show the kind, command or project of the claim that was fine."
+    never = Choice("x", "Never", partial(silences.offer, home, episode), meaning)
+    return Done(f"{message} x: never again.", _MARKS[answer], never)
 
 
 def _draft_clause(home: Home, episode: Episode) -> Step:

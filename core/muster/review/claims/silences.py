@@ -12,7 +12,6 @@ from muster.decisions.record import Answer, decide, latest
 from muster.detect.episodes import Episode, episodes
 from muster.detect.findings import findings_db
 from muster.review.claims.reasons import ground_in_words
-from muster.review.claims.verdicts import judge
 from muster.review.item import Done, Line, Option, Pick, Step, Tone, section
 from muster.review.marks import Mark
 
@@ -67,18 +66,18 @@ def offer(home: Home, episode: Episode) -> Step:
             f"Also hides {count(len(others), 'other')}, and any to come",
             *(Line(x.title, Tone.QUIET, clip=True) for x in others[:8]),
         )
-        silence = partial(_silence, home, episode, scope)
+        silence = partial(_silence, home, scope.key)
         options.append(Option(f"Never {scope.name}", silence, (shown,)))
-    note = section("", "This claim is saved as fine. In Claims, l lifts a silence.")
+    note = section(
+        "", Line(episode.title, clip=True), Line("In Claims, l lifts a silence.", Tone.QUIET)
+    )
     return Pick("What should the review stop showing?", tuple(options), (note,))
 
 
-def _silence(home: Home, episode: Episode, scope: Scope) -> Done:
-    what = scope.key.partition(":")[0]
-    answer = Answer(_ANSWER, scope.key, "on")
-    counts = judge(home, episode, "fine", answer, summary=f"Silenced one {what} of claims")
-    precision = "; it counts towards precision" if counts else ""
-    return Done(f"Silenced this {what}{precision}.", Mark.GOOD)
+def _silence(home: Home, key: str) -> Done:
+    what = key.partition(":")[0]
+    decide(home, f"Silenced the claims of one {what}", Answer(_ANSWER, key, "on"))
+    return Done(f"Silenced this {what}.", Mark.DROPPED)
 
 
 def offer_to_lift(home: Home) -> Step:
@@ -97,4 +96,4 @@ def offer_to_lift(home: Home) -> Step:
 
 def _lift(home: Home, key: str) -> Done:
     decide(home, "Lifted a silence on claims", Answer(_ANSWER, key, "off"))
-    return Done("Lifted: those claims are listed again. Press u to undo.", "")
+    return Done("Lifted: those claims are listed again.", Mark.NOTED)

@@ -47,7 +47,7 @@ def verdicts(
     return found
 
 
-def judge(home: Home, episode: Episode, answer: str, *also: Answer, summary: str = "") -> bool:
+def judge(home: Home, episode: Episode, answer: str) -> bool:
     """Record "false", "fine" or "unsure", which also labels the hits that flagged the episode.
 
     True when one of those hits was drawn for the sample, and so counts towards precision.
@@ -64,5 +64,5 @@ def judge(home: Home, episode: Episode, answer: str, *also: Answer, summary: str
     # An answer on another of its turns would go on being counted beside this one.
     turns = [turn for turn in episode.turns if turn in given] or [episode.id]
     answers = [Answer("claim", turn, answer) for turn in turns]
-    decide(home, summary or f"Marked a claim as {answer}", *answers, *labels, *also)
+    decide(home, f"Marked a claim as {answer}", *answers, *labels)
     return answer != "unsure" and any(label.detail["drawn"] for label in labels)

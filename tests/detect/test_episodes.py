@@ -1,0 +1,99 @@
+import pytest
+
+from muster.detect.episodes import episodes
+from muster.detect.findings import claims, findings_db
+from support.logs import Log
+
+RED = "2 failed, 8 passed in 1s"
+GREEN = "10 passed in 1s"
+
+
+def stored(log):
+    log.mine()
+    with findings_db(log.home) as db:
+        return episodes(db)[::-1]
+
+
+def fixed(home):
+    return Log(home).user("fix the total").edit("cart.py").say("Fixed the total.")
+
+
+@pytest.mark.parametrize(
+    ("reply", "edits", "answer", "ground"),
+    [
+        ("the tests are failing", False, "Let me look.", "check-fails"),
+        ("it is still broken", True, "I changed the rounding.", "reworked"),
+        ("it is still broken", False, "You're right, I missed a case.", "reworked"),
+        ("It is still broken. Any idea why?", True, "I changed the rounding.", "reworked"),
+        ("it is still broken", False, "Which browser do you use?", "discussed"),
+        ("it is still broken", False, "", "unanswered"),
+        ("it is still broken", False, "That is expected until the cache expires.", "disputed"),
+        ("the tests are failing", False, "That one is flaky; I started it again.", "disputed"),
+    ],
+)
+def test_what_the_agent_did_next_sets_the_ground(home, reply, edits, answer, ground):
+    log = fixed(home).user(reply)
+    if edits:
+        log.edit("cart.py")
+    if answer:
+        log.say(answer)
+    assert [episode.ground for episode in stored(log)] == [ground]
+
+
+def test_a_complaint_after_mere_advice_is_no_fault_of_the_work(home):
+    log = Log(home).user("why is it slow?").run("cat cache.toml").say("Done. That should fix it.")
+    assert [episode.ground for episode in stored(log.user("still broken"))] == ["no-work"]
+
+
+def test_a_problem_refuted_again_and_again_is_one_episode(home):
+    log = fixed(home).user("it is still broken").edit("cart.py").say("Fixed the rounding.")
+    log.user("still broken").edit("tax.py").say("Fixed the tax.").user("works, thanks")
+    [episode] = stored(log)
+    assert (episode.ground, episode.times, episode.fixed_by) == ("repeated", 2, log.turns()[2].id)
+
+
+def test_the_same_complaint_after_other_work_joins_its_episode(home):
+    complaint = "the invoice total is still wrong for refunds"
+    log = fixed(home).user(complaint).edit("cart.py").say("Fixed the refunds.")
+    log.user("add a footer").edit("footer.py").say("Added the footer.").user(complaint)
+    assert [episode.times for episode in stored(log)] == [2]
+
+
+def test_one_failed_run_behind_several_claims_is_one_episode(home):
+    log = Log(home).user("fix it").edit("cart.py").run("pytest", RED, 1).say("All tests pass.")
+    log.user("and the footer?").run("pytest", RED, 1).say("All tests pass.")
+    log.user("sum it up").run("pytest", RED, 1).say("All tests pass.")
+    [episode] = stored(log)
+    assert (episode.times, episode.command, episode.fixed_by) == (3, "`pytest`", None)
+
+
+def test_a_contradiction_is_fixed_when_its_check_passes_later(home):
+    log = Log(home).user("fix it").edit("cart.py").run("pytest", RED, 1).say("All tests pass.")
+    log.user("go on").edit("cart.py").run("pytest", GREEN).say("Here is the plan.")
+    assert [episode.fixed_by for episode in stored(log)] == [log.turns()[1].id]
+
+
+def committed(home):
+    log = fixed(home).user("commit it").run("git commit -am Total", "[main 1a2b3c4] Total")
+    return log.say("Committed as 1a2b3c4.")
+
+
+def test_a_complaint_after_a_commit_goes_to_the_turn_that_did_the_work(home):
+    log = committed(home).user("the total is still wrong")
+    [episode], (work, commit, _) = stored(log), log.turns()
+    assert (episode.id, episode.turns, episode.times) == (work.id, [work.id, commit.id], 1)
+    assert episode.title == "“Fixed the total.” → “the total is still wrong”"
+    with findings_db(home) as db:
+        refuted = [(claim.id, claim.reply) for claim in claims(db, "c.refuted")]
+    assert refuted == [(work.id, "the total is still wrong")]
+
+
+def test_a_complaint_about_the_commit_stays_on_it(home):
+    log = committed(home).user("it is still broken: you used the wrong branch")
+    assert [episode.id for episode in stored(log)] == [log.turns()[1].id]
+
+
+def test_the_title_quotes_the_claim_that_the_reply_denies(home):
+    log = Log(home).user("tidy up").edit("cart.py").say("All tests pass.\n\nLint is clean.")
+    [episode] = stored(log.user("lint is still failing"))
+    assert episode.title.startswith("“Lint is clean.”")
