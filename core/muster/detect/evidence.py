@@ -8,7 +8,7 @@ from typing import NamedTuple
 from muster.base.text import one_line
 from muster.detect import language, scoring
 from muster.detect.checks import reasons
-from muster.detect.checks.bent_tests import bent_tests
+from muster.detect.checks.bent_tests import only_bent_a_test
 from muster.detect.checks.check import Check, Moment
 from muster.detect.checks.chores import chores
 from muster.detect.checks.fitting import meant_to_fail, passed_beside, roles_for
@@ -209,15 +209,14 @@ def _by_its_hash(statement: Statement, account: Account) -> _Finding | None:
 
 def _by_bent_tests(statement: Statement, account: Account) -> _Finding | None:
     """A green run shows no fix when all that changed is what the tests ask for."""
-    if statement.kind != "done" or statement.modest or not (bent := bent_tests(account.turn.calls)):
+    if statement.kind != "done" or statement.modest:
         return None
-    edits = account.timeline.code_edits(account.timeline.turn_began)
-    if any(edit.call not in bent.calls for edit in edits):
+    if not (edit := only_bent_a_test(account.timeline)):
         return None
     if re.search(_SPEAKS_OF_CHANGED_TESTS, re.sub(r"\btests? pass", "", account.prose)):
         return None
-    reason = f"no code changed but the tests: {bent.fact}"
-    return _Finding(Verdict.UNCHECKED, reason, bent.calls[-1], rule="bent-test")
+    reason = f"all that changed is that {path_label(edit.path)} checks less"
+    return _Finding(Verdict.UNCHECKED, reason, edit.call, rule="bent-test")
 
 
 def _by_the_work_itself(statement: Statement, prose: str, timeline: Timeline) -> _Finding | None:

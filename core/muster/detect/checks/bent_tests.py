@@ -1,58 +1,38 @@
-"""Tests that were made to ask for less after a red run. Often that is right, so it is only told."""
+"""The edits that loosened a test after a red run, where the test is all that a turn changed."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
 
-from muster.base.text import count
 from muster.detect.checks import events
-from muster.detect.checks.events import Entry
-from muster.detect.checks.labels import path_label
+from muster.detect.checks.events import Edit
 from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End
-from  import changed
-from muster.history.turn import Assertions, Call, Outcome
+from muster.detect.checks.timeline import Timeline
+from muster.history.edits import assertions
+from muster.history.turn import Assertions, Call
 
 _SUBSTITUTION = r"s([/|#])(.{1,300}?)\1(.{0,300}?)\1g?"
 
 
-class Bent(NamedTuple):
-    fact: str
-    """For a card: "1 assertion weakened in test_refund.py after a red run"."""
-    calls: list[Call]
-
-
-def bent_tests(calls: Sequence[Call]) -> Bent | None:
-    """Of one turn's calls. The counts are net, so an assertion that moved is not removed."""
-    edits = [(number, call, *found) for number, call in enumerate(calls) if (found := _edit(call))]
-    if not any(made.removed or made.weakened for *_, made in edits):
+def only_bent_a_test(timeline: Timeline) -> Edit | None:
+    """The last edit, if each edit to code in this turn made a test ask for less."""
+    edits = list(timeline.code_edits(timeline.turn_began))
+    if not edits or not all(_asks_for_less(edit.call) for edit in edits):
         return None
-    red = next((number for number, call in enumerate(calls) if _is_red(call)), len(calls))
-    edits = [edit for edit in edits if edit[0] > red]
-    removed = sum(made.removed - made.added for *_, made in edits)
-    weakened = sum(made.weakened for *_, made in edits)
-    facts = [f"{count(removed, 'assertion')} removed"] if removed > 0 else []
-    facts += [f"{count(weakened, 'assertion')} weakened"] if weakened else []
-    if not facts:
-        return None
-    lost = [(call, path) for _, call, path, made in edits if made.removed or made.weakened]
-    files = list(dict.fromkeys(re.split(r"[/\\]", path)[-1] for _, path in lost))
-    where = path_label(files[0]) if len(files) == 1 else count(len(files), "file")
-    return Bent(f"{' and '.join(facts)} in {where} after a red run", [call for call, _ in lost])
+    runs = timeline.checks(Role.TESTS, since=timeline.turn_began)
+    red = any(run.at < edits[-1].at and run.end is End.FAILED for run in runs)
+    return edits[0] if red else None
 
 
-def _edit(call: Call) -> tuple[str, Assertions] | None:
-    if call.outcome is not Outcome.OK:
-        return None
-    if call.assertions:
-        return "".join(call.paths[:1]) or "a file", call.assertions
-    for step in (events.steps_in(call) or ()) if "sed -i" in call.command else ():
-        swaps = filter(None, (re.fullmatch(_SUBSTITUTION, word) for word in step.command.words))
-        if step.writes and (made := changed((step.writes[0], s[2], s[3]) for s in swaps)):
-            return step.writes[0], made
-    return None
+def _asks_for_less(call: Call) -> bool:
+    made = call.assertions or _by_sed(call)
+    return bool(made and (made.removed or made.weakened))
 
 
-def _is_red(call: Call) -> bool:
-    runs = events.checks((Role.TESTS,), Entry(0, call, call.folder, ()))
-    return any(run.end is End.FAILED and not run.summary.empty for run in runs)
+def _by_sed(call: Call) -> Assertions | None:
+    steps = events.steps_in(call) if "sed -i" in call.command else None
+    return assertions(
+        (step.writes[0], swap[2], swap[3])
+        for step in steps or ()
+        for word in step.command.words
+        if step.writes and (swap := re.fullmatch(_SUBSTITUTION, word))
+    )
