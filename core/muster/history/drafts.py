@@ -74,6 +74,8 @@ class Batch(NamedTuple):
     remote: str
     turns: list[DraftTurn]
     calls: list[DraftCall]
+    began: str = ""
+    """The first time in its log."""
 
     def drafts(self) -> list[DraftTurn | DraftCall]:
         return [*self.turns, *self.calls]

@@ -21,7 +21,7 @@ from muster.history.projects import Projects
 from muster.history.readers.registry import Reader, reader_expected, reader_of
 from muster.history.scan import File, scan
 from muster.history.settings import history_settings
-from muster.history.transcript import Transcript, digest
+from muster.history.transcript import Transcript, digest, stamp
 
 Progress = Callable[[int, int], None]
 """Told how much is done, and how much there is in all."""
@@ -59,6 +59,7 @@ def import_logs(
         with writing(db):
             saving.read_everything_again(db)
             store.remember(db, "reading", reading)
+    stored_before = {session for (session,) in db.execute("SELECT session FROM sessions")}
     run = _Import(db, saving.Saver(db, projects, forgotten), progress)
     if paths:
         run.read(paths, named=True)
@@ -66,9 +67,11 @@ def import_logs(
         _read_usual_places(home, run)
     with writing(db):
         aliases = json.dumps(settings.aliases)
-        if projects.learned or store.recall(db, "aliases") != aliases:
-            saving.regroup(db, projects)
-            store.remember(db, "aliases", aliases)
+        if projects.learned or store.recall(db, "grouped") != f"{store.revision(db)} {aliases}":
+            from muster.history.regrouping import regroup
+
+            regroup(db, projects, stored_before)
+            store.remember(db, "grouped", f"{store.revision(db)} {aliases}")
         last_import.record(db, report := run.report())
     return report
 
@@ -93,6 +96,7 @@ class _Import:
         self.result = LastImport(clock.now())
         self.stamps = dict(db.execute("SELECT path_digest, stamp FROM logs").fetchall())
         self.tried: set[str] = set()
+        self.began = ""
         self.heard: set[str] = set()
         self.unheard: set[str] = set()
         self.done = self.total = self.committed = self.rows = 0
@@ -154,6 +158,7 @@ class _Import:
     def _read_log(self, job: _Job) -> None:
         file, log = job.file, Log(Path(job.file.path))
         talk = Transcript(log, job.reader.agent)
+        self.began = stamp(job.began.decode(errors="replace"))
         try:
             if bookmark := self._bookmark(file, log):
                 talk = Transcript(log, job.reader.agent, bookmark)
@@ -186,7 +191,7 @@ class _Import:
         return bookmark
 
     def _collect(self, talk: Transcript) -> Batch:
-        self.batches.append(batch := talk.batch())
+        self.batches.append(batch := talk.batch()._replace(began=self.began))
         self.rows += len(batch.turns) + len(batch.calls) + 1
         return batch
 

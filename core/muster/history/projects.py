@@ -35,6 +35,17 @@ class Projects:
     def _known(self) -> dict[str, str]:
         return dict(self._db.execute("SELECT folder, project FROM folders").fetchall())
 
+    @cached_property
+    def _regrouped(self) -> dict[str, str]:
+        # A snapshot is read as it is, and may be older than this table.
+        if not self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'regrouped'").fetchone():
+            return {}
+        return dict(self._db.execute("SELECT former, project FROM regrouped").fetchall())
+
+    def refresh(self) -> None:
+        """After stored sessions have been regrouped."""
+        self.__dict__.pop("_regrouped", None)
+
     def look_at(self, folder: str, remote: str = "") -> None:
         """Learn what the disk says of a folder, or failing that, the remote that its log names."""
         if not folder or (folder, remote) in self._looked_at:
@@ -48,22 +59,53 @@ class Projects:
         elif key or remote:
             self._learn(folder, self._known.get(folder) or remote or key)
 
-    def key(self, folder: str) -> str:
+    def note_remote(self, session: str, remote: str) -> None:
+        """Kept for each session, since a folder may hold one repository after another."""
+        if remote and remote.isprintable():
+            self._db.execute(
+                "INSERT INTO clues (session, remote) VALUES (?1, ?2)"
+                " ON CONFLICT DO UPDATE SET remote = ?2",
+                [session, remote],
+            )
+
+    def key(self, folder: str, grouped: str | None = None) -> str:
+        """`grouped` is a session's own project, which outranks its folder's but not an alias."""
+        folder = plain_path(folder)
+        own = self.own_key(folder)
+        if (chosen := self.aliased(folder, own)) != own:
+            # An alias may lead to a folder that is gone too.
+            return self._regrouped.get(chosen, chosen)
+        return self.aliased("", grouped or self._grouped(folder))
+
+    def own_key(self, folder: str) -> str:
+        """Going by this folder alone."""
         if folder not in self._keys:
-            plain = plain_path(folder)
-            self._keys[folder] = aliased(plain, self._unaliased(plain), self._settings.aliases)
+            self._keys[folder] = self._look_up(folder)
         return self._keys[folder]
 
-    def excluded(self, folder: str) -> bool:
+    def aliased(self, folder: str, key: str) -> str:
+        return aliased(folder or key, key, self._settings.aliases)
+
+    def remembers(self, folder: str) -> bool:
+        return folder in self._known
+
+    def excluded(self, folder: str, grouped: str | None = None) -> bool:
         if not (self._forgotten or self._settings.exclude):
             return False
         folder = plain_path(folder)
-        keys = {self.key(folder), self._unaliased(folder)}
+        own = self.own_key(folder)
+        keys = {own, self.aliased(folder, own), self.key(folder, grouped)}
+        keys.add(grouped or self._grouped(folder))
         if any(name in self._forgotten for name in (folder, *keys)):
             return True
         return any(_matches(name, key, folder) for name in self._settings.exclude for key in keys)
 
-    def _unaliased(self, folder: str) -> str:
+    def _grouped(self, folder: str) -> str:
+        own = self.own_key(folder)
+        found = self._regrouped.get(folder) or self._regrouped.get(own)
+        return found if found and not os.path.isdir(folder) else own
+
+    def _look_up(self, folder: str) -> str:
         if known := self._known.get(folder):
             return known
         # A folder that is gone may have been inside a worktree that is known.

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from operator import attrgetter
 
 from muster.base.words import fts_text
-from muster.history import parts, stand_ins, store
+from muster.history import forks, parts, stand_ins, store
 from muster.history.drafts import Batch, DraftTurn
 from muster.history.projects import Projects
 from muster.history.transcript import digest
@@ -94,6 +94,7 @@ class Saver:
 
     def finish(self) -> None:
         db = self._db
+        self._sessions |= forks.settle(db, self._sessions, self._projects.key)
         waiting = db.execute("SELECT DISTINCT session FROM calls WHERE turn IS NULL").fetchall()
         for session in self._sessions.intersection(session for (session,) in waiting):
             self._turns.update(turn for (turn,) in db.execute(_ADOPT_CALLS, [session]) if turn)
@@ -119,6 +120,8 @@ class Saver:
             # Remembered, since the rest of the session may go on in another folder.
             store.remember(self._db, f"withheld {digest(session)}", "yes")
             return None
+        self._projects.note_remote(session, batch.remote)
+        forks.note_start(self._db, session, folder, batch)
         return folder
 
     def _save_turn(self, turn: DraftTurn, batch: Batch, start: str) -> None:
@@ -135,11 +138,7 @@ class Saver:
         if stored is None:
             self._add_turn(turn, batch, start)
         elif stored["session"] != turn.session:
-            # A copy. Some releases stamp it with the time of copying: keep the earliest.
-            earliest = "UPDATE turns SET at = ?, ended = ? WHERE id = ? AND at > ?"
-            db.execute(earliest, [turn.at, turn.ended, turn.id, turn.at])
-            unfinished = "UPDATE turns SET prose = ? WHERE id = ? AND prose = ''"
-            db.execute(unfinished, [turn.prose, turn.id])
+            forks.save_copy(db, turn)
             self._sessions.add(stored["session"])
         elif turn.ended >= stored["ended"]:
             db.execute(
@@ -151,9 +150,7 @@ class Saver:
 
     def _add_turn(self, turn: DraftTurn, batch: Batch, start: str) -> None:
         db, previous, project = self._db, turn.previous, self._projects.key(start)
-        if turn.branches:
-            before = "SELECT id FROM turns WHERE session = ? AND ordinal < ? ORDER BY position DESC"
-            previous = (db.execute(before, turn.branches).fetchone() or [None])[0]
+        forks.note_branch(db, turn)
         if source := db.execute("SELECT session FROM turns WHERE id = ?", [previous]).fetchone():
             self._sessions.add(source[0])
         db.execute(
@@ -195,16 +192,6 @@ def mark_changed(db: sqlite3.Connection, sessions: Collection[str]) -> None:
         " (SELECT min(at), max(ended) FROM turns WHERE session = ?2) WHERE session = ?2",
         [(revision, session) for session in sessions],
     )
-
-
-def regroup(db: sqlite3.Connection, projects: Projects) -> None:
-    """Move stored sessions whose folder has turned out to belong to another project."""
-    rows = db.execute("SELECT session, folder, project FROM sessions").fetchall()
-    keys = {folder: projects.key(folder) for folder in {row["folder"] for row in rows}}
-    moved = [(keys[folder], session) for session, folder, old in rows if keys[folder] != old]
-    for table in ("sessions", "turns"):
-        db.executemany(f"UPDATE {table} SET project = ? WHERE session = ?", moved)
-    mark_changed(db, [session for _, session in moved])
 
 
 def remove_sessions(

@@ -63,6 +63,18 @@ SCHEMA.script(
     CREATE INDEX refrains_digest ON refrains (digest, prompts);
     """,
 )
+SCHEMA.script(
+    "m004_projects_and_forks",
+    """
+    CREATE TABLE clues (session TEXT PRIMARY KEY, remote TEXT, revision INTEGER, found TEXT);
+    CREATE TABLE regrouped (former TEXT PRIMARY KEY, project TEXT);
+    CREATE TABLE starts (
+        session TEXT PRIMARY KEY, agent TEXT, folder TEXT, lossy INTEGER, began TEXT);
+    CREATE TABLE copies (session TEXT, turn TEXT, at TEXT, PRIMARY KEY (turn, session));
+    CREATE INDEX copies_session ON copies (session);
+    CREATE TABLE branches (turn TEXT PRIMARY KEY, session TEXT, source TEXT, ordinal INTEGER);
+    """,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +157,12 @@ def projects(db: sqlite3.Connection) -> list[str]:
     """Keys, the most recently used first."""
     rows = db.execute("SELECT project FROM sessions GROUP BY project ORDER BY max(ended) DESC")
     return [project for (project,) in rows]
+
+
+def project_keys(db: sqlite3.Connection, project: str) -> list[str]:
+    """Its key, then those that its sessions had before, under which a decision may be stored."""
+    rows = db.execute("SELECT former FROM regrouped WHERE project = ?", [project])
+    return [project, *(former for (former,) in rows)]
 
 
 def project_folders(db: sqlite3.Connection, project: str) -> list[str]:

@@ -256,11 +256,11 @@ class Transcript:
 
     def _now(self) -> str:
         """The record's time, or else the last that was known, or else the file's."""
-        self._stamp = _stamp(self.time) or self._stamp or _stamp(self.log.path.stat().st_mtime)
+        self._stamp = stamp(self.time) or self._stamp or stamp(self.log.path.stat().st_mtime)
         return self._stamp or "2000-01-01T00:00:00.000+00:00"
 
 
-def _stamp(time: object) -> str:
+def stamp(time: object) -> str:
     try:
         # Nearly all are spelled 2026-01-31T09:00:00.000Z, and need only be checked.
         if isinstance(time, str) and time[23:] == "Z" and time[0] + time[4:20:3] == "2--T::.":
