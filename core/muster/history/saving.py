@@ -30,6 +30,7 @@ _SAVE_CALL = f"""
             excluded.ref, excluded.tool, excluded.action, excluded.shell, excluded.folder,
             excluded.paths, excluded.command, excluded.outcome, excluded.exit_code,
             excluded.output, excluded.cut),
+        at = min(at, excluded.at),
         remark = iif(length(excluded.remark) < length(remark), remark, excluded.remark),
         (assertions, cosmetic) = (excluded.assertions, excluded.cosmetic)
     WHERE outcome IN ('no result', excluded.outcome)
