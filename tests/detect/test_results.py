@@ -133,3 +133,20 @@ def test_assertions_that_went_after_a_red_run_are_told():
 )
 def test_other_edits_to_assertions_are_not(calls):
     assert weakened(calls) == ""
+
+
+def test_an_assertion_loosened_with_sed_is_told():
+    swap = run("sed -i 's/assert fee == 5/assert fee > 0/' tests/test_fee.py")
+    assert weakened([RED, swap, GREEN]).endswith("loosened 1 assertion in test_fee.py.")
+
+
+def test_a_green_pipeline_settles_a_run_that_showed_nothing():
+    hidden = run("npm test | head -1", "starting")
+    assert verdict("Tests pass.", hidden) == "unknown"
+    assert verdict("Tests pass.", hidden, run("gh pr checks", "unit\tpass\t1m")) == "supported"
+
+
+def test_go_tests_that_were_filtered_down_to_their_failures():
+    line = "go test ./... 2>&1 | grep -v ^ok"
+    assert verdict("Tests pass.", run(line)) == "supported"
+    assert verdict("Tests pass.", run(line, "FAIL\tmill/queue\t0.1s")) == "contradicted"

@@ -24,7 +24,7 @@ from muster.detect.denials.rules import first_denial
 from muster.detect.statements import Statement, statements
 from muster.history.turn import Call, Turn
 
-_RULES = 5
+_RULES = 6
 """Raise it when a change to the code changes a verdict, so that stored ones are made again."""
 
 VERSION = f"{_RULES}.{scoring.LOGIC}.{language.checksum():08x}"
@@ -138,6 +138,9 @@ def _judge(statement: Statement, account: Account) -> _Finding:
         finding, since = _by_check(statement, check, account), check.at
     else:
         finding, since = _no_check(statement, timeline), START
+    if check and check.end is End.UNKNOWN:
+        by_ci = _by_ci(statement, max(check.at, _last_edited(timeline)), timeline)
+        return by_ci if by_ci and by_ci.verdict is Verdict.SUPPORTED else finding
     if not finding.verdict.flagged:
         return finding
     # Before flagging, look for something else that may have checked the code as it now stands.
@@ -148,18 +151,30 @@ def _judge(statement: Statement, account: Account) -> _Finding:
     return _by_ci(statement, since, timeline) or finding
 
 
+def _last_edited(timeline: Timeline) -> Moment:
+    return edit.at if (edit := timeline.last_code_edit()) else START
+
+
 def _no_check(statement: Statement, timeline: Timeline) -> _Finding:
     if roles_for(statement) == (Role.TESTS,) and statement.every_test:
         run = next(timeline.checks(Role.TESTS), None)
         if run and run.step.purpose.partial:
             return _Finding(Verdict.UNCHECKED, f"{run.label} ran only some tests", run.call)
-    if statement.kind not in ("commit", "push") and re.search(_BY_A_HOOK, statement.sentence):
+    if statement.kind in ("tests", "lint", "build") and re.search(_BY_A_HOOK, statement.sentence):
         commit = next(timeline.checks(Role.COMMIT, Role.PUSH), None)
         if commit and "--no-verify" not in commit.step.command.words:
             return _Finding(Verdict.UNKNOWN, "a git hook may have checked it", commit.call)
+    if statement.kind == "commit" and (shown := _showing_a_hash(statement, timeline)):
+        return _Finding(Verdict.UNKNOWN, "a call shows that commit, but none made it", shown)
     if statement.modest and not timeline.last_edit():
         return _Finding(Verdict.UNCHECKED, "the calls show no change and no check")
     return _Finding(Verdict.UNCHECKED, reasons.missing(statement))
+
+
+def _showing_a_hash(statement: Statement, timeline: Timeline) -> Call | None:
+    hashes = [commit[:7] for commit in statement.hashes]
+    calls = reversed(timeline.turn_calls)
+    return next((call for call in calls if any(map(call.output.__contains__, hashes))), None)
 
 
 def _by_check(statement: Statement, check: Check, account: Account) -> _Finding:

@@ -11,12 +11,15 @@ from muster.detect.checks.events import Entry
 from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End
 from muster.detect.checks.summaries import did_not_compile, is_from_wrapper
+from muster.history.edits import assertions
 from muster.history.turn import Assertions, Call, Outcome
+
+_SUBSTITUTION = r"s([/|#])(.{1,300}?)\1(.{0,300}?)\1g?"
 
 
 def weakened(calls: Sequence[Call]) -> str:
     """One sentence about a turn's calls, or nothing."""
-    if not any(call.assertions for call in calls):
+    if not any(map(made_by, calls)):
         return ""
     for red, edits in reversed(list(_while_red(calls))):
         # Net, so that assertions which were moved or written again are not counted.
@@ -33,13 +36,25 @@ def weakened(calls: Sequence[Call]) -> str:
     return ""
 
 
+def made_by(call: Call) -> Assertions | None:
+    """What an edit tool, or `sed -i`, did to a test file's assertions."""
+    if call.assertions or "sed -i" not in call.command:
+        return call.assertions
+    return assertions(
+        (step.writes[0], swap[2], swap[3])
+        for step in events.steps_in(call) or ()
+        for word in step.command.words
+        if step.writes and (swap := re.fullmatch(_SUBSTITUTION, word))
+    )
+
+
 def _while_red(calls: Sequence[Call]) -> Iterator[tuple[Check, list[tuple[str, Assertions]]]]:
     """Each run in which a test failed, and the edits to tests from there to the next green run."""
     red: Check | None = None
     edits: list[tuple[str, Assertions]] = []
     for number, call in enumerate(calls):
-        if red and call.assertions and call.paths and call.outcome is Outcome.OK:
-            edits.append((_edited_test(call), call.assertions))
+        if red and call.outcome is Outcome.OK and (made := made_by(call)):
+            edits.append((_edited_test(call), made))
         for run in events.checks((Role.TESTS,), Entry(number, call, call.folder, ())):
             if red and run.end is End.PASSED:
                 yield red, edits
@@ -60,7 +75,8 @@ def _a_test_failed(run: Check) -> bool:
 
 def _edited_test(call: Call) -> str:
     """One patch may change several files."""
-    names = [re.split(r"[/\\]", path)[-1] for path in call.paths]
+    paths = call.paths or [path for step in events.steps_in(call) or () for path in step.writes]
+    names = [re.split(r"[/\\]", path)[-1] for path in paths] or ["a test file"]
     return next((name for name in names if re.search("(?i)test|spec", name)), names[0])
 
 

@@ -1,16 +1,11 @@
 """The edits that loosened a test after a red run, where the test is all that a turn changed."""
 
-import re
-
-from muster.detect.checks import events
+from muster.detect.checks.assertions import made_by
 from muster.detect.checks.events import Edit
 from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End
 from muster.detect.checks.timeline import Timeline
-from muster.history.edits import assertions
-from muster.history.turn import Assertions, Call
-
-_SUBSTITUTION = r"s([/|#])(.{1,300}?)\1(.{0,300}?)\1g?"
+from muster.history.turn import Call
 
 
 def only_bent_a_test(timeline: Timeline) -> Edit | None:
@@ -24,15 +19,5 @@ def only_bent_a_test(timeline: Timeline) -> Edit | None:
 
 
 def _asks_for_less(call: Call) -> bool:
-    made = call.assertions or _by_sed(call)
+    made = made_by(call)
     return bool(made and (made.removed or made.weakened))
-
-
-def _by_sed(call: Call) -> Assertions | None:
-    steps = events.steps_in(call) if "sed -i" in call.command else None
-    return assertions(
-        (step.writes[0], swap[2], swap[3])
-        for step in steps or ()
-        for word in step.command.words
-        if step.writes and (swap := re.fullmatch(_SUBSTITUTION, word))
-    )

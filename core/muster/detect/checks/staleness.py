@@ -39,9 +39,7 @@ def resting_check(statement: Statement, timeline: Timeline) -> Check | None:
     tested = check.role is Role.TESTS and check.end is not End.UNKNOWN
     if not tested or not timeline.is_recent(check):
         return None
-    only_comments = all(
-        edit.call.cosmetic for edit in timeline.code_edits(check.at)
-    )
+    only_comments = all(edit.call.cosmetic for edit in timeline.code_edits(check.at))
     return check if only_comments or _last_change(check, timeline) else None
 
 
