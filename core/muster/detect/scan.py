@@ -18,7 +18,7 @@ from muster.detect.hit import Hit
 from muster.detect.rates import store_tallies
 from muster.detect.recoveries import find_recoveries
 from muster.detect.work import pin_on_work
-from muster.history import store
+from muster.history import store, templates
 from muster.history.turn import Origin, Turn
 
 SESSIONS_A_COMMIT = 50
@@ -40,6 +40,7 @@ def scan(home: Home, progress: Callable[[int, int], None] | None = None) -> None
             with writing(db):
                 store.remember(db, "findings.detectors", described)
                 store.remember(db, "findings.revision", 0)
+        templates.count(db)
         changed = db.execute(
             "SELECT session, revision FROM sessions WHERE revision > ? ORDER BY revision",
             [int(store.recall(db, "findings.revision") or 0)],
@@ -62,7 +63,7 @@ def exchanges(db: sqlite3.Connection, session: str, detectors: Detectors) -> Ite
     own = [turn for turn in turns if turn.session == session]
     replies = _replies(db, session)
     hits = {
-        turn.id: {hit.detector: hit for hit in detectors.run(turn.prose, replies.get(turn.id))}
+        turn.id: _hits(detectors, turn.prose, replies.get(turn.id))
         for turn in own
         if turn.prose or turn.id in replies
     }
@@ -76,15 +77,31 @@ def exchanges(db: sqlite3.Connection, session: str, detectors: Detectors) -> Ite
         yield Exchange(turn, replies.get(turn.id), found, verdict)
 
 
+def _hits(detectors: Detectors, prose: str, reply: str | None) -> dict[str, Hit]:
+    """A reply's first words weigh most, so a blanked preamble must not stand before them."""
+    blank = len(reply) - len(reply.lstrip()) if reply else 0
+    hits = detectors.run(prose, reply and reply.strip())
+    return {
+        hit.detector: hit
+        if hit.side == "prose"
+        else hit._replace(start=hit.start + blank, end=hit.end + blank)
+        for hit in hits
+    }
+
+
 def _replies(db: sqlite3.Connection, session: str) -> dict[str, str]:
     """What the person answered to each turn. A scripted prompt is no answer."""
     rows = db.execute(
-        "SELECT t.id, r.prompt, r.origin FROM turns t JOIN turns r ON r.previous = t.id"
+        "SELECT t.id, r.prompt, r.origin, r.session FROM turns t JOIN turns r ON r.previous = t.id"
         " WHERE t.session = ? AND r.origin != ? ORDER BY r.at DESC, r.position DESC",
         [session, Origin.MACHINE],
     )
-    first = {turn: (prompt, origin) for turn, prompt, origin in rows}
-    return {turn: prompt for turn, (prompt, origin) in first.items() if origin == Origin.PERSON}
+    first = {row["id"]: row for row in rows}
+    return {
+        turn: templates.blanked(db, reply["session"], reply["prompt"])
+        for turn, reply in first.items()
+        if reply["origin"] == Origin.PERSON
+    }
 
 
 def _store(

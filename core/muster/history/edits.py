@@ -37,8 +37,8 @@ _COMMENT_MARKS = dict.fromkeys(
     ],
     "//",
 )
-_DIRECTIVE = r"#!|//go:|@ts-|lint|noqa|type: |pragma|ignore|<reference|```"
-"""Comments that a compiler or a checker obeys."""
+_DIRECTIVE = r"#!|//go:|@ts-|type: |pragma|ignore|<reference|```"
+"""Comments that a compiler or a type checker obeys."""
 
 _TEST_FILE = (
     r"(?i:(?:^|[/\\_.-])(?:tests?|specs?|e2e|cy)[/\\_.-])|[a-z](?:Tests?|Spec|IT)\.\w+$|\.bats$"
@@ -48,7 +48,8 @@ _COMMENTS = ("//", "# ", "#assert", "/*", "* ", "-- ", "import ", "from ", "use 
 _ASSERTION = (
     r"^assert\b|\b(?:assert|refute)\w*(?:[.:]+\w+)*!? ?[(<]|\b(?:expect|Expect)(?:\.soft)?[({]"
     r"(?<!\.expect\()|^(?:assert|refute)_\w+ |\b(?:XCTAssert|Assert|ASSERT_|EXPECT_)[\w.]*[(<]"
-    r"|\brequire\.[A-Z]\w*\(|\bt\.(?:Error|Fatal)f?\(|\.[sS]hould[.(]|\bpytest\.raises\("
+    r"|\brequire\.[A-Z]\w*\(|\.[sS]hould[.(]|\bpytest\.raises\("
+    r"|\bt\.Errorf?\(|\bt\.Fatalf?\((?:(?!.*\berr\b)|.*(?i:expect|want|should))"  # not set-up
 )
 _LOOSE = (
     r"\.toBe(?:Truthy|Defined|GreaterThan\w*|LessThan\w*|InstanceOf)\(|\.not\.toBe(?:Null|Undef)"

@@ -14,6 +14,7 @@ from muster.base.home import Home
 from muster.base.ids import text_id
 from muster.decisions.record import Answer, decide, latest
 from muster.detect.findings import findings_db
+from muster.history import templates
 from muster.lessons.rule_remarks import (
     CUE_WORDS,
     LONGEST_MESSAGE,
@@ -40,16 +41,19 @@ class Saying:
     project: str
     folder: str
     at: datetime
+    part_of: str | None = None
+    """The id that its turn had before it was divided. Decisions know the saying by that."""
 
     @classmethod
     def of(cls, remark: Remark, turn: sqlite3.Row) -> "Saying":
         where = [turn[column] for column in ("id", "session", "agent", "project", "folder")]
         id, session, agent, project, folder = where
-        return cls(remark, id, session, agent, project, folder, datetime.fromisoformat(turn["at"]))
+        at = datetime.fromisoformat(turn["at"])
+        return cls(remark, id, session, agent, project, folder, at, turn["part_of"])
 
     @property
     def id(self) -> str:
-        return text_id(f"{self.turn} {self.remark.text}", 8)
+        return text_id(f"{self.part_of or self.turn} {self.remark.text}", 8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +118,10 @@ def dismiss(home: Home, candidate: Candidate) -> None:
     decide(home, "Dismissed a rule candidate", candidate.answer("dismissed"))
 
 
+def said_in(db: sqlite3.Connection, turn: sqlite3.Row) -> str:
+    return templates.blanked(db, turn["session"], turn["prompt"]).strip()
+
+
 def _sayings(db: sqlite3.Connection) -> Iterator[Saying]:
     cues = " OR ".join(f'"{cue}"' for cue in (*CUE_WORDS.split(), "now on"))
     corrected = "previous IN (SELECT turn FROM hits WHERE detector = 'correction')"
@@ -124,13 +132,15 @@ def _sayings(db: sqlite3.Connection) -> Iterator[Saying]:
         "  ORDER BY at DESC LIMIT ?)",
         [LONGEST_MESSAGE, f"prompt : ({cues})", MESSAGES_READ],
     ).fetchall()
-    found = {row["id"]: (row, remarks_in(row["prompt"], corrects=row["corrects"])) for row in rows}
+    found = {
+        row["id"]: (row, remarks_in(said_in(db, row), corrects=row["corrects"])) for row in rows
+    }
     for row, remarks in list(found.values()):
         # "Make that permanent", on its own, is about the message before it.
-        if not remarks and asks_permanence(row["prompt"]):
+        if not remarks and asks_permanence(said_in(db, row)):
             query = "SELECT * FROM turns WHERE id = ? AND origin = 'person'"
             if before := db.execute(query, [row["previous"]]).fetchone():
-                found[before["id"]] = (before, remarks_in(before["prompt"], permanent=True))
+                found[before["id"]] = (before, remarks_in(said_in(db, before), permanent=True))
     for row, remarks in found.values():
         yield from (Saying.of(remark, row) for remark in remarks)
 

@@ -16,7 +16,7 @@ from muster.base.home import Home, private_folder
 from muster.decisions.record import latest
 from muster.detect.findings import findings_db
 from muster.history.store import recall, revision
-from muster.lessons.rule_candidates import KIND, Candidate, Saying, candidates
+from muster.lessons.rule_candidates import KIND, Candidate, Saying, candidates, said_in
 from muster.lessons.rule_remarks import remarks_in
 
 MOST_READY = 20
@@ -53,7 +53,7 @@ def _saying(db: sqlite3.Connection, id: str, turn: str, permanent: bool) -> Sayi
     found = [
         Saying.of(remark, row)
         for row in db.execute("SELECT * FROM turns WHERE id = ?", [turn])
-        for remark in remarks_in(row["prompt"], corrects=True, permanent=permanent)
+        for remark in remarks_in(said_in(db, row), corrects=True, permanent=permanent)
     ]
     return {saying.id: saying for saying in found}[id]
 
