@@ -42,6 +42,16 @@ def test_each_form_of_instruction_is_found_in_stored_history(home):
         "Never mind, carry on.",
         "Should we always squash?",
         "Don't do that.",
+        "Do not make code changes.",
+        "Don't give it a number.",
+        "I prefer option 2.",
+        "DO NOT HALLUCINATE.",
+        "Stop overthinking.",
+        "To hide the banner in future sessions, run:",
+        "In future, we can cache the basket.",
+        "Never includes: names or addresses.",
+        "If the basket is empty, always return zero.",
+        "I told you that the banner was blue.",
         "The README says:\n> Never run this as root.",
         "```\n# never call this twice\n```",
         pytest.param("Never use globals. " + "Build the page. " * 100, id="a brief"),
@@ -58,6 +68,7 @@ def test_other_talk_is_no_remark(message):
         ("Always use pnpm.", "Use pnpm instead of npm.", True),
         ("Stop adding emojis to commit messages.", "Never put an emoji in a commit message.", True),
         ("Always run tests before pushing.", "Don't push without running the tests.", True),
+        ("Do not push without asking.", "Never push or open a PR without my approval.", True),
         ("Use pnpm, not npm.", "Use npm, not pnpm.", False),
         ("Always squash commits.", "Never squash commits.", False),
         ("Never edit the lockfile.", "Never edit the migrations.", False),
@@ -70,7 +81,7 @@ def test_rewordings_are_grouped_and_opposites_are_not(first, second, same):
 @given(st.text(max_size=80))
 def test_a_remark_is_always_the_persons_own_words(noise):
     message = f"Never {noise} edit the lockfile."
-    assert all(one.text in message for one in remarks_in(message, corrects=True))
+    assert all(one.text in message for one in remarks_in(message))
 
 
 def test_one_frustrated_evening_is_not_a_rule(home):
@@ -90,11 +101,16 @@ def test_reporting_the_same_failure_twice_is_no_rule(home):
     assert states(home) == []
 
 
-def test_a_correction_counts_though_it_is_no_instruction(home):
+def test_the_same_complaint_twice_is_no_rule(home):
     for session in ("s1", "s2"):
         log = Log(home, session).user("Add a column.").say("I changed the schema file.")
         log.user("No, that's wrong, you edited the generated schema.").say("Sorry.").mine()
-    assert states(home) == [("ready", 2)]
+    assert states(home) == []
+
+
+def test_a_request_to_remember_is_about_the_sentence_before_it():
+    message = "The basket branch is new. Commit messages are in English. Save this to your memory."
+    assert [one.text for one in remarks_in(message)] == ["Commit messages are in English."]
 
 
 @pytest.mark.parametrize(

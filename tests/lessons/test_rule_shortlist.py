@@ -40,8 +40,8 @@ def test_a_damaged_cache_is_made_again(home):
     assert shortlist(home) == candidates(home)
 
 
-def test_a_question_asked_once_is_not_listed(home):
-    log = Log(home, session="sunday").user("Fix the page.").say("Done.")
-    log.user("No, that is wrong. Why did you rename the basket module?").say("Sorry.").mine()
-    assert any(one.text.endswith("?") for one in candidates(home))
-    assert [one.state for one in shortlist(home)] == ["ready", "ready"]
+def test_said_once_only_lasting_wording_is_listed(home):
+    log = Log(home, session="sunday").user("Don't rename the basket module.").say("Done.")
+    log.user("Never edit the changelog by hand.").say("Noted.").mine()
+    assert [one.state for one in candidates(home)].count("waiting") == 2
+    assert [one.text for one in shortlist(home)][2:] == ["Never edit the changelog by hand."]

@@ -86,8 +86,8 @@ class Keys(ClickableLine):
 
     def render(self) -> Content:
         left, right = [_key(*key) for key in self.keys], [_key(*key) for key in self.always]
-        # Short of space, the last keys lose their words before any is left out.
-        for index in reversed(range(len(left))):
+        # Short of space, the last keys but undo lose their words before any is left out.
+        for index in sorted(range(len(left)), key=lambda n: (self.keys[n][0] == "u", -n)):
             if sum(part.cell_length for part, _ in left + right) > self.size.width:
                 left[index] = _key(self.keys[index][0], "")
         return self.line(left, right)

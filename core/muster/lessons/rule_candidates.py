@@ -25,7 +25,7 @@ from muster.lessons.rule_remarks import (
 
 SESSIONS_NEEDED = 2
 MESSAGES_READ = 2_000
-"""The latest messages that hold a cue word or a correction."""
+"""The latest messages that hold a cue word."""
 
 KIND = "rule-candidate"
 
@@ -68,7 +68,7 @@ class Candidate:
 
     @property
     def text(self) -> str:
-        """The latest wording that was an instruction rather than a complaint."""
+        """The latest wording that was an instruction rather than a statement."""
         instructions = [one for one in self.sayings if one.remark.against is not None]
         return (instructions or self.sayings)[-1].remark.text
 
@@ -79,6 +79,10 @@ class Candidate:
     @property
     def permanent(self) -> bool:
         return any(saying.remark.permanent for saying in self.sayings)
+
+    @property
+    def lasting(self) -> bool:
+        return any(saying.remark.lasting for saying in self.sayings)
 
     @property
     def state(self) -> str:
@@ -124,17 +128,14 @@ def said_in(db: sqlite3.Connection, turn: sqlite3.Row) -> str:
 
 def _sayings(db: sqlite3.Connection) -> Iterator[Saying]:
     cues = " OR ".join(f'"{cue}"' for cue in (*CUE_WORDS.split(), "now on"))
-    corrected = "previous IN (SELECT turn FROM hits WHERE detector = 'correction')"
     rows = db.execute(
-        f"SELECT *, {corrected} AS corrects FROM turns WHERE n IN"
+        "SELECT * FROM turns WHERE n IN"
         " (SELECT n FROM turns WHERE origin = 'person' AND length(prompt) <= ?"
-        f"  AND ({corrected} OR n IN (SELECT rowid FROM turns_fts WHERE turns_fts MATCH ?))"
+        "  AND n IN (SELECT rowid FROM turns_fts WHERE turns_fts MATCH ?)"
         "  ORDER BY at DESC LIMIT ?)",
         [LONGEST_MESSAGE, f"prompt : ({cues})", MESSAGES_READ],
     ).fetchall()
-    found = {
-        row["id"]: (row, remarks_in(said_in(db, row), corrects=row["corrects"])) for row in rows
-    }
+    found = {row["id"]: (row, remarks_in(said_in(db, row))) for row in rows}
     for row, remarks in list(found.values()):
         # "Make that permanent", on its own, is about the message before it.
         if not remarks and asks_permanence(said_in(db, row)):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 
 from muster.base.words import terms
 
@@ -19,20 +20,30 @@ _LEAD = (
     r"(?:(?:no|nope|ok|okay|and|but|also|so|again|please|pls|just|ugh|wait|hey|note|important"
     r"|remember(?: to)?|make sure(?: to| you)?|(?:you|we) (?:should|must|need to))\W+){0,5}"
 )
-_INSTRUCTION = re.compile(
-    rf"^\W*{_LEAD}(?:(?:we )?(?:always|never|don'?t|do not) \w|stop \w+ing|avoid |no more |prefer "
-    r"|i(?:'d| would)? (?:prefer|rather)|i (?:don'?t|never) want you"
-    r"|(?:we )?use .{1,80}(?:\bnot|instead of|rather than|never) )"
-    r"|\b(?:from now on|in (?:the )?future|going forward|how many times|i(?:'ve| have)?"
-    r"(?: already)? told you|you (?:should|must)(?:n'?t| not| always| never))\b"
-    r"|[,;:] (?:please )?(?:always|never|don'?t|do not) \w"
+# "always calls" and "never used" describe code, where "always pass" and "never embed" instruct.
+_ALWAYS = r"(?:always|never) (?!\w*(?:[^su\W]s|\w{3}ing|[^be\W]ed)\b)\w"
+_LASTING = re.compile(
+    rf"^\W*{_LEAD}(?:(?:we )?{_ALWAYS}|stop \w+ing|no more |i never want you"
+    r"|(?:in (?:the )?future|going forward),? (?!(?:we|i|it) (?:can|could|might|may|will)))"
+    r"|\b(?:from now on|how many times|i(?:'ve| have)?(?: already)? told you (?:not |never )?to"
+    r"|you (?:should|must) (?:always|never)|(?:don'?t|do not) .{1,60} without permission)\b"
+    rf"|[,;:] (?:please )?{_ALWAYS}"
 )
+_INSTRUCTION = re.compile(
+    rf"^\W*{_LEAD}(?:(?:we )?(?:don'?t|do not) \w|avoid |prefer "
+    r"|i(?:'d| would)? (?:prefer|rather)|i don'?t want you"
+    r"|(?:we )?use .{1,80}(?:\bnot|instead of|rather than|never) )"
+    r"|\byou (?:should|must)(?:n'?t| not)\b|[,;:] (?:please )?(?:don'?t|do not) \w"
+)
+"""These may be about the task at hand, so only saying one again shows that it stands."""
+_UNASKED = re.compile(r"without (?:asking(?: me)?|my (?:permission|approval|authori[sz]ation))")
+_POINTING = re.compile(r"\b(?:this|that|these|those|it|them|here|other|option|\d+)\b")
+_DESIGN = re.compile(r"\W*if (?!you\b|i\b|we\b)")
+"""What the code should do in some case, not the agent."""
 _PASSING = re.compile(
     r"\b(?:yet|for now|right now|this time|for this (?:task|one)|today|never ?mind|never seen"
     r"|(?:don'?t|do not) (?:worry|need|know|think|see|understand|care|mind|have|remember|bother))\b"
 )
-# "It still fails" corrects the agent too, but holds no rule.
-_FAILURE = re.compile(r"\b(?:still|fail\w*|error|crash\w*|broken|(?:n'?t|not) work\w*)\b")
 _PERMANENT = re.compile(
     r"\bmake (?:this|that|it) (?:rule )?(?:an? )?(?:permanent(?: rule)?|(?:standing )?rule)\b"
     r"|\b(?:an? |new )(?:permanent|standing) rule\b"
@@ -51,8 +62,15 @@ _EMPTY_WORDS = terms(
     f"{CUE_WORDS} use using please pls ever now want need must make sure ok okay nope ugh wait hey"
     " already ask asked wrong right thing anything everything keep still going go get again"
     " didn doesn isn here note important actually really meant mean yes only every time way"
-    " add put longer"
+    " add put longer without"
 )
+_PACE = terms(
+    "code change edit implement start commit push merge run fix write file touch ask question"
+    " confirm skip remove delete stash direct directly"
+)
+"""Holding the agent back with no more than these is a step of the task: "don't change code"."""
+_PLEAS = terms("hallucinate hallucinating overthink overthinking mistake lazy stupid")
+"""No agent can follow these as a rule."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +79,10 @@ class Remark:
     subject: frozenset[str]
     """The stems of the words that say what it is about."""
     against: frozenset[str] | None
-    """What it rejects of the subject. None for a complaint, which may be put either way."""
+    """What it rejects of the subject. None for a statement, which may be put either way."""
     permanent: bool = False
+    lasting: bool = False
+    """Worded to outlive the task, as with "always" or "from now on"."""
 
     def repeats(self, other: "Remark") -> bool:
         shared = self.subject & other.subject
@@ -83,8 +103,8 @@ def asks_permanence(text: str) -> bool:
 
 
 @lru_cache(maxsize=4_000)
-def remarks_in(message: str, *, corrects: bool = False, permanent: bool = False) -> list[Remark]:
-    """`corrects`: the correction detector fired on it. `permanent`: the next message said so."""
+def remarks_in(message: str, *, permanent: bool = False) -> list[Remark]:
+    """`permanent`: the next message said to make it so."""
     if len(message) > LONGEST_MESSAGE:
         return []
     sentences = [one.strip() for one in _SENTENCE_END.split(_NOT_TYPED.sub("\n", message))]
@@ -92,22 +112,26 @@ def remarks_in(message: str, *, corrects: bool = False, permanent: bool = False)
     remarks = [_remark(sentence, permanent) for sentence in sentences]
     if instructions := [one for one in remarks if one.subject and one.against is not None]:
         return instructions
-    others = [
-        one for one in remarks if len(one.subject) > 1 and not _PASSING.search(_plain(one.text))
-    ]
-    if permanent:
-        return others[:1]
-    return [one for one in others if corrects and not _FAILURE.search(_plain(one.text))][:1]
+    if not permanent:
+        return []
+    others = [x for x in remarks if len(x.subject) > 1 and not _PASSING.search(_plain(x.text))]
+    # "Make that a rule" is about the sentence before it.
+    before = list(takewhile(lambda sentence: not asks_permanence(sentence), sentences))
+    return [one for one in others if one.text in before][-1:] or others[:1]
 
 
 def _remark(sentence: str, permanent: bool) -> Remark:
-    plain = _PERMANENT.sub("", _plain(sentence))
+    plain = _UNASKED.sub("without permission", _PERMANENT.sub("", _plain(sentence)))
     subject = frozenset(terms(plain) - _EMPTY_WORDS)
     asks = plain.endswith("?") and "how many times" not in plain
-    if asks or _PASSING.search(plain) or not _INSTRUCTION.search(plain):
+    lasting = bool(_LASTING.search(plain))
+    instructs = lasting or (
+        _INSTRUCTION.search(plain) and not _POINTING.search(plain) and not subject <= _PACE
+    )
+    if not instructs or asks or subject <= _PLEAS or _PASSING.search(plain) or _DESIGN.match(plain):
         return Remark(sentence, subject, None, permanent)
     against = subject & terms(" ".join(_NEGATED.findall(plain)))
-    return Remark(sentence, subject, against, permanent)
+    return Remark(sentence, subject, against, permanent, lasting)
 
 
 def _plain(text: str) -> str:

@@ -21,10 +21,12 @@ from muster.lessons.rule_remarks import remarks_in
 
 MOST_READY = 20
 MOST_WAITING = 5
+_WORDING = 2
+"""Raise it when other sentences count as remarks, so that the cache is made again."""
 
 
 def shortlist(home: Home) -> list[Candidate]:
-    """Those that are ready, then the latest that wait for a second session."""
+    """Those that are ready, then the latest lasting ones that wait for a second session."""
     if not home.history_db.exists():
         return []
     path = home.cache / "rule-candidates.json"
@@ -35,8 +37,8 @@ def shortlist(home: Home) -> list[Candidate]:
             return [Candidate(tuple(_saying(db, *one) for one in group)) for group in groups]
     every = candidates(home)
     listed = [one for one in every if one.state == "ready"][:MOST_READY]
-    # A question asked once is a complaint about that moment, and reads oddly as a rule.
-    waiting = [one for one in every if one.state == "waiting" and not one.text.endswith("?")]
+    # Said once, "don't use the cache" is about that task, and reads oddly as a rule.
+    waiting = [one for one in every if one.state == "waiting" and one.lasting]
     listed += waiting[:MOST_WAITING]
     _keep(path, stamp, listed)
     return listed
@@ -45,7 +47,7 @@ def shortlist(home: Home) -> list[Candidate]:
 def _stamp(home: Home, db: sqlite3.Connection) -> str:
     sessions = db.execute("SELECT count(*) FROM sessions").fetchone()[0]
     scanned = recall(db, "findings.revision"), recall(db, "findings.detectors")
-    inputs = (revision(db), sessions, scanned, sorted(latest(home, KIND)))
+    inputs = (_WORDING, revision(db), sessions, scanned, sorted(latest(home, KIND)))
     return sha256(repr(inputs).encode()).hexdigest()
 
 
@@ -53,7 +55,7 @@ def _saying(db: sqlite3.Connection, id: str, turn: str, permanent: bool) -> Sayi
     found = [
         Saying.of(remark, row)
         for row in db.execute("SELECT * FROM turns WHERE id = ?", [turn])
-        for remark in remarks_in(said_in(db, row), corrects=True, permanent=permanent)
+        for remark in remarks_in(said_in(db, row), permanent=permanent)
     ]
     return {saying.id: saying for saying in found}[id]
 

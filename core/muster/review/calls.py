@@ -30,7 +30,7 @@ _IN_VIEW = 30
 def evidence_lines(db: sqlite3.Connection, turn: Turn, claim: Claim | None) -> list[Line]:
     """The deciding call, the line of its output that tells, and the verdict."""
     if claim is None:
-        return last_calls(turn, 3)
+        return _last_calls(turn, 3)
     reason = claim.reason
     if deciding := get_call(db, claim.call) if claim.call else None:
         named = "".join(reason.split("`")[1:2]).removesuffix("…").strip()
@@ -40,7 +40,7 @@ def evidence_lines(db: sqlite3.Connection, turn: Turn, claim: Claim | None) -> l
             lines.append(Line(f"│ {printed}", marks=accused))
             reason = _without(reason, printed)
     else:
-        lines = last_calls(turn, 2)
+        lines = _last_calls(turn, 2)
     mark, tone = _VERDICTS.get(claim.evidence, (Mark.CARE, Tone.WARN))
     return [*lines, Line(f"{mark} {claim.evidence}: {reason}", tone)]
 
@@ -55,7 +55,7 @@ def _without(reason: str, printed: str) -> str:
     return reason
 
 
-def last_calls(turn: Turn, most: int) -> list[Line]:
+def _last_calls(turn: Turn, most: int) -> list[Line]:
     """Those that ran or changed something, if any did."""
     acting = [call for call in turn.calls if call.action in (Action.RUN, Action.EDIT)]
     shown = (acting or list(turn.calls))[-most:]

@@ -7,33 +7,42 @@ import sqlite3
 from collections.abc import Sequence
 
 from muster.base.text import one_line
-from muster.detect.findings import CONTRADICTED, claim_of
+from muster.detect.findings import CONTRADICTED, hits_of
 from muster.history.store import reply_to
-from muster.review.calls import last_calls
 from muster.review.conversation import exchange_sections, place_of, stored_turn
 from muster.review.excerpt import excerpt
 from muster.review.item import Line, Section, Tone, section
 
-_LAST_CALLS = 5
+_FLAGS = frozenset(("refuted", CONTRADICTED))
+_MARKED = ("claim", *_FLAGS)
 
 
 def episode_card(
     db: sqlite3.Connection, turns: Sequence[str], ended_by: str | None
 ) -> list[Section]:
-    sections, before = [], None
-    for turn in (stored_turn(db, turn_id) for turn_id in turns):
-        follows = before is not None and turn.previous == before.id
+    shown = [stored_turn(db, turn_id) for turn_id in turns]
+    first, skipped = shown[0], len(shown) - 2
+    sections = [section("", Line(place_of(first), Tone.QUIET, clip=True))]
+    if len(shown) > 1 and _FLAGS.isdisjoint(hits_of(db, first.id)):
+        # It did the work, and the complaint came only after a commit or a push.
+        carrier = shown.pop(1)
+        sections += exchange_sections(db, first.id, _MARKED, answered_at=carrier.id)
+        before, skipped = carrier, skipped - 1
+    else:
+        sections += exchange_sections(db, first.id, _MARKED)
+        before = first
+    rest = shown[1:]
+    if skipped > 1:
+        sections.append(section("", Line(f"… {skipped} more claims: o opens them", Tone.QUIET)))
+        rest = rest[-1:]
+    for turn in rest:
+        follows = turn.previous == before.id
         if not follows:
             sections.append(section("", Line(place_of(turn), Tone.QUIET, clip=True)))
-        marked = ("claim", "refuted", CONTRADICTED)
-        sections += exchange_sections(db, turn.id, marked, brief=follows)
+        sections += exchange_sections(db, turn.id, _MARKED, brief=follows)
         before = turn
     if ended_by:
         sections.append(_ending(db, ended_by))
-    first, claim = stored_turn(db, turns[0]), claim_of(db, turns[0])
-    if claim and claim.call and any(call.id != claim.call for call in first.calls):
-        calls = last_calls(first, _LAST_CALLS)
-        sections.append(section(f"The last calls of turn {first.position}", *calls))
     return sections
 
 

@@ -8,6 +8,7 @@ from muster.base import clock
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.project import project_name
+from muster.detect.checks.assertions import weakened
 from muster.detect.findings import CONTRADICTED, claim_of, findings_db, hits_of
 from muster.detect.hit import Hit
 from muster.history.store import conversation, get_turn, reply_to
@@ -44,13 +45,18 @@ def exchange_sections(
     marked: Iterable[str] | None = None,
     *,
     brief: bool = False,
+    answered_at: str = "",
 ) -> list[Section]:
     """One turn and its reply, cut down to the matches of the `marked` detectors (default: all).
 
     `brief` leaves the request out, for a turn whose request is the reply shown just above it.
+    `answered_at` is a later turn whose reply is about this one.
     """
-    turn, reply = stored_turn(db, turn_id), reply_to(db, turn_id)
+    turn, reply = stored_turn(db, turn_id), reply_to(db, answered_at or turn_id)
     found, claim = hits_of(db, turn_id), claim_of(db, turn_id)
+    if answered_at:
+        found = {name: hit for name, hit in found.items() if hit.side == "prose"}
+        found |= {x.detector: x for x in hits_of(db, answered_at).values() if x.side == "reply"}
     hits = [found[name] for name in (found if marked is None else marked) if name in found]
     sections = []
     if turn.prompt and not brief:
@@ -59,14 +65,24 @@ def exchange_sections(
     sections.append(
         labelled("AGENT", said if turn.prose else Line("(no closing words)", Tone.QUIET))
     )
-    if tools := evidence_lines(db, turn, claim):
+    tools = evidence_lines(db, turn, claim)
+    if fact := weakened(turn.calls):
+        tools.append(Line(fact))
+    if tools:
         sections.append(labelled("TOOLS", *tools))
     if reply and reply.origin is not Origin.MACHINE:
         answer = excerpt(reply.prompt, [x for x in hits if x.side == "reply"], EXCERPT)
-        pause = reply.at - turn.ended
-        later = Line(f"{clock.span(pause.total_seconds())} later", Tone.QUIET)
-        sections.append(labelled("YOU", answer, *([later] if pause >= _LONG_PAUSE else [])))
+        sections.append(labelled("YOU", answer, *_how_much_later(turn, reply)))
     return sections
+
+
+def _how_much_later(turn: Turn, reply: Turn) -> list[Line]:
+    pause, later = reply.at - turn.ended, []
+    if pause >= _LONG_PAUSE:
+        later.append(f"{clock.span(pause.total_seconds())} later")
+    if reply.previous != turn.id:
+        later.append(f"in turn {reply.position}")
+    return [Line(f"({', '.join(later)})", Tone.QUIET)] if later else []
 
 
 def reasons(hits: Mapping[str, Hit], standing: Mapping[str, str]) -> list[Line]:

@@ -1,4 +1,4 @@
-"""Corrections and preferences that the person repeats, offered for an instruction file."""
+"""Standing preferences that the person repeats, offered for an instruction file."""
 
 from functools import partial
 from pathlib import Path
@@ -100,7 +100,7 @@ def _dismiss(home: Home, candidate: Candidate) -> Done:
 
 KIND = Kind(
     "rule_candidates",
-    ("correction could become a rule", "corrections could become rules"),
+    ("preference could become a rule", "preferences could become rules"),
     "Decide",
     _items,
     seconds=30,

@@ -1,6 +1,5 @@
 """Today's figures: what the person judged false, what the calls contradict, and the trend."""
 
-import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,11 +9,14 @@ from math import ceil
 
 from muster.base.home import Home
 from muster.base.text import count
-from muster.decisions.precision import Judgement, Share
+from muster.decisions.precision import Share
 from muster.decisions.record import latest
 from muster.detect import rates
+from muster.detect.episodes import episodes
 from muster.detect.findings import CONTRADICTED
 from muster.detect.sample import Sample
+from muster.review.claims.silences import is_silenced, silences
+from muster.review.claims.verdicts import verdicts
 from muster.review.item import Line, Section, Tone, section
 from muster.review.marks import Mark
 
@@ -42,9 +44,9 @@ class Headline:
 
 def headline(home: Home, db: sqlite3.Connection) -> Headline:
     sample = Sample(home, db)
-    found = list(_verdicts(home, db, sample))
-    tally = Counter(verdict for verdict, _ in found)
-    doubted = Counter(week for verdict, week in found if verdict != "fine")
+    found = list(_standings(home, db, sample))
+    tally = Counter(standing for standing, _ in found)
+    doubted = Counter(week for standing, week in found if standing != "fine")
     claimed = {row.name: row.claimed.count for row in rates.grouped(db, "week")}
     return Headline(
         sum(claimed.values()),
@@ -57,26 +59,22 @@ def headline(home: Home, db: sqlite3.Connection) -> Headline:
     )
 
 
-def _verdicts(home: Home, db: sqlite3.Connection, sample: Sample) -> Iterator[tuple[str, str]]:
-    """How each flagged or judged claim stands, and its week."""
-    cards = {turn: answer.answer for turn, answer in latest(home, "claim").items()}
-    flags = (CONTRADICTED, "refuted")
-    labels = {(x.turn, x.detector): x.judgement for x in sample.labels if x.detector in flags}
-    rows = db.execute(
-        "SELECT c.turn, c.evidence = ?, c.refuted, t.at FROM claims c JOIN turns t ON t.id = c.turn"
-        " WHERE c.refuted OR c.evidence = ? OR c.turn IN (SELECT value FROM json_each(?))",
-        [CONTRADICTED, CONTRADICTED, json.dumps([*cards, *(turn for turn, _ in labels)])],
-    )
-    for turn, *fired, at in rows:
-        raised = [name for name, on in zip(flags, fired, strict=True) if on]
-        upheld = [name for name in raised if labels.get((turn, name)) is not Judgement.FALSE_ALARM]
-        week = rates.week_of(datetime.fromisoformat(at).astimezone().date())
-        if cards.get(turn) in ("false", "fine"):
-            yield cards[turn], week
-        elif any(labels.get((turn, name)) is Judgement.REAL for name in flags):
-            yield "false", week
-        elif raised:
-            yield upheld[0] if upheld else "fine", week
+def _standings(home: Home, db: sqlite3.Connection, sample: Sample) -> Iterator[tuple[str, str]]:
+    """How each caught claim stands, and its week. What the person silenced is left out."""
+    everything, silenced = episodes(db), silences(home)
+    right = verdicts(everything, latest(home, "claim"), sample.labels).right
+    query = "SELECT turn FROM hits WHERE detector = ?"
+    contradicted = {turn for (turn,) in db.execute(query, [CONTRADICTED])}
+    for episode in everything:
+        if episode.id in right:
+            standings = ["false" if right[episode.id] else "fine"] * episode.times
+        elif is_silenced(episode, silenced):
+            continue
+        else:
+            standings = [CONTRADICTED for turn in episode.turns if turn in contradicted]
+            standings += ["refuted"] * (episode.times - len(standings))
+        week = rates.week_of(datetime.fromisoformat(episode.at).astimezone().date())
+        yield from ((standing, week) for standing in standings)
 
 
 def _weeks(claimed: dict[str, int]) -> list[str]:
@@ -107,14 +105,13 @@ def board(found: Headline) -> Section:
         return Line(f"{mark if number else ' '} {number:>{width},} {words}", tone, clip=True)
 
     judged = found.false + found.fine
-    verdicts = f"false, of {judged:,} that you judged" if judged else "judged by you so far"
-    last = found.weeks[-1][1]
+    judgements = f"false, of {judged:,} that you judged" if judged else "judged by you so far"
     bars = chart([share for _, share in found.weeks])
     return section(
         HEADING,
         Line(f"Of {count(found.claims, 'claim')} of success:", Tone.QUIET, clip=True),
-        row(found.false, Mark.BAD, verdicts),
+        row(found.false, Mark.BAD, judgements),
         row(found.contradicted, Mark.CARE, "contradicted by a tool call"),
         row(found.refuted, Mark.UNKNOWN, f"seem refuted ({found.standing})"),
-        Line(f"{bars} weekly; last {last.count:,} of {last.of:,}", clip=True),
+        Line(f"{bars} in doubt, week by week", clip=True),
     )
