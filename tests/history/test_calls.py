@@ -92,3 +92,33 @@ def test_an_assertion_that_a_patch_moves_is_not_removed():
     patch = "*** Update File: test_a.py\n-assert a == 1\n-assert b == 2\n"
     patch += "*** Add File: test_b.py\n+assert b == 2\n*** Update File: a.py\n-assert c\n"
     assert assertions(in_patch(patch)) == Assertions(removed=1)
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "cosmetic"),
+    [
+        ("a.py", "# old\nx = 1", "# new\n\nx = 1  # why", True),
+        ("a.ts", "/** Old. */\nf()", "/**\n * New.\n */\nf()", True),
+        ("a.py", "x = 1", "# x = 1", False),
+        ("a.py", "x = 1", "    x = 1", False),
+        ("a.py", 'x = "a # b"', 'x = "a # c"', False),
+        ("a.c", "#define A 1", "#define A 2", False),
+        ("a.go", "//go:build linux", "//go:build windows", False),
+        ("a.py", "", "# a whole file", False),
+    ],
+)
+def test_an_edit_is_cosmetic_when_only_comments_change(home, path, old, new, cosmetic):
+    given = {"file_path": path, "old_string": old, "new_string": new}
+    (turn,) = Log(home).user("go").call("Edit", given).store()
+    assert turn.calls[0].cosmetic is cosmetic
+
+
+def test_a_check_of_a_tests_set_up_is_no_assertion():
+    lines = 't.Fatalf("cannot open: %v", err)\nt.Fatalf("want no error, got %v", err)'
+    assert assertions([("a_test.go", lines, "")]) == Assertions(removed=1)
+
+
+def test_a_rerun_has_the_command_that_it_repeats(home):
+    log = Log(home).user("go").run("make test", "ok\n[rerun: b1]").run("ls", "a\n[rerun: b2]")
+    (turn,) = log.call("Bash", {"rerun": "b1"}, "ok").store()
+    assert turn.calls[-1].command == "make test"
