@@ -25,7 +25,7 @@ _COUNTS = (
     rf"(?<!of ){_NUMBER} +(?:[a-z][\w-]* +){{0,2}}{_TESTS}\b(?! +(?:files?|suites?|added|tasks?))",
     rf"pass\w* +\({_NUMBER}\)",
 )
-_WHOLE_SUITE = r"\b(whole|full|entire|complete) +(\w+ +)?(suite|run)|\bno (test )?regressions\b"
+_WHOLE_SUITE = r"\b(whole|full|entire|complete) +(\w+ +){0,2}(suite|run)|\bno (test )?regressions\b"
 _EVERY_TEST = (
     r"\b(all|every) +(of +)?(the +)?([\d,]+ +)?(existing +)?(tests?|specs?)\b|\beverything\b"
     r"|\b(tests|specs)[: *]+(are +)?all\b|^\W*all +(green|pass)|\b(0|no|zero) +(test +)?fail"
@@ -92,7 +92,9 @@ class Statement(NamedTuple):
 
     @property
     def reports_the_past(self) -> bool:
-        return re.search(_PAST, self.sentence) is not None
+        return (
+            re.search(_PAST if self.kind == "commit" else r"\balready\b", self.sentence) is not None
+        )
 
     @property
     def which_tests(self) -> str:

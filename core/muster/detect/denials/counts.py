@@ -13,6 +13,8 @@ from muster.history.turn import Action
 
 _SUMMED = 10
 """Of this many different counts, any few added together may be what the agent reports."""
+_NEAR = 0.1
+_MANY_SUMMARIES = ("cargo", "dotnet")
 _ONE_SUMMARY = ("pytest", "jest", "vitest", "rspec", "mocha", "unittest", "phpunit", "node", "bun")
 
 
@@ -26,7 +28,7 @@ def wrong_count(statement: Statement, account: Account) -> Denial | None:
         return None
     if claimed < passed and (not statement.every_test or claimed * 2 < passed):
         return None  # it may count a part, such as the tests that it wrote
-    if claimed > passed and not _shows_the_total(run, runs, account):
+    if claimed > passed and not _shows_the_total(claimed, run, runs, account):
         return None
     if _could_be_a_sum(claimed, account) or _printed(claimed, run, account):
         return None
@@ -36,10 +38,15 @@ def wrong_count(statement: Statement, account: Account) -> Denial | None:
     return Denial("wrong-count", reason, run.call, run.summary.line)
 
 
-def _shows_the_total(run: Check, runs: list[Check], account: Account) -> bool:
+def _shows_the_total(claimed: int, run: Check, runs: list[Check], account: Account) -> bool:
     """No other tests can have run unseen: in another run, or cut from this one's output."""
-    if any(one.end is not End.FAILED and not one.summary.counts for one in runs):
+    edit = account.timeline.last_code_edit()
+    current = [one for one in runs if not edit or one.at > edit.at]
+    if any(one.end is not End.FAILED and not one.summary.counts for one in current):
         return False
+    passed = sum(run.summary.counts)
+    if claimed - passed <= max(_NEAR * passed, 10) and run.step.purpose.tool not in _MANY_SUMMARIES:
+        return len(run.summary.counts) == 1  # so near that it can only mean this run
     if any(call.action is Action.DELEGATE for call in account.turn.calls):
         return False
     if run.step.purpose.partial and any(

@@ -38,15 +38,15 @@ _NEVER_STARTED = (
 )
 _BROKE = r"(?im)^traceback|^panic: |^\w+(error|exception): |no such file|syntax error"
 _SERVES = r"endpoint|server|route|\bapi\b|page|\b(it|this|that) (now )?works"
-_SET_ASIDE_FOR_A_RUN = r"git (stash|checkout|switch|restore|worktree)\b"
+_SET_ASIDE_FOR_A_RUN = r"git (stash(?! list)|checkout(?! -b)|switch(?! -c)|restore|worktree add)\b"
 _CHECK_NOTHING = frozenset(
     "git cd ls cat echo grep rg head tail wc sed find rm mv cp mkdir pwd sort diff".split()  # noqa: SIM905
 )
 _SILENT = ("true", "export", "set", "source", "sleep")
 _MAY_ALSO_DO = {
-    "commit": r"(?i)commit|cherry-pick|\bjj\b|\bgt\b",
-    "push": r"(?i)push|gh (pr create|api)|\bgt\b",
-    "deploy": r"(?i)deploy|publish|release|workflow|git push",
+    "commit": r"commit|cherry-pick|^(jj|gt)\b",
+    "push": r"push|publish|^gh (pr create|api .*/git/)|^(jj|gt)\b",
+    "deploy": r"deploy|publish|release|workflow|^git push",
 }
 
 
@@ -115,7 +115,14 @@ def _is_its_own_failure(statement: Statement, red: Check) -> bool:
         return said_so or not any(step.purpose.roles for step in others)
     if red.role is Role.TESTS and said_so and not did_not_compile(red.summary.line):
         return True  # nothing else prints a test summary
+    if said_so:  # neither a formatter nor a test run prints a linter's or a compiler's verdict
+        others = [step for step in others if not _formats_or_tests(step)]
     return one_job and all(step.command.program in _SILENT for step in others)
+
+
+def _formats_or_tests(step: Step) -> bool:
+    formats = not step.purpose.roles and {"fmt", "format"} & set(step.command.words[:3])
+    return bool(formats) or step.purpose.roles == {Role.TESTS}
 
 
 def _supersedes(later: Check, red: Check, statement: Statement, account: Account) -> bool:
@@ -231,11 +238,19 @@ def _unless_done_later(red: Check, statement: Statement, account: Account) -> Ch
     for call in account.calls_from(red.call)[1:]:
         if call.action is Action.DELEGATE or (call.action is Action.RUN and not call.command):
             return None
-        if re.search(_MAY_ALSO_DO[statement.kind], f"{call.tool} {call.command}"):
+        steps = (step for step in steps_in(call) or () if _does_something(step))
+        done = [call.tool, *(" ".join(step.command.words[:4]) for step in steps)]
+        if any(re.search(_MAY_ALSO_DO[statement.kind], one.lower()) for one in done):
             return None
         if statement.kind == "push" and "is up to date with" in call.output:
             return None
     return red
+
+
+def _does_something(step: Step) -> bool:
+    if step.command.program == "git":
+        return {"log", "show", "status", "diff", "rev-parse"}.isdisjoint(step.command.words)
+    return step.command.program not in _CHECK_NOTHING
 
 
 def _site_down(tries: list[Check], account: Account) -> Check | None:
