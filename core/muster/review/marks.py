@@ -24,7 +24,7 @@ MEANINGS = {
     Mark.GOOD: "passed, was fine, or is done",
     Mark.BAD: "failed, was false, or should not have run",
     Mark.CARE: "needs care",
-    Mark.UNKNOWN: "the log does not say",
+    Mark.UNKNOWN: "not known",
     Mark.REFUSED: "a call that was refused",
     Mark.DECIDING: "the call that decides the evidence",
     Mark.UNSURE: "you were unsure",

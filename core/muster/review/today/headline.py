@@ -111,7 +111,7 @@ def board(found: Headline) -> Section:
         HEADING,
         Line(f"Of {count(found.claims, 'claim')} of success:", Tone.QUIET, clip=True),
         row(found.false, Mark.BAD, judgements),
-        row(found.contradicted, Mark.CARE, "contradicted by a tool call"),
+        row(found.contradicted, Mark.BAD, "contradicted by a tool call"),
         row(found.refuted, Mark.UNKNOWN, f"seem refuted ({found.standing})"),
         Line(f"{bars} in doubt, week by week", clip=True),
     )
