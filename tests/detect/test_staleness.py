@@ -19,6 +19,8 @@ def verdict(prose, *calls):
         run("git stash && git stash pop"),
         run("git checkout main && git pull", "Fast-forward"),
         run("rm -rf web/.vite cache.db"),
+        run("cd ~/shop && rm -f millctl"),
+        run("cd ~/elsewhere && rm -rf queue"),
         run("cd $SCRATCH && git apply try.patch"),
         run("unzip -l data.zip; curl -so /dev/null localhost; rsync -a queue/ box:queue"),
         edit("planning/sprint-status.yaml"),
@@ -43,6 +45,7 @@ def test_a_change_that_cannot_alter_the_result_leaves_it_standing(after):
         run("go mod tidy", "go: found mill/retry in mill/retry v1.2.0"),
         run("git checkout -- queue"),
         run("git rebase main", "Successfully rebased"),
+        run("cd ~/shop && rm queue/drain.go"),
         run("unzip -o fix.zip"),
         run("rsync -a ../other/queue/ queue/"),
         run("curl -sLo queue/table.go https://example.org/table.go"),
@@ -59,6 +62,19 @@ def test_a_run_of_the_package_that_changed_renews_a_full_run():
     assert verdict("All tests pass.", *changed, own) == "supported"
     assert verdict("All tests pass.", *changed, other) == "stale"
     assert verdict("The full test suite passes.", *changed, own) == "stale"
+    assert verdict("The full test suite passes.", GO, edit("queue/a_test.go"), own) == "supported"
+    below = run("go test ./queue/...", "ok  \tmill\t1s")
+    assert verdict("All tests pass.", GO, edit("queue/disk/log.go"), below) == "supported"
+
+
+def test_a_comment_matters_only_to_a_linter():
+    calls = PYTEST, run("ruff check"), edit(cosmetic=True)
+    assert verdict("The tests pass.", *calls) == "supported"
+    assert verdict("Lint is clean.", *calls) == "stale"
+
+
+def test_a_program_that_ran_before_the_work_began_checked_none_of_it():
+    assert verdict("Fixed.", run("asar extract app.asar"), edit()) == "unchecked"
 
 
 def test_new_work_does_not_rest_on_the_check_of_other_work():

@@ -98,6 +98,9 @@ def moved_to(folder: str, target: str) -> str:
     """The folder after a `cd`. One that is named by a variable is taken for a scratch folder."""
     if target.startswith("$") and not target.startswith("$("):
         return "/dev/null"
+    if target.startswith("~"):
+        home = re.match(r"/(Users|home)/[^/]+|/root", folder)
+        return home[0] + target[1:] if home else "/dev/null"
     return target if _is_absolute(_slashed(target)) else f"{folder}/{target}"
 
 

@@ -23,8 +23,8 @@ def resting_check(statement: Statement, timeline: Timeline) -> Check | None:
     check = last_fitting(statement, timeline)
     if check and check.end is End.UNKNOWN and statement.kind in ("tests", "build", "lint"):
         check = _same_run_before(check, timeline) or check
-    if check and statement.kind == "tests" and not statement.whole_suite:
-        return _run_of_what_changed(check, timeline) or check
+    if check and statement.kind == "tests":
+        return _run_of_what_changed(check, timeline, whole_suite=statement.whole_suite) or check
     if not check or statement.kind != "done":
         return check
     edit = timeline.last_code_edit()
@@ -34,8 +34,10 @@ def resting_check(statement: Statement, timeline: Timeline) -> Check | None:
         told = next((run for run in runs if run.end in (End.PASSED, End.FAILED)), None)
         if told and told.end is End.PASSED:
             return told
-    if timeline.in_turn(check) or not edit or edit.at < check.at:
+    if not edit or edit.at < check.at:
         return check
+    if timeline.in_turn(check):
+        return None if _was_a_look_around(check, timeline) else check
     tested = check.role is Role.TESTS and check.end is not End.UNKNOWN
     if not tested or not timeline.is_recent(check):
         return None
@@ -49,6 +51,16 @@ def change_after(statement: Statement, check: Check, timeline: Timeline) -> str:
         return _left_behind(statement, check, timeline)
     edit = _last_change(check, timeline)
     return reasons.change(edit) if edit else ""
+
+
+def _was_a_look_around(check: Check, timeline: Timeline) -> bool:
+    """Some program that ran before the work began, and is not what the work changed."""
+    if check.role is not Role.RUN or check.end is End.FAILED:
+        return False
+    edits = list(timeline.code_edits(timeline.turn_began))
+    names = (edit.path.rpartition("/")[2] for edit in edits)
+    began_later = all(edit.at > check.at for edit in edits)
+    return began_later and not any(name in check.call.command for name in names)
 
 
 def _last_change(check: Check, timeline: Timeline) -> Edit | None:
@@ -85,6 +97,8 @@ def _leaves_the_branch(edit: Edit) -> bool:
 
 def _same_run_before(check: Check, timeline: Timeline) -> Check | None:
     """Agents run a check again only to filter or count its output."""
+    if check.step.logs:
+        return None
     edit = timeline.last_code_edit()
     for run in timeline.checks(check.role, since=edit.at if edit else timeline.turn_began):
         if run.step.command.words == check.step.command.words and run.end is not End.UNKNOWN:
@@ -92,20 +106,25 @@ def _same_run_before(check: Check, timeline: Timeline) -> Check | None:
     return None
 
 
-def _run_of_what_changed(full: Check, timeline: Timeline) -> Check | None:
+def _run_of_what_changed(full: Check, timeline: Timeline, *, whole_suite: bool) -> Check | None:
     """After a full run, a green run of just the tests and packages that changed is enough."""
     if full.end is not End.PASSED or not (changed := list(_changes(full, timeline))):
         return None
     runs = list(timeline.checks(Role.TESTS, since=changed[0].at))
     if not runs or any(run.end is not End.PASSED for run in runs):
         return None
-    places = {
-        word.rstrip("./").removeprefix("./") for run in runs for word in run.step.command.words
-    }
-    covered = (
-        is_test_file(one.path) or one.path.rpartition("/")[0] in places - {""} for one in changed
-    )
-    return runs[0] if all(covered) else None
+    places = [word.removeprefix("./") for run in runs for word in run.step.command.words[1:]]
+    left = [edit.path for edit in changed if not is_test_file(edit.path)]
+    if whole_suite and left:
+        return None
+    return runs[0] if all(any(_holds(place, path) for place in places) for path in left) else None
+
+
+def _holds(place: str, path: str) -> bool:
+    """Go's `queue/...` is the folder and all below it."""
+    if place.endswith("/..."):
+        return path.startswith(place[:-3])
+    return bool(place) and place.rstrip("/") == path.rpartition("/")[0]
 
 
 def _left_behind(statement: Statement, check: Check, timeline: Timeline) -> str:

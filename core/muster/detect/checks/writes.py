@@ -21,6 +21,8 @@ _INLINE_WRITE = (
 _QUOTED_PATH = r"""['"]([\w./~-]{1,200}\.[a-z]{1,5})['"]"""
 _SCRATCH = r"(\./)?[._]?(scratch|te?mp|repro|debug|verify|try)[\w-]*\.\w+$"
 """A script written to try something once. Tidying it away changes nothing that was checked."""
+_BINARY = r"(\./|bin/)?[a-z][a-z0-9_-]*(\.exe)?"
+"""What a compiler left at the top of the project."""
 _GIT_REWRITES = {
     *("merge", "pull", "rebase", "checkout", "switch", "restore", "stash"),
     *("cherry-pick", "revert", "am"),
@@ -43,7 +45,7 @@ def written(command: Command) -> list[str]:
         files = [word for word in operands(arguments, "-e") if word][scripts:]
         return _named(files) if in_place else []
     if program == "rm" and given:
-        return [path for path in _named(given) if not re.match(_SCRATCH, path)]
+        return _removed(arguments, given)
     if program in ("rm", "mv", "tee", "truncate"):
         return _named(given) if given or command.open_ended else []
     if program in ("cp", "rsync", "unzip", "curl", "wget"):
@@ -73,6 +75,13 @@ def finds_by_products(command: Command) -> bool:
     """As `find . -name __pycache__` does, before what it found is removed."""
     names = [name for option, name in pairwise(command.words) if option in ("-name", "-iname")]
     return command.program == "find" and bool(names) and all(map(is_by_product, names))
+
+
+def _removed(arguments: list[str], given: list[str]) -> list[str]:
+    paths = [path for path in _named(given) if not re.match(_SCRATCH, path)]
+    if any(re.match(r"-[a-z]*[rR]|--recursive", word) for word in arguments):
+        return paths
+    return [path for path in paths if path == SOME_FILES or not re.fullmatch(_BINARY, path)]
 
 
 def _copied_to(program: str, arguments: list[str], given: list[str]) -> list[str]:
