@@ -68,7 +68,7 @@ def test_a_codex_fork_finds_the_turn_it_answers_when_that_comes_later(tmp_path, 
 def test_a_fork_that_added_nothing_leaves_no_second_count(home, muster):
     source = Log(home, "z").user("fix it").run("git stash").say("Fixed. All tests pass.")
     muster("mine", fork_of(source, "a", 5, queued=True).path)
-    before = muster("report", "--json").json["rates"]
+    rates = muster("report", "--json").json["rates"]
     assert [s["session"] for s in muster("history", "list", "--json").json["sessions"]] == ["z"]
     assert [claim["session"] for claim in muster("claims", "--json").json["claims"]] == ["z"]
-    assert [row["turns"] for row in before["project"]] == [1]
+    assert [row["claimed"]["of"] for row in rates["project"]] == [1]

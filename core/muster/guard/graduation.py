@@ -18,7 +18,7 @@ from muster.guard.labels import Group, Label, holds, judged_groups, other_groups
 from muster.guard.rule import Mode, Rule
 from muster.guard.rule_file import load_rules, named, shipped_rules
 from muster.guard.scope import applies
-from muster.history.store import history_db
+from muster.history.store import history_db, project_keys
 
 FIRINGS_NEEDED = 10
 SESSIONS_NEEDED = 3
@@ -161,7 +161,7 @@ def commands_tried(db: sqlite3.Connection, rule: Rule) -> int:
     if not rule.projects:
         return int(db.execute("SELECT total(commands) FROM replayed").fetchone()[0])
     rows = db.execute("SELECT project, sum(commands) FROM replayed GROUP BY project")
-    return sum(commands for project, commands in rows if applies(rule, project))
+    return sum(commands for key, commands in rows if applies(rule, *project_keys(db, key)))
 
 
 def _sessions(db: sqlite3.Connection, rule: Rule) -> int:

@@ -12,6 +12,7 @@ from muster.base.shell import Unreadable
 from muster.guard.evaluator import Evaluator, spelled
 from muster.guard.rule import Rule
 from muster.guard.scope import applies
+from muster.history.store import project_keys
 
 LOGGED_LENGTH = 4_000
 """The hook log keeps this much of a command, and so does a firing."""
@@ -74,7 +75,8 @@ class Replay:
             for rule, gist in self._gists(call["command"], call["shell"]).items()
         }
         firings = self._joined(logged, live, {call["ref"] for call in calls} - {""}, blank)
-        within = [firing for firing in firings if applies(self._rules[firing.rule], project)]
+        keys = project_keys(self._db, project)
+        within = [firing for firing in firings if applies(self._rules[firing.rule], *keys)]
         return project, max(len(calls), len(live)), within
 
     def _joined(

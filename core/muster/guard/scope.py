@@ -9,9 +9,9 @@ from muster.guard.rule import Rule
 from muster.history.settings import history_settings
 
 
-def applies(rule: Rule, project: str) -> bool:
-    """`project` is a key. A rule may give the key or just the name."""
-    known_as = (project.lower(), project_name(project).lower())
+def applies(rule: Rule, *keys: str) -> bool:
+    """`keys` are one project's. A rule may give a key or just the name."""
+    known_as = {name.lower() for key in keys for name in (key, project_name(key))}
     return not rule.projects or any(name.strip().lower() in known_as for name in rule.projects)
 
 

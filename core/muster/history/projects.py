@@ -4,8 +4,10 @@ import os
 import re
 import sqlite3
 from collections.abc import Collection
+from contextlib import closing, suppress
 from functools import cached_property
 
+from muster.base.home import Home
 from muster.base.project import (
     aliased,
     is_within,
@@ -16,6 +18,7 @@ from muster.base.project import (
     repository_key,
     worktrees,
 )
+from muster.history import store
 from muster.history.settings import HistorySettings
 
 
@@ -120,6 +123,14 @@ class Projects:
             self._known[folder], self.learned = key, True
             self._keys.clear()
             self._db.execute("INSERT OR REPLACE INTO folders VALUES (?, ?)", [folder, key])
+
+
+def keys_at_a_glance(home: Home, project: str) -> list[str]:
+    """`store.project_keys` for a hook, which must not wait for history.db or fail with it."""
+    address = f"{home.history_db.absolute().as_uri()}?mode=ro"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, timeout=0.1, uri=True)) as db:
+        return store.project_keys(db, project)
+    return [project]
 
 
 def _matches(typed: str, key: str, folder: str) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from muster.base.home import Home
 from muster.base.words import stem, words
+from muster.history.projects import keys_at_a_glance
 from muster.ledger.concepts import Mention, mentions, tokens
 from muster.ledger.entry import Clause, Lesson, State
 from muster.ledger.profile import Profile, distinguished, evened, profile
@@ -93,10 +94,13 @@ def is_short(prompt: str) -> bool:
 
 def confirmed_clauses(home: Home, project: str) -> list[Clause]:
     """The texts that the person confirmed, whatever their files say by now."""
+    clauses = [record for record in confirmed(home).values() if record.state is State.CLAUSE]
+    elsewhere = not all(record.ledger.applies_to(project) for record in clauses)
+    keys = keys_at_a_glance(home, project) if elsewhere else [project]
     return [
         Clause(record.ref, record.label, record.lesson, record.cues)
-        for record in confirmed(home).values()
-        if record.state is State.CLAUSE and record.ledger.applies_to(project)
+        for record in clauses
+        if any(map(record.ledger.applies_to, keys))
     ]
 
 

@@ -8,7 +8,7 @@ from muster.base.home import Home
 from muster.base.ids import text_id
 from muster.base.text import count, one_line
 from muster.detect.findings import findings_db
-from muster.history.store import get_call
+from muster.history.store import get_call, project_keys
 from muster.ledger.entry import Cues
 from muster.ledger.places import project_ledger
 from muster.ledger.proposals import Proposal
@@ -33,6 +33,8 @@ class Failure:
     failed: str
     fixed: str
     error: str
+    ids: frozenset[str] = frozenset()
+    """With those that it had before its sessions were regrouped."""
 
     @property
     def sessions(self) -> list[str]:
@@ -89,7 +91,8 @@ def with_shapes(
         return
     rows = db.execute(
         "SELECT r.key, r.turn, r.session, t.at, r.failed, r.fixed FROM recoveries r"
-        " JOIN turns t ON t.id = r.turn WHERE ?1 IN ('', r.project)",
+        " JOIN turns t ON t.id = r.turn WHERE ?1 IN ('', r.project)"
+        " OR r.project = (SELECT project FROM regrouped WHERE former = ?1)",
         [project],
     )
     for key, turn, session, at, failed, fixed in rows:
@@ -109,6 +112,7 @@ def _failure(db: sqlite3.Connection, project: str, key: str) -> Failure:
         project,
         tuple(Sighting(row["session"], row["turn"], shape) for row in rows),
         *(last[column] for column in ("failed_call", "failed", "fixed", "error")),
+        frozenset(text_id(f"{former} {key}") for former in project_keys(db, project)),
     )
 
 

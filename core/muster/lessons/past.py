@@ -114,4 +114,5 @@ def mistakes(
 
 def in_project(project: str) -> str:
     """An SQL test that uses the parameter `:project`. No project means all of them."""
-    return "project = :project" if project else "1"
+    present = "(SELECT r.project FROM regrouped r WHERE former = :project)"
+    return f"project = coalesce({present}, :project)" if project else "1"

@@ -24,7 +24,7 @@ def items(home: Home) -> list[Item]:
     if not found:
         return []
     dismissed, used = latest(home, _DISMISSED), lesson_holders(home)
-    left = [f for f in found if f.id not in dismissed and used.keys().isdisjoint(f.sightings)]
+    left = [f for f in found if f.ids.isdisjoint(dismissed) and used.keys().isdisjoint(f.sightings)]
     answered = sum(answer.at >= clock.midnight() for answer in dismissed.values())
     today = [f for f in left if _worth_asking(f)][: max(A_DAY - answered, 0)]
     return [_item(home, failure, failure in today) for failure in left]
