@@ -193,3 +193,25 @@ def test_gemini_keeps_a_typed_answer(home):
         {"id": "m2", "type": "gemini", "content": "", "toolCalls": [call]},
     )
     assert [turn.prompt for turn in imported(home)[1]] == ["go", "on Safari"]
+
+
+def test_gemini_keeps_a_slash_command_and_not_its_expansion(home):
+    write_records(
+        home.user / ".gemini/tmp/hashed/chats/session-1.jsonl",
+        {"sessionId": "s1", "projectHash": "0"},
+        {"id": "m1", "type": "user", "content": "Never guess.", "displayContent": "/debug cart"},
+    )
+    assert [turn.prompt for turn in imported(home)[1]] == ["/debug cart"]
+
+
+@pytest.mark.parametrize(
+    "echo",
+    [
+        "<command-name>/compact</command-name>",
+        "This session is being continued from a previous conversation",
+    ],
+)
+def test_an_echo_that_went_through_the_queue_is_not_theirs(home, echo):
+    log = Log(home).user("go").run("ls")
+    log.record("attachment", attachment={"type": "queued_command", "prompt": echo})
+    assert [turn.origin for turn in log.say("Done.").store()] == [Origin.PERSON, Origin.MACHINE]

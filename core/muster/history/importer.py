@@ -26,7 +26,7 @@ from muster.history.transcript import Transcript, digest, stamp
 Progress = Callable[[int, int], None]
 """Told how much is done, and how much there is in all."""
 
-READING = 3
+READING = 4
 """Raise it when readers find more than they did, and every log is read again."""
 
 _BYTES_A_COMMIT = 24 * 2**20

@@ -70,8 +70,11 @@ class Transcript:
     def ask(
         self, key: str, prompt: str, *, origin: Origin = Origin.PERSON, mid_turn: bool = False
     ) -> DraftTurn:
-        """A prompt starts a turn. `key` must be the same wherever this message is copied."""
-        typed = typed_part(prompt)
+        """A prompt starts a turn. `key` must be the same wherever this message is copied.
+
+        One that holds nothing typed starts a turn only if the agent acts on it.
+        """
+        typed = "" if origin is Origin.MACHINE else typed_part(prompt)
         if any(text.lstrip().startswith(own_call.FIRST_LINE) for text in (prompt, typed)):
             self._own_calls.add(self.session)
         self.messages += 1

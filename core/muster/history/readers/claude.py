@@ -53,7 +53,7 @@ _DENIAL = re.compile(
     r"|The user doesn't want to (proceed|take)|Claude requested permissions|This command requires"
     r" approval|This Bash command contains multiple|<tool_use_error>(Sibling|Cancelled|Blocked)"
 )
-_WORDS_OF_A_SETTING = 3
+_COMMAND_TAGS = ("<command-name>", "<command-message>")
 _ENDINGS = {"completed": Outcome.OK, "failed": Outcome.FAILED}
 _ENDINGS |= dict.fromkeys(("killed", "stopped"), Outcome.INTERRUPTED)
 
@@ -145,11 +145,10 @@ class _Reading:
 
     def _prompt(self, record: Record, said: str, key: str) -> None:
         talk, origin = self.talk, table(record.get("origin")).get("kind")
-        if said.startswith(("<command-name>", "<command-message>")):
-            said = f"{tagged(said, 'command-name')} {tagged(said, 'command-args')}".strip()
+        if said.startswith(_COMMAND_TAGS):
+            said = _slash_command(said)
             if origin != "human":
-                # Older releases mark no origin. More than a name and a setting was still typed.
-                typed = origin is None and len(said.split()) > _WORDS_OF_A_SETTING
+                typed = origin is None and _has_request(said)  # older releases mark no origin
                 talk.wake(key, said, Origin.PERSON if typed else Origin.MACHINE)
                 return
         elif said.startswith(_NOTICES) or origin not in (None, "human"):
@@ -179,7 +178,10 @@ class _Reading:
             and not (record.get("isSidechain") or record.get("isMeta") or attachment.get("isMeta"))
         ):
             key = text(attachment.get("source_uuid")) or uuid or self._key(said)
-            self.talk.ask(key, said, mid_turn=True)
+            command = _slash_command(said)
+            echo = said.startswith(_ECHOES) or (command and not _has_request(command))
+            origin = Origin.MACHINE if echo else Origin.PERSON
+            self.talk.ask(key, command or said, origin=origin, mid_turn=True)
 
     def _queue(self, record: Record) -> None:
         said = without(joined(record.get("content")), *_INJECTED)
@@ -253,6 +255,17 @@ class _Reading:
                         file.seek(max(len(head), overflow.stat().st_size - half))
                         return (head + file.read(half)).decode("utf-8", "replace")
         return ""
+
+
+def _slash_command(said: str) -> str:
+    if not said.startswith(_COMMAND_TAGS):
+        return ""
+    return f"{tagged(said, 'command-name')} {tagged(said, 'command-args')}".strip()
+
+
+def _has_request(command: str) -> bool:
+    """More words than a name and a setting take."""
+    return len(command.split()) > 3
 
 
 def _typed_with(results: list[Record], record: Record) -> str:

@@ -81,7 +81,8 @@ def read(talk: Transcript) -> None:
             _reply(talk, message, subagent)
         elif message and not subagent and _typed(message, following):
             talk.time = message.time
-            typed = message.said.partition(_REFERENCED)[0]
+            command = message.shown.startswith("/")  # the message is then its expansion
+            typed = message.shown if command else message.said.partition(_REFERENCED)[0]
             talk.ask(f"{talk.session} {message.id}", typed)
 
 
