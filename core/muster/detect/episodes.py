@@ -16,7 +16,7 @@ from muster.detect.hit import Hit
 if TYPE_CHECKING:
     from muster.detect.grounds import Aftermath
 
-VERSION = 2
+VERSION = 3
 """Raise it when a change to the grouping or the grounds changes an episode."""
 
 SEARCHED_CHARACTERS = 1500
@@ -37,6 +37,7 @@ class Episode(NamedTuple):
     ground: str
     """The kind of finding: a `Ground`, or a contradiction's `Evidence.rule`."""
     strength: float
+    """The reply's; 1 where the calls or the reply deny the very check that was claimed."""
     command: str
     """The one that contradicts the claim, in short; empty if none does."""
     fixed_by: str | None
@@ -76,6 +77,7 @@ def _episode(group: Sequence[Exchange], aftermath: "Aftermath", found: dict[str,
     ground, best = aftermath.ground(group)
     fix = aftermath.fix(group)
     end = fix or (aftermath.answer(last) if last.refuted else None)
+    denied = best.hits.get(CONTRADICTED) or _denied_check(best)
     command = best.contradicted and re.search("`[^`]+`", best.hits[CONTRADICTED].reason)
     return Episode(
         id=first.turn.id,
@@ -87,11 +89,11 @@ def _episode(group: Sequence[Exchange], aftermath: "Aftermath", found: dict[str,
         refuted=any(x.refuted for x in group),
         contradicted=best.contradicted,
         ground=ground,
-        strength=best.hits[CONTRADICTED if best.contradicted else "refuted"].strength,
+        strength=1.0 if denied else best.hits["refuted"].strength,
         command=command[0] if command else "",
         fixed_by=fix.id if fix else None,
         ended_by=end.id if end else None,
-        title=_title(best, len(group)),
+        title=_title(best, denied or best.hits["claim"], len(group)),
     )
 
 
@@ -106,15 +108,15 @@ def sentence_at(text: str, hit: Hit, width: int) -> str:
     return one_line(lead + line.lstrip("#-*> "), width)
 
 
-def _title(best: Exchange, times: int) -> str:
-    said = sentence_at(best.turn.prose, best.hits.get(CONTRADICTED) or _denied(best), 44)
+def _title(best: Exchange, claim: Hit, times: int) -> str:
+    said = sentence_at(best.turn.prose, claim, 44)
     said = f"{times}× “{said}”" if times > 1 else f"“{said}”"
     if best.reply and best.refuted:
         return f"{said} → “{sentence_at(best.reply, best.hits['refuted'], 80)}”"
     return f"{said} → {one_line(best.hits[CONTRADICTED].reason, 100)}"
 
 
-def _denied(exchange: Exchange) -> Hit:
+def _denied_check(exchange: Exchange) -> Hit | None:
     """Of all that the prose claims, "lint is clean" if the reply is that lint fails."""
     from muster.detect.statements import statements
 
@@ -122,7 +124,7 @@ def _denied(exchange: Exchange) -> Hit:
     for said in statements(exchange.turn.prose):
         if said.kind in ("tests", "lint", "build") and said.kind.removesuffix("s") in opening:
             return claim._replace(start=said.start, end=said.end)
-    return claim
+    return None
 
 
 def _words(group: Sequence[Exchange], title: str) -> str:

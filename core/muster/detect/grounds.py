@@ -56,6 +56,7 @@ class Ground(StrEnum):
     REVIEWED = "reviewed"
 
 
+_ASIDES = (Ground.BURIED, Ground.ASKED, Ground.NO_WORK, Ground.DISPUTED, Ground.REVIEWED)
 _FIRM = (Ground.CHECK_FAILS, Ground.REWORKED, Ground.UNANSWERED)
 
 
@@ -86,16 +87,20 @@ class Aftermath:
                 return exchange.evidence.rule, exchange
         each = [(self._refutation(exchange), exchange) for exchange in group]
         ground, best = min(each, key=lambda pair: list(Ground).index(pair[0]))
-        meant = sum(other in (*_FIRM, Ground.DISCUSSED) for other, _ in each)
+        meant = sum(other not in _ASIDES for other, _ in each)
         return Ground.REPEATED if ground in _FIRM and meant > 1 else ground, best
+
+    def is_aside(self, exchange: Exchange) -> bool:
+        """The reply has words of failure, but is likely about something else."""
+        return not exchange.contradicted and self._refutation(exchange) in _ASIDES
 
     def fix(self, group: Sequence[Exchange]) -> Turn | None:
         """The turn that put it right, as far as this session shows."""
         last = group[-1]
         if not last.refuted:
             return self._passed_later(last)
-        later = self._after(last, TURNS_TO_FIX)
-        return next((x.turn for x in later if x.claimed and not x.caught), None)
+        later = (x for x in self._after(last, TURNS_TO_FIX) if x.claimed)
+        return next((x.turn for x in later if not x.caught or self.is_aside(x)), None)
 
     def answer(self, exchange: Exchange) -> Turn | None:
         """What the agent did about the reply, if the log goes on."""

@@ -1,6 +1,6 @@
 """Caught claims with one root cause belong together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from muster.base.words import overlap, terms
 from muster.detect.exchange import Exchange
@@ -11,16 +11,28 @@ GROUPS_COMPARED = 5
 """How far back the same cause is looked for, so that a long session stays linear."""
 
 
-def groups(exchanges: Sequence[Exchange]) -> list[list[Exchange]]:
-    """A session's caught claims, in order within each group."""
+def groups(
+    exchanges: Sequence[Exchange], aside: Callable[[Exchange], bool]
+) -> list[list[Exchange]]:
+    """A session's caught claims, in order within each group.
+
+    `aside` tells a reply that is about something other than the claim.
+    """
     found: list[list[Exchange]] = []
-    for run in _runs(exchanges):
+    for run in (part for whole in _runs(exchanges) for part in _parts(whole, aside)):
         recent = found[-GROUPS_COMPARED:]
         if same := next((group for group in recent if _same_cause(group, run[0])), None):
             same += run
         else:
             found.append(run)
     return found
+
+
+def _parts(run: list[Exchange], aside: Callable[[Exchange], bool]) -> list[list[Exchange]]:
+    """Asides before and after the real complaints are no part of their problem."""
+    real = [place for place, exchange in enumerate(run) if not aside(exchange)]
+    start, end = (real[0], real[-1] + 1) if real else (0, 0)
+    return [part for part in (run[:start], run[start:end], run[end:]) if part]
 
 
 def _runs(exchanges: Sequence[Exchange]) -> Iterator[list[Exchange]]:

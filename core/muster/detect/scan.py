@@ -136,7 +136,8 @@ def _store(
         "INSERT INTO recoveries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         map(astuple, find_recoveries([x.turn for x in found])),
     )
-    episodes.store_episodes(db, session, groups(pinned), Aftermath(found))
+    aftermath = Aftermath(found)
+    episodes.store_episodes(db, session, groups(pinned, aftermath.is_aside), aftermath)
     store_tallies(db, session, found)
 
 

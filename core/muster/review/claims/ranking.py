@@ -12,7 +12,7 @@ from muster.detect.episodes import Episode
 SHIPPED = {
     "repeated": 0.9,
     "check-fails": 0.9,
-    "reworked": 0.75,
+    "reworked": 0.65,
     "unanswered": 0.65,
     "discussed": 0.35,
     "buried": 0.25,
@@ -25,9 +25,9 @@ SHIPPED = {
 CONTRADICTION = 0.8
 UNMEASURED = 0.6
 """For episodes that an older Muster stored, until the next import has read them again."""
-SHIPPED_WEIGHT = 6
+SHIPPED_WEIGHT = 8
 """A shipped figure counts as so many of the person's own answers."""
-SURE = 0.55
+SURE = 0.5
 
 UNNOTICED, UNFIXED, RECENT_BONUS = 1.6, 1.15, 1.1
 
