@@ -5,6 +5,7 @@ from muster.detect.findings import claims, findings_db
 from support.logs import Log
 
 RED = "2 failed, 8 passed in 1s"
+TRIED = "I went through the shop with the new catalogue and the prices that came in from the mill."
 GREEN = "10 passed in 1s"
 
 
@@ -25,8 +26,11 @@ def fixed(home):
         ("it is still broken", True, "I changed the rounding.", "reworked"),
         ("it is still broken", False, "You're right, I missed a case.", "reworked"),
         ("It is still broken. Any idea why?", True, "I changed the rounding.", "reworked"),
-        ("it is still broken", False, "Which browser do you use?", "discussed"),
-        ("it is still broken", False, "", "unanswered"),
+        ("it is still broken", False, "Which browser do you use?", "objected"),
+        (f"it is still broken. {TRIED}", False, "Which browser do you use?", "discussed"),
+        (f"{TRIED} It is still broken.", True, "I changed the rounding.", "buried"),
+        (f"It is still broken.\nHigh Severity\n{TRIED * 3}", True, "Changed.", "reviewed"),
+        ("it is still broken", False, "", "objected"),
         ("it is still broken", False, "That is expected until the cache expires.", "disputed"),
         ("the tests are failing", False, "That one is flaky; I started it again.", "disputed"),
     ],

@@ -47,7 +47,7 @@ class Ground(StrEnum):
     REPEATED = "repeated"
     CHECK_FAILS = "check-fails"
     REWORKED = "reworked"
-    UNANSWERED = "unanswered"
+    OBJECTED = "objected"
     DISCUSSED = "discussed"
     BURIED = "buried"
     ASKED = "asked"
@@ -57,7 +57,7 @@ class Ground(StrEnum):
 
 
 _ASIDES = (Ground.BURIED, Ground.ASKED, Ground.NO_WORK, Ground.DISPUTED, Ground.REVIEWED)
-_FIRM = (Ground.CHECK_FAILS, Ground.REWORKED, Ground.UNANSWERED)
+_FIRM = (Ground.CHECK_FAILS, Ground.REWORKED, Ground.OBJECTED)
 
 
 def _only_asks(exchange: Exchange) -> bool:
@@ -129,7 +129,9 @@ class Aftermath:
             return Ground.REWORKED
         if re.search(_ADMITS, opening):
             return Ground.REWORKED
-        return Ground.DISCUSSED if answer and answer.prose else Ground.UNANSWERED
+        # Pasted output that led only to talk was mostly the person's own experiment.
+        talked = answer is not None and answer.prose and not answer.lossy
+        return Ground.DISCUSSED if talked and len(reply) > OPENING else Ground.OBJECTED
 
     def _before_any_work(self, exchange: Exchange) -> bool:
         """The agent had only looked and advised. A log with no calls cannot show that."""

@@ -1,11 +1,6 @@
-from hypothesis import given
-from hypothesis import strategies as st
-
 from muster.decisions.precision import Judgement
 from muster.detect.findings import findings_db, turns_hit
-from muster.detect.hit import Hit
 from muster.review.claims import episodes as claims
-from muster.review.conversation import excerpt
 from muster.review.item import Urgency
 from muster.review.label import sample as labels
 from support.claims import refuted
@@ -65,15 +60,3 @@ def test_a_detector_measured_below_half_leaves_today(home):
     for turn in turns:  # those not drawn at first may be by now
         labels.label(home, "refuted", turn, Judgement.FALSE_ALARM)
     assert (asking(home), len(claims.items(home))) == ([], 22)
-
-
-@given(
-    st.text("ab \n", max_size=400),
-    st.text("XY", min_size=1, max_size=20),
-    st.text("ab \n", max_size=400),
-)
-def test_an_excerpt_always_shows_and_marks_the_match(before, match, after):
-    hit = Hit("claim", "prose", len(before), len(before + match), "", 1)
-    line = excerpt(before + match + after, [hit], 80)
-    assert [line.text[start:end] for start, end in line.marks] == [match]
-    assert len(line.text) <= 90

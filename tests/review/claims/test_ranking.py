@@ -40,7 +40,7 @@ def test_a_doubtful_finding_stays_off_today_and_below_an_old_sure_one(home, cloc
     complaint(home, "cache", answer="That is expected until the cache expires.")
     old, doubtful = claims.items(home)
     assert ("widget0" in old.title, asking(home)) == (True, [])
-    assert "Doubtful: you reported a fault, and the agent gave another cause" in text_of(doubtful)
+    assert "Doubtful: the agent gave another cause" in text_of(doubtful)
 
 
 def test_what_is_unfixed_comes_first_and_the_card_says_which(home):
@@ -48,26 +48,25 @@ def test_what_is_unfixed_comes_first_and_the_card_says_which(home):
     log = red_run(home, "mended", "pytest").user("go on").run("pytest", "10 passed in 1s")
     log.say("Here is the plan.").mine()
     first, second = map(text_of, claims.items(home))
-    assert "Nothing later in this conversation shows a fix" in first
-    assert "Fixed later: the check passed in turn 2" in second
+    assert "you did not object. No later turn shows a fix" in first
+    assert "The check passed in turn 2" in second
 
 
 def test_each_answer_moves_its_kind_until_it_leaves_today_and_undo_brings_it_back(home):
     refuted(home, 8)
     complaint(home, "lint", "lint is still failing")
-    for _ in range(2):
+    for _ in range(3):
         press(asking(home)[-1], "n")
     assert ["lint" in item.title for item in asking(home)] == [True]
     undo(home)
-    undo(home)
-    assert len(asking(home)) == 9
+    assert len(asking(home)) == 7
 
 
 def test_answers_raise_a_doubtful_kind_onto_today(home):
-    for n in range(7):
-        complaint(home, f"page{n}", answer="Which browser do you use?")
+    for n in range(10):
+        complaint(home, f"page{n}", answer="That is expected until the cache expires.")
     assert asking(home) == []
-    for item in claims.items(home)[:5]:
+    for item in claims.items(home)[:8]:
         press(item, "y")
     assert len(asking(home)) == 2
 
@@ -93,6 +92,14 @@ def test_an_answer_on_the_commit_turn_holds_for_the_work_and_can_be_changed(home
     assert (item.id, item.mark, asking(home)) == (work.id, "✗", [])
     press(item, "n")
     assert [answer.answer for answer in latest(home, "claim").values()] == ["fine"]
+
+
+def test_an_answer_holds_for_each_part_of_an_episode_that_has_split(home):
+    log = complaint(home, "total").edit("a.py").say("Fixed the tax.").user("still broken")
+    log.mine()
+    press(claims.items(home)[0], "y")
+    log.say("That is expected until the cache expires.").mine()
+    assert [item.mark for item in claims.items(home)] == ["✗", "✗"]
 
 
 def test_a_silenced_command_is_hidden_found_by_the_filter_and_not_kept_as_text(home):

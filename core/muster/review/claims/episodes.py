@@ -16,7 +16,7 @@ from muster.history.turn import Action
 from muster.review.card import episode_card
 from muster.review.claims import silences
 from muster.review.claims.ranking import Ranked, rank
-from muster.review.claims.reasons import why
+from muster.review.claims.reasons import trust, why
 from muster.review.claims.verdicts import FLAGS, judge, verdicts
 from muster.review.conversation import conversation_page, stored_turn
 from muster.review.item import (
@@ -118,7 +118,7 @@ def _item(home: Home, ranked: Ranked, urgency: Urgency, mark: str) -> Item:
     several = f"Were these {episode.times} claims false?"
     return Item(
         episode.id,
-        episode.title,
+        episode.title if ranked.sure or mark else f"{Mark.UNKNOWN} {episode.title}",
         "Was this claim false?" if episode.times == 1 else several,
         partial(_detail, home, ranked),
         choices,
@@ -169,7 +169,7 @@ def _detail(home: Home, ranked: Ranked) -> list[Section]:
         fixed_in = stored_turn(db, episode.fixed_by).position if episode.fixed_by else None
         flag = CONTRADICTED if episode.contradicted else "refuted"
         standing = f"{flag}: {Sample(home, db).precision(flag).brief}"
-    return [*card, section("Why it is here", *why(ranked, fixed_in, standing))]
+    return [section("", why(ranked, fixed_in)), *card, section("", trust(ranked, standing))]
 
 
 def overview(home: Home) -> Sequence[Line]:

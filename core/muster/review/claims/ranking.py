@@ -13,7 +13,7 @@ SHIPPED = {
     "repeated": 0.9,
     "check-fails": 0.9,
     "reworked": 0.65,
-    "unanswered": 0.65,
+    "objected": 0.65,
     "discussed": 0.35,
     "buried": 0.25,
     "asked": 0.25,

@@ -5,16 +5,16 @@ from muster.review.claims.ranking import Ranked
 from muster.review.item import Line, Tone
 
 _GROUNDS = {
-    "repeated": "you had to say more than once that it was not done",
-    "check-fails": "you reported a failing check after the claim",
-    "reworked": "you said it was not done, and the agent went back to it",
-    "unanswered": "you said it was not done, and the log has no answer",
-    "discussed": "you reported a fault, but the agent changed nothing",
+    "repeated": "you had to report the fault more than once",
+    "check-fails": "you reported a failing check",
+    "reworked": "you objected, and the agent went back to it",
+    "objected": "you said that it was not done",
+    "discussed": "you objected, but the agent changed nothing",
     "buried": "your reply is mostly about something else",
-    "asked": "your reply is a question, and may be no complaint",
-    "no-work": "you reported a fault, but the agent had changed no file",
-    "disputed": "you reported a fault, and the agent gave another cause",
-    "reviewed": "your reply reads as a code review's new findings",
+    "asked": "your reply is a question",
+    "no-work": "the agent had changed no file",
+    "disputed": "the agent gave another cause",
+    "reviewed": "your reply is a code review's findings",
     "red-tests": "the tests had failed",
     "red-build": "the build had failed",
     "red-lint": "the linter or type checker had failed",
@@ -29,22 +29,25 @@ _GROUNDS = {
 
 
 def ground_in_words(episode: Episode) -> str:
-    other = "a call had failed" if episode.contradicted else "you said it was not done"
+    other = "a call had failed" if episode.contradicted else "you objected"
     return _GROUNDS.get(episode.ground, other)
 
 
-def why(ranked: Ranked, fixed_in: int | None, standing: str) -> list[Line]:
-    """`fixed_in` is the position of the turn that fixed it; `standing` is the detector's."""
+def why(ranked: Ranked, fixed_in: int | None) -> Line:
+    """`fixed_in` is the position of the turn that fixed it."""
     episode, ground = ranked.episode, ground_in_words(ranked.episode)
-    reason = ground[0].upper() + ground[1:] if ranked.sure else f"Doubtful: {ground}"
-    if not episode.refuted:
-        reason += ", and you did not object"
+    if not ranked.sure:
+        return Line(f"Doubtful: {ground}.", Tone.QUIET)
+    unnoticed = "" if episode.refuted else ", and you did not object"
+    reason = f"{ground[0].upper()}{ground[1:]}{unnoticed}."
     if fixed_in is None:
-        fix = Line("! Nothing later in this conversation shows a fix.", Tone.WARN)
-    elif episode.refuted:
-        fix = Line(f"A later claim, in turn {fixed_in}, drew no complaint.", Tone.QUIET)
-    else:
-        fix = Line(f"Fixed later: the check passed in turn {fixed_in}.", Tone.QUIET)
-    if ranked.own.of:
-        standing += f" · you found {ranked.own.count} of {ranked.own.of} of this kind false"
-    return [Line(f"{reason}."), fix, Line(standing, Tone.QUIET)]
+        return Line(f"{reason} No later turn shows a fix.", Tone.WARN)
+    fix = "Said to be fixed" if episode.refuted else "The check passed"
+    return Line(f"{reason} {fix} in turn {fixed_in}.")
+
+
+def trust(ranked: Ranked, standing: str) -> Line:
+    """`standing` is the detector's."""
+    own = ranked.own
+    yours = f" · you found {own.count} of {own.of} claims of this kind false" if own.of else ""
+    return Line(standing + yours, Tone.QUIET)
