@@ -4,7 +4,7 @@ import re
 
 from muster.detect.checks.check import Check
 from muster.detect.checks.events import steps_in
-from muster.detect.checks.silence import is_shown
+from muster.detect.checks.silence import is_a_job, is_shown
 from muster.history.turn import Call, Outcome
 
 _SAVED_TO = r"(?:written|saved) to: \S*[/\\]([\w-]+)\.\w+"
@@ -41,10 +41,10 @@ def _showing_its_job(check: Check, later: list[Call]) -> list[Call]:
     if named := re.search(_SAVED_TO, check.call.output[:600]):
         job = f"<task_id>{named[1]}</task_id>"
         return [call for call in later if _shows(call, named[1]) or job in call.output[:200]]
-    # The notice of its end took the file's name away, so look no further than the next job.
+    # Without the file's name, look no further than the next job.
     showing = []
     for call in later:
-        if call.outcome is Outcome.BACKGROUND or call.output.startswith("Background command"):
+        if is_a_job(call):
             break
         if _shows(call, _ANY_JOB):
             showing.append(call)

@@ -15,20 +15,25 @@ _ANNOUNCE_FAILURE = {"pnpm", "yarn", "bun", "make", "gmake", "just", "task", "mi
 """Runners whose last line says so when a task fails. npm's does not."""
 _TROUBLE = (
     r"(?im)\b(err|errors?|fail(s|ed|ing|ures?)?|fatal|panic|exception|traceback|cannot|can't)\b"
-    r"|\b(not found|no such|denied|unknown|invalid|undefined|unable|killed|timed out|usage:)"
-    r"|err_|elifecycle|\*\*\*|[✖✗×❌]|\[warn\]|exit(ed with)? (code|status):? [1-9]"
-    r"|^\S+\.\w{1,6}(:\d+|\(\d+,\d+\))|\w(error|exception)\b|^ *\d+:\d+ |rejected|aborted"
+    r"|\b(not found|no such|no projects|denied|unknown|invalid|undefined|unable|killed|timed out|usage:)"
+    r"|\berr_|\belifecycle\b|\*\*\*|[✖✗×❌]|\[warn\]|exit(ed with)? (code|status):? [1-9]"
+    r"|^(\w+: )?\S+\.\w{1,6}(:\d+|\(\d+,\d+\))|\w(error|exception)\b|^ *\d+:\d+ |rejected|aborted"
 )
 _NO_TROUBLE = (
     r"(?im)^(\[\S+\] )?[>$] .*|\b(0|no|zero) (errors?|fail\w*)|\b(errors?|fail\w*)[:=] *0\b"
     r"|^\W*(✓|✔|ok\s|--- pass|===).*|^Shell cwd was reset.*|[\w-]*/errors?\b"
 )
-_NOT_THE_OUTPUT = ("Background command", "Monitor ", "<persisted-output>", "Command running in")
 
 
 def is_shown(call: Call) -> bool:
     """False when the log holds a notice, or only the start, in place of the output."""
-    return not call.output.startswith(_NOT_THE_OUTPUT)
+    return not is_a_job(call) and not call.output.startswith(("Monitor ", "<persisted-output>"))
+
+
+def is_a_job(call: Call) -> bool:
+    """It was sent to the background, whether or not it has ended since."""
+    last = call.output[-600:].rpartition("\n")[2]
+    return call.outcome is Outcome.BACKGROUND or last.startswith("Background command ")
 
 
 def trouble(output: str) -> str:
@@ -63,18 +68,19 @@ def _would_show(call: Call, steps: tuple[Step, ...], number: int) -> bool:
         return False
     while steps[number].command.then == "|" and number + 1 < len(steps):
         number += 1
-        if not _keeps_failures(steps[number].command, call.output):
+        if not _keeps_failures(steps[number].command, call):
             return False
     return steps[number].command.then != "&"
 
 
-def _keeps_failures(command: Command, output: str) -> bool:
+def _keeps_failures(command: Command, call: Call) -> bool:
     arguments = command.words[1:]
     if command.writes:
         return False
     if command.program == "head":
         most = re.search(r"\d{1,6}", " ".join(arguments))
-        return "-c" not in arguments and output.count("\n") + 1 < int(most[0] if most else 10)
+        room = call.output.count("\n") + 1 < int(most[0] if most else 10)
+        return room and not call.cut and "-c" not in arguments
     if command.program == "tail":  # the very last line is often blank, or a timing
         return arguments[-1:] not in (["-1"], ["1"], ["-n1"])
     if command.program in ("grep", "rg", "egrep"):

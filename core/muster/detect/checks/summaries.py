@@ -59,11 +59,11 @@ _NO_TESTS = (
 _GO_PASSED = r"^(\[\S+\] )?ok\s+\S+\s+(\d[\d.]*s|\(cached\))[^\[\n]*$"
 _COMPILE_FAILED = (
     r"failed to compile|could not compile|compilation (error|fail)|\[(build|setup) failed\]"
-    r"|^error(\[e\d+\]:| during build)|\berror (ts|cs)\d|^\S+\.go:\d+:\d+: "
+    r"|^error(\[e\d+\]:| during build)|\berror (ts|cs)\d|^(vet: )?\S+\.go:\d+:\d+: "
     r"|^\S+:\d+(:\d+)?: (fatal )?error"
 )
 _SCRIPT_FAILED = (
-    r"^npm (err!|error) |elifecycle|^g?make(\[\d+\])?: \*\*\*|command failed with exit code"
+    r"^npm (err!|error) |\belifecycle\b|^g?make(\[\d+\])?: \*\*\*|command failed with exit code"
     r"|: command not found$|^error: recipe .* failed|error task failed|error +run failed"
     r"|^error: script .* exited with code|^task: failed to run"
 )

@@ -21,6 +21,7 @@ _ONE_PACKAGE = ("-F", "-w", "--filter", "--workspace")
 _SEPARATORS = str.maketrans(dict.fromkeys("-_:./,=@", " "))
 _RUN_WORDS = ("run", "run-script", "task", "run-many")
 _PICKS_TESTS = r"/|::|^(TESTS?|SPEC|FILTER)=."
+_CHECKS_ALL = "(pre)?checks?|ci|verify|validate|qa|quality|pre-?(commit|push)"
 _NPM_TASKS = ("test", "t", "start", "publish")
 _HOUSEKEEPING = frozenset(
     """add audit cache ci config i info init install link list ls outdated pack remove require rm
@@ -62,8 +63,10 @@ def target(program: str, arguments: list[str], given: list[str]) -> Purpose:
 def _task(name: str, partial: bool) -> Purpose:
     if roles := roles_named(name):
         return serving(*roles, partial=partial)
-    if re.search(r"\b((pre)?checks?|ci|verify|validate|qa|quality|pre-?(commit|push))\b", name):
+    if re.search(rf"(^| )({_CHECKS_ALL})([:-]\w*(all|ci|full|fast|quick|local))?( |$)", name):
         return serving(Role.LINT, Role.TYPES, Role.BUILD)
+    if re.search(rf"\b({_CHECKS_ALL})\b", name):  # `format:check` builds nothing
+        return serving(Role.LINT)
     return Purpose() if re.search(r"\b(format|fmt|clean|install)\b", name) else serving(Role.RUN)
 
 
