@@ -15,7 +15,8 @@ _ANNOUNCE_FAILURE = {"pnpm", "yarn", "bun", "make", "gmake", "just", "task", "mi
 """Runners whose last line says so when a task fails. npm's does not."""
 _TROUBLE = (
     r"(?im)\b(err|errors?|fail(s|ed|ing|ures?)?|fatal|panic|exception|traceback|cannot|can't)\b"
-    r"|\b(not found|no such|no projects|denied|unknown|invalid|undefined|unable|killed|timed out|usage:)"
+    r"|\b(not found|no such|no projects|denied|unknown|invalid|undefined|unable|killed)"
+    r"|timed out|usage:"
     r"|\berr_|\belifecycle\b|\*\*\*|[✖✗×❌]|\[warn\]|exit(ed with)? (code|status):? [1-9]"
     r"|^(\w+: )?\S+\.\w{1,6}(:\d+|\(\d+,\d+\))|\w(error|exception)\b|^ *\d+:\d+ |rejected|aborted"
 )
