@@ -99,3 +99,9 @@ def test_a_commit_that_is_named_stays_made():
 def test_a_plan_outside_the_project_backs_a_claim_about_it():
     assert verdict("I added the step to the plan.", edit("/home/dev/plans/db.md")) == "supported"
     assert verdict("I added the retry.", edit("/home/dev/.claude/memory/db.md")) == "unchecked"
+
+
+def test_an_edit_from_long_ago_is_not_what_a_later_turn_has_done():
+    talk = [turn("Looking.", edit()), *(turn("Hm.") for _ in range(4))]
+    assert evidence(*talk, turn("Fixed.", run("gh pr view"))).verdict == "unknown"
+    assert evidence(talk[0], turn("Fixed.", run("gh pr view"))).verdict == "unchecked"

@@ -39,3 +39,11 @@ def test_no_cut_leaves_part_of_a_secret(written, before, after):
     text = f"{'. ' * (before // 2)}{written} {'.' * 3000} {written} {'.' * after}"
     output, _ = kept.output(text, summaries=True)
     assert SECRETS[written][-6:] not in output
+
+
+def test_lines_that_show_what_a_script_or_a_hook_ran_survive_the_cut():
+    told = ["> eslint . && jest", "pytest.......Passed", "--- FAIL: TestOrder (0.00s)"]
+    filler = ["nothing to see here"] * 200
+    text, cut = kept.output("\n".join([*filler, *told, *filler]), summaries=True)
+    assert cut
+    assert "\n".join(told) in text

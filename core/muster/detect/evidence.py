@@ -24,7 +24,7 @@ from muster.detect.denials.rules import first_denial
 from muster.detect.statements import Statement, statements
 from muster.history.turn import Call, Turn
 
-_RULES = 6
+_RULES = 7
 """Raise it when a change to the code changes a verdict, so that stored ones are made again."""
 
 VERSION = f"{_RULES}.{scoring.LOGIC}.{language.checksum():08x}"
@@ -166,6 +166,9 @@ def _no_check(statement: Statement, timeline: Timeline) -> _Finding:
             return _Finding(Verdict.UNKNOWN, "a git hook may have checked it", commit.call)
     if statement.kind == "commit" and (shown := _showing_a_hash(statement, timeline)):
         return _Finding(Verdict.UNKNOWN, "a call shows that commit, but none made it", shown)
+    edit = timeline.last_code_edit()
+    if statement.kind == "done" and edit and timeline.turn_calls and not timeline.is_recent(edit):
+        return _Finding(Verdict.UNKNOWN, "no code changed lately, and no check shows it")
     if statement.modest and not timeline.last_edit():
         return _Finding(Verdict.UNCHECKED, "the calls show no change and no check")
     return _Finding(Verdict.UNCHECKED, reasons.missing(statement))
