@@ -1,4 +1,4 @@
-"""The night's latest report, to open from Today."""
+"""The night's latest report, on Today when the night changed or found something."""
 
 import re
 from functools import partial
@@ -11,6 +11,7 @@ from muster.review.item import Choice, Done, Edit, Item, Kind, Line, Section, To
 from muster.review.marks import Mark
 
 NAME = "night_report"
+_ROUTINE = ("Needs a decision", "Stages")
 
 
 def reports_folder(home: Home) -> Path:
@@ -32,6 +33,14 @@ def report_sections(path: Path) -> list[Section]:
     return sections
 
 
+def _has_news(path: Path) -> bool:
+    """Every report lists the stages and what Today shows anyway. A stage's findings are news."""
+    return any(
+        part.heading not in _ROUTINE or any(line.text.startswith("  - ") for line in part.lines)
+        for part in report_sections(path)
+    )
+
+
 def items(home: Home) -> list[Item]:
     if (path := latest_report(home)) is None:
         return []
@@ -45,7 +54,7 @@ def items(home: Home) -> list[Item]:
             "What did the night do?",
             partial(report_sections, path),
             (edit,) if read else (done, edit),
-            Urgency.NONE if read else Urgency.LOW,
+            Urgency.LOW if not read and _has_news(path) else Urgency.NONE,
             mark=Mark.GOOD if read else "",
         )
     ]
