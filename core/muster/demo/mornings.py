@@ -6,7 +6,7 @@ from muster.base import clock
 from muster.base.home import Home
 from muster.demo.logs import project_folder
 from muster.demo.timeline import Timeline
-from muster.detect.episodes import Episode, Filter, episodes, fitting
+from muster.detect.episodes import Episode, Filter, episodes
 from muster.detect.findings import findings_db
 from muster.guard.graduation import enforce, groups_of, standing_of, standings
 from muster.guard.labels import Label, label
@@ -69,5 +69,4 @@ def _confirm(home: Home, about: str, *, lesson: Lesson, permanent: bool) -> None
 
 def _episodes(home: Home, about: str) -> list[Episode]:
     with findings_db(home) as db:
-        wanted = fitting(db, Filter(about))
-        return [episode for episode in episodes(db) if episode.id in wanted]
+        return episodes(db, Filter(about))

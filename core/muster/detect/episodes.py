@@ -1,8 +1,9 @@
 """Episodes: the refuted or contradicted claims with one root cause are one thing to review."""
 
+import json
 import re
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -150,23 +151,28 @@ class Filter:
         return " AND ".join(tests), values
 
 
-def episodes(db: sqlite3.Connection) -> list[Episode]:
-    """All of them, newest first. An index holds these columns, so the long text is not read."""
-    return [*map(Episode._make, db.execute(f"{_SELECT} ORDER BY at DESC"))]
+def episodes(db: sqlite3.Connection, wanted: Filter | None = None) -> list[Episode]:
+    return list(newest_first(db, wanted))
 
 
-def fitting(db: sqlite3.Connection, wanted: Filter) -> set[str]:
-    where, values = wanted.sql()
-    return {row[0] for row in db.execute(f"SELECT id FROM episodes WHERE {where}", values)}
+def newest_first(db: sqlite3.Connection, wanted: Filter | None) -> Iterator[Episode]:
+    """An index holds these columns, so only a filter reads the long text."""
+    where, values = (wanted or Filter()).sql()
+    return map(Episode._make, db.execute(f"{_SELECT} WHERE {where} ORDER BY at DESC", values))
 
 
 def count_episodes(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT count(*) FROM episodes").fetchone()[0])
 
 
+def episodes_of(db: sqlite3.Connection, turns: Set[str]) -> list[Episode]:
+    rows = db.execute(
+        f"{_SELECT} WHERE session IN"
+        " (SELECT session FROM turns WHERE id IN (SELECT value FROM json_each(?)))",
+        [json.dumps([*turns])],
+    )
+    return [x for x in map(Episode._make, rows) if not turns.isdisjoint(x.turns)]
+
+
 def episode_of(db: sqlite3.Connection, turn: str) -> Episode | None:
-    row = db.execute(
-        f"{_SELECT} WHERE session = (SELECT session FROM turns WHERE id = ?) AND instr(turns, ?)",
-        [turn, turn],
-    ).fetchone()
-    return Episode._make(row) if row else None
+    return next(iter(episodes_of(db, {turn})), None)

@@ -1,5 +1,6 @@
 from muster.decisions.record import undo
 from muster.review.claims.advisories import KIND
+from muster.review.item import Urgency
 from muster.setup.hook_settings import hook_settings
 from support.hooks import install
 from support.logs import Log
@@ -17,6 +18,7 @@ def test_an_advisory_is_offered_once_with_its_rate_to_someone_who_has_hooks(home
 
     [item] = KIND.items(home)
     assert item.title == "Warn of stale claims? 4 of 40 turns (10%)"
+    assert item.urgency is Urgency.OPTIONAL
     item.choices[0].run()
     assert hook_settings(home).advisories == ["contradicted", "stale"]
     assert KIND.items(home) == []

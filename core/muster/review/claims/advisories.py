@@ -3,12 +3,15 @@
 from muster.base.home import Home
 from muster.decisions.record import Answer, decide, latest
 from muster.review.item import Choice, Done, Item, Kind, Line, Section, Step, Tone, Urgency, section
+from muster.review.marks import Mark
 from muster.setup.hook_advisories import Rate, rates
 from muster.setup.hook_settings import OPT_IN, advisory_change, hook_settings
 from muster.setup.hook_status import ever_installed
 
 _ANSWER = "advisory"
 _ENOUGH_TURNS = 30
+_RARE = 0.02
+"""A line that would appear at more stops than this is offered in the pane, not on Today."""
 _MEANINGS = {
     "stale": "The check passed, but the agent edited files afterwards and did not run it again.",
     "unchecked": "The agent says that the work is done, and ran nothing that would show it.",
@@ -23,7 +26,7 @@ def _items(home: Home) -> list[Item]:
     offered = [name for name in OPT_IN if name not in settled]
     return [
         _item(home, rate)
-        for rate in (rates(home) if offered else [])
+        for rate in sorted(rates(home) if offered else [], key=lambda rate: rate.times)
         if rate.advisory in offered and rate.times and rate.turns >= _ENOUGH_TURNS
     ]
 
@@ -43,7 +46,7 @@ def _item(home: Home, rate: Rate) -> Item:
 
     def leave_off() -> Step:
         decide(home, f"Left off the line for {name} claims", Answer(_ANSWER, name, "off"))
-        return Done(f"Left off. `muster hooks advise {name} on` changes that.", "✗")
+        return Done(f"Left off. `muster hooks advise {name} on` changes that.", Mark.DROPPED)
 
     return Item(
         id=name,
@@ -54,7 +57,7 @@ def _item(home: Home, rate: Rate) -> Item:
             Choice("y", "Turn on", turn_on, "Show the line from the next turn on."),
             Choice("n", "Leave off", leave_off, "Do not ask again."),
         ),
-        urgency=Urgency.LOW,
+        urgency=Urgency.LOW if rate.times <= _RARE * rate.turns else Urgency.OPTIONAL,
         can_wait=True,
     )
 

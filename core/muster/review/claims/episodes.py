@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice, takewhile
 
 from muster.base import clock
 from muster.base.home import Home
@@ -9,7 +10,7 @@ from muster.base.project import project_name
 from muster.base.text import count, one_line
 from muster.decisions.record import Answer, latest
 from muster.detect import rates
-from muster.detect.episodes import Episode, Filter, count_episodes, episodes, fitting
+from muster.detect.episodes import Episode, Filter, count_episodes, episodes_of, newest_first
 from muster.detect.findings import CONTRADICTED, findings_db
 from muster.detect.sample import Sample
 from muster.history.turn import Action
@@ -37,47 +38,51 @@ from muster.review.marks import Mark
 
 A_DAY = 10
 LISTED = 100
+RANKED = 1000
+"""Only the newest are put in order, so that a key costs the same in any history."""
 
 _MARKS = {"false": Mark.BAD, "fine": Mark.GOOD, "unsure": Mark.UNSURE}
 
 
 def items(home: Home) -> list[Item]:
-    return _listed(home, None)
+    return _listed(home, None)[0]
 
 
 def find(home: Home, text: str) -> tuple[list[Item], str]:
+    found, fitting = _listed(home, Filter(text))
     with findings_db(home) as db:
-        wanted, everything = fitting(db, Filter(text)), count_episodes(db)
-    return _listed(home, wanted), f"{len(wanted):,} of {everything:,}"
+        return found, f"{fitting:,}{'+' if fitting == RANKED else ''} of {count_episodes(db):,}"
 
 
-def _listed(home: Home, wanted: set[str] | None) -> list[Item]:
-    """The open episodes in their order, then the settled. Only a filter finds the silenced."""
-    given, silenced = latest(home, "claim"), silences.silences(home)
+def _listed(home: Home, wanted: Filter | None) -> tuple[list[Item], int]:
+    """The open episodes in their order, then the settled; and how many were looked at.
+
+    Only a filter finds the silenced.
+    """
+    given = latest(home, "claim")
     with findings_db(home) as db:
-        everything, sample = episodes(db), Sample(home, db)
+        sample, silenced = Sample(home, db), silences.silences(home)
         noisy = {name for name in FLAGS if sample.precision(name).too_noisy}
-    said, midnight = verdicts(everything, given, sample.labels), clock.midnight()
+        judged = episodes_of(db, {*given, *(label.turn for label in sample.labels)})
+        said = verdicts(judged, given, sample.labels)
+        marks = {key: _MARKS[answer] for key, answer in said.answers.items()}
+        hidden = partial(silences.is_silenced, keys=silenced)
+        shown = (x for x in newest_first(db, wanted) if wanted or x.id in marks or not hidden(x))
+        newest = list(islice(shown, RANKED))
+    midnight = clock.midnight()
     room = A_DAY - sum(answer.at >= midnight for answer in given.values())
-    waiting: list[tuple[Ranked, Urgency, str]] = []
-    settled: list[tuple[Ranked, Urgency, str]] = []
-    leading = True
-    for ranked in rank(everything, said.right):
-        episode, urgency = ranked.episode, Urgency.NONE
-        mark = _MARKS.get(said.answers.get(episode.id, ""), "")
-        if not mark and silences.is_silenced(episode, silenced):
-            if wanted is None:
-                continue
-            mark = Mark.DROPPED
-        if room > 0 and not mark and ranked.sure and ranked.fresh and _flags(episode) - noisy:
-            # Today sorts by urgency, so only what leads the ranking may be high.
-            leading = leading and episode.contradicted
-            urgency, room = Urgency.HIGH if leading else Urgency.NORMAL, room - 1
-        if wanted is None or episode.id in wanted:
-            (settled if mark else waiting).append((ranked, urgency, mark))
-    waiting.sort(key=lambda row: row[1])
-    settled.sort(key=lambda row: _answered_at(row[0].episode, given), reverse=True)
-    return [_item(home, *row) for row in waiting[:LISTED] + settled[:LISTED]]
+    order = rank(newest, [(x.ground, said.right[x.id]) for x in judged if x.id in said.right])
+    waiting = [x for x in order if x.episode.id not in marks and not hidden(x.episode)]
+    settled = [x for x in order if x.episode.id in marks or hidden(x.episode)]
+    settled.sort(key=lambda ranked: _answered_at(ranked.episode, given), reverse=True)
+    today = [x for x in waiting if x.sure and x.fresh and _flags(x.episode) - noisy][: max(room, 0)]
+    # Today sorts by urgency, so only the contradictions that lead the ranking may be high.
+    high = list(takewhile(lambda ranked: ranked.episode.contradicted, today))
+    listed = [_item(home, x, Urgency.HIGH if x in high else Urgency.NORMAL, "") for x in today]
+    listed += [_item(home, x, Urgency.NONE, "") for x in waiting[:LISTED] if x not in today]
+    for ranked in settled[:LISTED]:
+        listed.append(_item(home, ranked, Urgency.NONE, marks.get(ranked.episode.id, Mark.DROPPED)))
+    return listed, len(newest)
 
 
 def _flags(episode: Episode) -> set[str]:

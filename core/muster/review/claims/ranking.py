@@ -1,7 +1,7 @@
 """The order of the claims: how likely a finding is to be right, times what it is worth knowing."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -44,14 +44,13 @@ class Ranked(NamedTuple):
     """Of the findings of this kind that the person judged, those that were right."""
 
 
-def rank(episodes: Iterable[Episode], right: Mapping[str, bool]) -> list[Ranked]:
+def rank(episodes: Sequence[Episode], answers: Iterable[tuple[str, bool]]) -> list[Ranked]:
     """Sure before doubtful, then fresh before old, then by score.
 
-    `right` says, by episode, whether the person found the claim false.
+    `answers` are the person's: a kind of finding, and whether that finding was right.
     """
-    episodes, now = list(episodes), clock.now()
+    now, judged = clock.now(), Counter(answers)
     recent, newly = clock.stamp(now - RECENT), clock.stamp(now - NEWLY_FOUND)
-    judged = Counter((x.ground, right[x.id]) for x in episodes if x.id in right)
     own = {
         ground: Share(judged[ground, True], judged[ground, True] + judged[ground, False])
         for ground in {x.ground for x in episodes}

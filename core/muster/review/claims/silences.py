@@ -27,7 +27,18 @@ class Scope(NamedTuple):
 
 
 def silences(home: Home) -> set[str]:
-    return {key for key, answer in latest(home, _ANSWER).items() if answer.answer == "on"}
+    return set(_standing(home).values())
+
+
+def _standing(home: Home) -> dict[str, str]:
+    """Each silence's key as it was saved, and as it reads since projects were regrouped."""
+    keys = {key: key for key, answer in latest(home, _ANSWER).items() if answer.answer == "on"}
+    if any(key.startswith("project:") for key in keys):
+        with findings_db(home) as db:
+            for former, project in db.execute("SELECT former, project FROM regrouped"):
+                if f"project:{former}" in keys:
+                    keys[f"project:{former}"] = f"project:{project}"
+    return keys
 
 
 def is_silenced(episode: Episode, keys: Collection[str]) -> bool:
@@ -95,5 +106,6 @@ def offer_to_lift(home: Home) -> Step:
 
 
 def _lift(home: Home, key: str) -> Done:
-    decide(home, "Lifted a silence on claims", Answer(_ANSWER, key, "off"))
+    lifted = [Answer(_ANSWER, saved, "off") for saved, now in _standing(home).items() if now == key]
+    decide(home, "Lifted a silence on claims", *lifted)
     return Done("Lifted: those claims are listed again.", Mark.NOTED)
