@@ -30,8 +30,8 @@ async def test_log_text_is_shown_as_text_everywhere(home, size):
 async def test_a_crash_prints_no_log_text(home, monkeypatch, capsys):
     refuted(home)
 
-    def crash(home, episode):
-        raise ValueError(episode.title)
+    def crash(home, ranked):
+        raise ValueError(ranked.episode.title)
 
     monkeypatch.setattr(claims, "_detail", crash)
     app = MusterApp(home)
