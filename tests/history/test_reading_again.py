@@ -73,3 +73,10 @@ def test_a_fork_brings_back_no_part_of_a_forgotten_turn(home, muster, before):
     fork = Log(home, "s2").raw(b"".join(RECORDS).replace(b'"s1"', b'"s2"'))
     assert [turn.prompt for turn in fork.user("something new").mine()] == ["something new"]
     assert files_holding(home, "zeppelin") == files_holding(home, "pnpm") == []
+
+
+def test_a_fork_that_stops_inside_a_divided_turn_leaves_its_claim(home, before):
+    Log(home).raw(b"".join(RECORDS)).mine()
+    Log(home, "s2").raw(b"".join(RECORDS[:4]).replace(b'"s1"', b'"s2"')).mine()
+    with store.history_db(home) as db:
+        assert store.get_turn(db, before[0].id).prose == CLAIM

@@ -215,3 +215,13 @@ def test_an_echo_that_went_through_the_queue_is_not_theirs(home, echo):
     log = Log(home).user("go").run("ls")
     log.record("attachment", attachment={"type": "queued_command", "prompt": echo})
     assert [turn.origin for turn in log.say("Done.").store()] == [Origin.PERSON, Origin.MACHINE]
+
+
+def test_a_long_turn_is_divided_in_the_right_place(home):
+    log = Log(home).user("start").say("Started.").user("fix it").call("Bash", {}, None)
+    for _ in range(30):  # enough to be saved in several batches
+        log.record("progress", data="x" * 100_000)
+    refusal = {"type": "tool_result", "tool_use_id": log.ref, "is_error": True}
+    turns = log.user([refusal | {"content": REFUSED + WORDS}]).say("Done.").store()
+    assert [turn.previous for turn in turns] == [None, turns[0].id, turns[1].id]
+    assert turns[1].at < turns[1].calls[0].at < turns[2].at

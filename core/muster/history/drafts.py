@@ -60,6 +60,8 @@ class DraftCall:
         command: str,
     ) -> None:
         self.id, self.turn, self.session, self.subagent, self.at = id, turn, session, subagent, at
+        self.whole_turn = turn
+        """`turn` changes if the person breaks in later. This does not."""
         self.ref = ref
         """The client's own id for the call."""
         self.tool, self.action, self.shell = tool, action, shell

@@ -1,7 +1,8 @@
 """What an edit did to assertions, and whether it changed code at all. Its text is not kept."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 
 from muster.history.turn import Assertions
 
@@ -91,26 +92,29 @@ def cosmetic(rewrites: Sequence[Rewrite]) -> bool:
     """Only comments and blank lines changed. False when in doubt, as for a file written whole."""
     for path, old, new in rewrites:
         mark = _COMMENT_MARKS.get(path.rpartition(".")[2].lower())
-        if not (mark and old) or old == new or _code(old, mark) != _code(new, mark):
+        if not (mark and old) or old == new:
+            return False
+        pairs = zip_longest(filter(None, _code(old, mark)), filter(None, _code(new, mark)))
+        if any(before != after for before, after in pairs):
             return False
     return bool(rewrites)
 
 
-def _code(text: str, mark: str) -> list[str]:
-    code, in_block = [], mark == "//" and text.lstrip().startswith("* ")
+def _code(text: str, mark: str) -> Iterator[str]:
+    in_block = mark == "//" and text.lstrip().startswith("* ")
     for line in text.splitlines():
         bare = line.strip()
         if mark in bare and re.search(_DIRECTIVE, bare):
-            code.append(line)
+            yield line
         elif mark == "//" and (in_block or bare.startswith("/*")):
             _, closed, after = bare.partition("*/")
             in_block = not closed
-            code.append(after)
+            yield after
         elif not bare.startswith(mark):
             before = line.partition(f" {mark} ")[0]
             in_a_string = any(before.count(quote) % 2 for quote in "\"'`")
-            code.append(line if in_a_string else before.rstrip())
-    return [*filter(None, code), str(in_block)]
+            yield line if in_a_string else before.rstrip()
+    yield "/*" if in_block else ""
 
 
 def _holds_tests(path: str, old: str, new: str) -> bool:

@@ -51,8 +51,9 @@ def save_copy(db: sqlite3.Connection, turn: DraftTurn) -> None:
     db.execute("INSERT OR REPLACE INTO copies VALUES (?, ?, ?)", [turn.session, turn.id, turn.at])
     db.execute(
         "UPDATE turns SET (at, ended, prose, model) = (?2, ?3, iif(?4 = '', prose, ?4), ?5)"
-        " WHERE id = ?1 AND (at > ?2 OR at = ?2 AND ended < ?3)",
-        [turn.id, turn.at, turn.ended, turn.prose, turn.model],
+        # A copy that stops before the person broke in has another prompt, and is only a part.
+        " WHERE id = ?1 AND prompt = ?6 AND (at > ?2 OR at = ?2 AND ended < ?3)",
+        [turn.id, turn.at, turn.ended, turn.prose, turn.model, turn.prompt],
     )
     db.execute("UPDATE turns SET prose = ? WHERE id = ? AND prose = ''", [turn.prose, turn.id])
 

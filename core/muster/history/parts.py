@@ -32,6 +32,7 @@ def split_off(db: sqlite3.Connection, part: DraftTurn, rest: DraftTurn) -> str |
         " WHERE id = ?5",
         [rest.prompt, rest.origin, part.id, part.ended, rest.id],
     )
+    db.execute("UPDATE branches SET turn = ? WHERE turn = ?", [part.id, rest.id])
     earlier = "UPDATE calls SET turn = ? WHERE turn = ? AND at < ?"
     db.execute(earlier, [part.id, rest.id, part.ended])
     return str(session)

@@ -65,7 +65,7 @@ class Saver:
         self, db: sqlite3.Connection, projects: Projects, forgotten: Collection[str]
     ) -> None:
         self._db, self._projects = db, projects
-        self._forgotten = set(forgotten)
+        self._forgotten = forgotten
         """Ids of sessions, and of their turns, which a fork would otherwise bring back."""
         self._sessions: set[str] = set()
         self._turns: set[str] = set()
@@ -80,11 +80,10 @@ class Saver:
             if (start := self._admit(session, folder, batch)) is not None
         }
         for turn in batch.turns:
-            if turn.rest and turn.rest.id in self._forgotten:
-                self._forgotten.add(turn.id)
-            if turn.session in wanted and turn.id not in self._forgotten:
+            if turn.session in wanted and (turn.rest or turn).id not in self._forgotten:
                 self._save_turn(turn, batch, wanted[turn.session])
-        calls = [c for c in batch.calls if c.session in wanted and c.turn not in self._forgotten]
+        calls = [call for call in batch.calls if call.session in wanted]
+        calls = [call for call in calls if call.whole_turn not in self._forgotten]
         self._db.executemany(_SAVE_CALL, map(_call_row, calls))
         # Where a log's times are coarse, they cannot tell which part of a turn made a call.
         early = {turn.id for turn in batch.turns if turn.rest}

@@ -107,15 +107,16 @@ class Transcript:
         opening = (turn.origin, turn.prompt, turn.at, turn.previous, turn.folder, turn.model)
         part = DraftTurn("t" + digest(turn.id, str(self._parts)), turn.session, *opening)
         part.prose, part.ended = turn.prose or self._lead_in, max(self._now(), turn.ended)
-        part.ordinal, part.branches, part.rest = turn.ordinal, turn.branches, turn
+        # A new draft, since a batch that is not saved yet may hold the undivided one.
+        opening = (Origin.PERSON, words, part.ended, part.id, turn.folder, turn.model)
+        self.turn = part.rest = rest = DraftTurn(turn.id, turn.session, *opening)
+        part.ordinal, rest.ordinal, part.branches = turn.ordinal, turn.ordinal, turn.branches
         for call in (*self._calls.values(), *self.awaited.values()):
             if call.turn == turn.id:
                 call.turn = part.id
-        turn.origin, turn.prompt, turn.prose, self._lead_in = Origin.PERSON, words, "", ""
-        turn.at = turn.ended = part.ended
-        turn.previous, turn.branches = part.id, None
+        self._lead_in = ""
         self._turns.pop(turn.id, None)
-        self._turns |= {part.id: part, turn.id: turn}
+        self._turns |= {part.id: part, turn.id: rest}
 
     def wake(self, key: str, label: str = "", origin: Origin = Origin.MACHINE) -> None:
         """Something that need not set the agent working. If it had finished, a new turn follows."""
