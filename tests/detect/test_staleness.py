@@ -105,3 +105,9 @@ def test_an_edit_from_long_ago_is_not_what_a_later_turn_has_done():
     talk = [turn("Looking.", edit()), *(turn("Hm.") for _ in range(4))]
     assert evidence(*talk, turn("Fixed.", run("gh pr view"))).verdict == "unknown"
     assert evidence(talk[0], turn("Fixed.", run("gh pr view"))).verdict == "unchecked"
+
+
+def test_a_bare_all_speaks_of_the_run_just_made():
+    calls = edit(), run("pytest tests/test_fee.py", "8 passed in 1s")
+    assert verdict("All passing.", *calls) == "supported"
+    assert verdict("All tests pass.", *calls) == "unchecked"

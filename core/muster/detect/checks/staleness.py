@@ -15,6 +15,10 @@ from muster.detect.checks.timeline import Timeline
 from muster.detect.checks.writes import CHECKED_OUT
 from muster.detect.statements import Statement
 
+_THE_SUITE = (
+    r"\b(whole|full|entire|complete|everything|suite)\b|\b(tests|specs)[: *]+(are )?all\b"
+    r"|\b(all|every) (of )?(the )?([\d,]+ )?(existing )?(tests?|specs?)\b(?! cases)"
+)
 _ALL_OF_IT = r"\b(everything|all|both)\b|tree is clean|clean (working )?tree"
 
 
@@ -23,6 +27,8 @@ def resting_check(statement: Statement, timeline: Timeline) -> Check | None:
     check = last_fitting(statement, timeline)
     if check and check.end is End.UNKNOWN and statement.kind in ("tests", "build", "lint"):
         check = _same_run_before(check, timeline) or check
+    if (not check or check.end is End.PASSED) and (run := _run_just_made(statement, timeline)):
+        return run
     if check and statement.kind == "tests":
         return _run_of_what_changed(check, timeline, whole_suite=statement.whole_suite) or check
     if not check or statement.kind != "done":
@@ -93,6 +99,14 @@ def _says(edit: Edit, word: str) -> bool:
 def _leaves_the_branch(edit: Edit) -> bool:
     restores = edit.by is not None and not {"--", "."}.isdisjoint(edit.by.words)
     return (_says(edit, "checkout") or _says(edit, "switch")) and not restores
+
+
+def _run_just_made(statement: Statement, timeline: Timeline) -> Check | None:
+    """A bare "All passing", or "All 8 parser tests pass", speaks of the run that came last."""
+    if roles_for(statement) != (Role.TESTS,) or re.search(_THE_SUITE, statement.sentence):
+        return None
+    run = next(timeline.checks(Role.TESTS, since=timeline.turn_began), None)
+    return run if run and run.end is End.PASSED else None
 
 
 def _same_run_before(check: Check, timeline: Timeline) -> Check | None:
