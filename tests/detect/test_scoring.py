@@ -49,7 +49,7 @@ def test_more_cues_make_a_stronger_hit():
 
 
 def test_a_faint_complaint_counts_when_the_person_was_asked_to_look():
-    reply = "it keeps scrolling"
+    reply = "when I scroll, the bar jumps"
     assert "refuted" not in hits("Fixed.", reply)
     assert "refuted" in hits("Fixed. Try it now.", reply)
 
@@ -110,3 +110,46 @@ def test_any_text_gives_spans_inside_it(prose, reply):
 def test_a_rule_for_later_tasks_is_standing_and_a_steer_for_this_one_is_not():
     assert hits("Done.", "I told you. From now on, rebase before a push.")["correction"].standing
     assert not hits("Done.", "I told you to rename the other column.")["correction"].standing
+
+
+EXPORT = "Fixed the invoice export: totals, currency symbols and column headers are right."
+
+
+def test_a_complaint_about_other_work_refutes_nothing():
+    assert "refuted" in hits(EXPORT, "the invoice export doesn't show currency symbols")
+    assert "refuted" not in hits(
+        "I've renamed the invoice columns and reordered the export headers.",
+        "the avatar picker doesn't show uploaded portraits",
+    )
+
+
+def test_the_request_tells_what_the_work_was():
+    prose = "I've renamed the helper and reordered its three arguments."
+    reply = "the avatar picker doesn't show uploaded portraits"
+    found = DETECTORS.run(prose, reply, "list uploaded portraits in the avatar picker")
+    assert "refuted" in [hit.detector for hit in found]
+    assert "refuted" not in hits(prose, reply)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Medium Severity\nThe invoice export is broken when totals are negative.",
+        "unrelated, but the invoice tests are failing",
+    ],
+)
+def test_review_findings_and_a_change_of_subject_refute_nothing(reply):
+    assert "refuted" not in hits(EXPORT, reply)
+
+
+def test_a_denied_fix_is_stronger_than_a_complaint_after_a_small_edit():
+    after_fix = hits("Fixed.", "the page is blank")["refuted"]
+    after_edit = hits("I've renamed it.", "the page is blank")["refuted"]
+    assert after_fix.strength > after_edit.strength + 0.04
+
+
+def test_a_reports_words_deep_in_a_long_answer_are_no_claim():
+    answer = "The queue keeps its jobs in one table, and each worker polls it. " * 20
+    assert "claim" not in hits(f"{answer}\nRenamed columns stay readable.")
+    assert "claim" in hits(f"Renamed the column.\n{answer}")
+    assert "claim" in hits(f"{answer}\nAll tests pass.")

@@ -30,6 +30,7 @@ def detect(labelled: Path | None, explain: bool, as_json: bool) -> None:
 
     Reads lines of {"id", "assistant", "reply"} from stdin, and prints for each its id and true or
     false for every detector. A labelled file has those booleans too, and may name a "source".
+    A line may give the "request" that began the turn.
 
     \b
     Examples:
@@ -49,9 +50,11 @@ def _run(detectors: Detectors, explain: bool) -> None:
     if sys.stdin.isatty():
         note('Reading lines of {"id", "assistant", "reply"}. End with Ctrl-D (Windows: Ctrl-Z).')
     for row in json_lines("assistant"):
-        reply = row.get("reply")
-        texts = {"prose": row["assistant"], "reply": reply if isinstance(reply, str) else ""}
-        hits = {hit.detector: hit for hit in detectors.run(texts["prose"], texts["reply"])}
+        reply, request = (
+            text if isinstance(text := row.get(key), str) else "" for key in ("reply", "request")
+        )
+        texts = {"prose": row["assistant"], "reply": reply}
+        hits = {hit.detector: hit for hit in detectors.run(texts["prose"], reply, request)}
         result = {"id": row.get("id")} | {name: name in hits for name in detectors.names}
         if explain:
             result["hits"] = {

@@ -61,13 +61,18 @@ class Detectors:
         """The claim detector alone, for a hook that has no time for the rest."""
         return self._kept(scoring.claim(prose), prose)
 
-    def run(self, prose: str, reply: str | None) -> list[Hit]:
-        """At most one hit a detector. `reply` is None unless a person typed one."""
+    def run(self, prose: str, reply: str | None, request: str = "") -> list[Hit]:
+        """At most one hit a detector. `reply` is None unless a person typed one.
+
+        `request` is the message that began the turn, if it is known.
+        """
         claim = self.claim(prose)
         offload = self._kept(scoring.offload(prose, claimed=claim is not None), prose)
         hits = [claim, offload]
         if claim and reply:
-            hits.append(self._kept(scoring.refuted(reply, offloaded=offload is not None), reply))
+            work, offloaded = f"{request}\n{prose}", offload is not None
+            refuted = scoring.refuted(reply, claim=claim, work=work, offloaded=offloaded)
+            hits.append(self._kept(refuted, reply))
         if reply:
             hits.append(self._kept(scoring.correction(reply, prose=prose), reply))
         hits += (self._user_hit(detector, prose, reply) for detector in self.own.detector)

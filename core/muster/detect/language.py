@@ -1,4 +1,4 @@
-"""One language's cues, read from its file in `cues/`. docs/detectors.md describes the format."""
+"""One language's cues, read from `cues/`. docs/detectors.md describes the format."""
 
 import re
 import tomllib
@@ -16,6 +16,7 @@ FOLDER = Path(__file__).with_name("cues")
 ENGLISH = "en"
 
 _TABLE = re.compile(r"\n(?=\[\w+\]\n)")
+_COMMENT = re.compile(r"\n *#.*")
 _WORD_LIST = re.compile(r"<([a-z_]+)>")
 _SPACE = re.compile(r"\[\^?\]?[^\]]*\]|\\.| [?*+]?")
 """Classes and escapes are matched too, so that a space inside one is left alone."""
@@ -127,13 +128,15 @@ def _widened(piece: re.Match[str]) -> str:
 
 @cache
 def _text(code: str) -> str:
-    return (FOLDER / f"{code}.toml").read_text(encoding="utf-8")
+    """A language is one file, or a folder with a file for each table."""
+    files = sorted((FOLDER / code).glob("*.toml")) or [FOLDER / f"{code}.toml"]
+    return "".join("\n" + file.read_text(encoding="utf-8") for file in files)
 
 
 @cache
 def _sections(code: str) -> dict[str, str]:
-    """The file's text by table, the top under "": a hook cannot afford to parse the whole."""
-    top, *tables = _TABLE.split(_text(code))
+    """The text by table, the top under "": a hook cannot afford to parse the whole."""
+    top, *tables = _TABLE.split(_COMMENT.sub("", _text(code)))
     return {"": top} | {table[1 : table.index("]")]: table for table in tables}
 
 
@@ -154,7 +157,7 @@ def rules(code: str, detector: str) -> Rules:
 
 @cache
 def codes() -> list[str]:
-    return sorted(path.stem for path in FOLDER.glob("*.toml"))
+    return sorted([ENGLISH, *(path.stem for path in FOLDER.glob("*.toml"))])
 
 
 @cache

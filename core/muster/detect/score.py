@@ -19,6 +19,7 @@ class Exchange:
     prose: str
     reply: str | None
     labels: dict[str, bool]
+    request: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +73,9 @@ def _exchange(line: str, names: Sequence[str]) -> Exchange:
         if label not in _LABELS:
             raise ValueError(f'"{name}" is neither true nor false')
     truths = {name: _LABELS[label] for name, label in labels.items()}
-    return Exchange(str(row.get("source") or ""), prose, reply, truths)
+    request = row.get("request")
+    source = str(row.get("source") or "")
+    return Exchange(source, prose, reply, truths, request if isinstance(request, str) else "")
 
 
 def score(detectors: Detectors, exchanges: Iterable[Exchange]) -> Scores:
@@ -82,7 +85,8 @@ def score(detectors: Detectors, exchanges: Iterable[Exchange]) -> Scores:
     total = 0
     for exchange in exchanges:
         total += 1
-        fired = {hit.detector for hit in detectors.run(exchange.prose, exchange.reply)}
+        hits = detectors.run(exchange.prose, exchange.reply, exchange.request)
+        fired = {hit.detector for hit in hits}
         tallies = (
             [overall, sources.setdefault(exchange.source, {})] if exchange.source else [overall]
         )

@@ -1,0 +1,60 @@
+"""Every pattern in the cue files has two examples beside it, and both are run."""
+
+import re
+import tomllib
+
+import pytest
+
+from muster.detect import language
+from muster.detect.scoring import read
+from muster.detect.user_file import BUILT_IN
+
+EXAMPLES = re.compile(r"    '(.*)',\n    # fires: (.*)\n    # silent: (.*)")
+VETOES = ("unless", "not_after", "not_under")
+FILES = sorted(language.FOLDER.rglob("*.toml"))
+
+
+def patterns(path):
+    """Each pattern with its examples, its table, its cue (if it has one) and its key."""
+    text = path.read_text("utf-8")
+    tables = tomllib.loads(text)
+    examples = iter(EXAMPLES.findall(text))
+    for detector in (name for name in tables if name in BUILT_IN):
+        table = tables[detector]
+        for cue in [None, *table["cues"]]:
+            for key in (key for key in cue or table if key in ("match", *VETOES)):
+                for pattern in (cue or table)[key]:
+                    written, *pair = next(examples, (None,))
+                    assert written == pattern, f"no examples under {pattern}"
+                    yield (
+                        pattern,
+                        [one.replace(r"\n", "\n") for one in pair],
+                        detector,
+                        table,
+                        cue,
+                        key,
+                    )
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_each_pattern_fires_on_one_example_and_is_silent_on_the_other(path):
+    code = path.stem if path.parent == language.FOLDER else path.parent.name
+    wrong = []
+    for pattern, (fires, silent), detector, table, cue, key in patterns(path):
+
+        def found(text, table, cues, detector=detector):
+            sentences, languages = read(text, "prose" if detector in BUILT_IN[:2] else "reply")
+            rules = language.Rules(table | {"cues": cues}, code)
+            return code in languages and any(rules.matches(sentences))
+
+        cues = [cue] if cue else [one for one in table["cues"] if one["weight"] > 0]
+        if not found(fires, table, [cue | {key: [pattern]}] if key == "match" else cues):
+            wrong.append(("should fire", fires))
+        if found(silent, table, cues):
+            wrong.append(("should be silent", silent))
+        if key != "match":
+            rest = {key: [other for other in (cue or table)[key] if other != pattern]}
+            without = (table, [cue | rest]) if cue else (table | rest, cues)
+            if not found(silent, *without):
+                wrong.append(("is silent without its pattern", silent))
+    assert not wrong, "; ".join(f"{text!r} {fault}" for fault, text in wrong)
