@@ -127,32 +127,37 @@ def _widened(piece: re.Match[str]) -> str:
 
 
 @cache
-def _text(code: str) -> str:
-    """A language is one file, or a folder with a file for each table."""
-    files = sorted((FOLDER / code).glob("*.toml")) or [FOLDER / f"{code}.toml"]
-    return "".join("\n" + file.read_text(encoding="utf-8") for file in files)
-
-
-@cache
-def _sections(code: str) -> dict[str, str]:
-    """The text by table, the top under "": a hook cannot afford to parse the whole."""
-    top, *tables = _TABLE.split(_COMMENT.sub("", _text(code)))
+def _tables(code: str) -> dict[str, str]:
+    top, *tables = _TABLE.split(_read(FOLDER / f"{code}.toml"))
     return {"": top} | {table[1 : table.index("]")]: table for table in tables}
 
 
 @cache
+def _table(code: str, name: str) -> str:
+    """One table's text, or the top's for "": a hook cannot afford to parse a whole language."""
+    if code != ENGLISH:
+        return _tables(code).get(name, "")
+    return _read(FOLDER / code / f"{name}.toml") if name else ""
+
+
+def _read(path: Path) -> str:
+    """Without comments, so that a new example does not change a detector's version."""
+    return _COMMENT.sub("", path.read_text(encoding="utf-8"))
+
+
+@cache
 def _words(code: str) -> dict[str, str]:
-    words: dict[str, str] = tomllib.loads(_sections(code).get("words", "[words]"))["words"]
+    words: dict[str, str] = tomllib.loads(_table(code, "words") or "[words]")["words"]
     return words
 
 
 def _signs(code: str) -> str:
-    return _expanded("|".join(tomllib.loads(_sections(code)[""])["signs"]), code)
+    return _expanded("|".join(tomllib.loads(_table(code, ""))["signs"]), code)
 
 
 @cache
 def rules(code: str, detector: str) -> Rules:
-    return Rules(tomllib.loads(_sections(code)[detector])[detector], code)
+    return Rules(tomllib.loads(_table(code, detector))[detector], code)
 
 
 @cache
@@ -175,9 +180,9 @@ def languages_of(text: str) -> list[str]:
 def source(detector: str) -> str:
     """Everything in the files that bears on one detector, for its version."""
     tables = ("", "words", detector)
-    return "".join(_sections(code).get(table, "") for code in codes() for table in tables)
+    return "".join(_table(code, table) for code in codes() for table in tables)
 
 
 def checksum() -> int:
-    """Of all the files, without parsing them."""
-    return zlib.crc32("".join(map(_text, codes())).encode())
+    """Of the claim cues, which the evidence rests on, without parsing them."""
+    return zlib.crc32(source("claim").encode())
