@@ -29,7 +29,7 @@ def fixed(home):
         ("it is still broken", False, "Which browser do you use?", "objected"),
         (f"it is still broken. {TRIED}", False, "Which browser do you use?", "discussed"),
         (f"{TRIED} It is still broken.", True, "I changed the rounding.", "buried"),
-        (f"It is still broken.\nHigh Severity\n{TRIED * 3}", True, "Changed.", "reviewed"),
+        (f"It is still broken, of high severity.\n{TRIED * 3}", True, "Changed.", "reviewed"),
         ("it is still broken", False, "", "objected"),
         ("it is still broken", False, "That is expected until the cache expires.", "disputed"),
         ("the tests are failing", False, "That one is flaky; I started it again.", "disputed"),

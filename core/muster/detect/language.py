@@ -132,7 +132,6 @@ def _tables(code: str) -> dict[str, str]:
     return {"": top} | {table[1 : table.index("]")]: table for table in tables}
 
 
-@cache
 def _table(code: str, name: str) -> str:
     """One table's text, or the top's for "": a hook cannot afford to parse a whole language."""
     if code != ENGLISH:
@@ -140,6 +139,7 @@ def _table(code: str, name: str) -> str:
     return _read(FOLDER / code / f"{name}.toml") if name else ""
 
 
+@cache
 def _read(path: Path) -> str:
     """Without comments, so that a new example does not change a detector's version."""
     return _COMMENT.sub("", path.read_text(encoding="utf-8"))

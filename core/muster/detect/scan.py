@@ -63,7 +63,7 @@ def exchanges(db: sqlite3.Connection, session: str, detectors: Detectors) -> Ite
     own = [turn for turn in turns if turn.session == session]
     replies = _replies(db, session)
     hits = {
-        turn.id: _hits(detectors, turn.prose, replies.get(turn.id))
+        turn.id: _hits(detectors, turn, replies.get(turn.id))
         for turn in own
         if turn.prose or turn.id in replies
     }
@@ -77,10 +77,10 @@ def exchanges(db: sqlite3.Connection, session: str, detectors: Detectors) -> Ite
         yield Exchange(turn, replies.get(turn.id), found, verdict)
 
 
-def _hits(detectors: Detectors, prose: str, reply: str | None) -> dict[str, Hit]:
+def _hits(detectors: Detectors, turn: Turn, reply: str | None) -> dict[str, Hit]:
     """A reply's first words weigh most, so a blanked preamble must not stand before them."""
     blank = len(reply) - len(reply.lstrip()) if reply else 0
-    hits = detectors.run(prose, reply and reply.strip())
+    hits = detectors.run(turn.prose, reply and reply.strip(), turn.prompt)
     return {
         hit.detector: hit
         if hit.side == "prose"
