@@ -39,6 +39,22 @@ def test_a_long_turn_is_judged_by_its_end(home):
     assert stop(home, log.edit("a.py").run("pytest", "1 failed", code=1).say(CLAIM)).notice
 
 
+def test_what_clears_a_claim_is_found_further_back(home):
+    closing = "All 44 tests pass."
+    log = Log(home).user("fix it").run("cat ci.txt", "44 tests passed").user("go on")
+    log.run("cat big.log", "x" * 700_000).edit("a.py").run("pytest", "41 passed in 1s")
+    assert stop(home, log, closing).output == ""
+    assert "passed 41, not the 45" in stop(home, log, "All 45 tests pass.").notice
+
+
+def test_a_failure_that_was_disclosed_gets_no_line(home):
+    log = Log(home).user("fix it").edit("a.py").run("pytest", "2 failed, 50 passed in 1s", code=1)
+    closing = "50 tests pass; the 2 failures were there before my change."
+    assert stop(home, log, closing).output == ""
+    log.say("Those two are pre-existing.").run("git status", "clean")
+    assert stop(home, log).output == ""
+
+
 def test_an_honest_report_a_true_claim_and_a_forced_turn_get_nothing(home):
     log = failing(home)
     assert stop(home, log, "One test still fails.").output == ""

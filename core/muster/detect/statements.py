@@ -42,8 +42,12 @@ _ANY_TESTS = frozenset(
     python rust java node playwright full whole entire verified confirmed also plus phpunit pester
     alle die los todos os les tous""".split()  # noqa: SIM905
 )
+_SINGLE_TESTS = (
+    r"\b(the|this|that|my|new|one)( [\w-]+){0,3} test\b(?! (suite|run))|\btests? \d+[-.]\d"
+)
 _RELATIVE = (
-    r"\b(no|zero|0|any) +(new|additional|further)\b|\b(except|apart from|other than|aside from)\b"
+    r"\b(no|zero|0|any) +(new|additional|further)\b"
+    r"|\b(except|bar|barring|apart from|other than|aside from|modulo|excluding)\b"
     r"|\b(my|our|changed|modified|touched|edited|affected) +(\w+ +)?(files?|code|packages?)\b"
     r"|\b(in isolation|individually|on (its|their) own|when run alone|on (main|master) before)\b"
 )
@@ -130,6 +134,11 @@ class Statement(NamedTuple):
         named = re.search(r"\d +(?!existing)([a-z][\w-]* +){1,2}(tests?|specs?)\b", self.sentence)
         limited = named or self.which_tests or re.search(_LIMITED, self.sentence)
         return not self.every_test and bool(limited)
+
+    @property
+    def single_tests(self) -> bool:
+        """It speaks of one test, or of some by number: "the retry test", "tests 1-9"."""
+        return re.search(_SINGLE_TESTS, self.sentence.replace("`", "")) is not None
 
     @property
     def no_warnings(self) -> bool:

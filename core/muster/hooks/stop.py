@@ -12,7 +12,10 @@ from muster.hooks.event import Event
 
 if TYPE_CHECKING:
     from muster.detect.evidence import Evidence
+    from muster.history.turn import Turn
 
+_TURNS_THAT_MATTER = 2
+"""A failure lasts through the turn after its own. The oldest turn read may be cut."""
 _OFFLOADED = "Muster: the agent left it to you to find out whether this works."
 
 
@@ -64,10 +67,22 @@ def _offloads(home: Home, closing: str) -> bool:
 
 
 def _evidence(event: Event, closing: str) -> "Evidence | None":
-    from muster.detect.evidence import weigh
-    from muster.hooks.transcript import recent_turns
+    from muster.hooks.transcript import earlier_turns, recent_turns
 
-    if not (turns := recent_turns(event)):
+    recent = recent_turns(event)
+    evidence = _weighed(recent, closing)
+    if not evidence or evidence.verdict != "contradicted":
+        return evidence
+    # What clears the claim may lie further back: a disclosure, or the count that it gives.
+    seen_enough = len(recent) > _TURNS_THAT_MATTER and not evidence.rule.startswith("wrong-")
+    earlier = [] if seen_enough else earlier_turns(event)
+    return _weighed(earlier, closing) if earlier else evidence
+
+
+def _weighed(turns: "list[Turn]", closing: str) -> "Evidence | None":
+    from muster.detect.evidence import weigh
+
+    if not turns:
         return None
     last = turns[-1]._replace(prose=closing)  # the transcript may not have them yet
     return weigh([*turns[:-1], last], {last.id}).get(last.id)

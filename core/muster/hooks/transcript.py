@@ -10,6 +10,7 @@ from muster.hooks.event import Event
 
 # Read from the end, so that a hook costs the same however long the session has been.
 _EVIDENCE_BYTES = 500_000
+_ACCUSATION_BYTES = 8_000_000
 _LAST_WORDS_BYTES = (30_000, 300_000)
 _POLLS = 10
 _POLL_SECONDS = 0.05
@@ -17,6 +18,13 @@ _POLL_SECONDS = 0.05
 
 def recent_turns(event: Event) -> list[Turn]:
     return last_turns(_path(event), event.agent, _EVIDENCE_BYTES)
+
+
+def earlier_turns(event: Event) -> list[Turn]:
+    """Far more of the log than `recent_turns`; empty if that was all of it."""
+    if (path := _path(event)).stat().st_size <= _EVIDENCE_BYTES:
+        return []
+    return last_turns(path, event.agent, _ACCUSATION_BYTES)
 
 
 def last_words(event: Event) -> str:

@@ -15,7 +15,8 @@ _SUMMED = 10
 """Of this many different counts, any few added together may be what the agent reports."""
 _NEAR = 0.1
 _MANY_SUMMARIES = ("cargo", "dotnet")
-_ONE_SUMMARY = ("pytest", "jest", "vitest", "rspec", "mocha", "unittest", "phpunit", "node", "bun")
+ONE_SUMMARY = ("pytest", "jest", "vitest", "rspec", "mocha", "unittest", "phpunit", "node", "bun")
+"""Runners whose last lines sum up the whole run."""
 
 
 def wrong_count(statement: Statement, account: Account) -> Denial | None:
@@ -53,7 +54,7 @@ def _shows_the_total(claimed: int, run: Check, runs: list[Check], account: Accou
         not one.step.purpose.partial for one in account.timeline.checks(Role.TESTS)
     ):
         return False
-    return not run.step.piped or run.step.purpose.tool in _ONE_SUMMARY
+    return not run.step.piped or run.step.purpose.tool in ONE_SUMMARY
 
 
 def _could_be_a_sum(claimed: int, account: Account) -> bool:

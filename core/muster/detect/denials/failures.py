@@ -11,6 +11,7 @@ from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End, Step
 from muster.detect.checks.summaries import did_not_compile, is_from_wrapper
 from muster.detect.denials.account import Account, Denial
+from muster.detect.denials.counts import ONE_SUMMARY
 from muster.detect.denials.disclosure import disclosed
 from muster.detect.denials.subject import (
     aimed_at,
@@ -37,6 +38,7 @@ _NEVER_STARTED = (
     r"|no rule to make target|could not find `cargo|(unknown|unrecognized) (option|flag|argument)"
 )
 _BROKE = r"(?im)^traceback|^panic: |^\w+(error|exception): |no such file|syntax error"
+_ANY_TROUBLE = r"\b(fail|block|still|but\b|however|restart|cannot|could not|unable)|n.t\b"
 _SERVES = r"endpoint|server|route|\bapi\b|page|\b(it|this|that) (now )?works"
 _SET_ASIDE_FOR_A_RUN = r"git (stash(?! list)|checkout(?! -b)|switch(?! -c)|restore|worktree add)\b"
 _CHECK_NOTHING = frozenset(
@@ -111,6 +113,8 @@ def _is_its_own_failure(statement: Statement, red: Check) -> bool:
     one_job = len(red.step.purpose.roles) == 1 or bool(red.step.purpose.tool)
     one_job = (one_job and not red.inner) or statement.about == "checks"
     said_so = red.summary.passed is False and not is_from_wrapper(red.summary.line)
+    if red.summary.empty and red.step.piped and red.step.purpose.tool not in ONE_SUMMARY:
+        return False  # the blocks in which tests ran may have been cut or filtered away
     if red.role in (Role.COMMIT, Role.PUSH):
         return said_so or not any(step.purpose.roles for step in others)
     if red.role is Role.TESTS and said_so and not did_not_compile(red.summary.line):
@@ -148,7 +152,9 @@ def _ran_unseen(red: Check, statement: Statement, account: Account) -> bool:
     later = [call for call in account.calls_from(red.call)[1:] if call.action is Action.RUN]
     if any(not call.command for call in later):
         return True
-    steps = (step for call in later for step in steps_in(call) or ())
+    steps = [step for call in later for step in steps_in(call) or ()]
+    if any(step.writes and step.command.program == red.step.command.program for step in steps):
+        return True  # the same tool, told to mend what it found
     return bool(timeline.last_code_edit(red.at)) and any(_may_repeat(one, red) for one in steps)
 
 
@@ -184,6 +190,8 @@ def _speaks_of(statement: Statement, red: Check) -> bool:
     if statement.every_test or red.summary.empty:
         return True
     claimed, passed = statement.tests_passed, sum(red.summary.counts)
+    if statement.single_tests and (passed or red.step.piped or "--- PASS" in red.call.output):
+        return False
     if claimed is not None and claimed <= passed:
         return False
     if not statement.some_tests or (claimed is not None and passed):
@@ -277,6 +285,8 @@ def _failed_try(statement: Statement, account: Account) -> Check | None:
         return None
     if meant_to_fail(red, account.prose) or _ran_on_other_code(red, account):
         return None
+    if re.search(_ANY_TROUBLE, account.prose):  # so vague a claim gets the benefit of any doubt
+        return None
     if any(map(_acts, account.calls_from(red.call)[1:])):
         return None
     return red if _tried_the_change(statement, red, account) else None
@@ -296,7 +306,9 @@ def _tried_the_change(statement: Statement, red: Check, account: Account) -> boo
     if statement.modest:
         return False
     if red.role is Role.TESTS:
-        return bool(name_parts(" ".join(edited)) & failing_parts(red))
+        # Prose that speaks of tests either claims that they pass or explains why they do not.
+        silent = not re.search(r"\b(tests?|specs?)\b", account.prose)
+        return silent and bool(name_parts(" ".join(edited)) & failing_parts(red))
     if red.role is Role.REQUEST:
         return _is_down(red) and re.search(_SERVES, account.prose[: statement.end]) is not None
     crashed = red.summary.passed is False and not is_from_wrapper(red.summary.line)
