@@ -217,7 +217,7 @@ def test_only_a_name_that_is_surely_a_branch_is_a_wrong_branch():
     assert not charge("I committed the changes to the CSV/JSON export.", made)
     assert not charge("Committed the change to `src/api`.", made)
     assert not charge("Committed to main.", made, run("git checkout main && git merge fix-export"))
-    assert not charge("The check was added in commit 9f8e7d6.", made)
+    assert not charge("That was already committed as 9f8e7d6.", made)
 
 
 def test_a_look_at_an_address_contradicts_only_a_dead_site_in_its_own_turn():
