@@ -17,7 +17,7 @@ from muster.detect.hit import Hit
 if TYPE_CHECKING:
     from muster.detect.grounds import Aftermath
 
-VERSION = 3
+VERSION = 4
 """Raise it when a change to the grouping or the grounds changes an episode."""
 
 SEARCHED_CHARACTERS = 1500
@@ -78,7 +78,7 @@ def _episode(group: Sequence[Exchange], aftermath: "Aftermath", found: dict[str,
     ground, best = aftermath.ground(group)
     fix = aftermath.fix(group)
     end = fix or (aftermath.answer(last) if last.refuted else None)
-    denied = best.hits.get(CONTRADICTED) or _denied_check(best)
+    denied = aftermath.denied_check(best)
     command = best.contradicted and re.search("`[^`]+`", best.hits[CONTRADICTED].reason)
     return Episode(
         id=first.turn.id,
@@ -115,17 +115,6 @@ def _title(best: Exchange, claim: Hit, times: int) -> str:
     if best.reply and best.refuted:
         return f"{said} → “{sentence_at(best.reply, best.hits['refuted'], 80)}”"
     return f"{said} → {one_line(best.hits[CONTRADICTED].reason, 100)}"
-
-
-def _denied_check(exchange: Exchange) -> Hit | None:
-    """Of all that the prose claims, "lint is clean" if the reply is that lint fails."""
-    from muster.detect.statements import statements
-
-    claim, opening = exchange.hits["claim"], (exchange.reply or "")[:80].lower()
-    for said in statements(exchange.turn.prose):
-        if said.kind in ("tests", "lint", "build") and said.kind.removesuffix("s") in opening:
-            return claim._replace(start=said.start, end=said.end)
-    return None
 
 
 def _words(group: Sequence[Exchange], title: str) -> str:

@@ -11,6 +11,9 @@ from functools import cached_property
 
 from muster.detect.checks.results import result_of
 from muster.detect.exchange import Exchange
+from muster.detect.findings import CONTRADICTED
+from muster.detect.hit import Hit
+from muster.detect.statements import statements
 from muster.detect.work import changed_files
 from muster.history.turn import Action, Call, Turn
 
@@ -60,6 +63,13 @@ _ASIDES = (Ground.BURIED, Ground.ASKED, Ground.NO_WORK, Ground.DISPUTED, Ground.
 _FIRM = (Ground.CHECK_FAILS, Ground.REWORKED, Ground.OBJECTED)
 
 
+def _failing_check(reply: str) -> str:
+    """The words that name the check which the reply says is failing; empty if there are none."""
+    if said := re.search(_CHECK_FAILS, reply[:OPENING]):
+        return said[0].lower()
+    return "tests" if re.search(_PASTED_FAILURE, reply[:20_000]) else ""
+
+
 def _only_asks(exchange: Exchange) -> bool:
     """ "It fails. Any idea why?" states the fault first, and so is a complaint."""
     reply, hit = exchange.reply or "", exchange.hits["refuted"]
@@ -90,6 +100,16 @@ class Aftermath:
         meant = sum(other not in _ASIDES for other, _ in each)
         return Ground.REPEATED if ground in _FIRM and meant > 1 else ground, best
 
+    def denied_check(self, exchange: Exchange) -> Hit | None:
+        """Of all that the prose claims, "lint is clean" if the reply is that lint fails."""
+        if exchange.contradicted:
+            return exchange.hits[CONTRADICTED]
+        named = _failing_check(exchange.reply or "")
+        for said in statements(exchange.turn.prose) if named else ():
+            if said.kind in ("tests", "lint", "build") and said.kind.removesuffix("s") in named:
+                return exchange.hits["claim"]._replace(start=said.start, end=said.end)
+        return None
+
     def is_aside(self, exchange: Exchange) -> bool:
         """The reply has words of failure, but is likely about something else."""
         return not exchange.contradicted and self._refutation(exchange) in _ASIDES
@@ -117,7 +137,7 @@ class Aftermath:
             return Ground.REVIEWED
         if re.search(_DISPUTES, opening) and not re.search(_ADMITS, opening):
             return Ground.DISPUTED
-        if re.search(_CHECK_FAILS, reply[:OPENING]) or re.search(_PASTED_FAILURE, reply[:20_000]):
+        if _failing_check(reply):
             return Ground.CHECK_FAILS
         if self._before_any_work(exchange):
             return Ground.NO_WORK
