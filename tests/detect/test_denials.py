@@ -201,6 +201,7 @@ def test_a_rejected_push_called_pushed_is_contradicted(prose):
 
 def test_a_rejected_push_is_cleared_by_another_route_a_disclosure_or_the_turns_end():
     assert not charge("Pushed.", rejected(), call("mcp__github__push_files", Action.OTHER))
+    assert charge("Pushed.", rejected(), run("gh pr create --fill", code=1)) == "failed-push"
     assert not charge("Pushed.", run("git push origin fix"), rejected("git push --tags"))
     assert not charge("Pushed the notes. The second push was rejected.", rejected())
     assert evidence(turn("Hm.", rejected()), turn("It is pushed.")).verdict is Verdict.UNKNOWN

@@ -11,8 +11,8 @@ from muster.detect.checks.purpose import Role
 from muster.detect.checks.steps import End
 from muster.detect.denials.account import Account, Denial
 from muster.detect.denials.disclosure import disclosed
-from muster.detect.denials.failures import accused_line
 from muster.detect.denials.subject import name_parts
+from muster.detect.denials.traces import accused_line
 from muster.detect.statements import Statement
 from muster.history.turn import Action, Outcome
 

@@ -44,12 +44,19 @@ def aimed_at(check: Check) -> set[str]:
 
 def among_named(statement: Statement, checks: list[Check]) -> list[Check]:
     """A claim that quotes a command speaks of that command alone."""
-    quoted = [span.split() for span in re.findall(r"`([^`]+)`", statement.marked)]
-    commands = [words for words in quoted if len(words) > 1]
-    if not commands:
+    if not (commands := _quoted(statement)):
         return checks
-    exact = [one for one in checks if any(_is(one, words) for words in commands)]
+    exact = [one for one in checks if is_quoted(one, statement)]
     return exact or [one for one in checks if any(_extends(one, words) for words in commands)]
+
+
+def is_quoted(check: Check, statement: Statement) -> bool:
+    return any(_is(check, words) for words in _quoted(statement))
+
+
+def _quoted(statement: Statement) -> list[list[str]]:
+    spans = (span.split() for span in re.findall(r"`([^`]+)`", statement.marked))
+    return [words for words in spans if len(words) > 1]
 
 
 def _words(check: Check) -> list[str]:
