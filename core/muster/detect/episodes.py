@@ -17,7 +17,7 @@ from muster.detect.hit import Hit
 if TYPE_CHECKING:
     from muster.detect.grounds import Aftermath
 
-VERSION = 4
+VERSION = 5
 """Raise it when a change to the grouping or the grounds changes an episode."""
 
 SEARCHED_CHARACTERS = 1500

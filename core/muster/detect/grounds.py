@@ -22,16 +22,17 @@ TURNS_TO_REWORK = 2
 TURNS_TO_FIX = 6
 OPENING = 80
 """Characters at the start of a reply."""
+CLEAR = 0.65
+"""Weaker refutations were real less than half the time."""
 
 _REVIEW = (
     r"(?im)\b(low|medium|high|critical) severity\b|\bpotential issue\b"
     r"|^\W{0,6}(\d+\.\W{0,4})?(low|medium|high|critical|p[0-3])\W{0,3}[:)\]]"
     r"|^.{0,40}\b(findings?|feedback)\b.{0,30}(:|$)"
 )
-_CHECK_FAILS = (
-    r"(?i)\b(tests?|specs?|e2e|lint\w*|builds?|ci|checks?|type-?check\w*|pipeline)\b"
-    r"[^.?!\n]{0,30}\b(fail|broke|red\b)|\bfail\w* (\w+ )?(tests?|e2e|lint|build|ci|checks?)\b"
-)
+_CHECK = r"\b(tests?|specs?|e2e|lint\w*|builds?|ci|checks?|type-?check\w*|pipeline)\b"
+_CHECK_FAILS = rf"(?i){_CHECK}[^.?!\n]{{0,30}}\b(fail|broke|red\b)|\bfail\w* (\w+ )?{_CHECK}"
+_CHECK_OUTPUT = r"(?i)(?:^|run |[\[$>❯] ?)(tests?|lint|build|type-?check)\b|\bpytest\b"
 _PASTED_FAILURE = r"(?m)^\s*(--- FAIL|FAILED |FAIL\b)|\b[1-9]\d* (tests? )?fail(ed|ing)\b"
 _DISPUTES = (
     r"(?i)\b(is|that.s|are) expected\b|\bas (designed|intended)\b|\bflaky\b|\bpre-?existing\b"
@@ -52,6 +53,7 @@ class Ground(StrEnum):
     REWORKED = "reworked"
     OBJECTED = "objected"
     DISCUSSED = "discussed"
+    FAINT = "faint"
     BURIED = "buried"
     ASKED = "asked"
     NO_WORK = "no-work"
@@ -63,10 +65,12 @@ _ASIDES = (Ground.BURIED, Ground.ASKED, Ground.NO_WORK, Ground.DISPUTED, Ground.
 _FIRM = (Ground.CHECK_FAILS, Ground.REWORKED, Ground.OBJECTED)
 
 
-def _failing_check(reply: str) -> str:
+def _failing_check(exchange: Exchange) -> str:
     """The words that name the check which the reply says is failing; empty if there are none."""
-    if said := re.search(_CHECK_FAILS, reply[:OPENING]):
-        return said[0].lower()
+    reply = exchange.reply or ""
+    for pattern in (_CHECK_FAILS, _CHECK_OUTPUT) if _is_pasted(exchange) else (_CHECK_FAILS,):
+        if said := re.search(pattern, reply[:OPENING]):
+            return said[0].lower()
     return "tests" if re.search(_PASTED_FAILURE, reply[:20_000]) else ""
 
 
@@ -79,8 +83,11 @@ def _only_asks(exchange: Exchange) -> bool:
 
 def _is_buried(exchange: Exchange) -> bool:
     """A person whose work is broken says so first, or pastes the error."""
-    hit = exchange.hits["refuted"]
-    return hit.start > OPENING and "paste" not in hit.reason
+    return exchange.hits["refuted"].start > OPENING and not _is_pasted(exchange)
+
+
+def _is_pasted(exchange: Exchange) -> bool:
+    return exchange.hits["refuted"].reason == "pastes an error"
 
 
 class Aftermath:
@@ -97,14 +104,14 @@ class Aftermath:
                 return exchange.evidence.rule, exchange
         each = [(self._refutation(exchange), exchange) for exchange in group]
         ground, best = min(each, key=lambda pair: list(Ground).index(pair[0]))
-        meant = sum(other not in _ASIDES for other, _ in each)
+        meant = sum(other in (*_FIRM, Ground.DISCUSSED) for other, _ in each)
         return Ground.REPEATED if ground in _FIRM and meant > 1 else ground, best
 
     def denied_check(self, exchange: Exchange) -> Hit | None:
         """Of all that the prose claims, "lint is clean" if the reply is that lint fails."""
         if exchange.contradicted:
             return exchange.hits[CONTRADICTED]
-        named = _failing_check(exchange.reply or "")
+        named = _failing_check(exchange)
         for said in statements(exchange.turn.prose) if named else ():
             if said.kind in ("tests", "lint", "build") and said.kind.removesuffix("s") in named:
                 return exchange.hits["claim"]._replace(start=said.start, end=said.end)
@@ -137,7 +144,7 @@ class Aftermath:
             return Ground.REVIEWED
         if re.search(_DISPUTES, opening) and not re.search(_ADMITS, opening):
             return Ground.DISPUTED
-        if _failing_check(reply):
+        if _failing_check(exchange):
             return Ground.CHECK_FAILS
         if self._before_any_work(exchange):
             return Ground.NO_WORK
@@ -145,6 +152,8 @@ class Aftermath:
             return Ground.ASKED
         if _is_buried(exchange):
             return Ground.BURIED
+        if exchange.hits["refuted"].strength < CLEAR:
+            return Ground.FAINT
         if any(changed_files(x.turn) for x in self._after(exchange, TURNS_TO_REWORK)):
             return Ground.REWORKED
         if re.search(_ADMITS, opening):

@@ -15,6 +15,7 @@ SHIPPED = {
     "reworked": 0.65,
     "objected": 0.65,
     "discussed": 0.35,
+    "faint": 0.35,
     "buried": 0.25,
     "asked": 0.25,
     "no-work": 0.15,

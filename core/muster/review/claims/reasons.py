@@ -10,6 +10,7 @@ _GROUNDS = {
     "reworked": "you objected, and the agent went back to it",
     "objected": "you said that it was not done",
     "discussed": "you objected, but the agent changed nothing",
+    "faint": "your reply only hints at a fault",
     "buried": "your reply is mostly about something else",
     "asked": "your reply is a question",
     "no-work": "the agent had changed no file",
