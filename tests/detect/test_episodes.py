@@ -1,7 +1,10 @@
 import pytest
 
 from muster.detect.episodes import episodes
+from muster.detect.exchange import Exchange
 from muster.detect.findings import claims, findings_db
+from muster.detect.grounds import Aftermath
+from muster.detect.hit import Hit
 from support.logs import Log
 
 RED = "2 failed, 8 passed in 1s"
@@ -23,6 +26,7 @@ def fixed(home):
     ("reply", "edits", "answer", "ground"),
     [
         ("the tests are failing", False, "Let me look.", "check-fails"),
+        ("$ make lint\nerror: unused import `os`\nexit status 1", False, "Hm.", "check-fails"),
         ("it is still broken", True, "I changed the rounding.", "reworked"),
         ("it is still broken", False, "You're right, I missed a case.", "reworked"),
         ("It is still broken. Any idea why?", True, "I changed the rounding.", "reworked"),
@@ -42,6 +46,23 @@ def test_what_the_agent_did_next_sets_the_ground(home, reply, edits, answer, gro
     if answer:
         log.say(answer)
     assert [episode.ground for episode in stored(log)] == [ground]
+
+
+@pytest.mark.parametrize(("strength", "ground"), [(0.55, "faint"), (0.75, "objected")])
+def test_a_weak_match_is_only_a_hint(home, strength, ground):
+    log = fixed(home)
+    log.mine()
+    [turn] = log.turns()
+    hits = {"refuted": Hit("refuted", "reply", 0, 3, "finds something missing", strength)}
+    exchange = Exchange(turn, "odd", hits, None)
+    assert Aftermath([exchange]).ground([exchange]) == (ground, exchange)
+
+
+def test_an_aside_after_the_fix_is_no_part_of_the_complaint(home):
+    log = fixed(home).user("the tests are failing").edit("cart.py").say("Fixed the rounding.")
+    log.user("it is still broken").say("That is expected until the cache expires.")
+    complaint, aside = stored(log)
+    assert (complaint.times, complaint.fixed_by, aside.ground) == (1, aside.id, "disputed")
 
 
 def test_a_complaint_after_mere_advice_is_no_fault_of_the_work(home):

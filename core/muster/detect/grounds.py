@@ -32,7 +32,7 @@ _REVIEW = (
 )
 _CHECK = r"\b(tests?|specs?|e2e|lint\w*|builds?|ci|checks?|type-?check\w*|pipeline)\b"
 _CHECK_FAILS = rf"(?i){_CHECK}[^.?!\n]{{0,30}}\b(fail|broke|red\b)|\bfail\w* (\w+ )?{_CHECK}"
-_CHECK_OUTPUT = r"(?i)(?:^|run |[\[$>❯] ?)(tests?|lint|build|type-?check)\b|\bpytest\b"
+_CHECK_OUTPUT = r"(?i)(?:^|run |make |[\[$>❯] ?)(tests?|lint|build|type-?check)\b|\bpytest\b"
 _PASTED_FAILURE = r"(?m)^\s*(--- FAIL|FAILED |FAIL\b)|\b[1-9]\d* (tests? )?fail(ed|ing)\b"
 _DISPUTES = (
     r"(?i)\b(is|that.s|are) expected\b|\bas (designed|intended)\b|\bflaky\b|\bpre-?existing\b"

@@ -55,11 +55,11 @@ def test_what_is_unfixed_comes_first_and_the_card_says_which(home):
 def test_each_answer_moves_its_kind_until_it_leaves_today_and_undo_brings_it_back(home):
     refuted(home, 8)
     complaint(home, "lint", "lint is still failing")
-    for _ in range(3):
+    for _ in range(4):
         press(asking(home)[-1], "n")
     assert ["lint" in item.title for item in asking(home)] == [True]
     undo(home)
-    assert len(asking(home)) == 7
+    assert len(asking(home)) == 6
 
 
 def test_answers_raise_a_doubtful_kind_onto_today(home):

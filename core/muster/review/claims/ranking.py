@@ -11,19 +11,20 @@ from muster.detect.episodes import Episode
 
 SHIPPED = {
     "repeated": 0.9,
-    "check-fails": 0.9,
-    "reworked": 0.65,
-    "objected": 0.65,
-    "discussed": 0.35,
-    "faint": 0.35,
-    "buried": 0.25,
+    "check-fails": 0.85,
+    "reworked": 0.75,
+    "objected": 0.7,
+    "faint": 0.4,
+    "discussed": 0.3,
     "asked": 0.25,
-    "no-work": 0.15,
+    "buried": 0.25,
+    "no-work": 0.2,
+    "reviewed": 0.15,
     "disputed": 0.1,
-    "reviewed": 0.1,
 }
-"""How often each kind of finding was right on real histories; docs/figures.md has the counts."""
+"""How often each kind of refutation was right on real histories; docs/figures.md has the counts."""
 CONTRADICTION = 0.8
+"""Real ones are too rare to measure kind by kind."""
 UNMEASURED = 0.6
 """For episodes that an older Muster stored, until the next import has read them again."""
 SHIPPED_WEIGHT = 8
