@@ -114,6 +114,14 @@ def test_a_worktree_that_could_be_of_two_repositories_joins_neither(home):
     assert sorted(projects(home).values()) == [["s0"], ["s1"], ["s2", "s3"]]
 
 
+def test_one_folder_of_worktrees_may_serve_several_repositories(home):
+    visit(home, 0, "/src/.worktrees/shop/a", push())
+    visit(home, 1, "/src/.worktrees/blog/a", push("b/blog"))
+    visit(home, 2, "/src/.worktrees/shop/b")
+    imported(home)
+    assert projects(home) == {SHOP: ["s0", "s2"], "example.com/b/blog": ["s1"]}
+
+
 def test_the_order_of_import_makes_no_difference(home, tmp_path, monkeypatch):
     sessions = [MAIN, *(one for cases in (ONE, APART) for some in cases.values() for one in some)]
     paths = [visit(home, number, *session).path for number, session in enumerate(sessions)]

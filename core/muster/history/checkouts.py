@@ -8,8 +8,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
+from functools import partial
 from itertools import combinations
+from os.path import commonprefix
 
 from muster.base.project import is_within, project_name
 from muster.history.clues import Clues
@@ -135,12 +137,14 @@ def _keyed(visits: Iterable[Visit]) -> Iterator[tuple[str, Visit]]:
     for checkout, there in by_checkout.items():
         telling = [visit for visit in there if visit.clues.remotes]
         for visit in there:
-            nearest = min(
-                [visit] if visit.clues.remotes else telling,
-                key=lambda v: (v.folder != visit.folder, abs(v.started - visit.started), v.session),
-                default=None,
-            )
+            near = partial(_distance, visit)
+            nearest = visit if visit.clues.remotes else min(telling, key=near, default=None)
             yield (nearest.clues.remotes[0] if nearest else checkout), visit
+
+
+def _distance(a: Visit, b: Visit) -> tuple[int, bool, timedelta, str]:
+    shared = commonprefix([a.folder.split("/"), b.folder.split("/")])
+    return -len(shared), a.folder != b.folder, abs(a.started - b.started), b.session
 
 
 def _join(
