@@ -15,6 +15,8 @@ from muster.history.clues import Clues, read_clues
 from muster.history.projects import Projects
 from muster.history.transcript import digest
 
+_IMPORTED = ("sessions", "turns", "calls", "clues", "starts", "copies", "branches")
+
 
 def regroup(db: sqlite3.Connection, projects: Projects, stored_before: Collection[str]) -> None:
     """Call it inside a transaction. What was `stored_before` stays, even if it is excluded."""
@@ -97,7 +99,7 @@ def _withhold(db: sqlite3.Connection, sessions: Collection[str]) -> None:
     if not sessions:
         return
     db.execute("PRAGMA secure_delete=ON")
-    saving.remove_sessions(db, sessions, ["sessions", "turns", "calls", "clues"])
+    saving.remove_sessions(db, sessions, _IMPORTED)
     db.execute("INSERT INTO turns_fts (turns_fts) VALUES ('optimize')")
     for session in sessions:
         store.remember(db, f"withheld {digest(session)}", "yes")
