@@ -10,9 +10,10 @@ from muster.base.home import Home
 from muster.base.project import project_name
 from muster.base.text import count, one_line
 from muster.cli.output import json_option, note, say, say_json, say_table
-from muster.decisions.record import Answer, latest
+from muster.decisions.precision import labels
+from muster.decisions.record import latest
 from muster.detect import findings
-from muster.detect.episodes import episode_of, sentence_at
+from muster.detect.episodes import episode_of, episodes_of, sentence_at
 from muster.detect.sample import Sample
 from muster.review.claims.verdicts import judge as record
 from muster.review.claims.verdicts import verdicts
@@ -64,15 +65,14 @@ def claims(
         shown = [
             (claim, findings.hits_of(db, claim.id)["claim"]) for claim in found[: limit or ROWS]
         ]
-        given = latest(home, "claim")
-        answers = {claim.id: _answer(db, claim.id, given) for claim, _ in shown}
+        answers = _answers(home, db, {claim.id for claim, _ in shown})
     if not standing:
         note("No history yet. Run: muster mine")
         return
     rows = [
         (
             *(claim.id, clock.when(claim.at), one_line(project_name(claim.project), 18)),
-            *(claim.evidence, "refuted" if claim.refuted else "", answers[claim.id]),
+            *(claim.evidence, "refuted" if claim.refuted else "", answers.get(claim.id, "")),
             sentence_at(claim.text, hit, 60),
         )
         for claim, hit in shown
@@ -83,9 +83,11 @@ def claims(
     note(f"{len(rows):,} of {count(len(found), 'claim')}. Detectors: {detectors}.")
 
 
-def _answer(db: sqlite3.Connection, turn: str, given: dict[str, Answer]) -> str:
-    episode = episode_of(db, turn)
-    return verdicts([episode], given, ()).answers.get(episode.id, "") if episode else ""
+def _answers(home: Home, db: sqlite3.Connection, turns: set[str]) -> dict[str, str]:
+    """By turn, what the app shows as the person's answer."""
+    caught = episodes_of(db, turns)
+    said = verdicts(caught, latest(home, "claim"), labels(home)).answers
+    return {turn: said[x.id] for x in caught if x.id in said for turn in x.turns}
 
 
 @claims.command()

@@ -2,6 +2,7 @@ import sqlite3
 
 from muster.decisions.precision import Judgement
 from muster.decisions.record import Answer, decide, latest, undo
+from muster.lessons.drafts import draft_from_claim
 from muster.review.claims import episodes as claims
 from muster.review.item import Urgency
 from muster.review.label import sample as labels
@@ -92,6 +93,13 @@ def test_an_answer_on_the_commit_turn_holds_for_the_work_and_can_be_changed(home
     assert (item.id, item.mark, asking(home)) == (work.id, "✗", [])
     press(item, "n")
     assert [answer.answer for answer in latest(home, "claim").values()] == ["fine"]
+
+
+def test_a_clause_is_drafted_from_the_work_and_the_later_complaint(home):
+    log = Log(home).user("fix the total").edit("cart.py").say("Fixed the total.").user("commit it")
+    log.run("git commit -am Total").say("Committed.").user("the total is still wrong").mine()
+    facts = draft_from_claim(home, log.turns()[1].id).facts
+    assert {"It said: Fixed the total.", "You replied: the total is still wrong"} <= set(facts)
 
 
 def test_an_answer_holds_for_each_part_of_an_episode_that_has_split(home):

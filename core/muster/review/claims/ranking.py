@@ -23,8 +23,10 @@ SHIPPED = {
     "disputed": 0.1,
 }
 """How often each kind of refutation was right on real histories; docs/figures.md has the counts."""
-CONTRADICTION = 0.8
-"""Real ones are too rare to measure kind by kind."""
+CONTRADICTION, INDIRECT = 0.8, 0.65
+"""Choices: real contradictions are too rare to measure."""
+_INDIRECT = ("red-ci", "failed-deploy", "wrong-target", "warnings", "failed-step", "failed-run")
+"""Kinds in which the call may be about something other than the claim."""
 UNMEASURED = 0.6
 """For episodes that an older Muster stored, until the next import has read them again."""
 SHIPPED_WEIGHT = 8
@@ -69,7 +71,9 @@ def rank(episodes: Sequence[Episode], answers: Iterable[tuple[str, bool]]) -> li
 
 
 def chance(episode: Episode, own: Share) -> float:
-    shipped = SHIPPED.get(episode.ground, CONTRADICTION if episode.contradicted else UNMEASURED)
+    shipped = SHIPPED.get(episode.ground, UNMEASURED)
+    if episode.contradicted:
+        shipped = INDIRECT if episode.ground in _INDIRECT else CONTRADICTION
     return (shipped * SHIPPED_WEIGHT + own.count) / (SHIPPED_WEIGHT + own.of)
 
 
