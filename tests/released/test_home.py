@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -153,10 +154,11 @@ def test_its_other_hooks_run(released):
     assert "2 failed" in hook(released, HOOK_FILES[0], "Stop", **said)
 
 
-def test_its_scheduled_command_runs_the_night(released):
+def test_its_scheduled_command_runs_the_night(released, clock):
     (entry,) = (line for line in (released / "crontab").read_text().splitlines() if line[0] != "#")
     ran = subprocess.run(["/bin/sh", "-c", entry.split(maxsplit=5)[5]], env={})
     assert ran.returncode == 0, next(released.rglob("night.log")).read_text()
+    clock.now = datetime.now(UTC)
     states = {
         one["name"]: one["state"]
         for one in json.loads(run("schedule status --json").stdout)["mechanisms"]
