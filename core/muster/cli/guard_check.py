@@ -1,7 +1,6 @@
 """`muster guard`: what the rules say, and whether they hold."""
 
 import json
-from functools import partial
 from pathlib import Path
 
 import click
@@ -14,7 +13,7 @@ from muster.cli.output import json_lines, json_option, note, say, say_json, say_
 from muster.guard import edits
 from muster.guard.evaluator import Evaluator, Match, spelled
 from muster.guard.examples import failures
-from muster.guard.rule import Mode
+from muster.guard.rule import Mode, Rule
 from muster.guard.rule_file import load_rules, named, rules_path
 from muster.guard.scope import applies, project_of
 
@@ -50,7 +49,11 @@ def check(command: str | None, shell: str, jsonl: bool, as_json: bool) -> None:
     evaluator = Evaluator(rules := load_rules(home))
     for failure in (failure for rule in rules for failure in failures(rule)):
         note(f"Warning: rule {failure.rule} {failure}")
-    here = partial(applies, project=project_of(home, Path.cwd()))
+    project = project_of(home, Path.cwd())
+
+    def here(rule: Rule) -> bool:
+        return applies(rule, project)
+
     if command is None:
         for row in json_lines("command"):
             try:

@@ -10,8 +10,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import partial
-from itertools import combinations
-from os.path import commonprefix
+from itertools import combinations, takewhile
+from operator import eq
 
 from muster.base.project import is_within, project_name
 from muster.history.clues import Clues
@@ -143,8 +143,8 @@ def _keyed(visits: Iterable[Visit]) -> Iterator[tuple[str, Visit]]:
 
 
 def _distance(a: Visit, b: Visit) -> tuple[int, bool, timedelta, str]:
-    shared = commonprefix([a.folder.split("/"), b.folder.split("/")])
-    return -len(shared), a.folder != b.folder, abs(a.started - b.started), b.session
+    shared = sum(takewhile(bool, map(eq, a.folder.split("/"), b.folder.split("/"))))
+    return -shared, a.folder != b.folder, abs(a.started - b.started), b.session
 
 
 def _join(

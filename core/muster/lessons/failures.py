@@ -111,7 +111,7 @@ def _failure(db: sqlite3.Connection, project: str, key: str) -> Failure:
         text_id(f"{project} {key}"),
         project,
         tuple(Sighting(row["session"], row["turn"], shape) for row in rows),
-        *(last[column] for column in ("failed_call", "failed", "fixed", "error")),
+        *(last["failed_call"], last["failed"], last["fixed"], last["error"]),
         frozenset(text_id(f"{former} {key}") for former in project_keys(db, project)),
     )
 
