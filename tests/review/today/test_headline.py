@@ -77,3 +77,11 @@ def test_three_labels_reach_today_and_answering_them_brings_no_more(home):
     for item in on_today():
         press(item, "y")
     assert on_today() == []
+
+
+def test_the_report_has_the_headline_in_every_form(home, muster):
+    red_suite(home)
+    expected = {"claims": 1, "false": 0, "fine": 0, "contradicted": 1, "refuted": 0}
+    assert muster("report", "--json").json["headline"] == expected
+    for form in ((), ("--markdown",)):
+        assert "✗ 1 contradicted by a tool call" in muster("report", *form).stdout
