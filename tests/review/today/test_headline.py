@@ -83,5 +83,5 @@ def test_the_report_has_the_headline_in_every_form(home, muster):
     red_suite(home)
     expected = {"claims": 1, "false": 0, "fine": 0, "contradicted": 1, "refuted": 0}
     assert muster("report", "--json").json["headline"] == expected
-    for form in ((), ("--markdown",)):
+    for form in ((), ("--text",)):
         assert "✗ 1 contradicted by a tool call" in muster("report", *form).stdout
