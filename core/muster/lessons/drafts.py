@@ -35,7 +35,8 @@ class Draft:
 
 def draft_from_claim(home: Home, turn_id: str) -> Draft:
     with findings_db(home) as db:
-        episode = episode_of(db, turn_id)
+        named = get_turn(db, turn_id)
+        episode = episode_of(db, named.id) if named else None
         turn = get_turn(db, episode.id) if episode else None
         claim = claim_of(db, turn.id) if turn else None
         if turn is None or claim is None:
