@@ -41,7 +41,7 @@ def test_links_lead_somewhere(page):
 
 def unknown_words(words):
     """The subcommands and flags in an example that the command line does not have."""
-    context, unknown = click.Context(root), []
+    context, unknown = click.Context(root, **root.context_settings), []
     while (
         words
         and isinstance(context.command, click.Group)

@@ -14,7 +14,11 @@ def every_command(context):
 
 
 def test_every_top_level_command_shows_examples():
-    contexts = [c for c in every_command(click.Context(root)) if not (c.parent and c.parent.parent)]
+    contexts = [
+        c
+        for c in every_command(click.Context(root, **root.context_settings))
+        if not (c.parent and c.parent.parent)
+    ]
     assert len(contexts) > 25
     assert [c.command_path for c in contexts if "Example" not in c.get_help()] == []
 
