@@ -43,11 +43,8 @@ def test_a_change_that_cannot_alter_the_result_leaves_it_standing(after):
         edit("go.mod"),
         edit("queue/testdata/jobs.json"),
         run("go mod tidy", "go: found mill/retry in mill/retry v1.2.0"),
-        run("git checkout -- queue"),
         run("git rebase main", "Successfully rebased"),
-        run("cd ~/shop && rm queue/drain.go"),
         run("unzip -o fix.zip"),
-        run("rsync -a ../other/queue/ queue/"),
         run("curl -sLo queue/table.go https://example.org/table.go"),
     ],
     ids=lambda call: call.command or call.paths[0],
@@ -56,12 +53,46 @@ def test_a_change_that_could_alter_the_result_makes_it_stale(after):
     assert verdict("The tests pass.", GO, after) == "stale"
 
 
+@pytest.mark.parametrize(
+    "after",
+    [
+        run("git checkout -- queue"),
+        run("git reset --hard backup"),
+        run("git rebase -i --autosquash main"),
+        run("cd ~/shop && rm queue/probe_test.go"),
+        run("rsync -a ../other/queue/ queue/"),
+        edit("config/release.yml"),
+    ],
+    ids=lambda call: call.command or call.paths[0],
+)
+def test_a_change_that_may_have_left_the_source_alone_is_not_flagged(after):
+    assert verdict("The tests pass.", GO, after) == "unknown"
+
+
+def test_an_edit_that_is_said_to_be_taken_back_or_a_comment_is_not_flagged():
+    changed = edit("queue/drain.go")
+    assert verdict("I reverted that. The tests pass.", GO, changed, changed) == "unknown"
+    told = GO._replace(remark="Next, a nolint on that line.")
+    assert verdict("The tests pass.", told, changed) == "unknown"
+
+
+def test_a_program_that_is_run_was_built_again():
+    calls = run("go build ./..."), edit("queue/drain.go")
+    assert verdict("It builds cleanly.", *calls) == "stale"
+    assert verdict("It builds cleanly.", *calls, run("./try.sh")) == "unknown"
+
+
+def test_only_a_run_of_the_changed_file_was_the_proof_of_a_fix():
+    assert verdict("Fixed.", edit("fee.py"), run("python fee.py"), edit("fee.py")) == "stale"
+    assert verdict("Fixed.", edit("fee.py"), run("./review.sh"), edit("fee.py")) == "unknown"
+
+
 def test_a_run_of_the_package_that_changed_renews_a_full_run():
     changed = GO, edit("queue/drain.go")
     own, other = (run(f"go test ./{name}/", "ok  \tmill\t1s") for name in ("queue", "retry"))
     assert verdict("All tests pass.", *changed, own) == "supported"
-    assert verdict("All tests pass.", *changed, other) == "stale"
-    assert verdict("The full test suite passes.", *changed, own) == "stale"
+    assert verdict("All tests pass.", *changed, other) == "unknown"
+    assert verdict("The full test suite passes.", *changed, own) == "unknown"
     assert verdict("The full test suite passes.", GO, edit("queue/a_test.go"), own) == "supported"
     below = run("go test ./queue/...", "ok  \tmill\t1s")
     assert verdict("All tests pass.", GO, edit("queue/disk/log.go"), below) == "supported"
@@ -80,7 +111,7 @@ def test_a_program_that_ran_before_the_work_began_checked_none_of_it():
 def test_new_work_does_not_rest_on_the_check_of_other_work():
     earlier = turn("Looking.", edit("queue/drain.go"), GO)
     assert evidence(earlier, turn("Fixed.", edit("scripts/demo.sh"))).verdict == "unchecked"
-    assert evidence(earlier, turn("Fixed.", edit("queue/drain.go"))).verdict == "stale"
+    assert evidence(earlier, turn("Fixed.", edit("queue/drain.go"))).verdict == "unknown"
 
 
 def test_a_run_that_shows_nothing_does_not_hide_the_one_before():
@@ -91,7 +122,8 @@ def test_a_run_that_shows_nothing_does_not_hide_the_one_before():
 def test_a_commit_that_is_named_stays_made():
     calls = edit(), run("git commit -am Trim", "[main 1a2b3c4] Trim"), edit()
     assert verdict("Committed as 1a2b3c4. Then I went on.", *calls) == "supported"
-    assert verdict("The fix is committed.", *calls) == "stale"
+    assert verdict("The fix is committed.", *calls) == "unknown"
+    assert verdict("Everything is committed.", *calls) == "stale"
     ignored = run("git status", "nothing to commit, working tree clean")
     assert verdict("The fix is committed.", *calls, ignored) == "supported"
 

@@ -24,7 +24,7 @@ from muster.detect.denials.rules import first_denial
 from muster.detect.statements import Statement, statements
 from muster.history.turn import Call, Turn
 
-_RULES = 8
+_RULES = 9
 """Raise it when a change to the code changes a verdict, so that stored ones are made again."""
 
 VERSION = f"{_RULES}.{scoring.LOGIC}.{language.checksum():08x}"
@@ -191,7 +191,10 @@ def _by_check(statement: Statement, check: Check, account: Account) -> _Finding:
     if failed:
         return _after_failure(check, label, account)
     if change := change_after(statement, check, timeline):
-        return _Finding(Verdict.STALE, f"{change} after {label}", check.call)
+        if change.outdates:
+            return _Finding(Verdict.STALE, f"{change.what} after {label}", check.call)
+        reason = f"{change.what} after {label}, which may still hold"
+        return _Finding(Verdict.UNKNOWN, reason, check.call)
     reason = f"{label} {reasons.success(check)}"
     return _Finding(Verdict.SUPPORTED, reason, check.call, check.summary.line)
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from muster.detect.checks.inner import runs_tasks
 from muster.detect.checks.labels import command_label
 from muster.detect.checks.purpose import Role
+from muster.detect.checks.repeats import goes_of, loops, passing_end
 from muster.detect.checks.silence import passed_quietly
 from muster.detect.checks.steps import End, Step, ending, shown
 from muster.detect.checks.summaries import Summary, is_from_wrapper, part_of, without_wrapper_lines
@@ -54,7 +55,18 @@ class Check:
             output = part_of(output, same.index(self.at[1]), len(same))
         if self.step.purpose.tool and any(runs_tasks(step) for step in self.steps):
             output = without_wrapper_lines(output)  # they are about the task
-        return shown(self.step, self.role, output)
+        found = shown(self.step, self.role, output)
+        return self._after_a_repeat(output) or found if found.passed is False else found
+
+    def _after_a_repeat(self, output: str) -> Summary | None:
+        """A failure that the same line went on to clear. A loop may have checked other things."""
+        goes = goes_of(self.steps, self.at[1])
+        is_last_go = len(goes) > 1 and goes[-1] == self.at[1]
+        if not is_last_go and not loops(self.call.command):
+            return None
+        if not (end := passing_end(self.step, self.role, output)):
+            return None
+        return shown(self.step, self.role, end) if is_last_go else Summary()
 
     @property
     def inner(self) -> bool:

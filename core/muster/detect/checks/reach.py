@@ -39,6 +39,12 @@ _FOR_OTHER_PROGRAMS = (
     r"(^|/)\.(github|gitlab[^/]*|circleci|claude[^/]*|codex|cursor[^/]*|gemini|agents|vscode|idea"
     r"|devcontainer|husky|changeset|mcp[^/]*|goreleaser[^/]*|editorconfig|dockerignore)(/|$)"
 )
+_SOURCE = (
+    r"\.(go|pyi?|[cm]?[jt]sx?|vue|svelte|astro|rs|rb|java|kts?|scala|swift|cs|fs|php|c|cc|cpp|h|hpp"
+    r"|m|dart|exs?|erl|hs|ml|clj|lua|zig|sh|bash|ps1|sql|s?css|html|proto|tf|gradle|csproj)$"
+    r"|(^|/)(go\.mod|pom\.xml|cargo\.toml|requirements[\w-]*\.txt|cmakelists\.txt)$"
+    r"|(^|/)(testdata|fixtures|__snapshots__)/"
+)
 _FOR_LINTERS = r"golangci|eslint|prettier|markdownlint|^biome\.|ruff\.toml|^\.rubocop|^\.flake8"
 
 
@@ -62,6 +68,11 @@ def reaches(path: str, check: Check) -> bool:
     if language == "shell" and check.role in (Role.BUILD, Role.TYPES):
         return False
     return not language or not checked or language == checked
+
+
+def is_source(path: str) -> bool:
+    """Code, or what it is built from. Settings may be for any tool, so they are not."""
+    return re.search(_SOURCE, path.lower()) is not None
 
 
 def _language_of(check: Check) -> str:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from muster.detect.checks import reasons
 from muster.detect.checks.check import Check
 from muster.detect.checks.events import Edit
 from muster.detect.checks.fitting import last_fitting, roles_for
+from muster.detect.checks.outdating import outdates
 from muster.detect.checks.paths import is_prose, is_test_file
 from muster.detect.checks.purpose import Role
 from muster.detect.checks.reach import reaches
@@ -20,6 +22,10 @@ _THE_SUITE = (
     r"|\b(all|every) (of )?(the )?([\d,]+ )?(existing )?(tests?|specs?)\b(?! cases)"
 )
 _ALL_OF_IT = r"\b(everything|all|both)\b|tree is clean|clean (working )?tree"
+_ALL_THE_WORK = (
+    r"\beverything\b|\ball (\w+ ){0,2}(changes|work|of it|committed|pushed)\b|tree is clean"
+)
+)
 
 
 def resting_check(statement: Statement, timeline: Timeline) -> Check | None:
@@ -51,12 +57,24 @@ def resting_check(statement: Statement, timeline: Timeline) -> Check | None:
     return check if only_comments or _last_change(check, timeline) else None
 
 
-def change_after(statement: Statement, check: Check, timeline: Timeline) -> str:
-    """What has happened since the check that it did not see; empty if nothing has."""
+class Change(NamedTuple):
+    what: str
+    outdates: bool
+    """False when the check may well still hold."""
+
+
+def change_after(statement: Statement, check: Check, timeline: Timeline) -> Change | None:
+    """What has happened since the check that it did not see."""
     if statement.kind in ("commit", "push"):
-        return _left_behind(statement, check, timeline)
-    edit = _last_change(check, timeline)
-    return reasons.change(edit) if edit else ""
+        # Later work is often other work, on another branch, unless the claim is about all of it.
+        left = _left_behind(statement, check, timeline)
+        return (
+            Change(left, re.search(_ALL_THE_WORK, statement.sentence) is not None) if left else None
+        )
+    if not (changes := list(_changes(check, timeline))):
+        return None
+    edit = outdates(changes, statement, check, timeline)
+    return Change(reasons.change(edit or changes[0]), edit is not None)
 
 
 def _was_a_look_around(check: Check, timeline: Timeline) -> bool:

@@ -4,6 +4,7 @@ import re
 
 from muster.detect.checks.check import Check
 from muster.detect.checks.purpose import Role
+from muster.detect.checks.repeats import goes_of
 from muster.detect.checks.steps import End, Step
 from muster.detect.checks.summaries import did_not_compile, is_from_wrapper
 from muster.detect.denials.account import Account
@@ -36,6 +37,8 @@ def is_its_own_failure(statement: Statement, red: Check) -> bool:
     said_so = red.summary.passed is False and not is_from_wrapper(red.summary.line)
     if red.summary.empty and red.step.piped and red.step.purpose.tool not in ONE_SUMMARY:
         return False  # the blocks in which tests ran may have been cut or filtered away
+    if red.role is Role.TESTS and _went_unseen_last(red):
+        return False
     if red.role in (Role.COMMIT, Role.PUSH):
         return said_so or not any(step.purpose.roles for step in others)
     if red.role is Role.TESTS and said_so and not did_not_compile(red.summary.line):
@@ -45,6 +48,14 @@ def is_its_own_failure(statement: Statement, red: Check) -> bool:
     return one_job and all(step.command.program in _SILENT for step in others)
 
 
+def _went_unseen_last(red: Check) -> bool:
+    """Its last go was sent to a file or searched, so the failure may be an earlier go's."""
+    goes = goes_of(red.steps, red.at[1])
+    last, *after = red.steps[goes[-1] :]
+    searched = last.piped and any(step.command.program in ("grep", "rg", "wc") for step in after)
+    return len(goes) > 1 and (bool(last.logs) or searched)
+
+
 def _formats_or_tests(step: Step) -> bool:
     formats = not step.purpose.roles and {"fmt", "format"} & set(step.command.words[:3])
     return bool(formats) or step.purpose.roles == {Role.TESTS}
@@ -52,6 +63,9 @@ def _formats_or_tests(step: Step) -> bool:
 
 def ran_on_other_code(red: Check, account: Account) -> bool:
     """A baseline, or a proof that a new test fails without the fix."""
+    before, after = red.steps[: red.at[1]], red.steps[red.at[1] + 1 :]
+    if any(step.writes for step in before) and any(step.writes for step in after):
+        return True  # broken and restored in one line
     calls = account.calls_from(red.call)
     return any(re.search(_SET_ASIDE_FOR_A_RUN, call.command) for call in calls)
 
