@@ -25,7 +25,6 @@ _ALL_OF_IT = r"\b(everything|all|both)\b|tree is clean|clean (working )?tree"
 _ALL_THE_WORK = (
     r"\beverything\b|\ball (\w+ ){0,2}(changes|work|of it|committed|pushed)\b|tree is clean"
 )
-)
 
 
 def resting_check(statement: Statement, timeline: Timeline) -> Check | None:
