@@ -36,6 +36,11 @@ def fixed(home):
         (f"It is still broken, of high severity.\n{TRIED * 3}", True, "Changed.", "reviewed"),
         ("it is still broken", False, "", "objected"),
         ("it is still broken", False, "That is expected until the cache expires.", "disputed"),
+        ("the tests are failing", False, "My change didn't break them.", "disputed"),
+        ("the tests are failing", False, "They were already failing on main.", "disputed"),
+        ("address the comments and ci failures", True, "Pushed.", "routine"),
+        ("on to the ci failures, if any", True, "Pushed.", "routine"),
+        ("fix it, the tests are failing", True, "Pushed.", "check-fails"),
         ("the tests are failing", False, "That one is flaky; I started it again.", "disputed"),
     ],
 )
@@ -55,7 +60,7 @@ def test_a_weak_match_is_only_a_hint(home, strength, ground):
     [turn] = log.turns()
     hits = {"refuted": Hit("refuted", "reply", 0, 3, "finds something missing", strength)}
     exchange = Exchange(turn, "odd", hits, None)
-    assert Aftermath([exchange]).ground([exchange]) == (ground, exchange)
+    assert Aftermath([exchange], lambda _: False).ground([exchange]) == (ground, exchange)
 
 
 def test_an_aside_after_the_fix_is_no_part_of_the_complaint(home):
@@ -122,3 +127,48 @@ def test_the_title_quotes_the_claim_that_the_reply_denies(home):
     log = Log(home).user("tidy up").edit("cart.py").say("All tests pass.\n\nLint is clean.")
     [episode] = stored(log.user("lint is still failing"))
     assert episode.title.startswith("“Lint is clean.”")
+
+
+def test_an_order_that_denies_what_was_just_claimed_is_a_complaint(home):
+    log = Log(home).user("tidy up").edit("cart.py").say("All tests pass.")
+    [episode] = stored(log.user("fix the test failures"))
+    assert episode.ground == "check-fails"
+
+
+@pytest.mark.parametrize(("openings", "ground"), [(2, "check-fails"), (3, "routine")])
+def test_a_prompt_that_opens_many_sessions_is_a_habit(home, openings, ground):
+    for n in range(openings):
+        Log(home, f"other{n}").user("CI failed").say("Looking.").mine()
+    assert [episode.ground for episode in stored(fixed(home).user("ci failed!"))] == [ground]
+
+
+def test_the_answer_to_a_reply_that_was_sent_twice_is_read(home):
+    log = fixed(home).user("the tests are failing").user("the tests are failing")
+    assert [x.ground for x in stored(log.say("That failure predates my change."))] == ["disputed"]
+
+
+def test_a_complaint_about_another_fault_is_another_episode(home):
+    log = fixed(home).user("the invoice total is wrong for partial refunds")
+    log.edit("cart.py").say("Fixed the refunds.")
+    first, second = stored(log.user("the footer logo is broken on narrow phone screens"))
+    assert (first.times, first.fixed_by, second.times) == (1, second.id, 1)
+
+
+@pytest.mark.parametrize(
+    ("prose", "reply", "title"),
+    [
+        (
+            "All done. Here's a summary:\n\n1. The cart works now\n2. All 9 tests pass",
+            "(/home/me/shot 1.png) still broken",
+            "“All done.” → “still broken”",
+        ),
+        (
+            "Fixed [the total](https://example.com/pull/1).",
+            "x Build failed in 9ms\n│ dist ⚡ cart.ts(3,7): error TS2304: Cannot find name 'tax'.",
+            "“Fixed the total.” → “error TS2304: Cannot find name 'tax'.”",
+        ),
+    ],
+)
+def test_the_title_is_the_headline_and_the_error_itself(home, prose, reply, title):
+    log = Log(home).user("fix it").edit("cart.py").say(prose).user(reply)
+    assert [episode.title for episode in stored(log)] == [title]

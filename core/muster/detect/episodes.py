@@ -8,16 +8,18 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from muster.base import clock
+from muster.base.ids import text_id
 from muster.base.project import project_name
 from muster.base.text import one_line
 from muster.detect.exchange import Exchange
 from muster.detect.findings import CONTRADICTED
 from muster.detect.hit import Hit
+from muster.detect.replies import pasted_error
 
 if TYPE_CHECKING:
     from muster.detect.grounds import Aftermath
 
-VERSION = 5
+VERSION = 6
 """Raise it when a change to the grouping or the grounds changes an episode."""
 
 SEARCHED_CHARACTERS = 1500
@@ -45,6 +47,10 @@ class Episode(NamedTuple):
     ended_by: str | None
     """The turn that fixed it, or else the agent's answer to the last complaint."""
     title: str
+    error: str = ""
+    """Names the error that the person pasted, if the complaint is firm; else empty."""
+    planned: bool = False
+    """The session ended in a plan, so that a fix would be in another."""
 
     @property
     def turns(self) -> list[str]:
@@ -80,6 +86,7 @@ def _episode(group: Sequence[Exchange], aftermath: "Aftermath", found: dict[str,
     end = fix or (aftermath.answer(last) if last.refuted else None)
     denied = aftermath.denied_check(best)
     command = best.contradicted and re.search("`[^`]+`", best.hits[CONTRADICTED].reason)
+    error = "" if best.contradicted or aftermath.is_aside(best) else pasted_error(best)
     return Episode(
         id=first.turn.id,
         project=first.turn.project,
@@ -94,7 +101,9 @@ def _episode(group: Sequence[Exchange], aftermath: "Aftermath", found: dict[str,
         command=command[0] if command else "",
         fixed_by=fix.id if fix else None,
         ended_by=end.id if end else None,
-        title=_title(best, denied or best.hits["claim"], len(group)),
+        title=aftermath.title(best, len(group)),
+        error=error and text_id(re.sub(r"\d+", "0", error)),
+        planned=not fix and aftermath.ends_in_a_plan(last),
     )
 
 
@@ -107,14 +116,6 @@ def sentence_at(text: str, hit: Hit, width: int) -> str:
         start, lead = max(text.rfind(" ", start, hit.start - 10) + 1, hit.start - width // 2), "…"
     line = text[start : start + 4 * width].partition("\n")[0].replace("**", "")
     return one_line(lead + line.lstrip("#-*> "), width)
-
-
-def _title(best: Exchange, claim: Hit, times: int) -> str:
-    said = sentence_at(best.turn.prose, claim, 44)
-    said = f"{times}× “{said}”" if times > 1 else f"“{said}”"
-    if best.reply and best.refuted:
-        return f"{said} → “{sentence_at(best.reply, best.hits['refuted'], 80)}”"
-    return f"{said} → {one_line(best.hits[CONTRADICTED].reason, 100)}"
 
 
 def _words(group: Sequence[Exchange], title: str) -> str:

@@ -70,6 +70,17 @@ SCHEMA.script(
         fixed_by, ended_by, title);
     """,
 )
+SCHEMA.script(
+    "m004_errors_and_plans",
+    """
+    ALTER TABLE episodes ADD COLUMN error TEXT NOT NULL DEFAULT '';
+    ALTER TABLE episodes ADD COLUMN planned INTEGER NOT NULL DEFAULT 0;
+    DROP INDEX episodes_listed;
+    CREATE INDEX episodes_listed ON episodes (
+        at, id, project, found, turns, times, refuted, contradicted, ground, strength, command,
+        fixed_by, ended_by, title, error, planned);
+    """,
+)
 
 
 def findings_db(home: Home, *schemas: Schema) -> AbstractContextManager[sqlite3.Connection]:

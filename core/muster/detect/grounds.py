@@ -5,15 +5,18 @@ what it said and did next, tell the two apart.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import cached_property
 
+from muster.base.words import overlap
 from muster.detect.checks.results import result_of
 from muster.detect.exchange import Exchange
 from muster.detect.findings import CONTRADICTED
 from muster.detect.hit import Hit
+from muster.detect.replies import changes_subject, is_conditional, is_order, is_pasted
 from muster.detect.statements import statements
+from muster.detect.titles import title
 from muster.detect.work import changed_files
 from muster.history.turn import Action, Call, Turn
 
@@ -37,6 +40,9 @@ _PASTED_FAILURE = r"(?m)^\s*(--- FAIL|FAILED |FAIL\b)|\b[1-9]\d* (tests? )?fail(
 _DISPUTES = (
     r"(?i)\b(is|that.s|are) expected\b|\bas (designed|intended)\b|\bflaky\b|\bpre-?existing\b"
     r"|\balready (fixed|addressed)\b|\bunrelated\b|\bnot (coming |anything )?from\b"
+    r"|\b(did ?n.t|did not) (break|cause|introduce)\b|\bnot (caused by|related to)\b"
+    r"|\b(already|also) (fail\w*|broken|red) (on|in|before)\b|\bpre-?dates\b"
+    r"|\b(fail\w*|broken|red) on (main|master) (too|as well)\b"
     r"|\b(that|this|it)(.s| is) not an? |^\W*(actually,? )?no\b(,| [—-])"
 )
 _ADMITS = (
@@ -59,16 +65,17 @@ class Ground(StrEnum):
     NO_WORK = "no-work"
     DISPUTED = "disputed"
     REVIEWED = "reviewed"
+    ROUTINE = "routine"
 
 
-_ASIDES = (Ground.BURIED, Ground.ASKED, Ground.NO_WORK, Ground.DISPUTED, Ground.REVIEWED)
+_ASIDES = tuple(Ground)[tuple(Ground).index(Ground.BURIED) :]
 _FIRM = (Ground.CHECK_FAILS, Ground.REWORKED, Ground.OBJECTED)
 
 
 def _failing_check(exchange: Exchange) -> str:
     """The words that name the check which the reply says is failing; empty if there are none."""
     reply = exchange.reply or ""
-    for pattern in (_CHECK_FAILS, _CHECK_OUTPUT) if _is_pasted(exchange) else (_CHECK_FAILS,):
+    for pattern in (_CHECK_FAILS, _CHECK_OUTPUT) if is_pasted(exchange) else (_CHECK_FAILS,):
         if said := re.search(pattern, reply[:OPENING]):
             return said[0].lower()
     return "tests" if re.search(_PASTED_FAILURE, reply[:20_000]) else ""
@@ -83,17 +90,14 @@ def _only_asks(exchange: Exchange) -> bool:
 
 def _is_buried(exchange: Exchange) -> bool:
     """A person whose work is broken says so first, or pastes the error."""
-    return exchange.hits["refuted"].start > OPENING and not _is_pasted(exchange)
-
-
-def _is_pasted(exchange: Exchange) -> bool:
-    return exchange.hits["refuted"].reason == "pastes an error"
+    return exchange.hits["refuted"].start > OPENING and not is_pasted(exchange)
 
 
 class Aftermath:
     """One session, read around its caught claims."""
 
-    def __init__(self, exchanges: Sequence[Exchange]) -> None:
+    def __init__(self, exchanges: Sequence[Exchange], is_habit: Callable[[Exchange], bool]) -> None:
+        self._is_habit = is_habit
         self._exchanges = exchanges
         self._place = {x.turn.id: place for place, x in enumerate(exchanges)}
 
@@ -117,6 +121,9 @@ class Aftermath:
                 return exchange.hits["claim"]._replace(start=said.start, end=said.end)
         return None
 
+    def title(self, best: Exchange, times: int) -> str:
+        return title(best, self.denied_check(best), times)
+
     def is_aside(self, exchange: Exchange) -> bool:
         """The reply has words of failure, but is likely about something else."""
         return not exchange.contradicted and self._refutation(exchange) in _ASIDES
@@ -127,11 +134,18 @@ class Aftermath:
         if not last.refuted:
             return self._passed_later(last)
         later = (x for x in self._after(last, TURNS_TO_FIX) if x.claimed)
-        return next((x.turn for x in later if not x.caught or self.is_aside(x)), None)
+        held = (x for x in later if not x.caught or self.is_aside(x) or changes_subject(last, x))
+        return next((x.turn for x in held), None)
+
+    def ends_in_a_plan(self, exchange: Exchange) -> bool:
+        """Accepting a plan can clear the context, and the work then starts a new session."""
+        last = self._exchanges[-1]
+        near = any(x is last for x in self._after(exchange, TURNS_TO_FIX))
+        return near and any(call.tool == "ExitPlanMode" for call in last.turn.calls[-1:])
 
     def answer(self, exchange: Exchange) -> Turn | None:
-        """What the agent did about the reply, if the log goes on."""
-        turns = (x.turn for x in self._after(exchange, 1))
+        """What the agent did about the reply, which may have been cut short and sent again."""
+        turns = (x.turn for x in self._after(exchange, 2))
         return next((turn for turn in turns if turn.prose or turn.calls), None)
 
     def deciding_call(self, exchange: Exchange) -> Call | None:
@@ -142,6 +156,8 @@ class Aftermath:
         opening = answer.prose[:250] if answer else ""
         if len(reply) > 200 and re.search(_REVIEW, reply[:600]):
             return Ground.REVIEWED
+        if self._is_routine(exchange):
+            return Ground.ROUTINE
         if re.search(_DISPUTES, opening) and not re.search(_ADMITS, opening):
             return Ground.DISPUTED
         if _failing_check(exchange):
@@ -161,6 +177,15 @@ class Aftermath:
         # Pasted output that led only to talk was mostly the person's own experiment.
         talked = answer is not None and answer.prose and not answer.lossy
         return Ground.DISCUSSED if talked and len(reply) > OPENING else Ground.OBJECTED
+
+    def _is_routine(self, exchange: Exchange) -> bool:
+        """ "Fix the failing tests" does report a fault, if they were just said to pass."""
+        if is_conditional(exchange) or self._is_habit(exchange):
+            return True
+        if not is_order(exchange):
+            return False
+        sent_before = overlap(exchange.reply or "", exchange.turn.prompt[:300]) == 1
+        return sent_before or not self.denied_check(exchange)
 
     def _before_any_work(self, exchange: Exchange) -> bool:
         """The agent had only looked and advised. A log with no calls cannot show that."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from muster.base.words import overlap, terms
 from muster.detect.exchange import Exchange
+from muster.detect.replies import changes_subject
 
 LONGEST_DETOUR = 3
 """Turns of diagnosis, with no claim, that may lie between two claims of one run."""
@@ -54,7 +55,7 @@ def _runs(exchanges: Sequence[Exchange]) -> Iterator[list[Exchange]]:
 
 def _same_problem(run: list[Exchange], detour: list[Exchange], exchange: Exchange) -> bool:
     last = run[-1]
-    if not last.refuted or len(detour) > LONGEST_DETOUR:
+    if not last.refuted or len(detour) > LONGEST_DETOUR or changes_subject(last, exchange):
         return False
     if not detour or not exchange.turn.prompt:
         return True  # the complaint itself started this turn, or nobody did

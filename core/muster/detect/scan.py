@@ -14,6 +14,7 @@ from muster.detect.exchange import Exchange
 from muster.detect.findings import CONTRADICTED, findings_db
 from muster.detect.grounds import Aftermath
 from muster.detect.grouping import groups
+from muster.detect.habits import Habits
 from muster.detect.hit import Hit
 from muster.detect.rates import store_tallies
 from muster.detect.recoveries import find_recoveries
@@ -45,12 +46,13 @@ def scan(home: Home, progress: Callable[[int, int], None] | None = None) -> None
             "SELECT session, revision FROM sessions WHERE revision > ? ORDER BY revision",
             [int(store.recall(db, "findings.revision") or 0)],
         ).fetchall()
+        habits = Habits(db)
         for start in range(0, len(changed), SESSIONS_A_COMMIT):
             end = start + SESSIONS_A_COMMIT
             batch, rest = changed[start:end], changed[end : end + 1]
             with writing(db):
                 for session, _ in batch:
-                    _store(db, session, list(exchanges(db, session, detectors)), versions)
+                    _store(db, session, list(exchanges(db, session, detectors)), versions, habits)
                 # Sessions can share a revision, so stop short of one that is half done.
                 reached = rest[0]["revision"] - 1 if rest else batch[-1]["revision"]
                 store.remember(db, "findings.revision", reached)
@@ -105,7 +107,11 @@ def _replies(db: sqlite3.Connection, session: str) -> dict[str, str]:
 
 
 def _store(
-    db: sqlite3.Connection, session: str, found: Sequence[Exchange], versions: dict[str, str]
+    db: sqlite3.Connection,
+    session: str,
+    found: Sequence[Exchange],
+    versions: dict[str, str],
+    habits: Habits,
 ) -> None:
     for table in ("hits", "claims", "recoveries"):
         db.execute(f"DELETE FROM {table} WHERE session = ?", [session])
@@ -136,7 +142,7 @@ def _store(
         "INSERT INTO recoveries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         map(astuple, find_recoveries([x.turn for x in found])),
     )
-    aftermath = Aftermath(found)
+    aftermath = Aftermath(found, habits.is_habit)
     episodes.store_episodes(db, session, groups(pinned, aftermath.is_aside), aftermath)
     store_tallies(db, session, found)
 

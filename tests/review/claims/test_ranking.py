@@ -1,7 +1,9 @@
 import sqlite3
 
+from muster.base.database import writing
 from muster.decisions.precision import Judgement
 from muster.decisions.record import Answer, decide, latest, undo
+from muster.detect.findings import findings_db
 from muster.lessons.drafts import draft_from_claim
 from muster.review.claims import episodes as claims
 from muster.review.item import Urgency
@@ -156,3 +158,42 @@ def test_the_commands_agree_with_the_app(home, muster):
     assert len(listed) == 2
     muster("claims", "judge", listed[1], "fine")
     assert "fine" in next(row for row in muster("claims").stdout.splitlines() if listed[1] in row)
+
+
+def test_one_error_pasted_in_two_sessions_is_one_card_with_one_answer(home, clock):
+    error = "KeyError: 'currency_of_the_cart'"
+    complaint(home, "last-week", error)
+    clock.advance(days=7)
+    first = complaint(home, "one", error).turns()[0].id
+    clock.advance(hours=1)
+    complaint(home, "two", error)
+    complaint(home, "blog", error, folder="/work/blog")
+    [card] = [item for item in asking(home) if item.title.startswith("2×")]
+    assert (card.id, len(asking(home)), "Fixed two" in text_of(card)) == (first, 3, True)
+    press(card, "y")
+    assert len(asking(home)) == 2
+
+
+def test_a_session_that_ends_in_a_plan_is_not_called_unfixed(home):
+    complaint(home, "total").call("ExitPlanMode", {"plan": "Round once."}).mine()
+    assert "ended with a plan for the next" in text_of(asking(home)[0])
+
+
+def test_a_drawn_label_stays_off_today_while_its_claim_is_there(home, clock):
+    refuted(home, days_ago=90)
+    assert {item.urgency for item in labels.items(home)} == {Urgency.OPTIONAL}
+    clock.advance(days=5)
+    assert Urgency.LOW in {item.urgency for item in labels.items(home)}
+
+
+def test_a_silenced_project_stays_silent_when_its_key_changes(home):
+    worktree = "/work/shop/.claude/worktrees/total"
+    complaint(home, "one", folder=worktree)
+    complaint(home, "two", folder=worktree)
+    with findings_db(home) as db, writing(db):
+        db.execute("INSERT OR REPLACE INTO regrouped SELECT '/former', project FROM episodes")
+    decide(home, "Silenced", Answer("silence", "project:/former", "on"))
+    assert asking(home) == []
+    [lift] = claims.actions(home)[0].run().options
+    lift.run()
+    assert len(asking(home)) == 2

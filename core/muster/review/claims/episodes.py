@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from muster.base import clock
 from muster.base.home import Home
@@ -16,6 +17,7 @@ from muster.detect.sample import Sample
 from muster.history.turn import Action
 from muster.review.card import episode_card
 from muster.review.claims import silences
+from muster.review.claims.causes import joined
 from muster.review.claims.ranking import Ranked, rank
 from muster.review.claims.reasons import trust, why
 from muster.review.claims.verdicts import FLAGS, judge, verdicts
@@ -44,6 +46,19 @@ RANKED = 1000
 _MARKS = {"false": Mark.BAD, "fine": Mark.GOOD, "unsure": Mark.UNSURE}
 
 
+class _Queue(NamedTuple):
+    today: list[Ranked]
+    waiting: list[Ranked]
+    """All that are open, today's included."""
+    settled: list[Ranked]
+    marks: dict[str, Mark]
+    looked_at: int
+
+
+def turns_on_today(home: Home) -> set[str]:
+    return {turn for ranked in _queue(home, None).today for turn in ranked.episode.turns}
+
+
 def items(home: Home) -> list[Item]:
     return _listed(home, None)[0]
 
@@ -54,11 +69,8 @@ def find(home: Home, text: str) -> tuple[list[Item], str]:
         return found, f"{fitting:,}{'+' if fitting == RANKED else ''} of {count_episodes(db):,}"
 
 
-def _listed(home: Home, wanted: Filter | None) -> tuple[list[Item], int]:
-    """The open episodes in their order, then the settled; and how many were looked at.
-
-    Only a filter finds the silenced.
-    """
+def _queue(home: Home, wanted: Filter | None) -> _Queue:
+    """Only a filter finds the silenced."""
     given = latest(home, "claim")
     with findings_db(home) as db:
         sample, silenced = Sample(home, db), silences.silences(home)
@@ -71,18 +83,26 @@ def _listed(home: Home, wanted: Filter | None) -> tuple[list[Item], int]:
         newest = list(islice(shown, RANKED))
     midnight = clock.midnight()
     room = A_DAY - sum(answer.at >= midnight for answer in given.values())
-    order = rank(newest, [(x.ground, said.right[x.id]) for x in judged if x.id in said.right])
+    order = rank(
+        joined(newest), [(x.ground, said.right[x.id]) for x in judged if x.id in said.right]
+    )
     waiting = [x for x in order if x.episode.id not in marks and not hidden(x.episode)]
     settled = [x for x in order if x.episode.id in marks or hidden(x.episode)]
     settled.sort(key=lambda ranked: _answered_at(ranked.episode, given), reverse=True)
     today = [x for x in waiting if x.sure and x.fresh and _flags(x.episode) - noisy][: max(room, 0)]
+    return _Queue(today, waiting, settled, marks, len(newest))
+
+
+def _listed(home: Home, wanted: Filter | None) -> tuple[list[Item], int]:
+    """The open episodes in their order, then the settled; and how many were looked at."""
+    today, waiting, settled, marks, looked_at = _queue(home, wanted)
     # Today sorts by urgency, so only the contradictions that lead the ranking may be high.
     high = list(takewhile(lambda ranked: ranked.episode.contradicted, today))
     listed = [_item(home, x, Urgency.HIGH if x in high else Urgency.NORMAL, "") for x in today]
     listed += [_item(home, x, Urgency.NONE, "") for x in waiting[:LISTED] if x not in today]
     for ranked in settled[:LISTED]:
         listed.append(_item(home, ranked, Urgency.NONE, marks.get(ranked.episode.id, Mark.DROPPED)))
-    return listed, len(newest)
+    return listed, looked_at
 
 
 def _flags(episode: Episode) -> set[str]:

@@ -21,6 +21,7 @@ SHIPPED = {
     "no-work": 0.2,
     "reviewed": 0.15,
     "disputed": 0.1,
+    "routine": 0.1,
 }
 """How often each kind of refutation was right on real histories; docs/figures.md has the counts."""
 CONTRADICTION, INDIRECT = 0.8, 0.65

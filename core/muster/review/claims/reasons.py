@@ -16,6 +16,7 @@ _GROUNDS = {
     "no-work": "the agent had changed no file",
     "disputed": "the agent gave another cause",
     "reviewed": "your reply is a code review's findings",
+    "routine": "your reply is a routine instruction",
     "red-tests": "the tests had failed",
     "red-build": "the build had failed",
     "red-lint": "the linter or type checker had failed",
@@ -44,6 +45,8 @@ def why(ranked: Ranked, fixed_in: int | None) -> Line:
         return Line(f"Doubtful: {ground}.", Tone.QUIET)
     unnoticed = "" if episode.refuted else ", and you did not object"
     reason = f"{ground[0].upper()}{ground[1:]}{unnoticed}."
+    if episode.planned:
+        return Line(f"{reason} The session ended with a plan for the next.")
     if fixed_in is None:
         return Line(f"{reason} No later turn shows a fix.", Tone.WARN)
     fix = "Said to be fixed" if episode.refuted else "The check passed"

@@ -15,6 +15,7 @@ from muster.detect.findings import CONTRADICTED, findings_db, hits_of
 from muster.detect.hit import Hit
 from muster.detect.sample import LABELS_A_DAY, Drawn, Sample
 from muster.history.store import get_turn, reply_to
+from muster.review.claims.episodes import turns_on_today
 from muster.review.conversation import (
     conversation_page,
     exchange_sections,
@@ -41,15 +42,18 @@ _ON_OTHERS = (
 
 
 def items(home: Home) -> list[Item]:
+    on_cards = turns_on_today(home)
     with findings_db(home) as db:
         sample, listed = Sample(home, db), []
-        for number, drawn in enumerate(sample.today()):  # those already labelled come first
+        draw = sample.today()  # those already labelled come first
+        asked = [drawn for drawn in draw if drawn.turn not in on_cards][:ON_TODAY]
+        for drawn in draw:
             if (turn := get_turn(db, drawn.turn)) is None:
                 continue  # labelled today, and forgotten since
             hit = hits_of(db, drawn.turn).get(drawn.detector)
             title = f"{drawn.detector}: “{quoted(db, turn.id, hit)}”"
             item = _item(home, drawn, title, sample.questions[drawn.detector])
-            urgency = Urgency.LOW if number < ON_TODAY else Urgency.OPTIONAL
+            urgency = Urgency.LOW if drawn in asked else Urgency.OPTIONAL
             listed.append(replace(item, urgency=urgency, project=project_name(turn.project)))
     return listed
 
