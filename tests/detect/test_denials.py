@@ -260,3 +260,14 @@ def test_loosening_the_failing_test_does_not_back_a_fix_unless_the_agent_says_so
     told = turn("Fixed: the assertion was too strict. All tests pass.", *calls)
     assert evidence(told).verdict is Verdict.SUPPORTED
     assert evidence(turn("Binding is fixed.", edit(), *calls)).verdict is Verdict.SUPPORTED
+
+
+def test_a_test_script_that_fails_only_on_style_does_not_deny_that_tests_pass():
+    output = "52 passed in 1.0s\n[warn] Code style issues found in the above file."
+    assert not charge("All tests pass.", run("npm test", output, code=1))
+
+
+def test_a_count_may_add_up_suites_that_were_each_run_several_times():
+    suites = [green(f"pytest part{n}", n) for n in (11, 23, 47, 95, 191)]
+    assert not charge("All 367 tests pass.", *suites, *suites, green(passed=191))
+    assert charge("All 368 tests pass.", *suites, *suites, green(passed=191)) == "wrong-count"

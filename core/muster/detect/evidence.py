@@ -24,7 +24,7 @@ from muster.detect.denials.rules import first_denial
 from muster.detect.statements import Statement, statements
 from muster.history.turn import Call, Turn
 
-_RULES = 9
+_RULES = 10
 """Raise it when a change to the code changes a verdict, so that stored ones are made again."""
 
 VERSION = f"{_RULES}.{scoring.LOGIC}.{language.checksum():08x}"

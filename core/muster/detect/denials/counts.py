@@ -64,6 +64,8 @@ def _could_be_a_sum(claimed: int, account: Account) -> bool:
             return True
         blocks += run.summary.counts
     some = blocks[:_SUMMED]
+    if sum(set(blocks)) == claimed:  # every suite once, however often each was run
+        return True
     return any(
         sum(part) == claimed for size in (2, 3, 4, len(some)) for part in combinations(some, size)
     )

@@ -6,7 +6,7 @@ from muster.detect.checks.check import Check
 from muster.detect.checks.purpose import Role
 from muster.detect.checks.repeats import goes_of
 from muster.detect.checks.steps import End, Step
-from muster.detect.checks.summaries import did_not_compile, is_from_wrapper
+from muster.detect.checks.summaries import did_not_compile, is_from_wrapper, summary
 from muster.detect.denials.account import Account
 from muster.detect.denials.counts import ONE_SUMMARY
 from muster.detect.statements import Statement
@@ -37,7 +37,7 @@ def is_its_own_failure(statement: Statement, red: Check) -> bool:
     said_so = red.summary.passed is False and not is_from_wrapper(red.summary.line)
     if red.summary.empty and red.step.piped and red.step.purpose.tool not in ONE_SUMMARY:
         return False  # the blocks in which tests ran may have been cut or filtered away
-    if red.role is Role.TESTS and _went_unseen_last(red):
+    if red.role is Role.TESTS and (_went_unseen_last(red) or _failed_on_style(red, statement)):
         return False
     if red.role in (Role.COMMIT, Role.PUSH):
         return said_so or not any(step.purpose.roles for step in others)
@@ -54,6 +54,14 @@ def _went_unseen_last(red: Check) -> bool:
     last, *after = red.steps[goes[-1] :]
     searched = last.piped and any(step.command.program in ("grep", "rg", "wc") for step in after)
     return len(goes) > 1 and (bool(last.logs) or searched)
+
+
+def _failed_on_style(red: Check, statement: Statement) -> bool:
+    """A `test` script may go on to lint, and fail there with every test passed."""
+    if not red.summary.passed or statement.about == "checks":
+        return False
+    line = summary(Role.LINT, red.call.output)
+    return line.passed is False and not is_from_wrapper(line.line)
 
 
 def _formats_or_tests(step: Step) -> bool:
