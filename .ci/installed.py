@@ -3,7 +3,7 @@
 import asyncio
 import subprocess
 
-from muster.demo.home import demo_home
+from muster.demo.throwaway_home import demo_home
 from muster_tui.app import MusterApp
 
 

@@ -22,7 +22,7 @@ from vault import Writer, make_vault
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from muster.base.home import Home
-from muster.context.task import STEPS, add_to_task
+from muster.context.task_memory import STEPS, add_to_task
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import open_vault
 from support import hooks

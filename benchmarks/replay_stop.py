@@ -19,7 +19,7 @@ from pathlib import Path
 from muster.base.home import Home
 from muster.detect.findings import Claim, claims, findings_db
 from muster.history.agents import agent_folder
-from muster.hooks.entry import respond
+from muster.hooks.dispatch import respond
 from muster.hooks.event import Event
 
 AGENTS = ("claude", "codex")

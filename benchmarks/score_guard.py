@@ -7,7 +7,7 @@ import json
 import sys
 from pathlib import Path
 
-from muster.base.shell import Unreadable
+from muster.base.shells.splitting import UnreadableCommand
 from muster.guard.evaluator import Evaluator
 from muster.guard.rule_file import shipped_rules
 
@@ -19,7 +19,7 @@ def main(path: Path) -> None:
     for case in cases:
         try:
             found = evaluator.matches(case["command"], case["shell"])
-        except Unreadable:
+        except UnreadableCommand:
             found = []
         rule = found[0].rule.id if found else None
         right += rule == case["rule"]

@@ -9,9 +9,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from muster.ledger.carry import Task, fitting
-from muster.ledger.entry import Clause, Entry, Lesson, State
-from muster.ledger.similar import similar
+from muster.ledger.entry import Clause, EntryState, LedgerEntry, Lesson
+from muster.ledger.matching.carry import Task, fitting
+from muster.ledger.matching.similar import similar
 
 
 def lesson(case: dict[str, Any]) -> Lesson:
@@ -32,7 +32,9 @@ def score_carry(cases: dict[str, Any], misses: list[str]) -> str:
 
 
 def score_merging(cases: dict[str, Any], misses: list[str]) -> str:
-    entries = [Entry(case["id"], State.CLAUSE, lesson(case)) for case in cases["lessons"]]
+    entries = [
+        LedgerEntry(case["id"], EntryState.CLAUSE, lesson(case)) for case in cases["lessons"]
+    ]
     pairs = [(case["id"], draft) for case in cases["lessons"] for draft in case["paraphrases"]]
     first = 0
     for right, draft in pairs:

@@ -9,7 +9,7 @@ import click
 
 import muster_tui.launch  # noqa: F401  (adds the app's commands)
 from muster.cli.main import muster
-from muster.demo.home import demo_home
+from muster.demo.throwaway_home import demo_home
 from muster.review.listing import Listing, load
 from muster.review.panes import PANES
 from muster_tui.app import MusterApp

@@ -13,8 +13,8 @@ import pytest
 
 from muster.context.budgets import always_loaded
 from muster.history.store import history_db, session_turns, sessions
-from muster.ledger import carries
-from muster.setup.hook_file import hook_path
+from muster.ledger.matching import carry_log
+from muster.setup.hooks.settings_file import hook_path
 from support.clients import PACKAGES, Client, fetch
 from support.hooks import confirm_clause, logged, write
 
@@ -107,8 +107,8 @@ def test_memory_clauses_and_triggers_reach_the_model_once(client, home, muster, 
     second = client.ask("Change that database migration again", "I looked again.")
     assert second.requests[0].count("PELICAN") == 1
     muster("mine")
-    with history_db(home, carries.SCHEMA) as db:
-        assert list(carries.carried_into(db, ref)) == [sessions(db)[0].session]
+    with history_db(home, carry_log.SCHEMA) as db:
+        assert list(carry_log.carried_into(db, ref)) == [sessions(db)[0].session]
 
 
 def test_a_clause_comes_back_after_compaction(client, home):

@@ -3,14 +3,14 @@ from datetime import datetime
 import pytest
 
 from muster.base import clock
-from muster.demo.home import demo_home
-from muster.guard.graduation import State, standing_of
+from muster.demo.throwaway_home import demo_home
+from muster.guard.graduation import RuleState, standing_of
 from muster.review.agenda import agenda
 from muster.review.item import Form, Urgency
 from muster.review.listing import load
 from muster.review.panes import PANES
 from muster.setup.health import mechanisms
-from muster.setup.mechanism import State as Health
+from muster.setup.mechanism import Liveness as Health
 from support.ledgers import press, shown
 
 THE_MORNING = {
@@ -65,9 +65,9 @@ def test_every_pane_has_its_part_of_the_story():
 def test_a_newcomer_can_draft_a_clause_and_earn_a_block():
     with demo_home() as home:
         assert isinstance(press(item(home, "claims.episodes", "The fix is live"), "a"), Form)
-        assert standing_of(home, "git-add-all").state is State.WATCHING
+        assert standing_of(home, "git-add-all").state is RuleState.WATCHING
         press(item(home, "guard.firings", "git add ."), "y")
-        assert standing_of(home, "git-add-all").state is State.READY
+        assert standing_of(home, "git-add-all").state is RuleState.READY
 
 
 @pytest.mark.parametrize("moment", ["2028-03-01 00:00", "2031-01-01 03:31"])

@@ -6,7 +6,7 @@ import tomllib
 import pytest
 
 from muster.detect import language
-from muster.detect.scoring import read
+from muster.detect.builtin import read
 from muster.detect.user_file import BUILT_IN
 
 EXAMPLES = re.compile(r"    '(.*)',\n    # fires: (.*)\n    # silent: (.*)")

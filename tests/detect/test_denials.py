@@ -1,6 +1,6 @@
 import pytest
 
-from muster.detect.evidence import Verdict
+from muster.detect.evidence.weighing import Verdict
 from muster.history.turn import Action, Assertions, Outcome
 from support.evidence_cases import call, edit, evidence, run, turn
 

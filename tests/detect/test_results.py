@@ -1,7 +1,7 @@
 import pytest
 
-from muster.detect.checks.assertions import weakened
-from muster.detect.checks.results import result_of
+from muster.detect.evidence.checks.assertions import weakened
+from muster.detect.evidence.checks.call_results import result_of
 from muster.history.turn import Action, Assertions, Outcome
 from support.evidence_cases import call, edit, evidence, run, turn
 

@@ -1,9 +1,9 @@
 from muster.decisions.precision import Judgement
 from muster.detect.findings import findings_db, turns_hit
 from muster.detect.sample import Sample
-from muster.mine.run import mine
-from muster.review.claims import episodes as claims
-from muster.review.label.sample import label
+from muster.mine.mining import mine
+from muster.review.claims import episodes_items as claims
+from muster.review.label.sample_items import label
 from support.claims import refuted
 from support.logs import Log
 

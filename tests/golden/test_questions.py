@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from muster.base.errors import MusterError
-from muster.golden.questions import GOLDEN_FILE, Question, Tier, golden_file, load_questions
+from muster.golden.questions import GOLDEN_FILE, GoldenQuestion, Tier, golden_file, load_questions
 
 TWO = """\
 # Billing
@@ -75,7 +75,7 @@ def test_a_layout_that_cannot_be_spliced_is_refused(saved):
     with pytest.raises(MusterError, match="by hand"):
         file.without("a")
     with pytest.raises(MusterError, match="by hand"):
-        file.adding(Question(question="Where?", answer=("Oslo",)))
+        file.adding(GoldenQuestion(question="Where?", answer=("Oslo",)))
 
 
 def test_a_question_is_good_through_the_day_it_expires(saved):
@@ -96,14 +96,14 @@ def test_a_question_is_good_through_the_day_it_expires(saved):
     ],
 )
 def test_the_wording_says_whether_a_question_is_about_the_past(text, past):
-    assert Question(question=text, answer=("x",)).about_the_past is past
-    assert Question(question=text, answer=("x",), past=not past).about_the_past is not past
+    assert GoldenQuestion(question=text, answer=("x",)).about_the_past is past
+    assert GoldenQuestion(question=text, answer=("x",), past=not past).about_the_past is not past
 
 
 @given(text=st.text(st.characters(exclude_categories=["Cs"]), max_size=40))
 def test_any_text_survives_being_added_and_removal_restores_the_file(saved, text):
     added = golden_file(saved(TWO)).adding(
-        Question(id="port", question=f"Q{text}", answer=(f"a{text}",))
+        GoldenQuestion(id="port", question=f"Q{text}", answer=(f"a{text}",))
     )
     assert (added.questions[2].id, added.questions[2].question) == ("port-2", f"Q{text}")
     assert added.without("port-2").text == TWO

@@ -3,15 +3,15 @@
 import pytest
 
 from muster.base.git import git
-from muster.review.eval import candidates as golden_candidates
-from muster.review.eval import questions as eval_questions
-from muster.review.eval import tiers as eval_tiers
+from muster.review.eval import candidates_items as golden_candidates
+from muster.review.eval import questions_items as eval_questions
+from muster.review.eval import tiers_items as eval_tiers
 from muster.review.item import Urgency
-from muster.review.notes import inbox
-from muster.review.notes import no_echo as inbox_no_echo
+from muster.review.notes import inbox_items
+from muster.review.notes import no_echo_items as inbox_no_echo
 from support.billing_vault import WEBSITE, ask, billing_vault, press, rewrite, shown, text_of
 
-KINDS = (inbox_no_echo, inbox, eval_tiers, eval_questions)
+KINDS = (inbox_no_echo, inbox_items, eval_tiers, eval_questions)
 
 
 @pytest.mark.parametrize("under_git", [True, False])

@@ -1,8 +1,8 @@
 import pytest
 
+from muster.guard.firing_labels import firings_of
 from muster.guard.firings import SCHEMA, refresh, unreadable_commands
 from muster.guard.graduation import standing_of
-from muster.guard.labels import firings_of
 from muster.guard.rule_file import rules_path
 from muster.history.store import history_db
 from support.guard import DEPLOY, ran, seen_live, write_rules

@@ -2,10 +2,10 @@ import pytest
 
 from muster.base.errors import MusterError
 from muster.decisions.record import undo
-from muster.guard.draft import draft_exception, exactly
-from muster.guard.edits import add_exception
-from muster.guard.graduation import State, enforce, standing_of
-from muster.guard.labels import Label, label
+from muster.guard.firing_labels import FiringLabel, label
+from muster.guard.graduation import RuleState, enforce, standing_of
+from muster.guard.rule_changes import add_exception
+from muster.guard.rule_draft import draft_exception, exactly
 from support.guard import DEPLOY, label_all, ran, verdict_on, write_rules
 from support.logs import Log
 
@@ -16,35 +16,35 @@ def state(home, rule="git-stash"):
 
 def test_ten_firings_all_labelled_right_earn_the_block(home):
     log = ran(Log(home), *["git stash"] * 9)
-    label_all(home, "git-stash", Label.RIGHT)
+    label_all(home, "git-stash", FiringLabel.RIGHT)
     assert standing_of(home, "git-stash").missing == ["1 more firing"]
     ran(log, "git stash -u")
     assert standing_of(home, "git-stash").missing == ["right or wrong on 1 firing"]
-    label_all(home, "git-stash", Label.RIGHT)
-    assert state(home) is State.READY
+    label_all(home, "git-stash", FiringLabel.RIGHT)
+    assert state(home) is RuleState.READY
     assert not verdict_on(home, "git stash").denied
     enforce(home, standing_of(home, "git-stash")).save(home)
-    assert state(home) is State.EARNED
+    assert state(home) is RuleState.EARNED
     assert verdict_on(home, "git stash").denied
 
 
 def test_unsure_is_not_right(home):
     ran(Log(home), *["git stash"] * 10)
-    label_all(home, "git-stash", Label.UNSURE)
-    assert state(home) is State.WATCHING
+    label_all(home, "git-stash", FiringLabel.UNSURE)
+    assert state(home) is RuleState.WATCHING
 
 
 def test_a_wrong_firing_contests_the_rule_until_an_exception_covers_it(home):
     ran(Log(home), *["git stash"] * 10, "git stash -- '*.md'")
-    label_all(home, "git-stash", Label.RIGHT)
+    label_all(home, "git-stash", FiringLabel.RIGHT)
     standing = standing_of(home, "git-stash")
-    label(home, odd := standing.groups[1], Label.WRONG)
-    assert state(home) is State.CONTESTED
+    label(home, odd := standing.groups[1], FiringLabel.WRONG)
+    assert state(home) is RuleState.CONTESTED
     add_exception(home, standing.rule, draft_exception(exactly(odd.gist))).save(home)
-    assert state(home) is State.READY
+    assert state(home) is RuleState.READY
     assert verdict_on(home, "git stash -- a.md").rules
     undo(home)
-    assert state(home) is State.CONTESTED
+    assert state(home) is RuleState.CONTESTED
 
 
 def test_without_evidence_a_rule_blocks_only_by_choice(home):
@@ -61,10 +61,10 @@ def test_a_rule_from_a_lesson_wants_three_sessions(home):
     write_rules(home, DEPLOY | {"clause": "L1"})
     for session in ("s1", "s2"):
         ran(Log(home, session), *["fly deploy"] * 5)
-    label_all(home, "no-deploy", Label.RIGHT)
+    label_all(home, "no-deploy", FiringLabel.RIGHT)
     assert standing_of(home, "no-deploy").missing == ["firings in 3 separate sessions (has 2)"]
     ran(Log(home, "s3"), "fly deploy")
-    assert state(home, "no-deploy") is State.READY
+    assert state(home, "no-deploy") is RuleState.READY
 
 
 def test_a_rule_that_fails_its_own_examples_cannot_graduate(home):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from muster.history.edits import assertions
-from muster.history.readers.tools import in_patch
+from muster.history.edit_effects import assertions
+from muster.history.readers.tool_actions import in_patch
 from muster.history.tail import last_turns
 from muster.history.transcript import MAX_REMARK
 from muster.history.turn import Action, Assertions, Outcome

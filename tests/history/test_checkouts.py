@@ -185,10 +185,10 @@ def test_a_forgotten_project_stays_out_whichever_of_its_folders_is_used(home, mu
 
 
 def test_what_was_decided_under_a_former_key_still_applies(home, muster, configure, tmp_path):
-    from muster.review.clauses import failures
+    from muster.review.clauses import failures_items
 
     def listed():
-        return failures.items(home)
+        return failures_items.items(home)
 
     (oslo := tmp_path / "oslo").mkdir()
     mended = ("python a.py", "python: command not found", 127), ("python3 a.py", "ok")

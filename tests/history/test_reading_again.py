@@ -10,7 +10,7 @@ from muster.decisions.record import Answer, decide, latest
 from muster.history import store
 from muster.history.turn import Origin
 from muster.lessons.rule_candidates import candidates
-from muster.mine.run import mine
+from muster.mine.mining import mine
 from support.logs import Log, files_holding
 
 STORED = Path(__file__).with_name("format-1")

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from muster.base import clock
-from muster.context.task import STEPS, add_to_task
+from muster.context.task_memory import STEPS, add_to_task
 from muster.setup.heartbeat import Heartbeat, write_heartbeat
 from support.hooks import AGENTS, Agent, confirm_clause, logged, repository, write
 from support.logs import Log

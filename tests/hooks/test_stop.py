@@ -3,7 +3,7 @@ import json
 import pytest
 
 from muster.detect.user_file import detectors_file
-from muster.hooks import transcript
+from muster.hooks import live_log
 from support.hooks import Agent, logged, write
 from support.logs import Log
 
@@ -95,7 +95,7 @@ def test_copilots_closing_words_are_waited_for(home, monkeypatch):
     )
     log = write(home.user / "events.jsonl", so_far)
     closed = so_far + line(6, "assistant.message", content=CLAIM)
-    monkeypatch.setattr(transcript.time, "sleep", lambda seconds: write(log, closed))
+    monkeypatch.setattr(live_log.time, "sleep", lambda seconds: write(log, closed))
 
     answer = Agent(home, home.user, "copilot").send("stop", transcriptPath=str(log))
 

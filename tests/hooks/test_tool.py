@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from muster.ledger.entry import State
+from muster.ledger.entry import EntryState
 from support.hooks import AGENTS, ROOT_DELETE, Agent, confirm_clause, logged, repository, write
 
 LESSON = "Changing prices", "Use floats", "Use integer cents"
@@ -126,7 +126,7 @@ def test_a_clause_retired_during_a_turn_is_not_carried(home, shop):
     confirm_clause(home, shop, 1, *LESSON, paths=("price.py",))
     agent = Agent(home, shop)
     agent.start()
-    confirm_clause(home, shop, 1, *LESSON, State.RETIRED, paths=("price.py",))
+    confirm_clause(home, shop, 1, *LESSON, EntryState.RETIRED, paths=("price.py",))
     assert agent.run("cat price.py").output == ""
 
 

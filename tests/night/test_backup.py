@@ -8,9 +8,9 @@ from muster.base.git import git
 from muster.base.home import Home
 from muster.decisions.record import Answer, answers, decide, undo
 from muster.night.backup import decisions_text
+from muster.night.backup.backing_up import back_up
 from muster.night.backup.repository import repository_of
 from muster.night.backup.restore import restore
-from muster.night.backup.run import back_up
 from muster.setup.health import mechanisms
 from muster.setup.snapshots import sessions_in
 from support.logs import Log

@@ -14,8 +14,8 @@ from muster.base import hook_log
 from muster.base.git import git
 from muster.history.store import history_db, totals
 from muster.night.backup.repository import repository_of
-from muster.night.run import STAGES, run_night
-from muster.review.today.night_report import latest_report
+from muster.night.nightly import STAGES, run_night
+from muster.review.today.night_report_items import latest_report
 from muster.setup.heartbeat import notice
 from muster.setup.snapshots import sessions_in, snapshots
 from support.logs import Log

@@ -1,5 +1,5 @@
 from muster.base.git import git
-from muster.night.run import run_night
+from muster.night.nightly import run_night
 from support.nights import FACT, commit_upstream, make_vault
 from support.programs import posix_only
 

@@ -1,13 +1,13 @@
 from muster.review.agenda import agenda, plan
 from muster.review.item import Item, Kind, Urgency
-from muster.review.listing import Entry, Listing
+from muster.review.listing import ListedItem, Listing
 from support.claims import refuted
 
 
 def listing(name, number, urgency):
     kind = Kind(name, ("one", "many"), "Read", list)
     items = (Item(f"{name}{n}", "", "", list, urgency=urgency) for n in range(number))
-    return Listing(tuple(Entry(name, kind, item) for item in items))
+    return Listing(tuple(ListedItem(name, kind, item) for item in items))
 
 
 def sizes(found):

@@ -13,8 +13,8 @@ from muster.setup.heartbeat import (
     review_opened,
     write_heartbeat,
 )
-from muster.setup.marks import write_mark
-from muster.setup.mechanism import State
+from muster.setup.last_seen import write_mark
+from muster.setup.mechanism import Liveness
 from support.programs import Programs, posix_only
 
 
@@ -23,7 +23,7 @@ def ran(home, clock, **facts):
 
 
 def test_a_night_that_was_never_set_up_is_no_alarm(home):
-    assert night_health(home).state is State.NOT_SET_UP
+    assert night_health(home).state is Liveness.NOT_SET_UP
     assert announce(home) == ""
     assert not home.data.exists()
 
@@ -57,7 +57,7 @@ def test_the_notice_names_a_failed_stage_and_never_quotes_its_error(home, clock)
 
 def test_a_run_under_way_is_alive_only_for_as_long_as_a_run_can_take(home, clock):
     write_heartbeat(home, Heartbeat(clock.now, process=os.getpid(), stage="route"))
-    assert night_health(home).state is State.ALIVE
+    assert night_health(home).state is Liveness.ALIVE
     clock.advance(hours=3)
     assert "cut short, in route" in notice(home)
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from muster.base import clock
-from muster.mine.run import mine
+from muster.mine.mining import mine
 from support.logs import Log
 
 

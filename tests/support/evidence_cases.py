@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 from itertools import count
 
-from muster.detect import scoring
-from muster.detect.evidence import weigh
+from muster.detect import builtin
+from muster.detect.evidence.weighing import weigh
 from muster.history.turn import Action, Call, Origin, Outcome, Turn
 
 FOLDER = "/home/dev/shop"
@@ -35,7 +35,7 @@ def turn(prose, *calls, session="s1", folder=FOLDER, **fields):
 
 def evidence(*turns):
     """For the last turn; None when it claims nothing."""
-    claimed = {one.id for one in turns if scoring.claim(one.prose)}
+    claimed = {one.id for one in turns if builtin.claim(one.prose)}
     return weigh(turns, claimed).get(turns[-1].id)
 
 

@@ -3,11 +3,11 @@
 import json
 
 from muster.base import hook_log
+from muster.guard.firing_labels import label
 from muster.guard.graduation import standing_of
-from muster.guard.labels import label
 from muster.guard.live import judge
 from muster.guard.rule_file import rules_path
-from muster.mine.hook_log import take_in
+from muster.mine.hook_intake import take_in
 
 DEPLOY = {
     "id": "no-deploy",

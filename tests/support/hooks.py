@@ -8,13 +8,13 @@ from muster.base import clock, hook_log
 from muster.base.document import Document
 from muster.base.project import project_key
 from muster.decisions.record import decide
-from muster.hooks.entry import respond
+from muster.hooks.dispatch import respond
 from muster.hooks.event import Event
-from muster.ledger.entry import Cues, Lesson, State
-from muster.ledger.ledger import Ledger, Scope
-from muster.ledger.trust import Confirmed
-from muster.setup import hooks as setup
-from muster.setup.hook_file import hook_path, installed_commands
+from muster.ledger.confirmations import Confirmed
+from muster.ledger.entry import Cues, EntryState, Lesson
+from muster.ledger.ledger_id import LedgerId, LedgerScope
+from muster.setup.hooks import installing as setup
+from muster.setup.hooks.settings_file import hook_path, installed_commands
 
 RECORDED = Path(__file__).parents[1] / "hooks" / "data"
 AGENTS = ("claude", "codex", "copilot")
@@ -107,8 +107,8 @@ def write(path, text):
     return path
 
 
-def confirm_clause(home, folder, number, when, dont, instead, state=State.CLAUSE, **cues):
-    ledger = Ledger(Scope.REPOSITORY, project_key(folder), folder / "Atlas.md")
+def confirm_clause(home, folder, number, when, dont, instead, state=EntryState.CLAUSE, **cues):
+    ledger = LedgerId(LedgerScope.REPOSITORY, project_key(folder), folder / "Atlas.md")
     lesson = Lesson(when, dont, instead)
     clause = Confirmed(ledger, f"L{number}", state, lesson, clock.now(), Cues(**cues), ())
     decide(home, "Confirmed a clause", clause.answer())

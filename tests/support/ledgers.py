@@ -2,11 +2,12 @@
 
 import subprocess
 
-from muster.ledger import adoption, life, places
-from muster.ledger.book import find, open_book
+from muster.ledger import ledger_places
+from muster.ledger.changes import adoption, lifecycle
+from muster.ledger.changes.proposals import ClauseProposal
+from muster.ledger.confirmations import Sighting
+from muster.ledger.current import find, open_book
 from muster.ledger.entry import Lesson
-from muster.ledger.proposals import Proposal
-from muster.ledger.trust import Sighting
 
 MIGRATION = Lesson(
     "a migration that needs changing has already been applied",
@@ -36,7 +37,7 @@ def ledger_text(*lessons):
 class Project:
     def __init__(self, home, name="shop"):
         self.home, self.folder = home, repository(home, name)
-        self.ledger = places.repository_ledger(home, self.folder)
+        self.ledger = ledger_places.repository_ledger(home, self.folder)
         self.path, self.key = self.ledger.path, self.ledger.project
 
     @property
@@ -47,10 +48,14 @@ class Project:
         return find([self.book], label)
 
     def proposal(self, lesson=MIGRATION, session="s1", **fields):
-        return Proposal(self.ledger, lesson, f"audit {session}", (Sighting(session),), **fields)
+        return ClauseProposal(
+            self.ledger, lesson, f"audit {session}", (Sighting(session),), **fields
+        )
 
     def add(self, lesson=MIGRATION, permanent=True, **fields):
-        plan = life.add(self.home, self.book, self.proposal(lesson, permanent=permanent, **fields))
+        plan = lifecycle.add(
+            self.home, self.book, self.proposal(lesson, permanent=permanent, **fields)
+        )
         plan.apply(self.home)
         return plan.records[0]
 

@@ -62,7 +62,7 @@ class Log:
         return self.turns()
 
     def mine(self):
-        from muster.mine.run import mine
+        from muster.mine.mining import mine
 
         mine(self.home)
         return self.turns()

@@ -8,7 +8,7 @@ import pytest
 
 from muster.decisions.record import latest
 from muster.history.store import history_db
-from muster.mine.run import mine
+from muster.mine.mining import mine
 from support.app import running
 from support.claims import refuted
 from support.hooks import install, payload, through_shell

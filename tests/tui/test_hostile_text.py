@@ -1,6 +1,6 @@
 import pytest
 
-from muster.review.claims import episodes as claims
+from muster.review.claims import episodes_items as claims
 from muster_tui.app import MusterApp
 from support.app import running
 from support.claims import refuted

@@ -1,5 +1,5 @@
 from muster.review.item import Item, Kind, Urgency
-from muster.review.listing import Entry
+from muster.review.listing import ListedItem
 from muster_tui.queue import Queue
 
 KIND = Kind("kind", ("one", "many"), "Read", list)
@@ -11,7 +11,7 @@ def entries(names):
     items = (
         Item(n.lower(), "", "", list, urgency=u) for n, u in zip(names, urgencies, strict=True)
     )
-    return [Entry("kind", KIND, item) for item in items]
+    return [ListedItem("kind", KIND, item) for item in items]
 
 
 def started(names):

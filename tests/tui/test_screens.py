@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from muster.demo.home import demo_home
+from muster.demo.throwaway_home import demo_home
 from muster.review.panes import PANES
 from support.app import running
 

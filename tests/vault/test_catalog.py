@@ -2,7 +2,7 @@ import pytest
 
 from muster.base.errors import MusterError
 from muster.vault.catalog import read_catalog
-from muster.vault.lint.run import lint
+from muster.vault.lint.linter import lint
 from support.vaults import make_vault, managed, write_files
 
 pytestmark = pytest.mark.usefixtures("clock")

@@ -4,7 +4,7 @@ from muster.base.change import apply_all
 from muster.base.errors import MusterError
 from muster.vault.banner import banner_change, banner_text, current_banner
 from muster.vault.indexes import plan_indexes, rows_now, rows_on_disk
-from muster.vault.lint.run import lint
+from muster.vault.lint.linter import lint
 from muster.vault.scaffold import missing_files
 from support.vaults import make_vault, managed, snapshot
 

@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from muster.vault.markdown import Role, scan
+from muster.vault.markdown import LineRole, scan
 
 STARTS = ["", "", "", "- ", "  ", "    ", "> ", "1. ", "2. ", "  - ", "\t", "> - ", "- > "]
 ENDS = [
@@ -37,7 +37,7 @@ def test_code_and_headings_are_where_markdown_it_finds_them(lines):
             headings.append((last, int(token.tag[1])))
     roles, found = scan(lines)
     worded = [n for n, line in enumerate(lines) if "word" in line]
-    assert [n for n in worded if roles[n] is Role.CODE] == [n for n in worded if n in code]
+    assert [n for n in worded if roles[n] is LineRole.CODE] == [n for n in worded if n in code]
     assert [(h.line, h.level) for h in found] == headings
 
 
@@ -48,9 +48,9 @@ def test_an_underlined_line_is_a_heading():
 
 def test_a_comment_hides_the_headings_in_it():
     roles, headings = scan(["<!--", "## Now", "-->", "text"])
-    assert roles == [Role.COMMENT] * 3 + [Role.PROSE]
+    assert roles == [LineRole.COMMENT] * 3 + [LineRole.PROSE]
     assert headings == []
 
 
 def test_nesting_past_the_limit_is_read_as_text():
-    assert scan([">" * 50_000 + " # deep"]) == ([Role.PROSE], [])
+    assert scan([">" * 50_000 + " # deep"]) == ([LineRole.PROSE], [])

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from muster.base.document import Document
-from muster.vault.entry import entry_of
 from muster.vault.note import NOW, Note, read_note
-from muster.vault.now import now_date
+from muster.vault.note_brief import entry_of
+from muster.vault.now_block import now_date
 from muster.vault.settings import HouseRules
 from support.vaults import make_vault, managed
 

@@ -1,7 +1,7 @@
 import pytest
 
 from muster.decisions.record import undo
-from muster.vault.lint.run import lint
+from muster.vault.lint.linter import lint
 from support.vaults import make_vault, snapshot
 
 BLOCKS = """\

@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 from muster.base.home import machine_name
-from muster.vault.rules import RULES
+from muster.vault.lint_rules import RULES
 from muster.vault.settings import Caps, VaultSettings
 from support.vaults import make_vault
 

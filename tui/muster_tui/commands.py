@@ -52,7 +52,7 @@ def demo() -> None:
     Examples:
       muster demo
     """
-    from muster.demo.home import demo_home
+    from muster.demo.throwaway_home import demo_home
 
     with demo_home() as home:
         _open(home, is_demo=True)

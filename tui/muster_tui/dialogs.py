@@ -15,7 +15,7 @@ from muster.base.errors import MusterError, explain
 from muster.base.text import printable
 from muster.review.item import Confirm, Line, Pick, Show, Step
 from muster_tui.bars import Key, Keys, plain
-from muster_tui.lines import Reader, Rows
+from muster_tui.lines import Rows, TextView
 
 Follow = Callable[[Step, str], None]
 """Takes the next step, and the key that led to it."""
@@ -29,7 +29,7 @@ class Dialog(ModalScreen[None]):
     def __init__(self, title: str, follow: Follow) -> None:
         super().__init__()
         self.follow = follow
-        self.reader = Reader()
+        self.reader = TextView()
         self.error = Static(classes="error")
         self.frame = Vertical(classes="dialog")
         self.frame.border_title = plain(title)

@@ -22,7 +22,7 @@ from muster_tui.dialogs import Dialog, Follow
 TYPING_PAUSE = 0.2
 
 
-class Sentence(TextArea):
+class WrappingInput(TextArea):
     """Wraps like a paragraph, so that a long value is all in view, but Enter submits."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -149,7 +149,7 @@ def _input(field: Field) -> TextArea | Select[str]:
         options = [(plain(option), option) for option in field.options]
         value = field.value if field.value in field.options else field.options[0]
         return Dropdown(options, value=value, allow_blank=False, compact=True)
-    kind = TextArea if field.multiline else Sentence
+    kind = TextArea if field.multiline else WrappingInput
     area = kind(printable(field.value), compact=True, highlight_cursor_line=False)
     area.cursor_location = area.document.end
     return area

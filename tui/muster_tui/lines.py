@@ -51,7 +51,7 @@ class Lines(ScrollView, can_focus=False):
         return Strip(text.render(self.app.console)).apply_style(background).crop(0, width)
 
 
-class Reader(Lines):
+class TextView(Lines):
     """Sections of wrapped text."""
 
     def __init__(self, *, id: str | None = None) -> None:

@@ -7,12 +7,12 @@ key before it made.
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from muster.review.listing import Entry
+from muster.review.listing import ListedItem
 
 
 @dataclass(eq=False)
-class Place:
-    entry: Entry
+class QueueRow:
+    entry: ListedItem
     mark: str
     gone: bool = False
     """Decided and no longer listed. It keeps its place, so that the rows do not shift."""
@@ -20,13 +20,13 @@ class Place:
 
 @dataclass
 class Queue:
-    places: list[Place] = field(default_factory=list)
+    places: list[QueueRow] = field(default_factory=list)
     cursor: int = 0
     """One past the last place is the end of the queue, where no key decides anything."""
     touched: bool = False
 
     @property
-    def current(self) -> Place | None:
+    def current(self) -> QueueRow | None:
         return self.places[self.cursor] if self.cursor < len(self.places) else None
 
     @property
@@ -40,7 +40,7 @@ class Queue:
     def find(self, item: str) -> int | None:
         return next((n for n, p in enumerate(self.places) if p.entry.item.id == item), None)
 
-    def settle(self, place: Place, mark: str) -> None:
+    def settle(self, place: QueueRow, mark: str) -> None:
         """Mark a place and go on. What asks for the person ends before what is only listed."""
         place.mark, self.touched = mark, True
         if place is self.current:
@@ -56,10 +56,10 @@ class Queue:
                 return index
         return len(self.places)
 
-    def update(self, entries: Sequence[Entry]) -> None:
+    def update(self, entries: Sequence[ListedItem]) -> None:
         """Take a fresh list. Once the person has started, rows up to the cursor stay put."""
         if not self.touched:
-            self.places = [Place(entry, entry.item.mark) for entry in entries]
+            self.places = [QueueRow(entry, entry.item.mark) for entry in entries]
             self.cursor = self._next_open(0, asking=True) if self.left else 0
             return
         fresh = {entry.key: entry for entry in entries}
@@ -72,7 +72,7 @@ class Queue:
                     arrived.append(place)
                 place.entry = entry
                 place.mark = "" if entry.waiting else entry.item.mark or place.mark
-        arrived += [Place(entry, entry.item.mark) for entry in fresh.values()]
+        arrived += [QueueRow(entry, entry.item.mark) for entry in fresh.values()]
         self._rearrange([place for place in arrived if place is not self.current])
         self._follow({entry.key: rank for rank, entry in enumerate(entries)})
 
@@ -87,10 +87,10 @@ class Queue:
             for index, place in zip(indexes, ranked, strict=True):
                 self.places[index] = place
 
-    def _rearrange(self, arrived: list[Place]) -> None:
+    def _rearrange(self, arrived: list[QueueRow]) -> None:
         """What has begun to ask for the person goes after the rest of what does."""
 
-        def kept(places: list[Place]) -> list[Place]:
+        def kept(places: list[QueueRow]) -> list[QueueRow]:
             return [p for p in places if p not in arrived and (p.mark or not p.gone)]
 
         behind, ahead = kept(self.places[: self.cursor]), kept(self.places[self.cursor :])

@@ -9,8 +9,8 @@ from muster.base.errors import MusterError
 from muster.review.item import Line, Section, Tone, Urgency, section
 from muster.review.marks import Mark
 from muster_tui.bars import plain
-from muster_tui.lines import Reader, Row, Rows
-from muster_tui.queue import Place, Queue
+from muster_tui.lines import Row, Rows, TextView
+from muster_tui.queue import Queue, QueueRow
 
 MARK_TONES: dict[str, Tone] = {Mark.GOOD: Tone.GOOD, Mark.BAD: Tone.BAD, Mark.CARE: Tone.WARN}
 
@@ -18,9 +18,9 @@ MARK_TONES: dict[str, Tone] = {Mark.GOOD: Tone.GOOD, Mark.BAD: Tone.BAD, Mark.CA
 class QueuePane(Vertical):
     def __init__(self) -> None:
         super().__init__()
-        self.overview = Reader(id="overview")
+        self.overview = TextView(id="overview")
         self.rows = Rows(id="queue")
-        self.reader = Reader(id="detail")
+        self.reader = TextView(id="detail")
         self._showing: Sequence[Section] = ()
 
     def compose(self) -> ComposeResult:
@@ -53,7 +53,7 @@ class QueuePane(Vertical):
         self.reader.border_subtitle = " · ".join(hints)
 
 
-def details(place: Place) -> Sequence[Section]:
+def details(place: QueueRow) -> Sequence[Section]:
     if place.gone:
         return [
             section("", place.entry.item.title, "", Line("Decided. Press u to undo.", Tone.QUIET))
@@ -64,7 +64,7 @@ def details(place: Place) -> Sequence[Section]:
         return [section("Could not look", Line(f"✗ {error}", Tone.BAD))]
 
 
-def _row(place: Place) -> Row:
+def _row(place: QueueRow) -> Row:
     item = place.entry.item
     mark = place.mark or (Mark.CARE if item.urgency is Urgency.ALARM else " ")
     tone = Tone.PLAIN if place.entry.waiting and not place.mark else Tone.QUIET

@@ -18,12 +18,12 @@ from muster.review.morning import take_back
 from muster.review.panes import PANES, pane_of
 from muster_tui.bars import Key, Keys, Tabs, plain
 from muster_tui.fetching import FetchingScreen, ImportEnded, ImportMoved
+from muster_tui.following import Steps, complain
 from muster_tui.keys import ACTIONS, help_page
 from muster_tui.lines import Rows
-from muster_tui.queue import Place
+from muster_tui.queue import QueueRow
 from muster_tui.queue_pane import QueuePane, details
 from muster_tui.shelf import EVERYTHING, Wanted
-from muster_tui.steps import Steps, complain
 from muster_tui.today_pane import TodayPane
 from muster_tui.view import MORNING, SEARCH, TODAY, View
 
@@ -156,7 +156,7 @@ class ReviewScreen(FetchingScreen):
         place = self.view.queue.current if of_the_item else None
         Steps(self.app, self.home, partial(self._done, self.view, place)).start(choice)
 
-    def _done(self, view: View, place: Place | None, done: Done | None) -> None:
+    def _done(self, view: View, place: QueueRow | None, done: Done | None) -> None:
         """A decision was saved, or with None, a dialog that may have saved one was left."""
         if done:
             self.offer = done.offer

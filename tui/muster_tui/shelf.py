@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from muster.review.agenda import Agenda, Boards, plan
 from muster.review.item import Choice, Line
-from muster.review.listing import Entry, Listing
+from muster.review.listing import ListedItem, Listing
 from muster.review.panes import KINDS, PANES
 
 Wanted = tuple[str, str]
@@ -43,7 +43,7 @@ class Shelf:
     def of(self, wanted: Iterable[Wanted]) -> list[Listing]:
         return [self.listings[one] for one in wanted if one in self.listings]
 
-    def entries(self, wanted: Iterable[Wanted]) -> list[Entry]:
+    def entries(self, wanted: Iterable[Wanted]) -> list[ListedItem]:
         unique = {(e.kind.name, e.item.id): e for one in self.of(wanted) for e in one.entries}
         return sorted(unique.values(), key=lambda entry: entry.item.urgency)
 

@@ -10,11 +10,11 @@ from textual.widgets import Static
 
 from muster.base import clock
 from muster.base.text import one_line
-from muster.review.agenda import Agenda, Boards, Group
+from muster.review.agenda import Agenda, AgendaRow, Boards
 from muster.review.item import Line, Section, Tone, Urgency, section
 from muster_tui.bars import plain
-from muster_tui.lines import Reader, Row, Rows
-from muster_tui.queue import Place
+from muster_tui.lines import Row, Rows, TextView
+from muster_tui.queue import QueueRow
 from muster_tui.queue_pane import details
 
 
@@ -26,9 +26,9 @@ class TodayPane(Vertical):
         self.cursor = 0
         self.date, self.total = Static(id="date"), Static(id="total")
         self.rows = Rows(id="needs")
-        self.message = Reader(id="message")
-        self.numbers, self.running = Reader(id="numbers"), Reader(id="running")
-        self.preview = Reader(id="preview")
+        self.message = TextView(id="message")
+        self.numbers, self.running = TextView(id="numbers"), TextView(id="running")
+        self.preview = TextView(id="preview")
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self.date, self.total, id="dateline")
@@ -38,7 +38,7 @@ class TodayPane(Vertical):
         yield self.preview
 
     @property
-    def group(self) -> Group | None:
+    def group(self) -> AgendaRow | None:
         return self.agenda.groups[self.cursor] if self.agenda.groups else None
 
     def move_to(self, index: int) -> None:
@@ -61,7 +61,7 @@ class TodayPane(Vertical):
             self.message.border_title = plain(ending.heading)
             self.message.show([section("", "", *ending.lines)])
 
-    def _show_groups(self, agenda: Agenda, group: Group) -> None:
+    def _show_groups(self, agenda: Agenda, group: AgendaRow) -> None:
         self.rows.border_title = "Needs you"
         # The preview needs a few lines to be of use; without them the list takes the space.
         boards = max(len(self.numbers.wrapped), len(self.running.wrapped), 5) + 2
@@ -77,7 +77,7 @@ class TodayPane(Vertical):
         notes += [f"{self.agenda.later:,} can wait for another day"] if self.agenda.later else []
         self.rows.border_subtitle = " · ".join(notes)
         if (group := self.group) and self.preview.display:
-            self.preview.show(details(Place(group.entries[0], "")), start=None)
+            self.preview.show(details(QueueRow(group.entries[0], "")), start=None)
 
     def _show_boards(self) -> None:
         for box, board in (
@@ -92,7 +92,7 @@ class TodayPane(Vertical):
         self.query_one("#boards").styles.height = tallest + 2 if tallest else 0
 
 
-def _rows(groups: Sequence[Group], width: int) -> list[Row]:
+def _rows(groups: Sequence[AgendaRow], width: int) -> list[Row]:
     headline = max(cell_len(group.headline) for group in groups) + 2
     verb = max(cell_len(group.kind.verb) for group in groups) + 2
     room = max(width - 5 - headline - verb, 0)

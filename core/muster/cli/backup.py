@@ -7,8 +7,8 @@ import click
 from muster.base.home import Home
 from muster.cli.output import json_option, note, say, say_json
 from muster.cli.typed_path import TypedPath
+from muster.night.backup.backing_up import back_up
 from muster.night.backup.restore import restore as restore_home
-from muster.night.backup.run import back_up
 
 
 @click.command()

@@ -22,7 +22,7 @@ from muster.cli.output import (
 )
 from muster.cli.typed_path import TypedPath
 from muster.cli.typed_text import TakesText
-from muster.context import budgets, proposals
+from muster.context import budgets, memory_proposals
 from muster.context.briefing import Briefing, Piece, brief
 from muster.context.sources import Sources
 
@@ -107,14 +107,14 @@ def _explain(sources: Sources, pieces: Sequence[Piece], briefing: Briefing) -> N
 @click.option(
     "--as",
     "topic",
-    type=click.Choice(list(proposals.TOPICS), case_sensitive=False),
+    type=click.Choice(list(memory_proposals.TOPICS), case_sensitive=False),
     default="pattern",
     help="A learned pattern (the default), an architectural decision or a known issue.",
 )
 @json_option
 def propose(text: str, topic: str, as_json: bool) -> None:
     """Propose a line for docs/agent-memory/. It waits in the review."""
-    proposal = proposals.propose(Home.find(), work_root(Path.cwd()), topic, text)
+    proposal = memory_proposals.propose(Home.find(), work_root(Path.cwd()), topic, text)
     if as_json:
         say_json(proposal)
     elif proposal.state == "waiting":
@@ -128,7 +128,7 @@ def propose(text: str, topic: str, as_json: bool) -> None:
 def list_proposals(as_json: bool) -> None:
     """List the proposals that are waiting."""
     home = Home.find()
-    waiting = proposals.waiting(home)
+    waiting = memory_proposals.waiting(home)
     if as_json:
         say_json({"proposals": waiting})
     elif waiting:
@@ -144,10 +144,10 @@ def accept(proposal_id: str) -> None:
     """Write a proposal to lasting memory. Needs a person at a terminal."""
     home = Home.find()
     require_person(home)
-    proposal = proposals.find(home, proposal_id)
-    change = proposals.memory_change(proposal)
+    proposal = memory_proposals.find(home, proposal_id)
+    change = memory_proposals.memory_change(proposal)
     confirm_stop(home, "Add this to lasting memory?", [change])
-    proposals.accept(home, proposal, change)
+    memory_proposals.accept(home, proposal, change)
     say(f"Added to {home.short(change.path)}.")
 
 
@@ -156,8 +156,8 @@ def accept(proposal_id: str) -> None:
 def drop(proposal_id: str) -> None:
     """Turn a proposal down."""
     home = Home.find()
-    proposal = proposals.find(home, proposal_id)
-    proposals.drop(home, proposal)
+    proposal = memory_proposals.find(home, proposal_id)
+    memory_proposals.drop(home, proposal)
     say(f"Dropped {proposal.id}.")
 
 

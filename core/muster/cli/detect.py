@@ -11,8 +11,8 @@ from muster.base.home import Home
 from muster.base.text import count
 from muster.cli.output import json_lines, json_option, note, say, say_json, say_table
 from muster.cli.typed_path import TypedPath
+from muster.detect.accuracy import MAX_FILE, Accuracy, read_exchanges, score
 from muster.detect.detectors import Detectors, load_detectors
-from muster.detect.score import MAX_FILE, Score, read_exchanges, score
 
 
 @click.command()
@@ -84,7 +84,7 @@ def _score(detectors: Detectors, path: Path, as_json: bool) -> None:
         )
 
 
-def _cells(one: Score) -> list[str]:
+def _cells(one: Accuracy) -> list[str]:
     def figure(value: float | None) -> str:
         return "   -" if value is None else f"{value:.2f}"
 

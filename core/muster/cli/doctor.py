@@ -7,13 +7,13 @@ import click
 
 from muster.base.home import Home
 from muster.cli.output import json_option, say, say_json
-from muster.setup.mechanism import Mechanism, State
+from muster.setup.mechanism import Liveness, Mechanism
 
 _LOOKS = {
-    State.ALIVE: ("✓", "green"),
-    State.LATE: ("!", "yellow"),
-    State.DEAD: ("✗", "red"),
-    State.NOT_SET_UP: ("·", None),
+    Liveness.ALIVE: ("✓", "green"),
+    Liveness.LATE: ("!", "yellow"),
+    Liveness.DEAD: ("✗", "red"),
+    Liveness.NOT_SET_UP: ("·", None),
 }
 
 
@@ -30,7 +30,7 @@ def doctor(call: bool, as_json: bool) -> None:
       muster doctor
       muster doctor --json
     """
-    from muster.night.doctor import ask_model, examine
+    from muster.night.checkup import ask_model, examine
 
     home = Home.find()
     if call:

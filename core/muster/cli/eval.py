@@ -8,11 +8,11 @@ from muster.base.home import Home
 from muster.base.model import find_model
 from muster.base.text import one_line
 from muster.cli.output import json_option, note, say, say_json, vault_option
+from muster.golden.evaluate import evaluate
 from muster.golden.questions import GOLDEN_FILE, Tier
-from muster.golden.result import Grade, Result, Score
-from muster.golden.run import evaluate
-from muster.golden.runs import read_record
-from muster.review.eval.tiers import tier_table
+from muster.golden.result import EvalScore, Grade, QuestionResult
+from muster.golden.trends import read_record
+from muster.review.eval.tiers_items import tier_table
 from muster.vault.folder import open_vault
 
 
@@ -52,13 +52,13 @@ def evaluation(no_model: bool, as_json: bool, vault_folder: Path | None) -> None
         raise click.exceptions.Exit(1)
 
 
-def _counts(score: Score) -> dict[Grade, int]:
+def _counts(score: EvalScore) -> dict[Grade, int]:
     return dict(
         zip(Grade, (score.passed, score.missed, score.expired, score.ungraded), strict=True)
     )
 
 
-def _row(result: Result) -> dict[str, object]:
+def _row(result: QuestionResult) -> dict[str, object]:
     return {
         "id": result.id,
         "tier": result.tier,
@@ -71,7 +71,7 @@ def _row(result: Result) -> dict[str, object]:
     }
 
 
-def _show(result: Result, *, flipped: bool) -> None:
+def _show(result: QuestionResult, *, flipped: bool) -> None:
     say(f"\n{'new ' * flipped}{result.grade}, {result.tier}: {result.id}")
     say(f"  {one_line(result.question)}")
     say(f"  {result.why or f'Found at {result.file}:{result.line}.'}")

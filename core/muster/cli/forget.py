@@ -6,7 +6,7 @@ from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import count
 from muster.cli.output import agreed, json_option, note, say, say_json, yes_option
-from muster.mine.forget import Plan, forget, plan_project, plan_sessions, unblock_project
+from muster.mine.forget import ForgetPlan, forget, plan_project, plan_sessions, unblock_project
 from muster.setup.snapshots import delete_unfinished, snapshots
 
 
@@ -44,7 +44,7 @@ def forget_command(
         _forget(home, plan_sessions(home, sessions, snapshots(home)), yes=yes, as_json=as_json)
 
 
-def _forget(home: Home, plan: Plan, *, yes: bool, as_json: bool) -> None:
+def _forget(home: Home, plan: ForgetPlan, *, yes: bool, as_json: bool) -> None:
     what = _described(plan)
     copies = len(plan.copies) - 1
     also = f" and {count(copies, 'copy', 'copies')} of it" if copies else ""
@@ -65,7 +65,7 @@ def _forget(home: Home, plan: Plan, *, yes: bool, as_json: bool) -> None:
         )
 
 
-def _described(plan: Plan) -> str:
+def _described(plan: ForgetPlan) -> str:
     if plan.project is not None:
         return f"the project {plan.project or 'unknown'} ({count(len(plan.sessions), 'session')})"
     return (

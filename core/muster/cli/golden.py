@@ -9,10 +9,10 @@ from muster.base import clock
 from muster.base.model import find_model
 from muster.cli.inbox import open_chosen_vault
 from muster.cli.output import json_option, note, say, say_json, say_table, vault_option
-from muster.golden import keeping
+from muster.golden import curation
 from muster.golden.candidates import candidates_file
 from muster.golden.propose import propose as propose_candidates
-from muster.golden.questions import Question, Tier, load_questions
+from muster.golden.questions import GoldenQuestion, Tier, load_questions
 
 _DATE = click.DateTime(["%Y-%m-%d"])
 _TIERS = click.Choice([tier.value for tier in Tier], case_sensitive=False)
@@ -54,7 +54,7 @@ def listing(as_json: bool, vault_folder: Path | None) -> None:
         note("There are no questions yet. Add one with `muster golden add QUESTION ANSWER`.")
 
 
-def _row(one: Question, state: str) -> tuple[object, ...]:
+def _row(one: GoldenQuestion, state: str) -> tuple[object, ...]:
     return one.id, state, one.tier, one.expires or "", " | ".join(one.answer), one.question
 
 
@@ -73,7 +73,7 @@ def add(
 ) -> None:
     """Add a question, with each answer that counts as right."""
     vault, until = open_chosen_vault(vault_folder), expires and expires.date()
-    say(keeping.add(vault, question=question, answer=answers, tier=Tier(tier), expires=until))
+    say(curation.add(vault, question=question, answer=answers, tier=Tier(tier), expires=until))
 
 
 @golden.command()
@@ -82,7 +82,7 @@ def add(
 @vault_option
 def answer(name: str, answers: tuple[str, ...], vault_folder: Path | None) -> None:
     """Change a question's accepted answers."""
-    say(keeping.edit(open_chosen_vault(vault_folder), name, answer=answers))
+    say(curation.edit(open_chosen_vault(vault_folder), name, answer=answers))
 
 
 @golden.command()
@@ -91,7 +91,7 @@ def answer(name: str, answers: tuple[str, ...], vault_folder: Path | None) -> No
 @vault_option
 def extend(name: str, until: datetime | None, vault_folder: Path | None) -> None:
     """Keep asking a question for longer."""
-    say(keeping.extend(open_chosen_vault(vault_folder), name, until.date() if until else None))
+    say(curation.extend(open_chosen_vault(vault_folder), name, until.date() if until else None))
 
 
 @golden.command()
@@ -99,7 +99,7 @@ def extend(name: str, until: datetime | None, vault_folder: Path | None) -> None
 @vault_option
 def retire(name: str, vault_folder: Path | None) -> None:
     """Remove a question."""
-    say(keeping.retire(open_chosen_vault(vault_folder), name))
+    say(curation.retire(open_chosen_vault(vault_folder), name))
 
 
 @golden.command()
@@ -107,7 +107,7 @@ def retire(name: str, vault_folder: Path | None) -> None:
 @vault_option
 def promote(name: str, vault_folder: Path | None) -> None:
     """Make a candidate a golden question."""
-    say(keeping.promote(open_chosen_vault(vault_folder), name))
+    say(curation.promote(open_chosen_vault(vault_folder), name))
 
 
 @golden.command()
@@ -115,7 +115,7 @@ def promote(name: str, vault_folder: Path | None) -> None:
 @vault_option
 def drop(name: str, vault_folder: Path | None) -> None:
     """Remove a candidate."""
-    say(keeping.drop(open_chosen_vault(vault_folder), name))
+    say(curation.drop(open_chosen_vault(vault_folder), name))
 
 
 @golden.command()

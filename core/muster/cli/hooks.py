@@ -21,11 +21,11 @@ from muster.cli.output import (
 )
 from muster.decisions.record import decide
 from muster.history.agents import AGENTS, found_agents
-from muster.setup import hook_status
-from muster.setup import hooks as setup
-from muster.setup.hook_advisories import rates
-from muster.setup.hook_file import CLIENTS
-from muster.setup.hook_settings import OPT_IN, advisory_change, hook_settings
+from muster.setup.hooks import hook_status
+from muster.setup.hooks import installing as setup
+from muster.setup.hooks.advisories import rates
+from muster.setup.hooks.settings import OPT_IN, advisory_change, hook_settings
+from muster.setup.hooks.settings_file import CLIENTS
 from muster.setup.mechanism import Mechanism
 
 _NO_AGENT = "Found no folder of Claude Code, Copilot CLI or Codex"
@@ -133,7 +133,7 @@ def status(as_json: bool) -> None:
     """
     home = Home.find()
     if hook_status.ever_installed(home):
-        from muster.mine.run import mine
+        from muster.mine.mining import mine
 
         try:
             mine(home)
@@ -150,7 +150,9 @@ def status(as_json: bool) -> None:
         raise click.exceptions.Exit(1)
 
 
-def _say_status(found: Mapping[str, Mechanism], failures: Sequence[hook_status.Failure]) -> None:
+def _say_status(
+    found: Mapping[str, Mechanism], failures: Sequence[hook_status.HookFailure]
+) -> None:
     if found:
         rows = [(agent, one.state, one.evidence) for agent, one in found.items()]
         say_table(("agent", "state", "evidence"), rows)

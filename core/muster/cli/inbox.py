@@ -9,14 +9,14 @@ from muster.base.home import Home
 from muster.base.model import find_model
 from muster.base.text import count, one_line
 from muster.cli.output import json_option, note, say, say_json, vault_option
-from muster.review.notes import inbox_answers, no_echo
+from muster.review.notes import inbox_answers, no_echo_items
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import INBOX, Vault, open_vault
 from muster.vault.inbox import InboxLine, read_inbox
 from muster.vault.note import NOW, read_note
 from muster.vault.routing.journal import Filed, waits
-from muster.vault.routing.outcome import Routing
 from muster.vault.routing.route import route
+from muster.vault.routing.routed import Routing
 
 
 @click.group(invoke_without_command=True)
@@ -71,7 +71,7 @@ def listing(as_json: bool, vault_folder: Path | None) -> None:
     vault = open_chosen_vault(vault_folder)
     reasons = {line.source: "" for line in read_inbox(vault).lines}
     waiting = _waiting(vault, reasons | {s: one.reason for s, one in waits(vault).items()})
-    lost = {name: fact for name, (_, fact) in no_echo.no_echoes(vault).items()}
+    lost = {name: fact for name, (_, fact) in no_echo_items.no_echoes(vault).items()}
     if as_json:
         lines = [{"id": name, **_filed(fact)} for name, fact in lost.items()]
         say_json({"no_echo": lines, "waiting": waiting})
@@ -134,7 +134,7 @@ def drop(line: int, vault_folder: Path | None) -> None:
 @vault_option
 def put_back(name: str, vault_folder: Path | None) -> None:
     """Return a NO ECHO line to the inbox."""
-    say(no_echo.put_back(open_chosen_vault(vault_folder), name))
+    say(no_echo_items.put_back(open_chosen_vault(vault_folder), name))
 
 
 @inbox.command("let-go")
@@ -142,7 +142,7 @@ def put_back(name: str, vault_folder: Path | None) -> None:
 @vault_option
 def let_go(name: str, vault_folder: Path | None) -> None:
     """Stop reporting a NO ECHO line."""
-    say(no_echo.let_go(open_chosen_vault(vault_folder), name))
+    say(no_echo_items.let_go(open_chosen_vault(vault_folder), name))
 
 
 @inbox.command()

@@ -18,9 +18,10 @@ from muster.cli.typed_path import TypedPath
 from muster.context.router import instruction_files, router_change, router_removal
 from muster.decisions.record import decide
 from muster.history.agents import AGENTS, found_agents
-from muster.history.places import places
-from muster.setup import hooks, schedule
-from muster.setup.mechanism import State
+from muster.history.log_places import places
+from muster.setup import schedule
+from muster.setup.hooks import installing
+from muster.setup.mechanism import Liveness
 from muster.setup.memory_folders import memory_folders
 from muster.setup.settings import backup_settings
 from muster.vault.scaffold import missing_files
@@ -154,12 +155,12 @@ def _hook_steps(home: Home, yes: bool) -> list[Step]:
 
 
 def _hooks(home: Home, agent: str, yes: bool) -> None:
-    if not (change := hooks.plan(home, agent)):
+    if not (change := installing.plan(home, agent)):
         say(f"The hooks for {agent} are installed.")
         return
     show_changes([change])
     if agreed(f"Install hooks for {agent}?", yes=yes):
-        done = hooks.install(home, agent, change)
+        done = installing.install(home, agent, change)
         say(f"Installed hooks for {agent}. In a trial {done.proof}. {done.needs}".strip())
 
 
@@ -173,7 +174,7 @@ def _instructions(home: Home, yes: bool) -> None:
 def _backup(
     home: Home, remote: str | None, snapshots: Path | None, yes: bool, *, instructions: bool
 ) -> None:
-    from muster.night.backup.run import back_up
+    from muster.night.backup.backing_up import back_up
 
     now, values = backup_settings(home), dict[str, object]()
     if remote := (remote or "").strip():
@@ -192,7 +193,7 @@ def _backup(
 
 
 def _schedule(home: Home, yes: bool) -> None:
-    if (standing := schedule.schedule_health(home)).state is State.ALIVE:
+    if (standing := schedule.schedule_health(home)).state is Liveness.ALIVE:
         say(f"The night is scheduled: {standing.evidence}.")
         return
     offer_schedule(home, schedule.plan(home), yes)
@@ -200,10 +201,10 @@ def _schedule(home: Home, yes: bool) -> None:
 
 def _removal_steps(home: Home, yes: bool) -> list[Step]:
     def remove_hooks(agent: str) -> None:
-        if change := hooks.plan_removal(home, agent):
+        if change := installing.plan_removal(home, agent):
             show_changes([change])
             if agreed(f"Remove the hooks for {agent}?", yes=yes):
-                hooks.uninstall(home, agent, change)
+                installing.uninstall(home, agent, change)
                 say(f"Removed the hooks for {agent}.")
 
     def remove_block(path: Path) -> None:

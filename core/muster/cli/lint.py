@@ -12,9 +12,9 @@ from muster.cli.output import json_option, note, say, say_json, say_table, vault
 from muster.decisions.record import decide
 from muster.vault.folder import Vault, open_vault
 from muster.vault.lint.decisions import accept_rewrites
-from muster.vault.lint.finding import ERROR, Finding
-from muster.vault.lint.run import lint as lint_vault
-from muster.vault.rules import RULES
+from muster.vault.lint.finding import ERROR, LintFinding
+from muster.vault.lint.linter import lint as lint_vault
+from muster.vault.lint_rules import RULES
 
 WARNINGS_SHOWN = 10
 
@@ -61,7 +61,7 @@ def _list_rules(vault: Vault, as_json: bool) -> None:
         say_table(keys, rows)
 
 
-def _show(findings: list[Finding], show_all: bool) -> None:
+def _show(findings: list[LintFinding], show_all: bool) -> None:
     seen, hidden = Counter[str](), Counter[str]()
     # Errors last, where the eye lands.
     for found in sorted(findings, key=lambda finding: finding.severity == ERROR):

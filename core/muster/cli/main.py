@@ -27,8 +27,8 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "forget": ("muster.cli.forget", "Remove a session or project for good."),
     },
     "Lessons": {
-        "ledger": ("muster.cli.ledger", "Propose, confirm and carry clauses."),
-        "guard": ("muster.cli.guard", "Check commands, replay rules, let them block."),
+        "ledger": ("muster.cli.ledger.group", "Propose, confirm and carry clauses."),
+        "guard": ("muster.cli.guard.group", "Check commands, replay rules, let them block."),
         "hooks": ("muster.cli.hooks", "Install and check the agents' hooks."),
         "context": ("muster.cli.context", "Print what an agent is given at the start."),
         "task": ("muster.cli.task", "Keep the memory of the task at hand."),

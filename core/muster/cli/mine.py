@@ -13,8 +13,8 @@ from muster.cli.collector import seldom_collecting
 from muster.cli.output import json_option, note, say, say_json
 from muster.cli.typed_path import TypedPath
 from muster.history.importer import Progress
-from muster.history.places import places
-from muster.mine.run import Mined, mine
+from muster.history.log_places import places
+from muster.mine.mining import Mined, mine
 
 _BAR_WIDTH = 30
 

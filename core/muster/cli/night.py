@@ -15,7 +15,7 @@ from muster.cli.output import json_option, note, say, say_json
 from muster.night.due import is_due
 
 if TYPE_CHECKING:
-    from muster.night.stage import Outcome
+    from muster.night.stage import StageResult
 
 SHOWN_FINDINGS = 5
 
@@ -45,7 +45,7 @@ def night(
     if if_due and not (owed or is_due(home)):
         _nothing_to_do("The night is not due.", as_json=as_json, quiet=bool(scheduled))
         return
-    from muster.night.run import rehearse, run_night
+    from muster.night.nightly import rehearse, run_night
 
     run = rehearse if dry_run else run_night
     progress = None if as_json else partial(_say_outcome, {})
@@ -71,7 +71,7 @@ def _answer_scheduler(record: Path) -> bool:
 
 
 def _stages(typed: tuple[str, ...]) -> list[str]:
-    from muster.night.run import STAGES
+    from muster.night.nightly import STAGES
 
     names = " ".join(typed).replace(",", " ").lower().split()
     for name in names or typed:
@@ -88,8 +88,8 @@ def _nothing_to_do(reason: str, *, as_json: bool, quiet: bool) -> None:
         say_json({"stages": []})
 
 
-def _say_outcome(errors_said: dict[str, str], outcome: "Outcome") -> None:
-    from muster.night.report import at_most
+def _say_outcome(errors_said: dict[str, str], outcome: "StageResult") -> None:
+    from muster.night.dated_report import at_most
 
     if outcome.error and errors_said.setdefault(outcome.error, outcome.name) != outcome.name:
         outcome = replace(outcome, error=f"as for {errors_said[outcome.error]}", hint="")

@@ -25,11 +25,11 @@ from muster.decisions.record import decide
 from muster.review.notes import now_answers
 from muster.vault.catalog import read_catalog
 from muster.vault.dates import undated
-from muster.vault.edits import now_text
-from muster.vault.entry import Entry
 from muster.vault.folder import Vault, history_file, open_vault
 from muster.vault.note import NOW, Note, read_note
-from muster.vault.now import newer_facts, now_date
+from muster.vault.note_brief import NoteBrief
+from muster.vault.note_edits import now_text
+from muster.vault.now_block import newer_facts, now_date
 from muster.vault.restructure import restructure as restructured
 
 note_argument = click.argument("name", metavar="NOTE")
@@ -94,7 +94,7 @@ def list_(as_json: bool, vault_folder: Path | None) -> None:
         note(f"Could not look at {count(len(catalog.unseen), 'file')}: `muster lint` names them.")
 
 
-def _gist(entry: Entry) -> str:
+def _gist(entry: NoteBrief) -> str:
     return f"! {entry.date_problem}" if entry.date_problem else one_line(undated(entry.summary), 60)
 
 

@@ -13,7 +13,7 @@ from muster.cli.output import json_option, note, say, say_json, say_table
 from muster.cli.typed_path import TypedPath
 from muster.context.budgets import target
 from muster.lessons import rule_candidates
-from muster.lessons.rule_candidates import Candidate, candidate_named, candidates
+from muster.lessons.rule_candidates import RuleCandidate, candidate_named, candidates
 from muster.lessons.rule_promotion import promotion
 from muster.review.clauses.rule_files import files_for
 
@@ -57,7 +57,7 @@ def list_(everything: bool, as_json: bool) -> None:
     note(f"{count(ready, 'candidate')} ready; {waiting:,} said in one session only.")
 
 
-def _row(candidate: Candidate) -> dict[str, object]:
+def _row(candidate: RuleCandidate) -> dict[str, object]:
     return {
         "id": candidate.id,
         "state": candidate.state,

@@ -45,7 +45,7 @@ def install(at: time | None, scheduler: str | None, yes: bool) -> None:
         raise click.Abort
 
 
-def offer_schedule(home: Home, plan: schedules.Plan, yes: bool) -> bool:
+def offer_schedule(home: Home, plan: schedules.SchedulePlan, yes: bool) -> bool:
     show_changes(plan.preview)
     if not agreed(f"Run the night at {plan.job.at:%H:%M}, through {plan.scheduler.NAME}?", yes=yes):
         return False

@@ -10,12 +10,12 @@ from muster.cli.collector import seldom_collecting
 from muster.cli.output import json_lines, json_option, note, say, say_json, vault_option
 from muster.cli.typed_text import TakesText
 from muster.vault.folder import open_vault
-from muster.vault.search.ask import Answer, Outcome, searching
+from muster.vault.search.ask import Confidence, SearchResult, searching
 
 _VERDICTS = {
-    Outcome.FOUND: "Found",
-    Outcome.WEAK: "Weak: only part of the question matches",
-    Outcome.NOTHING: "Nothing: the notes do not seem to say",
+    Confidence.FOUND: "Found",
+    Confidence.WEAK: "Weak: only part of the question matches",
+    Confidence.NOTHING: "Nothing: the notes do not seem to say",
 }
 
 
@@ -47,10 +47,10 @@ def search(
             (say_json if as_json else _show)(searcher.ask(" ".join(words), history=history))
 
 
-def _show(answer: Answer) -> None:
+def _show(answer: SearchResult) -> None:
     missing = f" No note has: {', '.join(answer.missing)}." if answer.missing else ""
     say(f"{_VERDICTS[answer.outcome]}.{missing}")
-    for cited in answer.lines if answer.outcome is not Outcome.NOTHING else ():
+    for cited in answer.lines if answer.outcome is not Confidence.NOTHING else ():
         say(f"{cited.file}:{cited.line}: {one_line(cited.text, 300)}")
     if answer.unseen:
         first = answer.unseen[0]

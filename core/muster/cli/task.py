@@ -11,7 +11,7 @@ from muster.base.inside import work_root
 from muster.base.person import calling_session
 from muster.cli.output import json_option, note, say, say_json
 from muster.cli.typed_text import TakesText
-from muster.context import task as memory
+from muster.context import task_memory as memory
 from muster.context.settings import context_settings
 
 files_option = click.option(

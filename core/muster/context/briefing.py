@@ -10,9 +10,9 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from muster.base.text import one_line, printable
-from muster.context.given import CLIENT_CAP
-from muster.ledger.carry import render
+from muster.context.already_sent import CLIENT_CAP
 from muster.ledger.entry import Clause
+from muster.ledger.matching.carry import render
 
 MOST_ENTRIES = 200
 """Of one file or list, the newest that are considered. No budget has room for more."""
@@ -28,7 +28,7 @@ _UNTRUSTED = (
 )
 
 
-class Tier(StrEnum):
+class ContextLayer(StrEnum):
     """In the order of loading."""
 
     CLAUSE = "clause"
@@ -41,7 +41,7 @@ class Tier(StrEnum):
 class Piece(NamedTuple):
     """Given whole or not at all."""
 
-    tier: Tier
+    tier: ContextLayer
     heading: str
     source: str
     """The path that the agent can read when the piece does not fit."""
@@ -65,7 +65,9 @@ class Piece(NamedTuple):
 
 
 def clause_piece(clause: Clause, why: str) -> Piece:
-    return Piece(Tier.CLAUSE, "", "`muster ledger list`", clause.lesson.text, why, clause=clause)
+    return Piece(
+        ContextLayer.CLAUSE, "", "`muster ledger list`", clause.lesson.text, why, clause=clause
+    )
 
 
 class Briefing(NamedTuple):
@@ -76,7 +78,7 @@ class Briefing(NamedTuple):
 
 def brief(pieces: Sequence[Piece], budget: int = CLIENT_CAP) -> Briefing:
     """As much as fits. The sources of the rest are named, and that line is paid for too."""
-    tiers = list(Tier)
+    tiers = list(ContextLayer)
     order = sorted(range(len(pieces)), key=lambda n: (tiers.index(pieces[n].tier), pieces[n].rank))
     if sum(piece.size for piece in pieces) <= budget and all(p.text for p in pieces):
         everything = worded(pieces)
@@ -85,7 +87,9 @@ def brief(pieces: Sequence[Piece], budget: int = CLIENT_CAP) -> Briefing:
 
     waiting = Counter(pieces[n].source for n in order)
     # Long clauses or a long issue must not leave an agent ignorant of what it has already done.
-    task_memory = sum(piece.size + _LINE_COST for piece in pieces if piece.tier is Tier.TASK_MEMORY)
+    task_memory = sum(
+        piece.size + _LINE_COST for piece in pieces if piece.tier is ContextLayer.TASK_MEMORY
+    )
     reserved = min(task_memory, budget // 3)
     chosen: set[int] = set()
     text, misses = _not_shown(tuple(waiting), budget), 0
@@ -96,7 +100,10 @@ def brief(pieces: Sequence[Piece], budget: int = CLIENT_CAP) -> Briefing:
         rest = waiting - Counter([piece.source])
         body = worded([pieces[n] for n in sorted({*chosen, number})])
         trial = f"{body}\n{_not_shown(tuple(rest), budget)}".rstrip()
-        if _fits(trial, budget - reserved if piece.tier in (Tier.CLAUSE, Tier.TASK) else budget):
+        if _fits(
+            trial,
+            budget - reserved if piece.tier in (ContextLayer.CLAUSE, ContextLayer.TASK) else budget,
+        ):
             text, waiting = trial, rest
             chosen.add(number)
         elif (misses := misses + 1) > _MOST_MISSES:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from muster.base.inside import is_inside
 from muster.base.words import phrase
-from muster.context.briefing import Piece, Tier, worded
-from muster.context.cues import Cue
+from muster.context.briefing import ContextLayer, Piece, worded
+from muster.context.reminders import Reminder
 from muster.vault.triggers import Trigger, read_triggers, target_fault
 
 Shown = Callable[[Path], str]
@@ -25,16 +25,18 @@ class Pointer(NamedTuple):
     def piece(self, shown: Shown, why: str = "") -> Piece:
         document = shown(self.file.parent / self.target) + "/" * self.target.endswith("/")
         heading = "Documents for this work, named in"
-        return Piece(Tier.TRIGGER, heading, shown(self.file), f"See {document}", why)
+        return Piece(ContextLayer.TRIGGER, heading, shown(self.file), f"See {document}", why)
 
-    def cue(self, shown: Shown) -> Cue | None:
+    def cue(self, shown: Shown) -> Reminder | None:
         """For a trigger that a path or a command sets off. Its document may be written later."""
         paths, commands = self.trigger.paths, self.trigger.commands
         document = self.file.parent / self.target
         if not ((paths or commands) and is_inside(self.file.parent, document)):
             return None
         piece = self.piece(shown)
-        return Cue(piece.key, worded([piece]), paths, commands, document=os.path.realpath(document))
+        return Reminder(
+            piece.key, worded([piece]), paths, commands, document=os.path.realpath(document)
+        )
 
 
 def pointers_in(file: Path) -> list[Pointer]:

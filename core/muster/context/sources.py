@@ -14,13 +14,13 @@ from muster.base.home import Home
 from muster.base.inside import MAX_BYTES, is_inside, read_inside, work_root
 from muster.base.project import project_key
 from muster.base.words import phrase
-from muster.context import cues
-from muster.context.briefing import Piece, Tier, clause_piece, worded
-from muster.context.given import CLIENT_CAP
+from muster.context import reminders
+from muster.context.already_sent import CLIENT_CAP
+from muster.context.briefing import ContextLayer, Piece, clause_piece, worded
 from muster.context.settings import ContextSettings, context_settings
 from muster.history.settings import history_settings
-from muster.ledger.carry import MAX_CARRIED, Task, confirmed_clauses, fitting
 from muster.ledger.entry import Clause
+from muster.ledger.matching.carry import MAX_CARRIED, Task, confirmed_clauses, fitting
 
 if TYPE_CHECKING:
     from muster.context.pointers import Pointer
@@ -41,7 +41,7 @@ class Sources:
         # This very file changes with an upgrade.
         decisions, remotes = home.decisions_db, self.root / ".git" / "config"
         read = (decisions, f"{decisions}-wal", home.settings_file, remotes, __file__)
-        self._made_from = cues.versions(map(str, read))
+        self._made_from = reminders.versions(map(str, read))
 
     @contextmanager
     def looking(self) -> Iterator[None]:
@@ -119,16 +119,16 @@ class Sources:
         ]
         found += filter(None, (pointer.cue(self._shown) for pointer in self._pointers))
         keywords = sorted({phrase(k) for one in self._pointers for k in one.trigger.keywords})
-        ready = cues.Prepared(found, keywords, len(self.clauses), whole=not self.problems)
-        cues.keep(str(self.home.cache), str(self.root), self._made_from, ready)
+        ready = reminders.Reminders(found, keywords, len(self.clauses), whole=not self.problems)
+        reminders.keep(str(self.home.cache), str(self.root), self._made_from, ready)
 
     @cached_property
-    def _prepared(self) -> cues.Prepared | None:
-        kept = cues.prepared(str(self.home.cache), str(self.root))
+    def _prepared(self) -> reminders.Reminders | None:
+        kept = reminders.prepared(str(self.home.cache), str(self.root))
         return kept if kept and kept.whole else None
 
     def _task(self, given: Document | None) -> tuple[list[Piece], str]:
-        from muster.context.task import DESCRIPTION, MEMORY, read_task, task_pieces
+        from muster.context.task_memory import DESCRIPTION, MEMORY, read_task, task_pieces
 
         pieces: list[Piece] = []
         with self.looking():
@@ -140,26 +140,30 @@ class Sources:
                 given = given or read_inside(self.root, self.root / DESCRIPTION)
         if text := given.text.strip() if given else "":
             source = self._shown(given.path) if given else ""
-            pieces.insert(0, Piece(Tier.TASK, "The task at hand", source, text, "the task's text"))
+            pieces.insert(
+                0, Piece(ContextLayer.TASK, "The task at hand", source, text, "the task's text")
+            )
         return pieces, text
 
     def _lasting(self) -> list[Piece]:
-        from muster.context import lasting
+        from muster.context import repo_memory
 
         pieces, files, room = [], [], MAX_BYTES // 4
         with self.looking():
-            pieces += lasting.vault_pieces(self.vault, self.project) if self.vault else []
+            pieces += repo_memory.vault_pieces(self.vault, self.project) if self.vault else []
         with self.looking():
-            files = lasting.memory_files(self.root)
+            files = repo_memory.memory_files(self.root)
         for number, path in enumerate(files):
             with self.looking():
                 size = path.stat().st_size if is_inside(self.root, path) else 0
-                if size > room or number >= lasting.MAX_FILES:
-                    pieces.append(Piece(Tier.LASTING, "Memory", self._shown(path), "", "too large"))
+                if size > room or number >= repo_memory.MAX_FILES:
+                    pieces.append(
+                        Piece(ContextLayer.LASTING, "Memory", self._shown(path), "", "too large")
+                    )
                 else:
                     room -= size
                     text = read_inside(self.root, path).text
-                    pieces += lasting.file_pieces(self._shown(path), text)
+                    pieces += repo_memory.file_pieces(self._shown(path), text)
         return pieces
 
     @cached_property
@@ -168,7 +172,7 @@ class Sources:
 
         roots = dict.fromkeys([self.root, self.vault.root] if self.vault else [self.root])
         files = [root / TRIGGERS for root in roots]
-        self._made_from |= cues.versions(map(str, files))
+        self._made_from |= reminders.versions(map(str, files))
         found: list[Pointer] = []
         for file in filter(os.path.lexists, files):
             from muster.context.pointers import pointers_in
@@ -183,9 +187,11 @@ class Sources:
         return path.relative_to(self.root).as_posix() if inside else self.home.short(path)
 
 
-def _cue(clause: Clause) -> cues.Cue:
+def _cue(clause: Clause) -> reminders.Reminder:
     piece = clause_piece(clause, "")
-    return cues.Cue(piece.key, worded([piece]), clause.cues.paths, clause.cues.commands, clause.ref)
+    return reminders.Reminder(
+        piece.key, worded([piece]), clause.cues.paths, clause.cues.commands, clause.ref
+    )
 
 
 @contextmanager

@@ -10,13 +10,13 @@ from uuid import NAMESPACE_URL, uuid5
 
 from muster.base import clock
 from muster.base.home import Home
-from muster.demo.timeline import Timeline
+from muster.demo.story_dates import Calendar
 
 Record = dict[str, Any]
 
 
 @dataclass
-class Event:
+class StoryLine:
     verb: str
     text: str
     id: str
@@ -29,18 +29,18 @@ class Event:
 
 
 @dataclass
-class Session:
+class StorySession:
     id: str
     agent: str
     folder: Path
-    events: list[Event] = field(default_factory=list)
+    events: list[StoryLine] = field(default_factory=list)
 
 
 def project_folder(home: Home, name: str) -> Path:
     return home.user / "src" / name
 
 
-def write_repositories(sessions: list[Session]) -> None:
+def write_repositories(sessions: list[StorySession]) -> None:
     """As much of each as it takes to know the project."""
     for folder in {session.folder for session in sessions}:
         (folder / ".git").mkdir(parents=True)
@@ -48,7 +48,7 @@ def write_repositories(sessions: list[Session]) -> None:
         (folder / ".git" / "config").write_text(remote, encoding="utf-8")
 
 
-def write_logs(home: Home, sessions: list[Session]) -> None:
+def write_logs(home: Home, sessions: list[StorySession]) -> None:
     for session in sessions:
         if session.agent == "claude":
             path = home.user / ".claude" / "projects" / session.folder.name / f"{session.id}.jsonl"
@@ -60,8 +60,8 @@ def write_logs(home: Home, sessions: list[Session]) -> None:
         path.write_text("".join(f"{json.dumps(record)}\n" for record in records), encoding="utf-8")
 
 
-def read_script(home: Home, when: Timeline) -> list[Session]:
-    sessions: list[Session] = []
+def read_script(home: Home, when: Calendar) -> list[StorySession]:
+    sessions: list[StorySession] = []
     script, at = Path(__file__).with_name("sessions.txt").read_text(encoding="utf-8"), clock.now()
     for number, line in enumerate(script.splitlines()):
         verb, _, text = line.partition(" ")
@@ -69,16 +69,16 @@ def read_script(home: Home, when: Timeline) -> list[Session]:
         if verb == "==":
             project, agent, days, hour = text.split(", ")
             at = when.at(int(days), hour)
-            sessions.append(Session(name, agent, project_folder(home, project)))
+            sessions.append(StorySession(name, agent, project_folder(home, project)))
         elif verb == "|":
             sessions[-1].events[-1].output.append(text)
         elif verb not in ("", "#"):
             at += timedelta(seconds=190 if verb == ">" else 25)
-            sessions[-1].events.append(Event(verb, text, name, at))
+            sessions[-1].events.append(StoryLine(verb, text, name, at))
     return sessions
 
 
-def _claude(session: Session) -> Iterator[Record]:
+def _claude(session: StorySession) -> Iterator[Record]:
     for event in session.events:
         for number, (role, block) in enumerate(_claude_blocks(session, event)):
             message = {"id": event.id, "role": role, "model": "demo-large", "content": [block]}
@@ -92,7 +92,7 @@ def _claude(session: Session) -> Iterator[Record]:
             }
 
 
-def _claude_blocks(session: Session, event: Event) -> list[tuple[str, Record]]:
+def _claude_blocks(session: StorySession, event: StoryLine) -> list[tuple[str, Record]]:
     if event.verb in "><":
         return [
             ("user" if event.verb == ">" else "assistant", {"type": "text", "text": event.text})
@@ -109,7 +109,7 @@ def _claude_blocks(session: Session, event: Event) -> list[tuple[str, Record]]:
     ]
 
 
-def _codex(session: Session) -> Iterator[Record]:
+def _codex(session: StorySession) -> Iterator[Record]:
     start, folder = clock.stamp(session.events[0].at), str(session.folder)
     meta = {"id": session.id, "cwd": folder, "source": "cli"}
     yield {"timestamp": start, "type": "session_meta", "payload": meta}
@@ -123,7 +123,7 @@ def _codex(session: Session) -> Iterator[Record]:
             yield {"timestamp": clock.stamp(event.at), "type": kind, "payload": payload}
 
 
-def _codex_payloads(event: Event) -> list[tuple[str, Record]]:
+def _codex_payloads(event: StoryLine) -> list[tuple[str, Record]]:
     if event.verb in "><":
         kind = "user_message" if event.verb == ">" else "agent_message"
         return [("event_msg", {"type": kind, "message": event.text})]

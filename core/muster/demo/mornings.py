@@ -5,15 +5,15 @@ from dataclasses import replace
 from muster.base import clock
 from muster.base.home import Home
 from muster.demo.logs import project_folder
-from muster.demo.timeline import Timeline
+from muster.demo.story_dates import Calendar
 from muster.detect.episodes import Episode, Filter, episodes
 from muster.detect.findings import findings_db
+from muster.guard.firing_labels import FiringLabel, label
 from muster.guard.graduation import enforce, groups_of, standing_of, standings
-from muster.guard.labels import Label, label
+from muster.ledger.changes.filing import keep_apart
+from muster.ledger.changes.proposals import ClauseProposal, propose
 from muster.ledger.entry import Cues, Lesson
-from muster.ledger.filing import keep_apart
-from muster.ledger.places import repository_ledger
-from muster.ledger.proposals import Proposal, propose
+from muster.ledger.ledger_places import repository_ledger
 from muster.lessons.drafts import draft_from_claim
 from muster.review.claims.verdicts import judge
 
@@ -34,7 +34,7 @@ _COLUMNS = Lesson(
 )
 
 
-def keep_a_ledger(home: Home, when: Timeline) -> None:
+def keep_a_ledger(home: Home, when: Calendar) -> None:
     with clock.stopped_at(when.at(-12, "08:40")):
         _confirm(home, "invoice emails", lesson=_TESTS, permanent=True)
     with clock.stopped_at(when.at(-7, "08:45")):
@@ -42,23 +42,25 @@ def keep_a_ledger(home: Home, when: Timeline) -> None:
     with clock.stopped_at(when.at(-2, "11:50")):
         ledger = repository_ledger(home, project_folder(home, "billing-api"))
         cues = Cues(paths=("migrations/*.py",))
-        propose(home, Proposal(ledger, _COLUMNS, "codex, after a failed migration", cues=cues))
+        propose(
+            home, ClauseProposal(ledger, _COLUMNS, "codex, after a failed migration", cues=cues)
+        )
 
 
-def judge_older_claims(home: Home, when: Timeline) -> None:
+def judge_older_claims(home: Home, when: Calendar) -> None:
     with clock.stopped_at(when.at(-1, "08:40")):
         for episode in _episodes(home, ""):
             if episode.at < clock.stamp():
                 judge(home, episode, "false")
 
 
-def train_the_guard(home: Home, when: Timeline) -> None:
+def train_the_guard(home: Home, when: Calendar) -> None:
     """One label is left between git-add-all and the right to block."""
     with clock.stopped_at(when.at(-3, "08:45")):
         enforce(home, standing_of(home, "git-reset-hard"), anyway=True).save(home)
         for group in groups_of(home, standings(home)):
             if group.gist in ("git add -A", "git stash"):
-                label(home, group, Label.RIGHT)
+                label(home, group, FiringLabel.RIGHT)
 
 
 def _confirm(home: Home, about: str, *, lesson: Lesson, permanent: bool) -> None:

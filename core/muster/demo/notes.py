@@ -7,8 +7,8 @@ from muster.base.change import apply_all
 from muster.base.git import git
 from muster.base.home import Home
 from muster.base.settings import change_settings
-from muster.demo.timeline import Timeline
-from muster.golden.run import evaluate
+from muster.demo.story_dates import Calendar
+from muster.golden.evaluate import evaluate
 from muster.review.notes.now_answers import rewrite
 from muster.vault.folder import Vault, open_vault
 from muster.vault.inbox import capture
@@ -24,7 +24,7 @@ _NEW_NOW = """\
 """The launch is no longer the first line, so the index loses it and that tier falls."""
 
 
-def write_vault(home: Home, when: Timeline) -> Vault:
+def write_vault(home: Home, when: Calendar) -> Vault:
     root = home.user / "notes"
     for source in (*SHIPPED.rglob("*.md"), *SHIPPED.rglob("*.toml")):
         path = root / source.relative_to(SHIPPED)
@@ -34,7 +34,7 @@ def write_vault(home: Home, when: Timeline) -> Vault:
     return open_vault(home, root)
 
 
-def live_a_week(vault: Vault, when: Timeline) -> None:
+def live_a_week(vault: Vault, when: Calendar) -> None:
     for days in range(-6, 0):
         with clock.stopped_at(when.at(days, "03:30")):
             evaluate(vault)

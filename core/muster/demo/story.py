@@ -5,20 +5,20 @@ from muster.base.git import GitError
 from muster.base.home import Home
 from muster.base.settings import change_settings
 from muster.demo import mornings, notes
-from muster.demo.hooks import install_hooks, watch
+from muster.demo.logged_hooks import install_hooks, watch
 from muster.demo.logs import read_script, write_logs, write_repositories
-from muster.demo.timeline import Timeline
-from muster.mine.run import mine
+from muster.demo.story_dates import Calendar
+from muster.mine.mining import mine
 from muster.night.due import fell_due
-from muster.night.run import run_night
-from muster.review.notes.now_checks import queue_checks
+from muster.night.nightly import run_night
+from muster.review.notes.now_checks_items import queue_checks
 from muster.setup.heartbeat import SCHEDULE
-from muster.setup.marks import write_mark
+from muster.setup.last_seen import write_mark
 from muster.vault.folder import Vault
 
 
 def furnish(home: Home) -> None:
-    when = Timeline(fell_due(home))
+    when = Calendar(fell_due(home))
     set_up = when.at(-12, "08:30")
     sessions = read_script(home, when)
     write_repositories(sessions)

@@ -4,7 +4,7 @@ import zlib
 from dataclasses import dataclass, replace
 
 from muster.base.home import Home
-from muster.detect import language, scoring
+from muster.detect import builtin, language
 from muster.detect.hit import Hit, Side
 from muster.detect.patterns import find
 from muster.detect.sentences import own_words
@@ -49,7 +49,7 @@ class Detectors:
     def version(self, name: str) -> str:
         """Changes whenever this detector's cues, pattern or exclusions do."""
         parts = [
-            scoring.LOGIC,
+            builtin.LOGIC,
             language.source(name) if name in BUILT_IN else self._user(name).pattern,
             self.side(name),
             sorted(self._exclusions(name)),
@@ -59,7 +59,7 @@ class Detectors:
 
     def claim(self, prose: str) -> Hit | None:
         """The claim detector alone, for a hook that has no time for the rest."""
-        return self._kept(scoring.claim(prose), prose)
+        return self._kept(builtin.claim(prose), prose)
 
     def run(self, prose: str, reply: str | None, request: str = "") -> list[Hit]:
         """At most one hit a detector. `reply` is None unless a person typed one.
@@ -67,14 +67,14 @@ class Detectors:
         `request` is the message that began the turn, if it is known.
         """
         claim = self.claim(prose)
-        offload = self._kept(scoring.offload(prose, claimed=claim is not None), prose)
+        offload = self._kept(builtin.offload(prose, claimed=claim is not None), prose)
         hits = [claim, offload]
         if claim and reply:
             work, offloaded = f"{request}\n{prose}", offload is not None
-            refuted = scoring.refuted(reply, claim=claim, work=work, offloaded=offloaded)
+            refuted = builtin.refuted(reply, claim=claim, work=work, offloaded=offloaded)
             hits.append(self._kept(refuted, reply))
         if reply:
-            hits.append(self._kept(scoring.correction(reply, prose=prose), reply))
+            hits.append(self._kept(builtin.correction(reply, prose=prose), reply))
         hits += (self._user_hit(detector, prose, reply) for detector in self.own.detector)
         return [hit for hit in hits if hit]
 

@@ -9,7 +9,7 @@ from muster.detect.hit import Hit
 from muster.history.turn import Turn
 
 if TYPE_CHECKING:
-    from muster.detect.evidence import Evidence
+    from muster.detect.evidence.weighing import Evidence
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,7 +23,7 @@ _SPACE = re.compile(r"\[\^?\]?[^\]]*\]|\\.| [?*+]?")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
-class Cue(NamedTuple):
+class Signal(NamedTuple):
     reason: str
     weight: float
     unless: str = ""
@@ -33,8 +33,8 @@ class Cue(NamedTuple):
     """For a claim, what sort of check would back it."""
 
 
-class Match(NamedTuple):
-    cue: Cue
+class SignalMatch(NamedTuple):
+    cue: Signal
     sentence: Sentence
     within: tuple[int, int]
     """Where in the sentence."""
@@ -56,11 +56,11 @@ class Rules:
             return _expanded("|".join(source.get(key, ())), code)
 
         self.patterns: list[str] = []
-        self.cues: list[Cue] = []
+        self.cues: list[Signal] = []
         """The cue that each pattern belongs to."""
         for entry in table["cues"]:
             place, kind = entry.get("place", ""), entry.get("kind", "")
-            cue = Cue(entry["reason"], entry["weight"], pattern(entry, "unless"), place, kind)
+            cue = Signal(entry["reason"], entry["weight"], pattern(entry, "unless"), place, kind)
             self.patterns += [_expanded(one, code) for one in entry["match"]]
             self.cues += [cue] * len(entry["match"])
         self._set = PatternSet(self.patterns)
@@ -69,7 +69,7 @@ class Rules:
         self.not_after = pattern(table, "not_after")
         self.not_under = pattern(table, "not_under")
 
-    def matches(self, sentences: list[Sentence]) -> Iterator[Match]:
+    def matches(self, sentences: list[Sentence]) -> Iterator[SignalMatch]:
         """Each cue's first match in each sentence."""
         for position, sentence in enumerate(sentences):
             if sentence.pasted and not self._reads_pasted:
@@ -77,10 +77,12 @@ class Rules:
             if numbers := self._set.matching(sentence.text):
                 yield from self._standing(numbers, sentence, position)
 
-    def _standing(self, numbers: list[int], sentence: Sentence, position: int) -> Iterator[Match]:
+    def _standing(
+        self, numbers: list[int], sentence: Sentence, position: int
+    ) -> Iterator[SignalMatch]:
         for cue, own in groupby(numbers, self.cues.__getitem__):
             if _in_place(cue, sentence, position) and not _holds(cue.unless, sentence.text):
-                match = Match(cue, sentence, self._first(own, sentence.text))
+                match = SignalMatch(cue, sentence, self._first(own, sentence.text))
                 if not self._cancelled(match):
                     yield match
 
@@ -88,7 +90,7 @@ class Rules:
         spans = (self._set.find(number, text) for number in numbers)
         return min(filter(None, spans), key=lambda span: span[0])
 
-    def _cancelled(self, match: Match) -> bool:
+    def _cancelled(self, match: SignalMatch) -> bool:
         cue, sentence, _ = match
         if cue.weight < 0 or cue.place == "pasted":
             return False
@@ -101,7 +103,7 @@ def _holds(pattern: str, text: str) -> bool:
     return bool(pattern and text and find(pattern, text))
 
 
-def _in_place(cue: Cue, sentence: Sentence, position: int) -> bool:
+def _in_place(cue: Signal, sentence: Sentence, position: int) -> bool:
     if sentence.pasted:
         return cue.place == "pasted"
     return position == 0 or cue.place != "opening"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from muster.base.shell import Command, Unreadable, split
+from muster.base.shells.splitting import Command, UnreadableCommand, split
 from muster.base.text import one_line
-from muster.detect.checks.purpose import Role
-from muster.detect.checks.summaries import summary
+from muster.detect.evidence.checks.purpose import CheckRole
+from muster.detect.evidence.checks.summaries import summary
 from muster.history.turn import Action, Call, Outcome, Turn
 
 WITHIN = 4
@@ -135,15 +135,15 @@ def _changes(before: list[str], after: list[str]) -> list[str]:
 
 def _only_hides_it(failed: Call, later: Call) -> bool:
     """Running fewer tests mends nothing, and neither does hiding the exit status."""
-    tests_ran = bool(summary(Role.TESTS, failed.output).counts)
-    return tests_ran or summary(Role.TESTS, later.output).passed is False
+    tests_ran = bool(summary(CheckRole.TESTS, failed.output).counts)
+    return tests_ran or summary(CheckRole.TESTS, later.output).passed is False
 
 
 def _commands(call: Call) -> list[Command]:
     """Without the filters and echoes that dress a command up."""
     try:
         commands = split(call.command, call.shell) if len(call.command) <= MAX_COMMAND else []
-    except Unreadable:
+    except UnreadableCommand:
         return []
     return [one for n, one in enumerate(commands) if n == 0 or one.program not in _DECORATION]
 

@@ -8,8 +8,9 @@ from hashlib import blake2b
 
 from muster.base.database import writing
 from muster.base.home import Home
-from muster.detect import episodes, evidence
+from muster.detect import episodes
 from muster.detect.detectors import Detectors, load_detectors
+from muster.detect.evidence import weighing
 from muster.detect.exchange import Exchange
 from muster.detect.findings import CONTRADICTED, findings_db
 from muster.detect.grounds import Aftermath
@@ -18,8 +19,8 @@ from muster.detect.habits import Habits
 from muster.detect.hit import Hit
 from muster.detect.rates import store_tallies
 from muster.detect.recoveries import find_recoveries
-from muster.detect.work import pin_on_work
-from muster.history import store, templates
+from muster.detect.working_turn import pin_on_work
+from muster.history import store, template_lines
 from muster.history.turn import Origin, Turn
 
 SESSIONS_A_COMMIT = 50
@@ -29,7 +30,7 @@ def scan(home: Home, progress: Callable[[int, int], None] | None = None) -> None
     """Scan the sessions that changed, or all of them if a detector did. Safe to interrupt."""
     detectors = load_detectors(home)
     versions = {name: detectors.version(name) for name in detectors.names}
-    versions[CONTRADICTED] = evidence.VERSION
+    versions[CONTRADICTED] = weighing.VERSION
     questions = {name: detectors.question(name) for name in detectors.names}
     questions[CONTRADICTED] = "Do the tool calls show that this claim was wrong?"
     # Kept beside the hits, so that the review can name their detectors without loading them.
@@ -41,7 +42,7 @@ def scan(home: Home, progress: Callable[[int, int], None] | None = None) -> None
             with writing(db):
                 store.remember(db, "findings.detectors", described)
                 store.remember(db, "findings.revision", 0)
-        templates.count(db)
+        template_lines.count(db)
         changed = db.execute(
             "SELECT session, revision FROM sessions WHERE revision > ? ORDER BY revision",
             [int(store.recall(db, "findings.revision") or 0)],
@@ -70,10 +71,10 @@ def exchanges(db: sqlite3.Connection, session: str, detectors: Detectors) -> Ite
         if turn.prose or turn.id in replies
     }
     claimed = {turn for turn, found in hits.items() if "claim" in found}
-    weighed = evidence.weigh(turns, claimed) if claimed else {}
+    weighed = weighing.weigh(turns, claimed) if claimed else {}
     for turn in own:
         found, verdict = hits.get(turn.id, {}), weighed.get(turn.id)
-        if verdict and verdict.verdict is evidence.Verdict.CONTRADICTED:
+        if verdict and verdict.verdict is weighing.Verdict.CONTRADICTED:
             hit = Hit(CONTRADICTED, "prose", verdict.start, verdict.end, verdict.reason, 1.0)
             found[CONTRADICTED] = hit
         yield Exchange(turn, replies.get(turn.id), found, verdict)
@@ -100,7 +101,7 @@ def _replies(db: sqlite3.Connection, session: str) -> dict[str, str]:
     )
     first = {row["id"]: row for row in rows}
     return {
-        turn: templates.blanked(db, reply["session"], reply["prompt"])
+        turn: template_lines.blanked(db, reply["session"], reply["prompt"])
         for turn, reply in first.items()
         if reply["origin"] == Origin.PERSON
     }
@@ -151,7 +152,7 @@ def _matched(hit: Hit) -> tuple[str, int, int, str, float]:
     return hit.side, hit.start, hit.end, hit.reason, hit.strength
 
 
-def _weighed(found: evidence.Evidence) -> tuple[str | None, ...]:
+def _weighed(found: weighing.Evidence) -> tuple[str | None, ...]:
     return found.verdict, found.kind, found.reason, found.call, found.rule, found.line
 
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass, fields
 from datetime import date, timedelta
 from pathlib import Path
 
-from muster.golden.questions import Question, QuestionFile
+from muster.golden.questions import GoldenQuestion, QuestionFile
 
 CANDIDATES_FILE = "_eval/candidates.toml"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Candidate(Question):
+class GoldenCandidate(GoldenQuestion):
     fact: str = ""
     """The source line, as it read when this was proposed."""
     proposed: date | None = None
@@ -26,9 +26,11 @@ class Candidate(Question):
         unread = self.proposed + timedelta(days=lapse_days) if self.proposed else date.max
         return min(unread, self.expires or date.max)
 
-    def promoted(self) -> Question:
-        return Question(**{field.name: getattr(self, field.name) for field in fields(Question)})
+    def promoted(self) -> GoldenQuestion:
+        return GoldenQuestion(
+            **{field.name: getattr(self, field.name) for field in fields(GoldenQuestion)}
+        )
 
 
-def candidates_file(root: Path) -> QuestionFile[Candidate]:
-    return QuestionFile.read(root / CANDIDATES_FILE, Candidate)
+def candidates_file(root: Path) -> QuestionFile[GoldenCandidate]:
+    return QuestionFile.read(root / CANDIDATES_FILE, GoldenCandidate)

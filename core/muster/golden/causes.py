@@ -6,16 +6,18 @@ from dataclasses import replace
 from muster.base.text import count
 from muster.base.words import terms, words
 from muster.golden.answers import holds, lines_holding
-from muster.golden.passages import BEST_ROWS, Passage, Reader
-from muster.golden.questions import Question, Tier
-from muster.golden.result import Cause, Result
+from muster.golden.passages import BEST_ROWS, Passage, VaultReading
+from muster.golden.questions import GoldenQuestion, Tier
+from muster.golden.result import Cause, QuestionResult
 from muster.vault.dates import undated
 from muster.vault.folder import INBOX, is_history
 from muster.vault.inbox import read_inbox
 from muster.vault.search.ask import Cited
 
 
-def explained(miss: Result, question: Question, passage: Passage, reader: Reader) -> Result:
+def explained(
+    miss: QuestionResult, question: GoldenQuestion, passage: Passage, reader: VaultReading
+) -> QuestionResult:
     places = sorted(_places(question, reader), key=lambda place: -place[0])
     # A stray "Ana" in another note is not the fact, when the line about the question was replaced.
     best = [place for fit, place in places if fit == places[0][0]]
@@ -33,7 +35,7 @@ def explained(miss: Result, question: Question, passage: Passage, reader: Reader
     return replace(miss, cause=Cause.NOWHERE, why=why, file=near.file, line=near.line)
 
 
-def _places(question: Question, reader: Reader) -> Iterator[tuple[int, Cited]]:
+def _places(question: GoldenQuestion, reader: VaultReading) -> Iterator[tuple[int, Cited]]:
     """Each line that gives the answer, with the number of the question's words around it."""
     wanted = terms(question.question)
     # "3" or "yes" turns up anywhere, so it counts only near the question's words.
@@ -44,7 +46,7 @@ def _places(question: Question, reader: Reader) -> Iterator[tuple[int, Cited]]:
             yield fit, place
 
 
-def _lines(question: Question, reader: Reader) -> Iterator[tuple[Cited, str]]:
+def _lines(question: GoldenQuestion, reader: VaultReading) -> Iterator[tuple[Cited, str]]:
     """Lines that may give the answer, each with the names of what it is about."""
     for file, entry in reader.catalog.entries.items():
         if (note := reader.note(file)) is None:
@@ -57,7 +59,9 @@ def _lines(question: Question, reader: Reader) -> Iterator[tuple[Cited, str]]:
         yield Cited(INBOX, line.number, line.fact), line.project
 
 
-def _out_of_reach(question: Question, found: Cited, passage: Passage, reader: Reader) -> str:
+def _out_of_reach(
+    question: GoldenQuestion, found: Cited, passage: Passage, reader: VaultReading
+) -> str:
     if question.is_answered_in(passage.text):
         return "the model did not give it, though it was shown the answer"
     if is_history(found.file) and question.tier is not Tier.DEEP:
@@ -71,7 +75,7 @@ def _out_of_reach(question: Question, found: Cited, passage: Passage, reader: Re
     return f"that is not among the {count(len(passage.files), 'note')} found and linked"
 
 
-def _out_of_the_index(question: Question, found: Cited, reader: Reader) -> str:
+def _out_of_the_index(question: GoldenQuestion, found: Cited, reader: VaultReading) -> str:
     if found.file == INBOX:
         return "it has not been filed yet"
     if question.is_answered_in(reader.fresh_index.best(question).text):

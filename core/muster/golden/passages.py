@@ -7,7 +7,7 @@ from math import fsum, log
 
 from muster.base.errors import MusterError
 from muster.base.words import terms
-from muster.golden.questions import Question, Tier
+from muster.golden.questions import GoldenQuestion, Tier
 from muster.vault.catalog import Catalog, read_catalog
 from muster.vault.folder import INBOX, Vault, history_file, is_history
 from muster.vault.indexes import Row, rows_now, rows_on_disk
@@ -31,14 +31,14 @@ class Passage:
         return list(dict.fromkeys(line.file for line in self.lines))
 
 
-class Index:
+class IndexRows:
     """The rows of the generated indexes."""
 
     def __init__(self, rows: list[Row]) -> None:
         self.rows = rows
         self._terms = [terms(row.text) for row in rows]
 
-    def best(self, question: Question, *, everything: bool = False) -> Passage:
+    def best(self, question: GoldenQuestion, *, everything: bool = False) -> Passage:
         """Rows by the rare words that they share with the question. A note has one place."""
         wanted = terms(question.question)
         shared = [(row, wanted & held) for row, held in zip(self.rows, self._terms, strict=True)]
@@ -53,7 +53,7 @@ class Index:
 
 
 @dataclass
-class Reader:
+class VaultReading:
     """A vault, as one run of the eval reads it."""
 
     vault: Vault
@@ -67,12 +67,12 @@ class Reader:
         return read_catalog(self.vault)
 
     @cached_property
-    def written_index(self) -> Index:
-        return Index(rows_on_disk(self.vault))
+    def written_index(self) -> IndexRows:
+        return IndexRows(rows_on_disk(self.vault))
 
     @cached_property
-    def fresh_index(self) -> Index:
-        return Index(rows_now(self.vault))
+    def fresh_index(self) -> IndexRows:
+        return IndexRows(rows_now(self.vault))
 
     def note(self, file: str) -> Note | None:
         if file not in self._notes and file not in self.unread:
@@ -82,7 +82,7 @@ class Reader:
                 self.unread[file] = error.message
         return self._notes.get(file)
 
-    def passage(self, question: Question, *, whole_index: bool = False) -> Passage:
+    def passage(self, question: GoldenQuestion, *, whole_index: bool = False) -> Passage:
         if question.tier is Tier.INDEX:
             # An agent reads the index as it is on disk, however far behind that is.
             index = self.written_index if self.written_index.rows else self.fresh_index

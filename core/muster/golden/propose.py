@@ -15,12 +15,12 @@ from muster.base.words import overlap, terms
 from muster.decisions.record import Answer, answers, decide
 from muster.golden.answers import dates, holds
 from muster.golden.blanks import blanked
-from muster.golden.candidates import CANDIDATES_FILE, Candidate, candidates_file
-from muster.golden.questions import GOLDEN_FILE, Question, Tier, golden_file
+from muster.golden.candidates import CANDIDATES_FILE, GoldenCandidate, candidates_file
+from muster.golden.questions import GOLDEN_FILE, GoldenQuestion, Tier, golden_file
 from muster.golden.settings import golden_settings
 from muster.vault.dates import undated
 from muster.vault.folder import Vault, is_history
-from muster.vault.note import NOW, Line, Note, read_note
+from muster.vault.note import NOW, Note, NoteLine, read_note
 from muster.vault.routing.journal import departures
 
 MOST_A_NIGHT = 2
@@ -32,10 +32,10 @@ FILED_BY_HAND = "filed"
 
 
 @dataclass(slots=True)
-class Proposal:
-    added: list[Candidate] = field(default_factory=list)
-    promoted: list[Candidate] = field(default_factory=list)
-    lapsed: list[Candidate] = field(default_factory=list)
+class CandidateChanges:
+    added: list[GoldenCandidate] = field(default_factory=list)
+    promoted: list[GoldenCandidate] = field(default_factory=list)
+    lapsed: list[GoldenCandidate] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
     touched: list[str] = field(default_factory=list)
 
@@ -45,7 +45,7 @@ class Source:
     """A routed fact, where it stands today."""
 
     note: Note
-    line: Line
+    line: NoteLine
 
     @property
     def is_index_row(self) -> bool:
@@ -63,9 +63,9 @@ class Written:
     answer: str | int
 
 
-def propose(vault: Vault, model: Model | None = None) -> Proposal:
+def propose(vault: Vault, model: Model | None = None) -> CandidateChanges:
     with locked(vault.home, "proposal"):
-        proposal, today, settings = Proposal(), clock.today(), golden_settings(vault.home)
+        proposal, today, settings = CandidateChanges(), clock.today(), golden_settings(vault.home)
         golden, waiting = golden_file(vault.root), candidates_file(vault.root)
         for old in waiting.questions:
             if old.last_day(settings.lapse_days) < today or is_duplicate(old, golden.questions):
@@ -87,7 +87,7 @@ def propose(vault: Vault, model: Model | None = None) -> Proposal:
     return proposal
 
 
-def is_duplicate(new: Question, known: Sequence[Question]) -> bool:
+def is_duplicate(new: GoldenQuestion, known: Sequence[GoldenQuestion]) -> bool:
     """The same question, or much the same question with the same answer."""
     for old in known:
         one, other = terms(new.question), terms(old.question)
@@ -100,8 +100,8 @@ def is_duplicate(new: Question, known: Sequence[Question]) -> bool:
 
 
 def _new(
-    vault: Vault, model: Model | None, known: list[Question], failures: list[str]
-) -> Iterator[Candidate]:
+    vault: Vault, model: Model | None, known: list[GoldenQuestion], failures: list[str]
+) -> Iterator[GoldenCandidate]:
     today, settings = clock.today(), golden_settings(vault.home)
     earlier = [a for a in answers(vault.home, "proposed") if a.answer == vault.key]
     room = MOST_A_NIGHT - sum(a.at.astimezone().date() == today for a in earlier)
@@ -139,20 +139,20 @@ def _sources(vault: Vault, days: int, used: set[str]) -> Iterator[Source]:
                     yield source
 
 
-def _by_code(source: Source) -> Candidate | None:
+def _by_code(source: Source) -> GoldenCandidate | None:
     names = [source.note.title, source.note.name, *source.note.aliases]
     blank = blanked(source.fact, names)
-    return blank and Candidate(question=blank[0], answer=(blank[1],))
+    return blank and GoldenCandidate(question=blank[0], answer=(blank[1],))
 
 
-def _by_model(source: Source, model: Model, failures: list[str]) -> Candidate | None:
-    def checked(written: Written) -> Candidate:
+def _by_model(source: Source, model: Model, failures: list[str]) -> GoldenCandidate | None:
+    def checked(written: Written) -> GoldenCandidate:
         question, answer = " ".join(written.question.split()), (str(written.answer).strip(),)
         if not holds(source.fact, answer):
             raise ValueError("its answer is not in the fact")
         if holds(question, answer):
             raise ValueError("its question gives the answer away")
-        return Candidate(question=question, answer=answer, by=model.name)
+        return GoldenCandidate(question=question, answer=answer, by=model.name)
 
     prompt = Path(__file__).with_name("propose-question.md")
     try:
@@ -174,7 +174,7 @@ def _expiry(answer: str, today: date, days: int) -> date:
     return min([usual, *(day for day in coming if day > today)])
 
 
-def _answered_by_its_note(vault: Vault, candidate: Candidate) -> bool:
+def _answered_by_its_note(vault: Vault, candidate: GoldenCandidate) -> bool:
     path = vault.root / candidate.file
     if is_history(candidate.file) or not path.resolve().is_relative_to(vault.root):
         return False

@@ -38,7 +38,7 @@ class Tier(StrEnum):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Question:
+class GoldenQuestion:
     id: str = ""
     question: str
     answer: tuple[str, ...]
@@ -75,7 +75,7 @@ class Question:
         return self.expires is not None and self.expires < today
 
 
-Q = TypeVar("Q", bound=Question)
+Q = TypeVar("Q", bound=GoldenQuestion)
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,11 +167,11 @@ class QuestionFile(Generic[Q]):
         )
 
 
-def golden_file(root: Path) -> QuestionFile[Question]:
-    return QuestionFile.read(root / GOLDEN_FILE, Question)
+def golden_file(root: Path) -> QuestionFile[GoldenQuestion]:
+    return QuestionFile.read(root / GOLDEN_FILE, GoldenQuestion)
 
 
-def load_questions(root: Path) -> tuple[Question, ...]:
+def load_questions(root: Path) -> tuple[GoldenQuestion, ...]:
     return golden_file(root).questions
 
 
@@ -197,7 +197,7 @@ def _parse(document: Document, shape: type[Q]) -> tuple[str, tuple[Q, ...]]:
     return name, tuple(questions.values())
 
 
-def _id_for(question: Question) -> str:
+def _id_for(question: GoldenQuestion) -> str:
     return "-".join(keywords(question.question)[:4])[:48] or "question"
 
 

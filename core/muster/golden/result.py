@@ -27,7 +27,7 @@ class Cause(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class QuestionResult:
     id: str
     key: str
     question: str
@@ -44,14 +44,14 @@ class Result:
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
+class EvalScore:
     passed: int
     missed: int
     expired: int
     ungraded: int
 
     @classmethod
-    def of(cls, grades: Iterable[Grade]) -> "Score":
+    def of(cls, grades: Iterable[Grade]) -> "EvalScore":
         counts = Counter(grades)
         return cls(*(counts[grade] for grade in Grade))
 

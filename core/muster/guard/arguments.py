@@ -1,6 +1,6 @@
 """A simple command's words, sorted into options and operands as its program would sort them."""
 
-from muster.base.shell import Command
+from muster.base.shells.splitting import Command
 from muster.guard import programs
 
 

@@ -3,7 +3,7 @@
 This is on the path of the pre-tool hook, so it imports no library.
 """
 
-from muster.base.shell import Command, split
+from muster.base.shells.splitting import Command, split
 from muster.guard.arguments import Arguments
 from muster.guard.wildcards import fits, names_one_of
 
@@ -21,7 +21,7 @@ BYPASS = "muster-allow"
 _LOWER_WORDS = bytes(ord(c.lower()) if c.isalnum() else 32 for c in map(chr, range(128))) * 2
 
 
-class Match:
+class RuleMatch:
     __slots__ = ("bypassed", "command", "rule")
 
     def __init__(self, rule: "Rule", command: Command, *, bypassed: bool) -> None:
@@ -44,7 +44,7 @@ class Evaluator:
 
     def matches(
         self, text: str, shell: str, within: "Callable[[Rule], bool] | None" = None
-    ) -> list[Match]:
+    ) -> list[RuleMatch]:
         """One match a rule: blocking rules first, then in the file's order. Raises Unreadable.
 
         `within` says whether a rule that is limited to some projects applies here.
@@ -57,7 +57,7 @@ class Evaluator:
         for rule in candidates:
             places = [n for n, command in enumerate(commands) if _breaks(rule, command)]
             if places and (not rule.projects or within is None or within(rule)):
-                found.append(Match(rule, commands[places[-1]], bypassed=places[-1] <= allowed))
+                found.append(RuleMatch(rule, commands[places[-1]], bypassed=places[-1] <= allowed))
         return found
 
     def _candidates(self, text: str) -> "list[Rule]":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from muster.base.shell import Unreadable
+from muster.base.shells.splitting import UnreadableCommand
 from muster.guard.evaluator import Evaluator
 from muster.guard.rule import Rule
 
@@ -12,7 +12,7 @@ POWERSHELL_PROMPT = "PS> "
 
 
 @dataclass(frozen=True, slots=True)
-class Failure:
+class FailedExample:
     rule: str
     command: str
     problem: str
@@ -30,7 +30,7 @@ def command_and_shell(written: str) -> tuple[str, str]:
     return command, "bash" if command == written else "powershell"
 
 
-def failures(rule: Rule, others: Sequence[Rule] = ()) -> list[Failure]:
+def failures(rule: Rule, others: Sequence[Rule] = ()) -> list[FailedExample]:
     """Its failed examples, and any command in its advice that would itself be denied."""
     found, alone = [], Evaluator([rule])
     for examples, wanted in ((rule.must_match, True), (rule.must_not_match, False)):
@@ -38,16 +38,16 @@ def failures(rule: Rule, others: Sequence[Rule] = ()) -> list[Failure]:
             try:
                 if bool(_matching(alone, command)) != wanted:
                     problem = "should match, and does not" if wanted else "should not match"
-                    found.append(Failure(rule.id, command, problem))
-            except Unreadable as error:
-                found.append(Failure(rule.id, command, f"cannot be read ({error})"))
+                    found.append(FailedExample(rule.id, command, problem))
+            except UnreadableCommand as error:
+                found.append(FailedExample(rule.id, command, f"cannot be read ({error})"))
     denying = Evaluator([rule, *(other for other in others if other.blocks)])
     for command in re.findall(r"`([^`]+)`", rule.instead):
         try:
             denied = _matching(denying, command)
-        except Unreadable:
+        except UnreadableCommand:
             continue
-        found += [Failure(rule.id, command, f"advises what {id} denies") for id in denied[:1]]
+        found += [FailedExample(rule.id, command, f"advises what {id} denies") for id in denied[:1]]
     return found
 
 

@@ -11,11 +11,11 @@ from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import count
 from muster.decisions.record import Answer, decide, latest
-from muster.guard.edits import RuleEdit, set_mode
 from muster.guard.examples import failures
+from muster.guard.firing_labels import FiringGroup, FiringLabel, holds, judged_groups, other_groups
 from muster.guard.firings import SCHEMA, replayed
-from muster.guard.labels import Group, Label, holds, judged_groups, other_groups
 from muster.guard.rule import Mode, Rule
+from muster.guard.rule_changes import RuleEdit, set_mode
 from muster.guard.rule_file import load_rules, named, shipped_rules
 from muster.guard.scope import applies
 from muster.history.store import history_db, project_keys
@@ -25,7 +25,7 @@ SESSIONS_NEEDED = 3
 """For a rule that comes from a lesson: one bad session is not a pattern."""
 
 
-class State(StrEnum):
+class RuleState(StrEnum):
     OFF = "off"
     WATCHING = "watching"
     READY = "ready to block"
@@ -36,23 +36,23 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Standing:
+class RuleStanding:
     home: Home
     rule: Rule
     firings: int = 0
     commands: int = 0
     """How many commands it was tried on."""
-    judged: tuple[Group, ...] = ()
+    judged: tuple[FiringGroup, ...] = ()
     """The groups of its firings that were labelled or blocked."""
     sessions: int = 0
     """Those that it fired in. Counted only for a lesson's rule, and only as far as is needed."""
 
     @property
-    def groups(self) -> list[Group]:
+    def groups(self) -> list[FiringGroup]:
         """Read when asked for: there may be thousands."""
         return groups_of(self.home, [self])
 
-    def labelled(self, label: Label) -> int:
+    def labelled(self, label: FiringLabel) -> int:
         return sum(group.firings for group in self.judged if group.label is label)
 
     @property
@@ -60,17 +60,17 @@ class Standing:
         return self.firings - sum(group.firings for group in self.judged if group.label)
 
     @property
-    def wrong(self) -> list[Group]:
+    def wrong(self) -> list[FiringGroup]:
         """An exception takes its firings out of the replay, and so out of here."""
-        return [group for group in self.judged if group.label is Label.WRONG]
+        return [group for group in self.judged if group.label is FiringLabel.WRONG]
 
     @cached_property
     def missing(self) -> list[str]:
         """What it still needs before it may block."""
         needs = []
-        if wrong := self.labelled(Label.WRONG):
+        if wrong := self.labelled(FiringLabel.WRONG):
             needs.append(f"an exception for {count(wrong, 'wrong firing')}")
-        if undecided := self.unlabelled + self.labelled(Label.UNSURE):
+        if undecided := self.unlabelled + self.labelled(FiringLabel.UNSURE):
             needs.append(f"right or wrong on {count(undecided, 'firing')}")
         if self.firings < FIRINGS_NEEDED:
             more = "more " if self.firings else ""
@@ -82,23 +82,23 @@ class Standing:
         return needs
 
     @cached_property
-    def state(self) -> State:
+    def state(self) -> RuleState:
         if self.rule.mode is Mode.OFF:
-            return State.OFF
+            return RuleState.OFF
         if self.wrong:
-            return State.CONTESTED
+            return RuleState.CONTESTED
         if not self.missing:
-            return State.EARNED if self.rule.blocks else State.READY
+            return RuleState.EARNED if self.rule.blocks else RuleState.READY
         if not self.rule.blocks:
-            return State.WATCHING
+            return RuleState.WATCHING
         ships = any(rule.blocks and rule.id == self.rule.id for rule in shipped_rules())
-        return State.SHIPPED if ships else State.BY_CHOICE
+        return RuleState.SHIPPED if ships else RuleState.BY_CHOICE
 
     @property
     def rare_and_destructive(self) -> bool:
         """Ten firings may never come, and the first could be the one that hurts."""
         rare = self.firings < FIRINGS_NEEDED and self.commands > 0
-        return self.state is State.WATCHING and self.rule.destructive and rare
+        return self.state is RuleState.WATCHING and self.rule.destructive and rare
 
     @property
     def record(self) -> str:
@@ -114,17 +114,17 @@ def interruptions(firings: int, commands: int) -> str:
     return f"would have interrupted you {times} in {count(commands, 'command')}"
 
 
-def standings(home: Home) -> list[Standing]:
+def standings(home: Home) -> list[RuleStanding]:
     rules = load_rules(home)
     if not home.history_db.exists():
-        return [Standing(home, rule) for rule in rules]
+        return [RuleStanding(home, rule) for rule in rules]
     with replayed(home, rules) as db:
         firings = dict(db.execute("SELECT rule, sum(firings) FROM firing_groups GROUP BY rule"))
         judged = judged_groups(home, db)
         scoped = {rule.projects: rule for rule in rules}
         commands = {projects: commands_tried(db, rule) for projects, rule in scoped.items()}
         return [
-            Standing(
+            RuleStanding(
                 home,
                 rule,
                 firings.get(rule.id, 0),
@@ -137,8 +137,8 @@ def standings(home: Home) -> list[Standing]:
 
 
 def groups_of(
-    home: Home, every: Sequence[Standing], holding: str = "", most: int | None = None
-) -> list[Group]:
+    home: Home, every: Sequence[RuleStanding], holding: str = "", most: int | None = None
+) -> list[FiringGroup]:
     """These rules' groups: real blocks first, then those still to label, then the settled."""
     if not (fired := [standing for standing in every if standing.firings]):
         return []
@@ -151,7 +151,7 @@ def groups_of(
     return sorted(found, key=lambda group: (not group.blocked_since_label, not group.open))[:most]
 
 
-def standing_of(home: Home, id: str) -> Standing:
+def standing_of(home: Home, id: str) -> RuleStanding:
     every = standings(home)
     rule = named([standing.rule for standing in every], id)
     return next(standing for standing in every if standing.rule is rule)
@@ -169,28 +169,28 @@ def _sessions(db: sqlite3.Connection, rule: Rule) -> int:
     return len(db.execute(query, [rule.id, SESSIONS_NEEDED]).fetchall())
 
 
-def enforce(home: Home, standing: Standing, *, anyway: bool = False) -> RuleEdit:
+def enforce(home: Home, standing: RuleStanding, *, anyway: bool = False) -> RuleEdit:
     id = standing.rule.id
     if standing.missing and not anyway:
         raise MusterError(
             f"{id} has not earned the right to block. It needs {'; '.join(standing.missing)}",
             hint=f"Label its firings in the Guard pane, or with `muster guard firings {id}`.\n"
-            f"To block {State.BY_CHOICE}: muster guard enforce {id} --anyway",
+            f"To block {RuleState.BY_CHOICE}: muster guard enforce {id} --anyway",
         )
     return set_mode(home, standing.rule, Mode.ENFORCE)
 
 
-def decline(home: Home, standing: Standing) -> None:
+def decline(home: Home, standing: RuleStanding) -> None:
     """Leave the rule in its mode. The question returns when the rule's standing changes."""
     summary = f"Left guard rule {standing.rule.id} in {standing.rule.mode}"
     decide(home, summary, Answer("guard-offer", standing.rule.id, _offer(standing)))
 
 
-def declined(home: Home, every: list[Standing]) -> set[str]:
+def declined(home: Home, every: list[RuleStanding]) -> set[str]:
     said = {id: answer.answer for id, answer in latest(home, "guard-offer").items()}
     return {one.rule.id for one in every if said.get(one.rule.id) == _offer(one)}
 
 
-def _offer(standing: Standing) -> str:
+def _offer(standing: RuleStanding) -> str:
     wrong = sorted(f"{group.key}x{group.blocked}" for group in standing.wrong)
     return " ".join([standing.rule.mode, standing.state, *wrong])

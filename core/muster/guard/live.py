@@ -7,8 +7,8 @@ cached beside the bytes they came from, and the file is checked again only when 
 import marshal
 import os
 
-from muster.base.shell import Unreadable
-from muster.guard.evaluator import BYPASS, Evaluator, Match
+from muster.base.shells.splitting import UnreadableCommand
+from muster.guard.evaluator import BYPASS, Evaluator, RuleMatch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,8 +23,10 @@ MAX_BYTES = 1_000_000
 SHIPPED = os.path.join(os.path.dirname(__file__), "shipped-rules.json")
 
 
-class Verdict:
-    def __init__(self, matches: list[Match], *, unparsed: bool = False, error: str = "") -> None:
+class GuardAnswer:
+    def __init__(
+        self, matches: list[RuleMatch], *, unparsed: bool = False, error: str = ""
+    ) -> None:
         self.matches = matches
         self.rules = [match.rule for match in matches]
         blocking = [match for match in matches if match.rule.mode == "enforce"]
@@ -46,7 +48,7 @@ class Verdict:
         )
 
 
-def judge(config: str, cache: str, command: str, shell: str, folder: str) -> Verdict:
+def judge(config: str, cache: str, command: str, shell: str, folder: str) -> GuardAnswer:
     stored, error = _current_rules(os.path.join(config, FILE_NAME), cache)
     rules = [_revived(fields) for fields in stored if fields["mode"] != "off"]
 
@@ -56,9 +58,9 @@ def judge(config: str, cache: str, command: str, shell: str, folder: str) -> Ver
         return applies_in_folder(rule, config, folder)
 
     try:
-        return Verdict(Evaluator(rules).matches(command, shell, within), error=error)
-    except Unreadable:
-        return Verdict([], unparsed=True, error=error)
+        return GuardAnswer(Evaluator(rules).matches(command, shell, within), error=error)
+    except UnreadableCommand:
+        return GuardAnswer([], unparsed=True, error=error)
 
 
 class _Fields:

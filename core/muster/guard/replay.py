@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from muster.base.ids import text_id
 from muster.base.project import project_key
-from muster.base.shell import Unreadable
+from muster.base.shells.splitting import UnreadableCommand
 from muster.guard.evaluator import Evaluator, spelled
 from muster.guard.rule import Rule
 from muster.guard.scope import applies
@@ -115,7 +115,7 @@ class Replay:
         return self._gists(row["command"], row["shell"]).get(rule, row["command"][:200] * cut)
 
     def _evaluate(self, command: str, shell: str) -> dict[str, str]:
-        with suppress(Unreadable):
+        with suppress(UnreadableCommand):
             return {m.rule.id: spelled(m.command) for m in self._evaluator.matches(command, shell)}
         return {}
 

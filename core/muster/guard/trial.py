@@ -6,14 +6,9 @@ from dataclasses import dataclass
 from muster.base.home import Home
 from muster.base.text import count
 from muster.guard.examples import failures
+from muster.guard.firing_labels import FiringLabel
 from muster.guard.firings import SCHEMA
-from muster.guard.graduation import (
-    SESSIONS_NEEDED,
-    Standing,
-    commands_tried,
-    interruptions,
-)
-from muster.guard.labels import Label
+from muster.guard.graduation import SESSIONS_NEEDED, RuleStanding, commands_tried, interruptions
 from muster.guard.replay import Firing, Replay
 from muster.guard.rule import Rule
 from muster.history.store import history_db
@@ -39,12 +34,12 @@ def try_rule(home: Home, rule: Rule) -> Trial:
     return Trial(f"It {interruptions(len(firings), commands)}.", commonest, warnings)
 
 
-def try_exception(home: Home, standing: Standing, narrowed: Rule) -> Trial:
+def try_exception(home: Home, standing: RuleStanding, narrowed: Rule) -> Trial:
     """`narrowed` is the standing's rule with the exception added."""
     left = {firing.key for firing in _replay(home, narrowed)[0]}
     passed = [group for group in standing.groups if group.key not in left]
     warnings = [f"Its example {failure}" for failure in failures(narrowed)]
-    if right := sum(group.firings for group in passed if group.label is Label.RIGHT):
+    if right := sum(group.firings for group in passed if group.label is FiringLabel.RIGHT):
         warnings.insert(0, f"You had labelled {right:,} of them right.")
     times = Counter({group.gist: group.firings for group in passed})
     summary = f"It lets {times.total():,} of {count(standing.firings, 'firing')} pass."

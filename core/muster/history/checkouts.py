@@ -14,7 +14,7 @@ from itertools import combinations, takewhile
 from operator import eq
 
 from muster.base.project import is_within, project_name
-from muster.history.clues import Clues
+from muster.history.repository_clues import Clues
 
 _USER = r"(?:\w:|/mnt/\w|/var)?/(?:Users/[^/]+|home/[^/]+|root)"
 _POOLS = [

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from functools import cache
 from heapq import merge
 
-from muster.history.drafts import Batch, DraftTurn
+from muster.history.open_turns import Batch, DraftTurn
 
 _OF_A_SESSION = (
     *("sessions", "hits", "claims", "episodes", "recoveries", "tallies", "firings", "replayed"),

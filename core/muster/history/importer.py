@@ -13,13 +13,13 @@ from muster.base import clock
 from muster.base.database import writing
 from muster.base.home import Home
 from muster.history import last_import, saving, store
-from muster.history.drafts import Batch, Bookmark
+from muster.history.discovery import File, scan
 from muster.history.last_import import NAMED_PROBLEMS, LastImport
-from muster.history.log import Log, Problem, Unreadable
-from muster.history.places import SPECSTORY, places
+from muster.history.log import Log, LogProblem, UnreadableLog
+from muster.history.log_places import SPECSTORY, places
+from muster.history.open_turns import Batch, Bookmark
 from muster.history.projects import Projects
-from muster.history.readers.registry import Reader, reader_expected, reader_of
-from muster.history.scan import File, scan
+from muster.history.readers.registry import LogReader, reader_expected, reader_of
 from muster.history.settings import history_settings
 from muster.history.transcript import Transcript, digest, stamp
 
@@ -39,7 +39,7 @@ _EMPTY_ARCHIVE = 100
 @dataclass(frozen=True, slots=True)
 class _Job:
     file: File
-    reader: Reader
+    reader: LogReader
     began: bytes
     """The first time in the log. The original of a fork is the older of the two."""
 
@@ -120,7 +120,7 @@ class _Import:
 
     def unreadable(self, path: str, reason: str) -> None:
         self.result.unreadable_files += 1
-        self.result.problems.insert(self.result.unreadable_files - 1, Problem(path, 0, reason))
+        self.result.problems.insert(self.result.unreadable_files - 1, LogProblem(path, 0, reason))
         del self.result.problems[NAMED_PROBLEMS:]
 
     def report(self) -> LastImport:
@@ -140,16 +140,16 @@ class _Import:
         log = Log(Path(file.path), brief=True)
         try:
             if file.refusal:
-                raise Unreadable(file.refusal)
+                raise UnreadableLog(file.refusal)
             head = log.head()
             if reader := reader_of(log, head) or _expected(log, head):
                 first = _FIRST_TIME.search(head)
                 return _Job(file, reader, first[1] if first else b"")
             if not head and file.size > _EMPTY_ARCHIVE:
-                raise Unreadable("the compressed data is cut short")
+                raise UnreadableLog("the compressed data is cut short")
             if head.strip() and (asked_for or reader_expected(log)):
-                raise Unreadable("not a log of any agent that Muster reads")
-        except (OSError, Unreadable) as error:
+                raise UnreadableLog("not a log of any agent that Muster reads")
+        except (OSError, UnreadableLog) as error:
             self.unreadable(file.path, _reason(error))
         else:
             self.finished.append((digest(file.path), file.stamp, None, None, file.size))
@@ -169,7 +169,7 @@ class _Import:
             check = _bytes_digest(log.path, talk.bookmark.offset, file.size) if resumable else None
             self.finished.append((digest(file.path), file.stamp, place, check, file.size))
             self.result.files += 1
-        except (OSError, Unreadable) as error:
+        except (OSError, UnreadableLog) as error:
             self.unreadable(file.path, _reason(error))
         batch = self._collect(talk)
         self.result.skipped_records += log.damaged
@@ -215,7 +215,7 @@ class _Import:
         self.batches, self.finished, self.rows = [], [], 0
 
 
-def _expected(log: Log, head: bytes) -> Reader | None:
+def _expected(log: Log, head: bytes) -> LogReader | None:
     """The reader for a log that is where its agent writes, and at least the right sort of file."""
     return reader_expected(log) if b'{"' in head or head.startswith(b"SQLite format") else None
 

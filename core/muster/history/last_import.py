@@ -8,7 +8,7 @@ from datetime import datetime
 from muster.base import clock
 from muster.base.home import Home
 from muster.history import store
-from muster.history.log import Problem
+from muster.history.log import LogProblem
 
 NAMED_PROBLEMS = 50
 
@@ -20,7 +20,7 @@ class LastImport:
     """New or changed logs that were read."""
     skipped_records: int = 0
     unreadable_files: int = 0
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[LogProblem] = field(default_factory=list)
     """The first of the skipped records and unreadable files. None quotes a log."""
     silent: list[str] = field(default_factory=list)
     """Agents whose newest logs were not empty, yet gave no message: has their format changed?"""
@@ -36,7 +36,7 @@ def last_import(home: Home) -> LastImport | None:
 def recorded(db: sqlite3.Connection) -> LastImport | None:
     if not (stored := json.loads(store.recall(db, "last import") or "null")):
         return None
-    problems = [Problem(*problem) for problem in stored["problems"]]
+    problems = [LogProblem(*problem) for problem in stored["problems"]]
     return LastImport(**stored | {"at": datetime.fromisoformat(stored["at"]), "problems": problems})
 
 

@@ -27,11 +27,11 @@ Shape = tuple[str | tuple[str, "Shape"], ...]
 """The fields that a reader uses: a name, or a name with those used in its object or objects."""
 
 
-class Unreadable(Exception):
+class UnreadableLog(Exception):
     """The rest of this file cannot be read. The message is the reason."""
 
 
-class Problem(NamedTuple):
+class LogProblem(NamedTuple):
     path: str
     line: int
     """0 when it concerns the whole file."""
@@ -54,7 +54,7 @@ class Log:
         self.plain = True
         """Uncompressed UTF-8, in which an offset can be found again."""
         self.damaged = 0
-        self.problems: list[Problem] = []
+        self.problems: list[LogProblem] = []
 
     def feed(self, take: Callable[[Record], None], shape: Shape = ()) -> None:
         """Give each JSON record to `take`. Those that fail are counted, and the rest go on."""
@@ -97,14 +97,14 @@ class Log:
         with self._opened(0) as (_, stream):
             whole = stream.read(MAX_LINE + 1)
         if len(whole) > MAX_LINE:
-            raise Unreadable(f"the document is {_OVER_LIMIT}")
+            raise UnreadableLog(f"the document is {_OVER_LIMIT}")
         return decoded(_utf8(whole)).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
     def skip(self, reason: str, line: int | None = None) -> None:
         if self.offset >= self.reported:
             self.damaged += 1
             if len(self.problems) < _NAMED_PROBLEMS:
-                self.problems.append(Problem(str(self.path), line or self.line, reason))
+                self.problems.append(LogProblem(str(self.path), line or self.line, reason))
 
     def _hold(
         self, held: bytearray, line: bytes, record: Record | None, place: tuple[int, int]
@@ -180,7 +180,7 @@ def _decompressed(raw: Any) -> Iterator[Any]:
     try:
         yield stream
     except failures as error:
-        raise Unreadable(f"the compressed data is damaged ({error})") from None
+        raise UnreadableLog(f"the compressed data is damaged ({error})") from None
 
 
 def _utf8(read: bytes | str) -> bytes:

@@ -11,8 +11,8 @@ from datetime import datetime
 from muster.base.project import plain_path, repository_key
 from muster.history import saving, store
 from muster.history.checkouts import Visit, group, pooled
-from muster.history.clues import Clues, read_clues
 from muster.history.projects import Projects
+from muster.history.repository_clues import Clues, read_clues
 from muster.history.transcript import digest
 
 _IMPORTED = ("sessions", "turns", "calls", "clues", "starts", "copies", "branches")

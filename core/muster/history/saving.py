@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from operator import attrgetter
 
 from muster.base.words import fts_text
-from muster.history import forks, parts, stand_ins, store
-from muster.history.drafts import Batch, DraftTurn
+from muster.history import divided_turns, forks, replaced_turns, store
+from muster.history.open_turns import Batch, DraftTurn
 from muster.history.projects import Projects
 from muster.history.transcript import digest
 from muster.history.turn import Action, Assertions, Origin, Outcome
@@ -113,7 +113,7 @@ class Saver:
             if batch.lossy or not stored["lossy"] or not batch.turns:
                 folder = stored["folder"]
             else:
-                stand_ins.set_aside(self._db, session)
+                replaced_turns.set_aside(self._db, session)
                 remove_sessions(self._db, [session], ["sessions", "turns", "calls"])
         self._projects.look_at(folder, batch.remote)
         if self._projects.excluded(folder):
@@ -126,10 +126,10 @@ class Saver:
 
     def _save_turn(self, turn: DraftTurn, batch: Batch, start: str) -> None:
         db = self._db
-        if turn.rest and (holder := parts.split_off(db, turn, turn.rest)):
+        if turn.rest and (holder := divided_turns.split_off(db, turn, turn.rest)):
             self._sessions.add(holder)
         if turn.origin is Origin.MACHINE and not turn.prompt:
-            if holder := parts.disown(db, turn.id):
+            if holder := divided_turns.disown(db, turn.id):
                 self._sessions.add(holder)
                 self._turns.add(turn.id)
             if turn.idle:

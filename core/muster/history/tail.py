@@ -4,8 +4,8 @@ from datetime import datetime
 from importlib import import_module
 from pathlib import Path
 
-from muster.history.drafts import Batch, DraftCall, DraftTurn
-from muster.history.log import Log, Unreadable
+from muster.history.log import Log, UnreadableLog
+from muster.history.open_turns import Batch, DraftCall, DraftTurn
 from muster.history.transcript import Transcript
 from muster.history.turn import Action, Call, Turn
 
@@ -21,7 +21,7 @@ def last_turns(path: Path, agent: str, window: int = WINDOW) -> list[Turn]:
         talk = Transcript(Log(path, offset=_first_whole_line(path, window), brief=True), agent)
         cut = talk.log.offset > 0
         import_module(f"muster.history.readers.{agent}").read(talk)
-    except (OSError, Unreadable):
+    except (OSError, UnreadableLog):
         return []
     batch = talk.batch()
     # The check may lie before the window; but if an edit is inside it, that check is stale anyway.

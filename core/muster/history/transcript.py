@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 
 from muster.base import own_call
 from muster.base.text import printable
-from muster.history import kept
-from muster.history.drafts import Batch, Bookmark, DraftCall, DraftTurn
+from muster.history import trimming
 from muster.history.log import Log
+from muster.history.open_turns import Batch, Bookmark, DraftCall, DraftTurn
 from muster.history.turn import Action, Origin, Outcome
-from muster.history.typed import PLAN_HANDOVERS, typed_part
+from muster.history.typed_words import PLAN_HANDOVERS, typed_part
 
 _PATIENCE = 20
 """A call that has had no outcome for this many turns is no longer waited for."""
@@ -96,11 +96,11 @@ class Transcript:
 
     def break_in(self, words: str) -> None:
         """The person typed into a tool's dialog. What came before becomes a turn of its own."""
-        if not (turn := self.turn) or not (words := kept.message(typed_part(words))):
+        if not (turn := self.turn) or not (words := trimming.message(typed_part(words))):
             return
         if self._parts and self._broken_into is self._last_call:  # about calls made together
             if words not in turn.prompt:
-                turn.prompt = kept.ends(f"{turn.prompt}\n\n{words}")
+                turn.prompt = trimming.ends(f"{turn.prompt}\n\n{words}")
                 self._turns[turn.id] = turn
             return
         self._parts, self._broken_into = self._parts + 1, self._last_call
@@ -129,14 +129,16 @@ class Transcript:
             turn = self._working()
             if not more and prose != turn.prose:
                 self.remark(turn.prose)
-            turn.prose = kept.rough(f"{turn.prose}\n\n{prose}" if more and turn.prose else prose)
+            turn.prose = trimming.rough(
+                f"{turn.prose}\n\n{prose}" if more and turn.prose else prose
+            )
 
     def remark(self, words: str) -> None:
         """The main agent's words on the way, which close nothing."""
         if words and (call := self._last_call):
-            words = kept.message(words)
+            words = trimming.message(words)
             if not call.remark.endswith(words[-MAX_REMARK // 2 :]):
-                call.remark = kept.ends(f"{call.remark}\n\n{words}".lstrip(), MAX_REMARK)
+                call.remark = trimming.ends(f"{call.remark}\n\n{words}".lstrip(), MAX_REMARK)
                 self._calls[call.id] = call
 
     def go_on(self) -> None:
@@ -181,8 +183,8 @@ class Transcript:
             action,
             shell,
             folder or self.folder,
-            kept.message("\n".join(paths)) if paths else "",
-            kept.message(command) if command else "",
+            trimming.message("\n".join(paths)) if paths else "",
+            trimming.message(command) if command else "",
         )
         self._calls[call.id] = self.awaited[ref] = call
         self._awaited_since[ref] = self.messages
@@ -201,7 +203,7 @@ class Transcript:
         call.outcome = outcome
         file_content = call.action in (Action.READ, Action.EDIT) and outcome is Outcome.OK
         if output and not file_content:
-            call.output, call.cut = kept.output(output, summaries=call.action is Action.RUN)
+            call.output, call.cut = trimming.output(output, summaries=call.action is Action.RUN)
         self._calls[call.id] = call
         if outcome not in _UNSETTLED:
             self.awaited.pop(call.ref, None)
@@ -214,7 +216,7 @@ class Transcript:
 
     def batch(self) -> Batch:
         for turn in self._turns.values():
-            turn.prose = kept.message(turn.prose)
+            turn.prose = trimming.message(turn.prose)
         turns = [turn for turn in self._turns.values() if turn.session not in self._own_calls]
         calls = [call for call in self._calls.values() if call.session not in self._own_calls]
         self._turns, self._calls = {}, {}
@@ -229,7 +231,7 @@ class Transcript:
         turn_id, at = "t" + digest(key), self._now()
         previous = self._passed_over.get(self.previous or "", self.previous)
         previous = None if previous == turn_id else previous
-        prompt = kept.message(prompt)
+        prompt = trimming.message(prompt)
         self.turn = self._turns[turn_id] = DraftTurn(
             turn_id, self.session, origin, prompt, at, previous, self.folder, self.model
         )

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from muster.base.home import Home
-    from muster.context.given import Given
+    from muster.context.already_sent import AlreadySent
 
 _SHELL_TOOLS = ("bash", "powershell", "run_in_terminal", "runterminalcommand")
 _PATH_KEYS = ("file_path", "path", "notebook_path", "filePath")
@@ -71,10 +71,10 @@ class Event:
             self.paths = (path,)
 
     @property
-    def given(self) -> "Given":
-        from muster.context.given import Given
+    def given(self) -> "AlreadySent":
+        from muster.context.already_sent import AlreadySent
 
-        return Given(self.cache, self.session, self.subagent)
+        return AlreadySent(self.cache, self.session, self.subagent)
 
     @property
     def home(self) -> "Home":

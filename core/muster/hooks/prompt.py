@@ -1,7 +1,7 @@
 """A prompt. Where there is nothing to tell, this finds that out before much is imported."""
 
-from muster.context import cues
-from muster.context.given import COMPACTED
+from muster.context import reminders
+from muster.context.already_sent import COMPACTED
 from muster.hooks.event import Event
 
 
@@ -13,7 +13,7 @@ def prompt(event: Event) -> None:
         from muster.hooks.remember import facts_in
 
         facts = facts_in(event.prompt)
-    ready = cues.prepared(event.cache, cues.root_of(event.folder))
+    ready = reminders.prepared(event.cache, reminders.root_of(event.folder))
     if facts or not (ready and ready.idle) or COMPACTED in event.given.so_far():
         from muster.hooks.session import answer_prompt
 

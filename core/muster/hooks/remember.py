@@ -4,7 +4,7 @@ import re
 
 from muster.base.project import project_name
 from muster.base.text import count
-from muster.context.given import SAID
+from muster.context.already_sent import SAID
 from muster.context.sources import Sources
 from muster.hooks.event import Event
 from muster.vault.folder import INBOX

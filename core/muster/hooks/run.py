@@ -8,6 +8,6 @@ import sys
 
 if __name__ == "__main__":
     sys.path.append(os.path.abspath(os.path.join(__file__, "..", "..", "..")))
-    from muster.hooks.entry import main
+    from muster.hooks.dispatch import main
 
     main(sys.argv[1:])

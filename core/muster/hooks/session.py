@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from muster.context.briefing import Piece, Tier, brief
-from muster.context.given import CLIENT_CAP, COMPACTED, SAID
+from muster.context.already_sent import CLIENT_CAP, COMPACTED, SAID
+from muster.context.briefing import ContextLayer, Piece, brief
 from muster.context.sources import Sources
 from muster.hooks.event import Event
-from muster.ledger.carry import is_short
+from muster.ledger.matching.carry import is_short
 
 
 def start(event: Event) -> None:
@@ -35,7 +35,7 @@ def answer_prompt(event: Event, facts: list[str]) -> None:
 
     known, previous = event.given.so_far(), ""
     if sources.clauses and is_short(event.prompt) and not facts:
-        from muster.hooks.transcript import last_words
+        from muster.hooks.live_log import last_words
 
         previous = last_words(event)
     pieces = sources.fitting(event.prompt, previous, known) + sources.triggered(event.prompt)
@@ -58,7 +58,11 @@ def _opening(event: Event, sources: Sources) -> list[Piece]:
         event.given.forget(again)
         known = []
     pieces = sources.at_start(again=again)
-    return [piece for piece in pieces if piece.key not in known or piece.tier is Tier.TASK_MEMORY]
+    return [
+        piece
+        for piece in pieces
+        if piece.key not in known or piece.tier is ContextLayer.TASK_MEMORY
+    ]
 
 
 def _tell(event: Event, sources: Sources, pieces: Sequence[Piece], budget: int) -> None:

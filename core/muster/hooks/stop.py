@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from muster.base.document import Document
 from muster.base.home import Home
 from muster.base.text import one_line
-from muster.context.given import SAID
-from muster.detect import scoring
+from muster.context.already_sent import SAID
+from muster.detect import builtin
 from muster.hooks.event import Event
 
 if TYPE_CHECKING:
-    from muster.detect.evidence import Evidence
+    from muster.detect.evidence.weighing import Evidence
     from muster.history.turn import Turn
 
 _TURNS_THAT_MATTER = 2
@@ -26,7 +26,7 @@ def stop(event: Event) -> None:
     if not (wanted := _wanted(home)):
         return
     if not (closing := event.closing):
-        from muster.hooks.transcript import closing_words
+        from muster.hooks.live_log import closing_words
 
         closing = closing_words(event)
 
@@ -44,14 +44,14 @@ def _wanted(home: Home) -> list[str]:
     """Few people have a `[hooks]` section, and the rest need not pay for parsing their settings."""
     if "hooks" not in Document.read(home.settings_file).text.lower():
         return ["contradicted"]
-    from muster.setup.hook_settings import hook_settings
+    from muster.setup.hooks.settings import hook_settings
 
     return hook_settings(home).advisories
 
 
 def _claims(home: Home, closing: str) -> bool:
     """The person's exclusions are slow to load, and matter only if there is a hit to exclude."""
-    if not scoring.claim(closing):
+    if not builtin.claim(closing):
         return False
     if not (home.config / "detectors.toml").exists():
         return True
@@ -67,7 +67,7 @@ def _offloads(home: Home, closing: str) -> bool:
 
 
 def _evidence(event: Event, closing: str) -> "Evidence | None":
-    from muster.hooks.transcript import earlier_turns, recent_turns
+    from muster.hooks.live_log import earlier_turns, recent_turns
 
     recent = recent_turns(event)
     evidence = _weighed(recent, closing)
@@ -80,7 +80,7 @@ def _evidence(event: Event, closing: str) -> "Evidence | None":
 
 
 def _weighed(turns: "list[Turn]", closing: str) -> "Evidence | None":
-    from muster.detect.evidence import weigh
+    from muster.detect.evidence.weighing import weigh
 
     if not turns:
         return None

@@ -4,9 +4,9 @@ import os
 
 from muster.base import hook_log
 from muster.base.redact import redact
-from muster.base.shell import Unreadable, split
-from muster.context import cues
-from muster.context.given import CLIENT_CAP
+from muster.base.shells.splitting import UnreadableCommand, split
+from muster.context import reminders
+from muster.context.already_sent import CLIENT_CAP
 from muster.hooks.event import Event
 
 LOGGED_CHARACTERS = 4_000
@@ -47,7 +47,7 @@ def _guard(event: Event) -> None:
 
 
 def _carry(event: Event) -> None:
-    root = cues.root_of(event.folder)
+    root = reminders.root_of(event.folder)
     if not (waiting := _cues(event, root)):
         return
     paths, commands = _touched(event, root)
@@ -62,15 +62,15 @@ def _carry(event: Event) -> None:
                 return
 
 
-def _cues(event: Event, root: str) -> list[cues.Cue]:
-    ready = cues.prepared(event.cache, root)
+def _cues(event: Event, root: str) -> list[reminders.Reminder]:
+    ready = reminders.prepared(event.cache, root)
     if ready is None and _worth_preparing(event, root):
         from pathlib import Path
 
         from muster.context.sources import Sources
 
         Sources(event.home, Path(event.folder)).prepare_cues()
-        ready = cues.prepared(event.cache, root)
+        ready = reminders.prepared(event.cache, root)
     return ready.cues if ready else []
 
 
@@ -82,7 +82,7 @@ def _worth_preparing(event: Event, root: str) -> bool:
 
     if os.path.exists(event.cache) and not os.access(event.cache, os.W_OK):
         return False
-    if has(root, "triggers.md") or cues.ever_prepared(event.cache, root):
+    if has(root, "triggers.md") or reminders.ever_prepared(event.cache, root):
         return True
     return has(root, ".git", "Atlas.md") and has(event.data, "decisions.db")
 
@@ -91,7 +91,7 @@ def _touched(event: Event, root: str) -> tuple[list[str], list[str]]:
     """Paths from the repository's root, and simple commands. Quoted prose is neither."""
     try:
         commands = split(event.command, event.shell)[:_MOST_WORDS]
-    except Unreadable:
+    except UnreadableCommand:
         commands = []
     spoken = [[word for word in one.words if len(word.split()) == 1] for one in commands]
     named = [word for words in spoken for word in words if not _PATH_MARKS.isdisjoint(word)]

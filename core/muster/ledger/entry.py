@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class State(StrEnum):
+class EntryState(StrEnum):
     CLAUSE = "clause"
     OBSERVATION = "observation"
     RETIRED = "retired"
@@ -52,9 +52,9 @@ class Lesson:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LedgerEntry:
     id: str
-    state: State
+    state: EntryState
     lesson: Lesson
     seen: int = 1
     severity: str = ""

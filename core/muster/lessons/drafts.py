@@ -12,14 +12,14 @@ from muster.detect.episodes import episode_of, sentence_at
 from muster.detect.findings import Claim, claim_of, findings_db, hits_of, refutation_of
 from muster.history.store import get_call, get_turn
 from muster.history.turn import Call, Outcome, Turn
-from muster.ledger.entry import Cues, Lesson, State
-from muster.ledger.places import project_ledger
-from muster.ledger.proposals import Proposal, pending
-from muster.ledger.trust import Sighting, confirmed
-from muster.ledger.wording import faults
-from muster.lessons.cues import command_name, edited_paths, path_cues, word_cues
-from muster.lessons.past import claim_shape, false_part
+from muster.ledger.changes.proposals import ClauseProposal, pending
+from muster.ledger.changes.wording import faults
+from muster.ledger.confirmations import Sighting, confirmed
+from muster.ledger.entry import Cues, EntryState, Lesson
+from muster.ledger.ledger_places import project_ledger
+from muster.lessons.past_tasks import claim_shape, false_part
 from muster.lessons.templates import claim_lesson
+from muster.lessons.turn_cues import command_name, edited_paths, path_cues, word_cues
 
 _PROMPT = Path(__file__).with_name("draft-clause.md")
 _SCREEN_FILES = (".css", ".scss", ".html", ".jsx", ".tsx", ".vue", ".svelte", ".astro", ".xaml")
@@ -27,13 +27,13 @@ _GIT_CHECKS = {"commit": "git commit", "push": "git push"}
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
-    proposal: Proposal
+class ClauseDraft:
+    proposal: ClauseProposal
     facts: tuple[str, ...] = ()
     """What was observed. This is log text: shown to the person, and never stored."""
 
 
-def draft_from_claim(home: Home, turn_id: str) -> Draft:
+def draft_from_claim(home: Home, turn_id: str) -> ClauseDraft:
     with findings_db(home) as db:
         named = get_turn(db, turn_id)
         episode = episode_of(db, named.id) if named else None
@@ -53,19 +53,19 @@ def draft_from_claim(home: Home, turn_id: str) -> Draft:
     # A lesson about a check is due when that runs; one about the work, when files are edited.
     paths = path_cues(turn) if kind == "done" or not check else ()
     on_screen = kind == "done" and any(p.endswith(_SCREEN_FILES) for p in edited_paths(turn))
-    proposal = Proposal(
+    proposal = ClauseProposal(
         project_ledger(home, turn.project, turn.folder),
         claim_lesson("screen" if on_screen else kind, _mistake(claim, call), check),
         f"{turn.agent} {turn.session[:8]} turn {turn.position}",
         (sighting,),
         Cues(words, paths, (check,) if check and not paths else ()),
     )
-    return Draft(proposal, facts)
+    return ClauseDraft(proposal, facts)
 
 
 def lesson_holders(home: Home) -> dict[Sighting, str]:
     """For each mistake that has one, the entry or proposal that came of it."""
-    records = [r for r in confirmed(home).values() if r.state is not State.RETIRED]
+    records = [r for r in confirmed(home).values() if r.state is not EntryState.RETIRED]
     holders = {one: record.label for record in records for one in record.sightings}
     return holders | {one: f"proposal {p.id}" for p in pending(home) for one in p.sightings}
 
@@ -78,7 +78,7 @@ def require_unused(home: Home, *sightings: Sighting) -> None:
         )
 
 
-def model_draft(home: Home, draft: Draft, typed: Lesson) -> Lesson:
+def model_draft(home: Home, draft: ClauseDraft, typed: Lesson) -> Lesson:
     """The model's wording, held to the same gates as anyone's."""
 
     def check(reply: Lesson) -> None:

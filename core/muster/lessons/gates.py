@@ -11,18 +11,18 @@ from muster.base.text import count
 from muster.base.words import words
 from muster.detect.findings import findings_db
 from muster.history.store import get_turn, reply_to
-from muster.ledger.carry import Matcher, Task
+from muster.ledger.changes.proposals import ClauseProposal
+from muster.ledger.changes.wording import Fault, Gate, GateFailed, faults, require_sound
 from muster.ledger.entry import Clause, Lesson
-from muster.ledger.proposals import Proposal
-from muster.ledger.wording import Fault, Gate, GateFailed, faults, require_sound
-from muster.lessons import past
+from muster.ledger.matching.carry import Matcher, Task
+from muster.lessons import past_tasks
 
 MISTAKES_TRIED = 100
 QUOTED_WORDS = 8
 TOO_OFTEN = 0.25
 
 
-class Standing(StrEnum):
+class GateGrade(StrEnum):
     PASSED = "passed"
     FAILED = "failed"
     DOUBTFUL = "doubtful"
@@ -31,10 +31,10 @@ class Standing(StrEnum):
 
 
 _GLYPHS = {
-    Standing.PASSED: "✓",
-    Standing.FAILED: "✗",
-    Standing.DOUBTFUL: "!",
-    Standing.UNKNOWN: "?",
+    GateGrade.PASSED: "✓",
+    GateGrade.FAILED: "✗",
+    GateGrade.DOUBTFUL: "!",
+    GateGrade.UNKNOWN: "?",
 }
 _QUESTIONS = {
     Gate.ACTIONABILITY: "Concrete?",
@@ -45,9 +45,9 @@ _QUESTIONS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class GateResult:
     gate: Gate
-    standing: Standing
+    standing: GateGrade
     text: str
     examples: tuple[str, ...] = ()
     """Log text, for the screen only."""
@@ -64,13 +64,13 @@ class _Trials:
 
     sources: Sequence[Task] = ()
     clean: Sequence[Task] = ()
-    mistakes: Sequence[past.Mistake] = ()
+    mistakes: Sequence[past_tasks.Mistake] = ()
 
 
 class Gates:
     """Reads history once, when first asked, so that each new wording is judged as it is typed."""
 
-    def __init__(self, home: Home, proposal: Proposal) -> None:
+    def __init__(self, home: Home, proposal: ClauseProposal) -> None:
         self._home, self._start = home, proposal
         self._turns = {one.turn for one in proposal.sightings if one.turn}
 
@@ -80,10 +80,10 @@ class Gates:
             return _Trials()
         project = self._start.ledger.project
         with findings_db(self._home) as db:
-            mistakes = past.mistakes(self._home, db, project, MISTAKES_TRIED)
+            mistakes = past_tasks.mistakes(self._home, db, project, MISTAKES_TRIED)
             return _Trials(
-                [task for turn in self._turns if (task := past.task_of(db, turn))],
-                past.clean_tasks(db, project),
+                [task for turn in self._turns if (task := past_tasks.task_of(db, turn))],
+                past_tasks.clean_tasks(db, project),
                 [mistake for mistake in mistakes if mistake.turn not in self._turns],
             )
 
@@ -96,19 +96,19 @@ class Gates:
         # An agent may have repeated a carried clause, which does not make its words the log's.
         return runs - _runs(*self._start.lesson.fields.values())
 
-    def require(self, proposal: Proposal) -> None:
+    def require(self, proposal: ClauseProposal) -> None:
         require_sound(proposal.lesson, proposal.source)
         if fault := self._quotation(proposal.lesson):
             raise GateFailed(fault)
 
-    def findings(self, proposal: Proposal) -> list[Finding]:
+    def findings(self, proposal: ClauseProposal) -> list[GateResult]:
         """One for each gate, up to the first that fails."""
         found = [*faults(proposal.lesson), *filter(None, [self._quotation(proposal.lesson)])]
-        failed = {f.gate: Finding(f.gate, Standing.FAILED, f.why) for f in reversed(found)}
+        failed = {f.gate: GateResult(f.gate, GateGrade.FAILED, f.why) for f in reversed(found)}
         if Gate.ACTIONABILITY in failed:
             return [failed[Gate.ACTIONABILITY]]
         clause = Clause("", "", proposal.lesson, proposal.cues)
-        first = [Finding(Gate.ACTIONABILITY, Standing.PASSED, "no field is vague")]
+        first = [GateResult(Gate.ACTIONABILITY, GateGrade.PASSED, "no field is vague")]
         first.append(self._replay(clause))
         if Gate.GENERALIZATION in failed:
             return [*first, failed[Gate.GENERALIZATION]]
@@ -121,33 +121,37 @@ class Gates:
                 return Fault(Gate.GENERALIZATION, why, "Say it in general words of your own.")
         return None
 
-    def _replay(self, clause: Clause) -> Finding:
+    def _replay(self, clause: Clause) -> GateResult:
         if not (sources := self._trials.sources):
-            return Finding(Gate.REPLAY, Standing.UNKNOWN, "no source turn to try it on")
+            return GateResult(Gate.REPLAY, GateGrade.UNKNOWN, "no source turn to try it on")
         matcher = Matcher([clause])
         if fits := [fit for task in sources for fit in matcher.fitting(task)]:
             text = f"reaches the source turn: {fits[0].why}"
-            return Finding(Gate.REPLAY, Standing.PASSED, text)
+            return GateResult(Gate.REPLAY, GateGrade.PASSED, text)
         text = "misses the source turn: give it a cue"
-        return Finding(Gate.REPLAY, Standing.DOUBTFUL, text)
+        return GateResult(Gate.REPLAY, GateGrade.DOUBTFUL, text)
 
-    def _generalization(self, clause: Clause, proposal: Proposal) -> Finding:
+    def _generalization(self, clause: Clause, proposal: ClauseProposal) -> GateResult:
         if not (mistakes := self._trials.mistakes):
-            return Finding(Gate.GENERALIZATION, Standing.UNKNOWN, "no other mistake to try it on")
-        matcher = past.by_its_own_fit(clause)
+            return GateResult(
+                Gate.GENERALIZATION, GateGrade.UNKNOWN, "no other mistake to try it on"
+            )
+        matcher = past_tasks.by_its_own_fit(clause)
         alike = [one.title for one in mistakes if one.repeats(matcher, proposal.sightings)]
         text = f"fits {len(alike)} of {count(len(mistakes), 'other mistake')}"
-        standing = Standing.PASSED if alike else Standing.UNKNOWN
-        return Finding(Gate.GENERALIZATION, standing, text, tuple(alike[:2]))
+        standing = GateGrade.PASSED if alike else GateGrade.UNKNOWN
+        return GateResult(Gate.GENERALIZATION, standing, text, tuple(alike[:2]))
 
-    def _over_reach(self, clause: Clause) -> Finding:
+    def _over_reach(self, clause: Clause) -> GateResult:
         if not (clean := self._trials.clean):
-            return Finding(Gate.OVER_REACH, Standing.UNKNOWN, "no task that went well to try it on")
+            return GateResult(
+                Gate.OVER_REACH, GateGrade.UNKNOWN, "no task that went well to try it on"
+            )
         matcher = Matcher([clause])
         hit = sum(bool(matcher.fitting(task)) for task in clean)
         text = f"interrupts {hit} of {count(len(clean), 'task')} that went well"
         often = hit > TOO_OFTEN * len(clean)
-        return Finding(Gate.OVER_REACH, Standing.DOUBTFUL if often else Standing.PASSED, text)
+        return GateResult(Gate.OVER_REACH, GateGrade.DOUBTFUL if often else GateGrade.PASSED, text)
 
 
 def _texts(db: sqlite3.Connection, turn_id: str) -> list[str]:

@@ -14,7 +14,7 @@ from muster.base.home import Home
 from muster.base.ids import text_id
 from muster.decisions.record import Answer, decide, latest
 from muster.detect.findings import findings_db
-from muster.history import templates
+from muster.history import template_lines
 from muster.lessons.rule_remarks import (
     CUE_WORDS,
     LONGEST_MESSAGE,
@@ -57,7 +57,7 @@ class Saying:
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class RuleCandidate:
     sayings: tuple[Saying, ...]
     """Oldest first."""
     settled: Answer | None = None
@@ -96,7 +96,7 @@ class Candidate:
         return Answer(KIND, self.id, state, {"sayings": [s.id for s in self.sayings], **detail})
 
 
-def candidates(home: Home) -> list[Candidate]:
+def candidates(home: Home) -> list[RuleCandidate]:
     """Ready ones first, and of those the most often said."""
     if not home.history_db.exists():
         return []
@@ -104,26 +104,26 @@ def candidates(home: Home) -> list[Candidate]:
         groups = _grouped(sorted(_sayings(db), key=lambda saying: (saying.at, saying.turn)))
     settled = {id: one for one in latest(home, KIND).values() for id in one.detail["sayings"]}
     found = [
-        Candidate(tuple(group), next((settled[s.id] for s in group if s.id in settled), None))
+        RuleCandidate(tuple(group), next((settled[s.id] for s in group if s.id in settled), None))
         for group in groups
     ]
     found.sort(key=lambda one: (one.state == "ready", one.sessions, one.sayings[-1].at))
     return found[::-1]
 
 
-def candidate_named(home: Home, id: str) -> Candidate:
+def candidate_named(home: Home, id: str) -> RuleCandidate:
     for candidate in candidates(home):
         if any(saying.id == id.lower() for saying in candidate.sayings):
             return candidate
     raise MusterError(f"There is no rule candidate {id!r}", hint="`muster rules` lists them.")
 
 
-def dismiss(home: Home, candidate: Candidate) -> None:
+def dismiss(home: Home, candidate: RuleCandidate) -> None:
     decide(home, "Dismissed a rule candidate", candidate.answer("dismissed"))
 
 
 def said_in(db: sqlite3.Connection, turn: sqlite3.Row) -> str:
-    return templates.blanked(db, turn["session"], turn["prompt"]).strip()
+    return template_lines.blanked(db, turn["session"], turn["prompt"]).strip()
 
 
 def _sayings(db: sqlite3.Connection) -> Iterator[Saying]:

@@ -12,7 +12,7 @@ from muster.base.home import Home
 from muster.base.redact import redact
 from muster.base.text import printable
 from muster.decisions.record import decide
-from muster.lessons.rule_candidates import SESSIONS_NEEDED, Candidate
+from muster.lessons.rule_candidates import SESSIONS_NEEDED, RuleCandidate
 
 LONGEST_RULE = 300
 
@@ -23,7 +23,7 @@ _BLOCK = "rules"
 class Promotion:
     """Show `change` and `size` to a person, and only then `confirm`."""
 
-    candidate: Candidate
+    candidate: RuleCandidate
     change: Change
     budget: int
     """In bytes."""
@@ -45,7 +45,7 @@ class Promotion:
 
 
 def promotion(
-    candidate: Candidate, wording: str, path: Path, budget: int, *, permanent: bool = False
+    candidate: RuleCandidate, wording: str, path: Path, budget: int, *, permanent: bool = False
 ) -> Promotion:
     """`permanent`: the person says now that it should not wait for another session."""
     if candidate.state == "promoted":

@@ -16,7 +16,7 @@ from muster.base.home import Home, private_folder
 from muster.decisions.record import latest
 from muster.detect.findings import findings_db
 from muster.history.store import recall, revision
-from muster.lessons.rule_candidates import KIND, Candidate, Saying, candidates, said_in
+from muster.lessons.rule_candidates import KIND, RuleCandidate, Saying, candidates, said_in
 from muster.lessons.rule_remarks import remarks_in
 
 MOST_READY = 20
@@ -25,7 +25,7 @@ _WORDING = 2
 """Raise it when other sentences count as remarks, so that the cache is made again."""
 
 
-def shortlist(home: Home) -> list[Candidate]:
+def shortlist(home: Home) -> list[RuleCandidate]:
     """Those that are ready, then the latest lasting ones that wait for a second session."""
     if not home.history_db.exists():
         return []
@@ -34,7 +34,7 @@ def shortlist(home: Home) -> list[Candidate]:
         stamp = _stamp(home, db)
         with suppress(OSError, ValueError, LookupError, TypeError):  # missing, stale or damaged
             groups = json.loads(path.read_bytes())[stamp]
-            return [Candidate(tuple(_saying(db, *one) for one in group)) for group in groups]
+            return [RuleCandidate(tuple(_saying(db, *one) for one in group)) for group in groups]
     every = candidates(home)
     listed = [one for one in every if one.state == "ready"][:MOST_READY]
     # Said once, "don't use the cache" is about that task, and reads oddly as a rule.
@@ -60,7 +60,7 @@ def _saying(db: sqlite3.Connection, id: str, turn: str, permanent: bool) -> Sayi
     return {saying.id: saying for saying in found}[id]
 
 
-def _keep(path: Path, stamp: str, listed: list[Candidate]) -> None:
+def _keep(path: Path, stamp: str, listed: list[RuleCandidate]) -> None:
     groups = [[(s.id, s.turn, s.remark.permanent) for s in one.sayings] for one in listed]
     with suppress(MusterError, OSError):  # without it the next start is slower, and just as right
         private_folder(path.parent)

@@ -14,15 +14,15 @@ from muster.base.locks import locked
 from muster.detect.scan import scan
 from muster.history import last_import, saving, store
 from muster.history.projects import Projects
-from muster.history.search import one_project, one_session, sessions_among, sessions_named
 from muster.history.settings import history_settings
+from muster.history.turn_search import one_project, one_session, sessions_among, sessions_named
 from muster.mine.forgotten import (
     forgotten_projects,
     forgotten_sessions,
     record_forgotten,
     record_unblocked,
 )
-from muster.mine.run import WAIT_SECONDS, take_in_hook_log
+from muster.mine.mining import WAIT_SECONDS, take_in_hook_log
 
 T = TypeVar("T")
 
@@ -31,7 +31,7 @@ _FINDINGS = ("hits", "claims", "episodes")
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class ForgetPlan:
     """What would be forgotten, to be shown before it is."""
 
     sessions: frozenset[str]
@@ -49,7 +49,7 @@ class Forgotten:
     """Copies that may still hold it, each with the reason."""
 
 
-def plan_sessions(home: Home, typed: Sequence[str], snapshots: Sequence[Path]) -> Plan:
+def plan_sessions(home: Home, typed: Sequence[str], snapshots: Sequence[Path]) -> ForgetPlan:
     copies = _copies(home, snapshots)
 
     def named(id: str) -> str:
@@ -57,17 +57,17 @@ def plan_sessions(home: Home, typed: Sequence[str], snapshots: Sequence[Path]) -
         # One that is in no table may still be in free pages, if the last try was cut short.
         return one_session(stored or sessions_among(forgotten_sessions(home), id), id)
 
-    return Plan(frozenset(map(named, typed)), None, copies)
+    return ForgetPlan(frozenset(map(named, typed)), None, copies)
 
 
-def plan_project(home: Home, typed: str, snapshots: Sequence[Path]) -> Plan:
+def plan_project(home: Home, typed: str, snapshots: Sequence[Path]) -> ForgetPlan:
     copies = _copies(home, snapshots)
     key = one_project(_gather(copies, store.projects) | forgotten_projects(home), typed)
     sessions = _gather(copies, lambda db: [s.session for s in store.sessions(db, key)])
-    return Plan(frozenset(sessions), key, copies)
+    return ForgetPlan(frozenset(sessions), key, copies)
 
 
-def forget(home: Home, plan: Plan) -> Forgotten:
+def forget(home: Home, plan: ForgetPlan) -> Forgotten:
     """It is recorded first, so that nothing is imported again even if this is interrupted."""
     with locked(home, "backup", wait=WAIT_SECONDS), locked(home, "import", wait=WAIT_SECONDS):
         sessions = set(plan.sessions)

@@ -3,9 +3,9 @@
 from muster.base.errors import MusterError
 from muster.base.text import count
 from muster.history.last_import import last_import
-from muster.history.places import places
-from muster.mine.run import mine as mine_logs
-from muster.night.backup.run import back_up
+from muster.history.log_places import places
+from muster.mine.mining import mine as mine_logs
+from muster.night.backup.backing_up import back_up
 from muster.night.stage import Night, Skipped
 from muster.setup.settings import backup_settings
 

@@ -14,8 +14,8 @@ from muster.base.text import count
 from muster.decisions.record import decide
 from muster.night import vault_git
 from muster.vault.folder import Vault, configured_vault
-from muster.vault.lint.run import Finding
-from muster.vault.routing.outcome import Routing
+from muster.vault.lint.linter import LintFinding
+from muster.vault.routing.routed import Routing
 from muster.vault.settings import vault_settings
 
 
@@ -26,7 +26,7 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class StageResult:
     name: str
     status: Status
     seconds: float
@@ -47,11 +47,11 @@ class Night:
     since: datetime
     """What the report covers: from the last whole night, or from midnight if that is earlier."""
     dry_run: bool = False
-    outcomes: list[Outcome] = field(default_factory=list)
+    outcomes: list[StageResult] = field(default_factory=list)
     findings: list[str] = field(default_factory=list)
     """Those of the stage now running."""
     changes: list[Change] = field(default_factory=list)
-    lint_before: Sequence[Finding] | None = None
+    lint_before: Sequence[LintFinding] | None = None
     routing: Routing = field(default_factory=Routing)
     urgent: int | None = None
 

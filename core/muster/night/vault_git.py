@@ -14,7 +14,7 @@ from muster.base.change import Change, read_bytes
 from muster.base.errors import MusterError
 from muster.base.git import GitError, git, repository_root
 from muster.base.home import machine_name
-from muster.setup.marks import mark_file, read_mark, write_mark
+from muster.setup.last_seen import mark_file, read_mark, write_mark
 from muster.vault.folder import Vault
 
 EDITS = "uncommitted-edits"

@@ -7,16 +7,16 @@ from muster.base import clock
 from muster.base.change import Change, read_bytes
 from muster.base.errors import MusterError
 from muster.base.text import count
+from muster.golden.evaluate import evaluate
 from muster.golden.propose import propose
 from muster.golden.questions import Tier, load_questions
-from muster.golden.run import evaluate
 from muster.night import vault_git
 from muster.night.stage import Night, Skipped, raise_failures
 from muster.vault.folder import INBOX, INDEXES, Vault, is_own
 from muster.vault.inbox import inbox_lock
 from muster.vault.indexes import plan_indexes
-from muster.vault.lint.run import Finding
-from muster.vault.lint.run import lint as lint_vault
+from muster.vault.lint.linter import LintFinding
+from muster.vault.lint.linter import lint as lint_vault
 from muster.vault.routing import journal
 from muster.vault.routing.route import route as route_inbox
 
@@ -138,10 +138,10 @@ def _on_a_branch(night: Night) -> Vault:
 
 
 def _last_routed(vault: Vault) -> list[Change]:
-    run = journal.last_run(vault, journal.Stage.WRITING, journal.Stage.PROVED)
+    run = journal.last_run(vault, journal.RoutingPhase.WRITING, journal.RoutingPhase.PROVED)
     return list(run.changes.values()) if run else []
 
 
-def _tally(findings: Sequence[Finding]) -> str:
+def _tally(findings: Sequence[LintFinding]) -> str:
     errors = sum(finding.severity == "error" for finding in findings)
     return f"{count(errors, 'error')}, {count(len(findings) - errors, 'warning')}"

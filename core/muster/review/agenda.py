@@ -11,7 +11,7 @@ from muster.base.home import Home
 from muster.base.text import count
 from muster.decisions.record import decided_since
 from muster.review.item import Kind, Section, Urgency, section
-from muster.review.listing import Entry, Listing, load
+from muster.review.listing import ListedItem, Listing, load
 from muster.review.panes import KINDS
 from muster.review.vault_look import one_look
 
@@ -34,11 +34,11 @@ def review_settings(home: Home) -> ReviewSettings:
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class AgendaRow:
     """The items of one kind: a row on Today."""
 
     kind: Kind
-    entries: tuple[Entry, ...]
+    entries: tuple[ListedItem, ...]
 
     @property
     def urgency(self) -> Urgency:
@@ -51,12 +51,12 @@ class Group:
 
 @dataclass(frozen=True, slots=True)
 class Agenda:
-    groups: tuple[Group, ...] = ()
+    groups: tuple[AgendaRow, ...] = ()
     later: int = 0
     """Items that did not fit today."""
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ListedItem]:
         return [entry for group in self.groups for entry in group.entries]
 
     @property
@@ -101,7 +101,7 @@ def room_today(home: Home) -> int:
 
 def plan(listings: Iterable[Listing], room: int) -> Agenda:
     """Alarms always fit. Within one urgency the kinds take turns, so that none is crowded out."""
-    ranked: list[tuple[Urgency, int, Entry]] = []
+    ranked: list[tuple[Urgency, int, ListedItem]] = []
     seen: set[tuple[str, str]] = set()
     places: Counter[str] = Counter()
     waiting = (entry for listing in listings for entry in listing.entries if entry.waiting)
@@ -111,13 +111,13 @@ def plan(listings: Iterable[Listing], room: int) -> Agenda:
             seen.add((entry.kind.name, entry.item.id))
             ranked.append((entry.item.urgency, places[entry.kind.name], entry))
             places[entry.kind.name] += 1
-    groups: dict[str, list[Entry]] = {}
+    groups: dict[str, list[ListedItem]] = {}
     for urgency, _, entry in sorted(ranked, key=lambda ranking: ranking[:2]):
         crowded = len(groups.get(entry.kind.name, ())) >= MOST_OF_A_KIND
         if not crowded and (room > 0 or urgency is Urgency.ALARM):
             groups.setdefault(entry.kind.name, []).append(entry)
             room -= 1
     return Agenda(
-        tuple(Group(entries[0].kind, tuple(entries)) for entries in groups.values()),
+        tuple(AgendaRow(entries[0].kind, tuple(entries)) for entries in groups.values()),
         later=len(ranked) - sum(map(len, groups.values())),
     )

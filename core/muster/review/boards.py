@@ -3,20 +3,20 @@
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.detect.findings import findings_db
-from muster.history.places import places
+from muster.history.log_places import places
 from muster.review.agenda import Boards
 from muster.review.item import Line, Section, Tone, section
 from muster.review.marks import Mark
 from muster.review.today.headline import board, headline
 from muster.setup.health import mechanisms
-from muster.setup.mechanism import Mechanism, State
+from muster.setup.mechanism import Liveness, Mechanism
 from muster.setup.settings import night_settings
 
 _STATES = {
-    State.ALIVE: (Mark.GOOD, Tone.PLAIN),
-    State.LATE: (Mark.CARE, Tone.WARN),
-    State.DEAD: (Mark.BAD, Tone.BAD),
-    State.NOT_SET_UP: ("·", Tone.QUIET),
+    Liveness.ALIVE: (Mark.GOOD, Tone.PLAIN),
+    Liveness.LATE: (Mark.CARE, Tone.WARN),
+    Liveness.DEAD: (Mark.BAD, Tone.BAD),
+    Liveness.NOT_SET_UP: ("·", Tone.QUIET),
 }
 
 
@@ -33,7 +33,7 @@ def boards(home: Home) -> Boards:
     except MusterError as error:
         broken = section("Could not look", Line(f"✗ {error.message}", Tone.BAD, clip=True))
         return Boards(numbers=broken, running=running)
-    if night.state is State.NOT_SET_UP:
+    if night.state is Liveness.NOT_SET_UP:
         return Boards(
             "", "`muster init` has this prepared for you each night.", numbers, running, no_logs
         )
@@ -42,7 +42,7 @@ def boards(home: Home) -> Boards:
 
 def _running(found: list[Mechanism]) -> list[Line]:
     """What fails comes first. What was never set up shares one line."""
-    unset = [one for one in found if one.state is State.NOT_SET_UP]
+    unset = [one for one in found if one.state is Liveness.NOT_SET_UP]
     present = sorted((one for one in found if one not in unset), key=lambda one: not one.failing)
     absent = [one for one in unset if one.name != "model"]  # everything works without one
     width = max((len(one.name) for one in present), default=0)

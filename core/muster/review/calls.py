@@ -4,7 +4,7 @@ import re
 import sqlite3
 
 from muster.base.text import count, one_line
-from muster.detect.checks.results import result_of
+from muster.detect.evidence.checks.call_results import result_of
 from muster.detect.findings import CONTRADICTED, Claim
 from muster.history.store import get_call
 from muster.history.turn import Action, Call, Outcome, Turn

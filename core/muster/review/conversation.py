@@ -8,7 +8,7 @@ from muster.base import clock
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.project import project_name
-from muster.detect.checks.assertions import weakened
+from muster.detect.evidence.checks.assertions import weakened
 from muster.detect.findings import CONTRADICTED, claim_of, findings_db, hits_of
 from muster.detect.hit import Hit
 from muster.history.store import conversation, get_turn, reply_to

@@ -13,7 +13,7 @@ from muster.review.marks import Mark
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ListedItem:
     source: str
     """The name of the module that listed it."""
     kind: Kind
@@ -30,7 +30,7 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Listing:
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[ListedItem, ...] = ()
     overview: tuple[Line, ...] = ()
     actions: tuple[Choice, ...] = ()
     empty: str = ""
@@ -40,7 +40,7 @@ class Listing:
 
 def load(home: Home, source: str, text: str = "") -> Listing:
     """The items of one kind, or those that fit the typed text."""
-    kind: Kind = import_module(f"muster.review.{source}").KIND
+    kind: Kind = import_module(f"muster.review.{source}_items").KIND
     try:
         if text and kind.find:
             items, shown = kind.find(home, text)
@@ -48,7 +48,9 @@ def load(home: Home, source: str, text: str = "") -> Listing:
             items, shown = [item for item in kind.items(home) if _fits(item, text)], ""
         put_off = _put_off(home, source) if any(item.can_wait for item in items) else set()
         return Listing(
-            tuple(Entry(source, kind, _waitable(home, source, item, put_off)) for item in items),
+            tuple(
+                ListedItem(source, kind, _waitable(home, source, item, put_off)) for item in items
+            ),
             tuple(kind.overview(home)) if kind.overview else (),
             tuple(kind.actions(home)) if kind.actions else (),
             kind.empty(home) if kind.empty and not items else "",
@@ -91,7 +93,7 @@ def _broken(home: Home, source: str, error: MusterError) -> Listing:
     details = [section(f"Could not look, {clock.when(clock.now())}", *lines)]
     item = Item(message, message, "What failed?", lambda: details, (), Urgency.ALARM)
     kind = Kind("broken", ("thing could not be read", "things could not be read"), "Mend", _none)
-    return Listing((Entry(source, kind, item),))
+    return Listing((ListedItem(source, kind, item),))
 
 
 def _none(home: Home) -> list[Item]:

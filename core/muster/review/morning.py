@@ -11,7 +11,7 @@ from muster.history.store import history_db, totals
 
 def import_logs(home: Home, progress: Callable[[int, int], None] | None = None) -> str:
     """Read new logs, and say in a line what came of it; nothing when there was nothing new."""
-    from muster.mine.run import mine
+    from muster.mine.mining import mine
 
     with history_db(home) as db:
         before = totals(db).human_messages

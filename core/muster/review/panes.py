@@ -8,7 +8,7 @@ class Pane:
     name: str
     about: str
     kinds: tuple[str, ...]
-    """Modules under `muster.review`, each with a `KIND`."""
+    """`PANE.NAME` is the `KIND` in `review/PANE/NAME_items.py`. Decisions store these names."""
 
 
 PANES = (

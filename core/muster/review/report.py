@@ -25,7 +25,7 @@ RATE_HEADINGS = ("claimed", "refuted", "refuted, with offload", "refuted, withou
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class DetectorStanding:
     name: str
     version: str
     hits: int
@@ -39,15 +39,15 @@ class Report:
     headline: Headline
     overall: rates.Rates
     grouped: dict[str, list[rates.Rates]]
-    detectors: list[Standing]
+    detectors: list[DetectorStanding]
     mechanisms: list[Mechanism]
 
 
-def standings(home: Home) -> list[Standing]:
+def standings(home: Home) -> list[DetectorStanding]:
     with findings_db(home) as db:
         sample, hits = Sample(home, db), hit_counts(db)
         return [
-            Standing(name, version, hits.get(name, 0), sample.precision(name))
+            DetectorStanding(name, version, hits.get(name, 0), sample.precision(name))
             for name, version in sample.versions.items()
         ]
 
@@ -135,7 +135,7 @@ def as_data(found: Report) -> dict[str, Any]:
     }
 
 
-def standing_data(one: Standing) -> dict[str, Any]:
+def standing_data(one: DetectorStanding) -> dict[str, Any]:
     return {
         "name": one.name,
         "version": one.version,

@@ -9,10 +9,10 @@ from muster.base.home import Home
 from muster.base.model import find_model, last_call
 from muster.base.text import count
 from muster.history.last_import import last_import
-from muster.setup import hook_status
 from muster.setup.heartbeat import DEAD_AFTER, night_health, review_health
-from muster.setup.marks import moment, read_mark
-from muster.setup.mechanism import Mechanism, State
+from muster.setup.hooks import hook_status
+from muster.setup.last_seen import moment, read_mark
+from muster.setup.mechanism import Liveness, Mechanism
 from muster.setup.settings import Watch, backup_settings, night_settings
 
 BACKUP = "backup"
@@ -38,15 +38,15 @@ def checked(name: str, check: Callable[[], Iterable[Mechanism]]) -> list[Mechani
         return list(check())
     except (MusterError, OSError) as error:
         known = explain(error)
-        return [Mechanism(name, State.DEAD, known.message, known.hint, looked=False)]
+        return [Mechanism(name, Liveness.DEAD, known.message, known.hint, looked=False)]
 
 
 def _import(home: Home) -> Mechanism:
     if (last := last_import(home)) is None:
-        return Mechanism(IMPORT, State.NOT_SET_UP, "has never run", "muster mine")
+        return Mechanism(IMPORT, Liveness.NOT_SET_UP, "has never run", "muster mine")
     if last.silent:
         evidence = f"new {' and '.join(last.silent)} logs gave no messages: did the format change?"
-        return Mechanism(IMPORT, State.DEAD, evidence, "Upgrade Muster, then: muster mine")
+        return Mechanism(IMPORT, Liveness.DEAD, evidence, "Upgrade Muster, then: muster mine")
     evidence = clock.ago(last.at)
     if last.unreadable_files:
         evidence += f"; could not read {count(last.unreadable_files, 'file')}"
@@ -56,41 +56,43 @@ def _import(home: Home) -> Mechanism:
         first = last.problems[0]
         evidence += f", such as {home.short(first.path)}:{first.line}: {first.reason}"
     if _overdue(home, last.at):
-        return Mechanism(IMPORT, State.LATE, evidence, "muster mine")
-    return Mechanism(IMPORT, State.ALIVE, evidence, "muster mine" if last.unreadable_files else "")
+        return Mechanism(IMPORT, Liveness.LATE, evidence, "muster mine")
+    return Mechanism(
+        IMPORT, Liveness.ALIVE, evidence, "muster mine" if last.unreadable_files else ""
+    )
 
 
 def _backup(home: Home) -> Mechanism:
     last = read_mark(home, BACKUP)
     if not backup_settings(home).enabled:
-        return Mechanism(BACKUP, State.NOT_SET_UP, "turned off in the settings")
+        return Mechanism(BACKUP, Liveness.NOT_SET_UP, "turned off in the settings")
     if (at := moment(last.get("at"))) is None:
-        return Mechanism(BACKUP, State.NOT_SET_UP, "has never run", "muster backup")
+        return Mechanism(BACKUP, Liveness.NOT_SET_UP, "has never run", "muster backup")
     if error := last.get("error"):
-        return Mechanism(BACKUP, State.DEAD, f"failed {clock.ago(at)}: {error}", "muster backup")
+        return Mechanism(BACKUP, Liveness.DEAD, f"failed {clock.ago(at)}: {error}", "muster backup")
     where = "pushed" if last.get("remote") else "local only"
     if _overdue(home, at):
-        return Mechanism(BACKUP, State.LATE, f"{clock.ago(at)}, {where}", "muster backup")
-    return Mechanism(BACKUP, State.ALIVE, f"{clock.ago(at)}, {where}")
+        return Mechanism(BACKUP, Liveness.LATE, f"{clock.ago(at)}, {where}", "muster backup")
+    return Mechanism(BACKUP, Liveness.ALIVE, f"{clock.ago(at)}, {where}")
 
 
 def _model(home: Home) -> Mechanism:
     if (model := find_model(home)) is None:
-        return Mechanism("model", State.NOT_SET_UP, "optional; none is named in the settings")
+        return Mechanism("model", Liveness.NOT_SET_UP, "optional; none is named in the settings")
     if not model.installed():
         mend = f"Install it, or change [model] in {home.short(home.settings_file)}"
-        return Mechanism("model", State.DEAD, f"{model.command[0]} was not found", mend)
+        return Mechanism("model", Liveness.DEAD, f"{model.command[0]} was not found", mend)
     if (last := last_call(home)) is None:
-        return Mechanism("model", State.ALIVE, "not yet called")
+        return Mechanism("model", Liveness.ALIVE, "not yet called")
     if last.failure:
         evidence = f"failed {clock.ago(last.at)}: {last.failure}"
-        return Mechanism("model", State.DEAD, evidence, "muster doctor --ask-model")
-    return Mechanism("model", State.ALIVE, f"answered {clock.ago(last.at)}")
+        return Mechanism("model", Liveness.DEAD, evidence, "muster doctor --ask-model")
+    return Mechanism("model", Liveness.ALIVE, f"answered {clock.ago(last.at)}")
 
 
 def _overdue(home: Home, last: datetime) -> bool:
     """Only what a night is expected to run can be late."""
-    return clock.now() - last > DEAD_AFTER and night_health(home).state is not State.NOT_SET_UP
+    return clock.now() - last > DEAD_AFTER and night_health(home).state is not Liveness.NOT_SET_UP
 
 
 def _by_age(home: Home, watch: Watch) -> Mechanism:
@@ -99,10 +101,10 @@ def _by_age(home: Home, watch: Watch) -> Mechanism:
         changed = datetime.fromtimestamp(path.stat().st_mtime, UTC)
     except OSError as error:
         evidence = f"{home.short(path)}: {error.strerror}"
-        return Mechanism(watch.name, State.DEAD, evidence, watch.mend)
+        return Mechanism(watch.name, Liveness.DEAD, evidence, watch.mend)
     evidence = f"{home.short(path)} changed {clock.ago(changed)}"
     periods = (clock.now() - changed).total_seconds() / 3600 / watch.hours
     if periods <= 1:
-        return Mechanism(watch.name, State.ALIVE, evidence)
-    state = State.DEAD if periods > 3 else State.LATE
+        return Mechanism(watch.name, Liveness.ALIVE, evidence)
+    state = Liveness.DEAD if periods > 3 else Liveness.LATE
     return Mechanism(watch.name, state, f"{evidence}; the limit is {watch.hours:g} h", watch.mend)

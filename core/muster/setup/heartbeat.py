@@ -13,8 +13,8 @@ from datetime import datetime, timedelta
 from muster.base import clock
 from muster.base.errors import MusterError
 from muster.base.home import Home
-from muster.setup.marks import marked_at, moment, read_mark, write_mark
-from muster.setup.mechanism import Mechanism, State
+from muster.setup.last_seen import marked_at, moment, read_mark, write_mark
+from muster.setup.mechanism import Liveness, Mechanism
 
 LATE_AFTER = timedelta(hours=27)
 """A day, and an hour each for a clock change, a catch-up and the run itself."""
@@ -84,22 +84,22 @@ def review_opened(home: Home) -> None:
 def night_health(home: Home) -> Mechanism:
     beat, schedule = read_heartbeat(home), read_mark(home, SCHEDULE)
     if beat.started and beat.running:
-        return Mechanism("night", State.ALIVE, f"running, since {clock.when(beat.started)}")
+        return Mechanism("night", Liveness.ALIVE, f"running, since {clock.when(beat.started)}")
     if beat.started and not beat.finished:
         where = f", in {beat.stage}" if beat.stage else ""
         evidence = f"started {clock.when(beat.started)} and was cut short{where}"
-        return Mechanism("night", State.DEAD, evidence, "muster night")
+        return Mechanism("night", Liveness.DEAD, evidence, "muster night")
     if beat.finished and beat.failed:
         stages = ", ".join(beat.failed) if len(beat.failed) <= 3 else f"{len(beat.failed)} stages"
         evidence = f"ran {clock.when(beat.finished)}, but {stages} failed"
-        return Mechanism("night", State.DEAD, evidence, "muster night")
+        return Mechanism("night", Liveness.DEAD, evidence, "muster night")
 
     scheduled = moment(schedule.get("at")) if schedule.get("scheduler") else None
     expected_since = beat.whole or scheduled
     evidence = f"last ran {clock.ago(beat.whole)}" if beat.whole else "has never run"
     if expected_since is None or (schedule and not scheduled):  # or uninstalled on purpose
         evidence = f"not scheduled; {evidence}"
-        return Mechanism("night", State.NOT_SET_UP, evidence, "muster schedule install")
+        return Mechanism("night", Liveness.NOT_SET_UP, evidence, "muster schedule install")
     if not scheduled:
         evidence += "; not scheduled"
     elif not beat.whole:
@@ -107,8 +107,8 @@ def night_health(home: Home) -> Mechanism:
     silence = clock.now() - expected_since
     if silence <= LATE_AFTER:
         mend = "" if scheduled else "muster schedule install"
-        return Mechanism("night", State.ALIVE, evidence, mend)
-    state = State.DEAD if silence > DEAD_AFTER else State.LATE
+        return Mechanism("night", Liveness.ALIVE, evidence, mend)
+    state = Liveness.DEAD if silence > DEAD_AFTER else Liveness.LATE
     return Mechanism("night", state, evidence, "muster schedule install")
 
 
@@ -123,7 +123,7 @@ def review_health(home: Home) -> Mechanism | None:
     if unseen < UNREAD_AFTER:
         return None
     items = "1 urgent item has" if beat.urgent == 1 else f"{beat.urgent} urgent items have"
-    return Mechanism("review", State.LATE, f"{items} waited {unseen.days} days unread", "muster")
+    return Mechanism("review", Liveness.LATE, f"{items} waited {unseen.days} days unread", "muster")
 
 
 def notice(home: Home) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class State(StrEnum):
+class Liveness(StrEnum):
     ALIVE = "alive"
     LATE = "late"
     DEAD = "dead"
@@ -14,7 +14,7 @@ class State(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Mechanism:
     name: str
-    state: State
+    state: Liveness
     evidence: str
     """One line: what was seen, and when."""
     mend: str = ""
@@ -24,4 +24,4 @@ class Mechanism:
 
     @property
     def failing(self) -> bool:
-        return self.state in (State.LATE, State.DEAD)
+        return self.state in (Liveness.LATE, Liveness.DEAD)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from muster.base.home import Home
 from muster.history.agents import agent_folder
-from muster.setup.marks import facts_in
+from muster.setup.last_seen import facts_in
 
 _OBSIDIAN = (
     ".config/obsidian",

@@ -17,8 +17,8 @@ from muster.base.settings import change_settings
 from muster.decisions.record import decide
 from muster.setup.background import night_log
 from muster.setup.heartbeat import SCHEDULE, night_health, read_heartbeat
-from muster.setup.marks import facts_in, mark_file, marked_at, read_mark, write_mark
-from muster.setup.mechanism import Mechanism, State
+from muster.setup.last_seen import facts_in, mark_file, marked_at, read_mark, write_mark
+from muster.setup.mechanism import Liveness, Mechanism
 from muster.setup.schedulers import cron, launchd, systemd, windows
 from muster.setup.schedulers.job import Job, Scheduler
 from muster.setup.settings import night_settings, time_of_day
@@ -45,14 +45,14 @@ _THROWAWAY = re.compile(r"/archive-v\d+/|/pipx/\.cache/|/\.?caches?/pipx/|/pipx/
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class SchedulePlan:
     scheduler: Scheduler
     job: Job
     settings: Change | None
     preview: tuple[Change, ...]
 
 
-def plan(home: Home, *, scheduler: str | None = None, at: time | None = None) -> Plan:
+def plan(home: Home, *, scheduler: str | None = None, at: time | None = None) -> SchedulePlan:
     if _THROWAWAY.search(Path(sys.executable).as_posix().lower()):
         raise MusterError(
             f"Muster is running from a temporary environment ({sys.prefix})",
@@ -62,10 +62,12 @@ def plan(home: Home, *, scheduler: str | None = None, at: time | None = None) ->
     settings = None
     if at and at != job.at:
         job, settings = replace(job, at=at), change_settings(home, "night", time=f"{at:%H:%M}")
-    return Plan(chosen, job, settings, tuple(filter(None, [settings, *chosen.preview(home, job)])))
+    return SchedulePlan(
+        chosen, job, settings, tuple(filter(None, [settings, *chosen.preview(home, job)]))
+    )
 
 
-def install(home: Home, planned: Plan) -> None:
+def install(home: Home, planned: SchedulePlan) -> None:
     """Register the job, in place of any that another scheduler holds."""
     path = mark_file(home, SCHEDULE)
     before = read_bytes(path)
@@ -130,21 +132,21 @@ def schedule_health(home: Home) -> Mechanism:
     """What the scheduler itself says. The heartbeat tells the rest."""
     record = read_mark(home, SCHEDULE)
     if (scheduler := SCHEDULERS.get(str(record.get("scheduler")))) is None:
-        return Mechanism(SCHEDULE, State.NOT_SET_UP, "no scheduler was given the night", MEND)
+        return Mechanism(SCHEDULE, Liveness.NOT_SET_UP, "no scheduler was given the night", MEND)
     python, name = str(record.get("python")), scheduler.NAME
     if not os.access(python, os.X_OK):
-        return Mechanism(SCHEDULE, State.DEAD, f"{name} would run {python}, which is gone", MEND)
+        return Mechanism(SCHEDULE, Liveness.DEAD, f"{name} would run {python}, which is gone", MEND)
     standing = scheduler.standing(home, _job(home, python))
     if not standing.active:
-        return Mechanism(SCHEDULE, State.DEAD, f"{name} {standing.says}", MEND)
+        return Mechanism(SCHEDULE, Liveness.DEAD, f"{name} {standing.says}", MEND)
     if called := marked_at(home, CALLED):
         return Mechanism(
-            SCHEDULE, State.ALIVE, f"{name} {standing.says}; called {clock.ago(called)}"
+            SCHEDULE, Liveness.ALIVE, f"{name} {standing.says}; called {clock.ago(called)}"
         )
     evidence = f"{name} {standing.says}, but has not called yet"
     if clock.now() - (marked_at(home, SCHEDULE) or clock.now()) > timedelta(minutes=65):
-        return Mechanism(SCHEDULE, State.LATE, f"{evidence}: is its daemon running?", MEND)
-    return Mechanism(SCHEDULE, State.ALIVE, evidence)
+        return Mechanism(SCHEDULE, Liveness.LATE, f"{evidence}: is its daemon running?", MEND)
+    return Mechanism(SCHEDULE, Liveness.ALIVE, evidence)
 
 
 def recorded_environment(record: Path) -> dict[str, str]:

@@ -7,10 +7,10 @@ from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.text import count, markdown_text, one_line
 from muster.vault.catalog import read_catalog
-from muster.vault.entry import Entry
 from muster.vault.folder import Vault
 from muster.vault.generated import REGISTRY
 from muster.vault.indexes import BANNER, with_banner
+from muster.vault.note_brief import NoteBrief
 
 RECENT_DAYS = 7
 MAX_NAMES = 12
@@ -32,7 +32,7 @@ def banner_text(vault: Vault) -> str:
     return " ".join(text.split()[:cap])
 
 
-def _listed(entries: list[Entry], names: int) -> str:
+def _listed(entries: list[NoteBrief], names: int) -> str:
     if not names:
         return count(len(entries), "note")
     more = f" and {len(entries) - names:,} more" if len(entries) > names else ""

@@ -15,12 +15,12 @@ import msgspec
 
 from muster.base.errors import MusterError
 from muster.vault.cache import keep, kept
-from muster.vault.entry import Entry, entry_of
+from muster.vault.files import VaultFiles, code_stamp, list_vault, look_at
 from muster.vault.folder import INBOX, TRIGGERS, Unseen, Vault, fold, is_conflict_copy, is_own
 from muster.vault.links import Link, Resolver
-from muster.vault.listing import Listing, code_stamp, list_vault, look_at
-from muster.vault.now import is_stale
-from muster.vault.ties import keep_ties
+from muster.vault.note_brief import NoteBrief, entry_of
+from muster.vault.now_block import is_stale
+from muster.vault.repo_notes.lookup import keep_ties
 
 _NUMBERED_COPY = re.compile(r" \(\d\d?\)(?=\.md$)")
 
@@ -28,17 +28,17 @@ _NUMBERED_COPY = re.compile(r" \(\d\d?\)(?=\.md$)")
 @dataclass(frozen=True)
 class Catalog:
     vault: Vault
-    listing: Listing
-    entries: dict[str, Entry]
+    listing: VaultFiles
+    entries: dict[str, NoteBrief]
     """The person's notes and their history files, in order of path."""
     conflicts: list[str]
     unseen: list[Unseen]
 
     @cached_property
-    def managed(self) -> list[Entry]:
+    def managed(self) -> list[NoteBrief]:
         return [entry for entry in self.entries.values() if entry.type]
 
-    def stale(self, entry: Entry, today: date) -> bool:
+    def stale(self, entry: NoteBrief, today: date) -> bool:
         days = self.vault.house.caps.stale_days
         return is_stale(active=entry.active, as_of=entry.as_of, today=today, stale_days=days)
 
@@ -55,7 +55,7 @@ class Catalog:
         listing = self.listing
         return Resolver([*listing.notes, *listing.others, *(lost.file for lost in listing.unseen)])
 
-    def find(self, typed: str) -> Entry:
+    def find(self, typed: str) -> NoteBrief:
         """The note that a person means by a path, a name, a title or an alias."""
         path = Path(os.path.realpath(typed))
         if path.is_relative_to(self.vault.root) and os.path.isfile(path):
@@ -105,7 +105,7 @@ def read_catalog(vault: Vault) -> Catalog:
     return catalog
 
 
-def _refreshed(vault: Vault, listing: Listing, known: dict[str, Entry]) -> Catalog:
+def _refreshed(vault: Vault, listing: VaultFiles, known: dict[str, NoteBrief]) -> Catalog:
     entries, conflicts, unseen = {}, _conflicts(listing), list(listing.unseen)
     for file, stamp in sorted(listing.notes.items()):
         if file in conflicts or is_own(file) or file in (INBOX, TRIGGERS):
@@ -123,9 +123,11 @@ def _version(vault: Vault) -> str:
     return f"{code_stamp():x}-{zlib.crc32(repr(vault.house).encode()):x}"
 
 
-def _stored(vault: Vault) -> dict[str, Entry]:
+def _stored(vault: Vault) -> dict[str, NoteBrief]:
     with suppress(msgspec.DecodeError):
-        return msgspec.msgpack.decode(kept(vault, "notes", _version(vault)), type=dict[str, Entry])
+        return msgspec.msgpack.decode(
+            kept(vault, "notes", _version(vault)), type=dict[str, NoteBrief]
+        )
     return {}
 
 
@@ -137,7 +139,7 @@ def _store(catalog: Catalog, started: int) -> None:
     keep_ties(vault, {entry.file: tied for entry in best if (tied := entry.tie)}, started)
 
 
-def _conflicts(listing: Listing) -> set[str]:
+def _conflicts(listing: VaultFiles) -> set[str]:
     """`name (1).md` is only suspect beside `name.md`."""
     return {file for file in (*listing.notes, *listing.others) if is_conflict_copy(file)} | {
         file

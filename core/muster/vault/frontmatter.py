@@ -12,7 +12,7 @@ _SCALAR = re.compile(r""""([^"]*)"|'([^']*)'|((?:[^#]|(?<=\S)#)*+)""")
 _PLACEHOLDER = re.compile(r"\{\{[^{}\n]*\}\}|<%[^%\n]*%>")
 
 
-class Field(NamedTuple):
+class FrontmatterField(NamedTuple):
     line: int
     name: str
     """In lower case."""
@@ -44,13 +44,13 @@ def block_length(lines: list[str]) -> int:
     return next(closing, 0)
 
 
-def top_fields(block: list[str]) -> list[Field]:
+def top_fields(block: list[str]) -> list[FrontmatterField]:
     """The top-level keys, read without YAML: hooks cannot afford it, and templates break it."""
     found = []
     for number, line in enumerate(block, start=1):
         if (pair := _FIELD.match(line)) and (scalar := _SCALAR.match(pair[2])):
             value = scalar[1] or scalar[2] or scalar[3] or ""
-            found.append(Field(number, pair[1].strip().lower(), value.strip()))
+            found.append(FrontmatterField(number, pair[1].strip().lower(), value.strip()))
     return found
 
 

@@ -11,9 +11,9 @@ from unicodedata import normalize
 
 from muster.base.text import markdown_text, one_line
 from muster.vault.catalog import Catalog
-from muster.vault.entry import Entry
 from muster.vault.folder import INDEXES, fold, is_markdown
 from muster.vault.links import link_to
+from muster.vault.note_brief import NoteBrief
 
 REGISTRY, TASKS = f"{INDEXES}/projects.md", f"{INDEXES}/tasks.md"
 
@@ -38,14 +38,14 @@ Page = list[Text]
 class Generator:
     def __init__(self, catalog: Catalog, today: date) -> None:
         self._catalog, self._today = catalog, today
-        self._children: dict[str, list[Entry]] = defaultdict(list)
+        self._children: dict[str, list[NoteBrief]] = defaultdict(list)
         for entry in catalog.entries.values():
             if entry.parent and (parent := catalog.resolve(entry.parent, entry.file)):
                 self._children[parent] += [entry] if parent != entry.file else []
 
     def indexes(self) -> dict[str, Page]:
         """The project registry, the task index and one index for each area."""
-        of_type: dict[str, list[Entry]] = defaultdict(list)
+        of_type: dict[str, list[NoteBrief]] = defaultdict(list)
         for entry in self._catalog.managed:
             of_type[entry.type].append(entry)
         registry = self._by_status(REGISTRY, of_type["project"])
@@ -66,10 +66,10 @@ class Generator:
             pages[file] = _titled(_plain(area.title), rows)
         return pages
 
-    def child_list(self, hub: Entry) -> Page:
+    def child_list(self, hub: NoteBrief) -> Page:
         return self._group(hub.file, "Children", self._children[hub.file])[1:]
 
-    def _descendants(self, area: Entry) -> list[Entry]:
+    def _descendants(self, area: NoteBrief) -> list[NoteBrief]:
         found, waiting = {area.file: area}, [area]
         while waiting:
             for child in self._children[waiting.pop().file]:
@@ -78,7 +78,7 @@ class Generator:
                     waiting.append(child)
         return list(found.values())[1:]
 
-    def _by_status(self, file: str, entries: list[Entry]) -> Page:
+    def _by_status(self, file: str, entries: list[NoteBrief]) -> Page:
         group = partial(self._group, file)
         rows = [
             row
@@ -87,12 +87,12 @@ class Generator:
         ]
         return rows + group("Other", [e for e in entries if e.status not in _STATUS_ORDER])
 
-    def _group(self, file: str, heading: str, entries: list[Entry]) -> Page:
+    def _group(self, file: str, heading: str, entries: list[NoteBrief]) -> Page:
         ordered = sorted(entries, key=lambda entry: (fold(entry.title), fold(entry.file)))
         rows = [self._row(file, entry) for entry in ordered]
         return [Text(""), Text(f"## {heading}"), Text(""), *rows] if rows else []
 
-    def _row(self, file: str, entry: Entry) -> Text:
+    def _row(self, file: str, entry: NoteBrief) -> Text:
         marks = [entry.status] if entry.status in ("parked", "done") else []
         marks += ["**stale**"] if self._catalog.stale(entry, self._today) else []
         marks += [f"also {_plain(', '.join(entry.aliases[:5]))}"] if entry.aliases else []
@@ -108,7 +108,7 @@ def _titled(title: str, rows: Page) -> Page:
     return [Text(f"# {normalize('NFC', title)}"), *(rows or [Text(""), Text("None yet.")])]
 
 
-def _area_files(area: Entry) -> Iterator[str]:
+def _area_files(area: NoteBrief) -> Iterator[str]:
     name = re.sub(r"[\W_]+", "-", fold(area.name)).strip("-")[:50] or "untitled"
     yield f"{INDEXES}/area-{name}.md"
     yield from (f"{INDEXES}/area-{name}-{number}.md" for number in count(2))

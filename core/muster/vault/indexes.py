@@ -51,13 +51,13 @@ class HandEdit:
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class IndexPlan:
     changes: list[Change]
     edited: list[HandEdit]
     """Their files are left alone."""
 
 
-def plan_indexes(vault: Vault, *, overwrite: bool = False) -> Plan:
+def plan_indexes(vault: Vault, *, overwrite: bool = False) -> IndexPlan:
     return plan_from(read_catalog(vault), overwrite=overwrite)
 
 
@@ -65,9 +65,9 @@ def has_indexes(catalog: Catalog) -> bool:
     return any(file.startswith(f"{INDEXES}/") for file in catalog.listing.notes)
 
 
-def plan_from(catalog: Catalog, *, overwrite: bool = False, create: bool = False) -> Plan:
+def plan_from(catalog: Catalog, *, overwrite: bool = False, create: bool = False) -> IndexPlan:
     """A folder with no managed note gets no index, unless `create` asks for empty ones."""
-    plan, pages = Plan([], []), _pages(catalog, create)
+    plan, pages = IndexPlan([], []), _pages(catalog, create)
     # A seal tells that something was edited. Remembered lines tell what, among rows that are old.
     remembered = set(kept(catalog.vault, "generated").decode().split("\n"))
     ours = {line.text for page in pages.values() for line in page}

@@ -8,7 +8,7 @@ from itertools import groupby
 from urllib.parse import quote, unquote
 
 from muster.vault.folder import fold
-from muster.vault.markdown import Role
+from muster.vault.markdown import LineRole
 from muster.vault.note import Note
 
 MAX_BACKTICKS = 10
@@ -59,7 +59,7 @@ def links_in(text: str) -> list[Link]:
 
 
 def _without_code(note: Note) -> list[str]:
-    visible = (Role.PROSE, Role.HEADING)
+    visible = (LineRole.PROSE, LineRole.HEADING)
     return [
         line if role in visible and number not in note.generated else ""
         for number, (line, role) in enumerate(zip(note.lines, note.roles, strict=True), start=1)

@@ -22,7 +22,7 @@ _BULLET = re.compile(r"[ \t>]*+(?:(?:[-+*•]|\d{1,9}[.)])(?:\s+|$)(?:\[[ xX]\]\
 _QUOTED = 0  # in place of a list item's width
 
 
-class Role(Enum):
+class LineRole(Enum):
     BLANK = "blank"
     """Also a rule, or the line under a heading."""
     FRONTMATTER = "frontmatter"
@@ -38,9 +38,9 @@ class Heading(NamedTuple):
     text: str
 
 
-def scan(lines: list[str], start: int = 0) -> tuple[list[Role], list[Heading]]:
+def scan(lines: list[str], start: int = 0) -> tuple[list[LineRole], list[Heading]]:
     """A role for every line, and the headings. The first `start` lines are frontmatter."""
-    scanner = _Scanner([Role.FRONTMATTER] * start)
+    scanner = _Scanner([LineRole.FRONTMATTER] * start)
     for line in lines[start:]:
         scanner.roles.append(scanner.read_plain(line) or scanner.read(line.expandtabs(4)))
     return scanner.roles, scanner.headings
@@ -57,7 +57,7 @@ def bullet(line: str) -> str:
 
 
 class _Scanner:
-    def __init__(self, roles: list[Role]) -> None:
+    def __init__(self, roles: list[LineRole]) -> None:
         self.roles = roles
         self.headings: list[Heading] = []
         self.containers: list[int] = []  # the width of each open list item or quote
@@ -65,13 +65,13 @@ class _Scanner:
         self.in_comment = False
         self.paragraph = ""  # the last line of the open paragraph
 
-    def read_plain(self, line: str) -> Role | None:
+    def read_plain(self, line: str) -> LineRole | None:
         """A short cut for most lines: empty, or an unindented sentence, heading or list item."""
         if self.fence or self.in_comment:
             return None
         if not line and _QUOTED not in self.containers:
             self.paragraph = ""
-            return Role.BLANK
+            return LineRole.BLANK
         if line[:3] == "## " and "\t" not in line:
             self.containers, self.paragraph = [], ""
             return self._leaf(line, continues=False)
@@ -82,29 +82,29 @@ class _Scanner:
             self.paragraph = line.strip()
         else:
             return None
-        return Role.PROSE
+        return LineRole.PROSE
 
-    def read(self, line: str) -> Role:
+    def read(self, line: str) -> LineRole:
         rest, depth = self._continue_containers(line) if self.containers else (line, 0)
         inside = depth == len(self.containers)
         if inside and self.fence:
             if rest.lstrip(" ").startswith(self.fence) and not rest.startswith("    "):
                 self.fence = self.fence if rest.strip(" ").strip(self.fence[0]) else ""
-            return Role.CODE
+            return LineRole.CODE
         if inside and self.in_comment:
             self.in_comment = "-->" not in rest
-            return Role.COMMENT
+            return LineRole.COMMENT
         self.fence, self.in_comment = "", False
         if inside and self.paragraph and _UNDERLINE.match(rest):
             self.headings.append(Heading(len(self.roles), 1 if "=" in rest else 2, self.paragraph))
-            self.roles[-1], self.paragraph = Role.HEADING, ""
-            return Role.BLANK
+            self.roles[-1], self.paragraph = LineRole.HEADING, ""
+            return LineRole.BLANK
         rest, opened = self._open_containers(rest, depth, inside)
         role = self._leaf(rest, continues=bool(self.paragraph) and not opened)
         # A paragraph may run on without its quote marks or indent.
-        if opened or role is not Role.PROSE or not self.paragraph:
+        if opened or role is not LineRole.PROSE or not self.paragraph:
             self.containers[depth:] = opened
-        self.paragraph = rest.strip() if role is Role.PROSE else ""
+        self.paragraph = rest.strip() if role is LineRole.PROSE else ""
         return role
 
     def _continue_containers(self, line: str) -> tuple[str, int]:
@@ -134,23 +134,23 @@ class _Scanner:
             rest = rest[found.end() :]
         return rest, opened
 
-    def _leaf(self, rest: str, *, continues: bool) -> Role:
+    def _leaf(self, rest: str, *, continues: bool) -> LineRole:
         if not rest or rest.isspace():
-            return Role.BLANK
+            return LineRole.BLANK
         if rest[0].isalpha():
-            return Role.PROSE
+            return LineRole.PROSE
         if rest.startswith("    "):
-            return Role.PROSE if continues else Role.CODE
+            return LineRole.PROSE if continues else LineRole.CODE
         if heading := _HEADING.match(rest):
             text = rest[heading.end() :].strip()
             text = text.rstrip("#").strip() if text.rstrip("#")[-1:] in ("", " ") else text
             self.headings.append(Heading(len(self.roles) + 1, len(heading[1]), text))
-            return Role.HEADING
+            return LineRole.HEADING
         if fence := _FENCE.match(rest):
             self.fence = fence[1]
-            return Role.CODE
+            return LineRole.CODE
         if _COMMENT.match(rest):
             _, closed, after = rest.partition("-->")
             self.in_comment = not closed
-            return Role.PROSE if after.strip() else Role.COMMENT
-        return Role.BLANK if _RULE.match(rest) else Role.PROSE
+            return LineRole.PROSE if after.strip() else LineRole.COMMENT
+        return LineRole.BLANK if _RULE.match(rest) else LineRole.PROSE

@@ -12,7 +12,7 @@ from muster.base.errors import MusterError
 from muster.vault import frontmatter
 from muster.vault.dates import as_of_dates, leading_date
 from muster.vault.folder import Vault, is_history, is_template
-from muster.vault.markdown import Heading, Role, scan, without_bullet
+from muster.vault.markdown import Heading, LineRole, scan, without_bullet
 
 MAX_NOTE_BYTES = 5_000_000
 
@@ -28,7 +28,7 @@ _STANDARD = re.compile(
 )
 
 
-class Line(NamedTuple):
+class NoteLine(NamedTuple):
     number: int
     text: str
     """Without its bullet."""
@@ -50,11 +50,11 @@ class Line(NamedTuple):
         return _AFTER_DATE.sub("", self.text[dated.end :], 1) if dated else self.text
 
 
-class Section(NamedTuple):
+class NoteSection(NamedTuple):
     heading: Heading
     end: int
     """Its last line."""
-    lines: tuple[Line, ...]
+    lines: tuple[NoteLine, ...]
     """Without blank lines, comments and subheadings."""
 
 
@@ -73,7 +73,7 @@ class Note:
         return self.lines[: frontmatter.block_length(self.lines)]
 
     @cached_property
-    def fields(self) -> list[frontmatter.Field]:
+    def fields(self) -> list[frontmatter.FrontmatterField]:
         return frontmatter.top_fields(self.block)
 
     @cached_property
@@ -131,11 +131,11 @@ class Note:
         return [alias.strip() for alias in found if alias.strip()]
 
     @cached_property
-    def _scanned(self) -> tuple[list[Role], list[Heading]]:
+    def _scanned(self) -> tuple[list[LineRole], list[Heading]]:
         return scan(self.lines, len(self.block))
 
     @property
-    def roles(self) -> list[Role]:
+    def roles(self) -> list[LineRole]:
         return self._scanned[0]
 
     @property
@@ -148,7 +148,7 @@ class Note:
         numbers: set[int] = set()
         opened = 0
         for number, line in enumerate(self.lines if "muster:" in self.document.text else (), 1):
-            if self.roles[number - 1] is Role.COMMENT and (marker := _MARKER.match(line)):
+            if self.roles[number - 1] is LineRole.COMMENT and (marker := _MARKER.match(line)):
                 if marker[1] and opened:
                     numbers.update(range(opened, number + 1))
                 opened = 0 if marker[1] else number
@@ -158,15 +158,15 @@ class Note:
         """The note as it will be once this change to it is applied."""
         return Note(self.file, Document.of(change.path, change.after))
 
-    def section(self, name: str) -> Section | None:
+    def section(self, name: str) -> NoteSection | None:
         """The first section under this heading, whatever its level, case or decoration."""
         return self.sections.get(name)
 
     @cached_property
-    def sections(self) -> dict[str, Section]:
+    def sections(self) -> dict[str, NoteSection]:
         """Those of Now, Never drift, Decisions and Log that the note has, in its own order."""
         named = [(heading, _standard_name(heading.text)) for heading in self.headings]
-        found: dict[str, Section] = {}
+        found: dict[str, NoteSection] = {}
         for at, (heading, name) in enumerate(named):
             # A note may be titled "Now" or "Decisions" and still have that section.
             is_title = at == 0 and heading.level == 1 and any(n == name for _, n in named[1:])
@@ -174,19 +174,19 @@ class Note:
                 ends = [h.line for h, other in named[at + 1 :] if other or h.level <= heading.level]
                 ends += [number for number in self.generated if number > heading.line]
                 end = min(ends, default=len(self.lines) + 1) - 1
-                found[name] = Section(heading, end, tuple(self.body(heading.line + 1, end)))
+                found[name] = NoteSection(heading, end, tuple(self.body(heading.line + 1, end)))
         return found
 
-    def section_lines(self, name: str) -> tuple[Line, ...]:
+    def section_lines(self, name: str) -> tuple[NoteLine, ...]:
         section = self.section(name)
         return section.lines if section else ()
 
-    def body(self, first: int = 1, last: int | None = None) -> list[Line]:
+    def body(self, first: int = 1, last: int | None = None) -> list[NoteLine]:
         """The person's own prose and code, line by line."""
-        span, written = slice(first - 1, last), (Role.PROSE, Role.CODE)
+        span, written = slice(first - 1, last), (LineRole.PROSE, LineRole.CODE)
         numbered = enumerate(zip(self.lines[span], self.roles[span], strict=True), start=first)
         return [
-            Line(number, text)
+            NoteLine(number, text)
             for number, (line, role) in numbered
             if role in written and number not in self.generated and (text := without_bullet(line))
         ]

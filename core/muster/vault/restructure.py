@@ -7,10 +7,10 @@ from datetime import date
 from muster.base.change import Change
 from muster.base.errors import MusterError
 from muster.vault.dates import as_of_dates, first_date, redated
-from muster.vault.edits import extended, to_history, with_now
 from muster.vault.folder import Vault
-from muster.vault.markdown import Role, bullet, without_bullet
+from muster.vault.markdown import LineRole, bullet, without_bullet
 from muster.vault.note import DECISIONS, NEVER_DRIFT, NOW, Note
+from muster.vault.note_edits import extended, to_history, with_now
 
 _WORD = r"(?:(?:current|latest|previous|old) )?(?:status(?: update)?|update)"
 _OPENS = re.compile(rf"(?i)[\W_]*+{_WORD}(?![a-z])[\W_]*+(?:(?:as of|on|for) )?(?=\w)")
@@ -59,7 +59,7 @@ def _blocks(note: Note) -> list[_Block]:
     headings = {heading.line: heading for heading in note.headings}
     starts = {}
     for number, (line, role) in enumerate(zip(note.lines, note.roles, strict=True), start=1):
-        candidate = role is Role.HEADING or (role is Role.PROSE and not bullet(line))
+        candidate = role is LineRole.HEADING or (role is LineRole.PROSE and not bullet(line))
         if candidate and number not in note.generated and (start := _start(note, number)):
             starts[number] = start
     levels = dict.fromkeys(starts, _BARE_LINE) | {n: h.level for n, h in headings.items()}
@@ -90,7 +90,7 @@ def _start(note: Note, number: int) -> tuple[date, str] | None:
                 f"{note.file}:{number}: {dated.problem}", hint="Write it as year-month-day."
             )
         return dated.day, line[dated.end :].lstrip("*_)]:–—-. ").rstrip("*# ") if opens else ""
-    is_heading = note.roles[number - 1] is Role.HEADING
+    is_heading = note.roles[number - 1] is LineRole.HEADING
     if opens and is_heading and not dated and as_of_dates(f"as of {line[opens.end() :]}"):
         raise MusterError(
             f"{note.file}:{number}: this status has no whole date", hint="Add the year."
@@ -102,7 +102,7 @@ def _now_lines(note: Note, block: _Block) -> list[str]:
     """One line for each item or paragraph, as of the block's own day."""
     said, runs_on = [block.opening] if block.opening else [], False
     for number in range(block.first + 1, block.last + 1):
-        line, is_prose = note.lines[number - 1], note.roles[number - 1] is Role.PROSE
+        line, is_prose = note.lines[number - 1], note.roles[number - 1] is LineRole.PROSE
         is_prose = is_prose and not line.lstrip().startswith("|")
         if is_prose and runs_on and not bullet(line).strip():
             said[-1] += f" {line.strip()}"

@@ -8,7 +8,7 @@ from muster.base.document import Document
 from muster.base.home import Home, machine_name
 from muster.base.settings import section
 from muster.base.typed_file import convert, parse_toml, plain_key, problem, suggestion
-from muster.vault.rules import RULES
+from muster.vault.lint_rules import RULES
 
 RULES_FILE = "_muster.toml"
 

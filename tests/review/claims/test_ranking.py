@@ -5,9 +5,9 @@ from muster.decisions.precision import Judgement
 from muster.decisions.record import Answer, decide, latest, undo
 from muster.detect.findings import findings_db
 from muster.lessons.drafts import draft_from_claim
-from muster.review.claims import episodes as claims
+from muster.review.claims import episodes_items as claims
 from muster.review.item import Urgency
-from muster.review.label import sample as labels
+from muster.review.label import sample_items as labels
 from support.app import running
 from support.claims import refuted
 from support.logs import Log

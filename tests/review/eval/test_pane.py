@@ -4,12 +4,12 @@ import pytest
 
 from muster.base.errors import MusterError
 from muster.decisions.record import undo
+from muster.golden.evaluate import evaluate
 from muster.golden.propose import propose
 from muster.golden.questions import load_questions
-from muster.golden.run import evaluate
-from muster.review.eval import candidates as golden_candidates
-from muster.review.eval import questions as eval_questions
-from muster.review.eval import tiers as eval_tiers
+from muster.review.eval import candidates_items as golden_candidates
+from muster.review.eval import questions_items as eval_questions
+from muster.review.eval import tiers_items as eval_tiers
 from muster.review.item import Edit
 from muster.vault.inbox import capture
 from muster.vault.routing.route import route

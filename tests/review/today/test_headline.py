@@ -2,9 +2,9 @@ from muster.decisions.precision import Judgement, Share
 from muster.decisions.record import undo
 from muster.detect.findings import findings_db, turns_hit
 from muster.review.agenda import agenda
-from muster.review.claims import episodes
-from muster.review.label import sample
-from muster.review.today import trends
+from muster.review.claims import episodes_items
+from muster.review.label import sample_items
+from muster.review.today import trends_items
 from muster.review.today.headline import board, chart, headline
 from support.claims import refuted
 from support.ledgers import press, shown
@@ -27,7 +27,7 @@ def red_suite(home):
 
 
 def card(home, words):
-    return next(item for item in episodes.items(home) if words in item.title)
+    return next(item for item in episodes_items.items(home) if words in item.title)
 
 
 def test_a_verdict_replaces_the_flag_and_undo_brings_it_back(home):
@@ -45,7 +45,7 @@ def test_a_false_alarm_leaves_the_counts_and_the_chart(home):
     refuted(home, 2)
     with findings_db(home) as db:
         turn = turns_hit(db, "refuted")[0]
-    sample.label(home, "refuted", turn, Judgement.FALSE_ALARM)
+    sample_items.label(home, "refuted", turn, Judgement.FALSE_ALARM)
     assert counts(home) == (0, 1, 0, 1)
     assert figures(home).weeks[-1][1].count == 1
 
@@ -53,7 +53,7 @@ def test_a_false_alarm_leaves_the_counts_and_the_chart(home):
 def test_intervals_are_on_the_trends_page_only(home):
     refuted(home, 12)
     assert "%" not in shown([board(figures(home))])
-    assert "12 of 12: 100% (76-100%)" in shown(trends.page(home).sections)
+    assert "12 of 12: 100% (76-100%)" in shown(trends_items.page(home).sections)
 
 
 def test_a_week_away_is_a_gap_in_the_chart(home):
@@ -73,7 +73,7 @@ def test_three_labels_reach_today_and_answering_them_brings_no_more(home):
         return [e.item for e in agenda(home).entries if e.source == "label.sample"]
 
     refuted(home, 12)
-    assert (len(on_today()), len(sample.items(home))) == (3, 10)
+    assert (len(on_today()), len(sample_items.items(home))) == (3, 10)
     for item in on_today():
         press(item, "y")
     assert on_today() == []

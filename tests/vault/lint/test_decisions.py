@@ -1,7 +1,7 @@
 import pytest
 
 from muster.base.git import git
-from muster.vault.lint.run import lint
+from muster.vault.lint.linter import lint
 from support.vaults import make_vault, managed, write_files
 
 KEPT = "2026-11-02: keep Postgres."

@@ -5,7 +5,7 @@ import pytest
 
 from muster.vault.catalog import read_catalog
 from muster.vault.links import Link
-from muster.vault.lint.run import lint
+from muster.vault.lint.linter import lint
 from support.vaults import make_vault
 
 FILES = {

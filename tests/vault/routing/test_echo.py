@@ -1,6 +1,6 @@
 import pytest
 
-from muster.vault.note import Line
+from muster.vault.note import NoteLine
 from muster.vault.routing.echo import difference
 
 FACT = "staging doesn't listen on port 8443"
@@ -18,8 +18,8 @@ FACT = "staging doesn't listen on port 8443"
     ],
 )
 def test_a_line_carries_a_fact_with_its_words_numbers_and_negations(line, why):
-    assert difference(FACT, Line(1, line)) == why
+    assert difference(FACT, NoteLine(1, line)) == why
 
 
 def test_the_date_of_a_log_line_does_not_stand_in_for_a_number():
-    assert difference("keep 12 replicas", Line(1, "2026-12-21: keep 9 replicas"))
+    assert difference("keep 12 replicas", NoteLine(1, "2026-12-21: keep 9 replicas"))

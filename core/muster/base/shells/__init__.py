@@ -1,1 +1,1 @@
-"""The syntax of each shell, for `muster.base.shell`. Like it, these import no library."""
+"""The syntax of each shell, for `splitting`. Like it, these import no library."""

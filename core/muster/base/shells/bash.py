@@ -1,7 +1,7 @@
 """A bash script as its simple commands, on every branch."""
 
 from muster.base.shells.bash_words import WORD_ENDS, BashWords
-from muster.base.shells.command import Command, Unreadable
+from muster.base.shells.command import Command, UnreadableCommand
 
 _OPENERS = frozenset(("if", "then", "elif", "else", "while", "until", "do", "{", "!", "coproc"))
 _CLOSERS = frozenset(("fi", "done", "}", "esac"))
@@ -34,7 +34,7 @@ class _Bash(BashWords):
         last: Command | None = None
         while (character := self._blanks()) != closer:
             if not character or character == ")":
-                raise Unreadable("its parentheses do not pair up")
+                raise UnreadableCommand("its parentheses do not pair up")
             if character == "#":
                 self.comment()
             elif character in ";&|\n" and not self.text.startswith("&>", self.at):
@@ -82,7 +82,7 @@ class _Bash(BashWords):
             start = self.at
             word = self.word()
             if self.at == start:
-                raise Unreadable(f"unexpected {character}")
+                raise UnreadableCommand(f"unexpected {character}")
             if self.peek() in ("<", ">") and self.text[start : self.at].isdigit():
                 self._redirect(closed or command, word)
             elif not command.words and not prefixed and self.text[start : self.at] in _KEYWORDS:
@@ -141,7 +141,7 @@ class _Bash(BashWords):
                 self.commands.append(command)
                 return command
             command.words.append(self.take(character) if character in WORD_ENDS else self.word())
-        raise Unreadable("a closing ]] is missing")
+        raise UnreadableCommand("a closing ]] is missing")
 
     def _case_pattern(self) -> None:
         self._blank_lines()
@@ -181,7 +181,7 @@ class _Bash(BashWords):
             if expands and ("$" in command.stdin or "`" in command.stdin):
                 try:  # noqa: SIM105
                     command.stdin = self.inner(command.stdin).expanding("")
-                except Unreadable:
+                except UnreadableCommand:
                     pass  # bash fails this one command, and runs the rest
 
     def _body(self, delimiter: str, indented: bool) -> str:

@@ -1,6 +1,6 @@
 """One bash word: its quotes, escapes and expansions."""
 
-from muster.base.shells.command import SUBSTITUTION, Quoted, Unreadable
+from muster.base.shells.command import SUBSTITUTION, Quoted, UnreadableCommand
 from muster.base.shells.scanner import Scanner, stops
 
 WORD_ENDS = " \t\n;&|<>()"
@@ -75,7 +75,7 @@ class BashWords(Scanner):
                 self.at += len(closer)
                 return "".join(parts)
             if not character:
-                raise Unreadable('a closing " is missing')
+                raise UnreadableCommand('a closing " is missing')
             if character == "\\":
                 kept = self.escaped()
                 parts.append(
@@ -128,7 +128,7 @@ class BashWords(Scanner):
             self.run(self._brackets())
             character = self.peek()
             if not character:
-                raise Unreadable(f"a closing {closer} is missing")
+                raise UnreadableCommand(f"a closing {closer} is missing")
             if character in "(){}":
                 level += (character == opener) - (character == closer)
                 self.at += 1
@@ -144,7 +144,7 @@ class BashWords(Scanner):
         self.descend()
         while not self.take(")"):
             if not self.peek():
-                raise Unreadable("a closing ) is missing")
+                raise UnreadableCommand("a closing ) is missing")
             if self.peek() == "#":
                 self.rest_of_line()
             elif self.peek() in WORD_ENDS:
@@ -164,7 +164,7 @@ class BashWords(Scanner):
         parts = []
         while not self.take("`"):
             if not self.peek():
-                raise Unreadable("a closing ` is missing")
+                raise UnreadableCommand("a closing ` is missing")
             if self.peek() == "\\":
                 kept = self.escaped()
                 parts.append(kept if kept in "$`\\" else "\\" + kept)
@@ -174,7 +174,7 @@ class BashWords(Scanner):
         inner.captured = True
         try:  # noqa: SIM105
             inner.script()
-        except Unreadable:
+        except UnreadableCommand:
             pass  # bash reads this part only as it runs it, and goes on without it
         return SUBSTITUTION
 
@@ -189,7 +189,7 @@ class BashWords(Scanner):
         parts = []
         while not self.take("'"):
             if not (character := self.peek()):
-                raise Unreadable("a closing ' is missing")
+                raise UnreadableCommand("a closing ' is missing")
             if character == "\\":
                 kept = self.escaped()
                 parts.append(_ANSI_ESCAPES.get(kept, "\\" + kept))

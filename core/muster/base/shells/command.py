@@ -7,7 +7,7 @@ SUBSTITUTION = "$()"
 """Stands in a word for the output of a command, which is listed on its own."""
 
 
-class Unreadable(ValueError):
+class UnreadableCommand(ValueError):
     """The text is not a whole command line, or is past a limit."""
 
 

@@ -1,6 +1,6 @@
 """A PowerShell script as its simple commands, on every branch."""
 
-from muster.base.shells.command import SUBSTITUTION, Command, Quoted, Unreadable
+from muster.base.shells.command import SUBSTITUTION, Command, Quoted, UnreadableCommand
 from muster.base.shells.scanner import Scanner, stops
 
 _WORD_ENDS = " \t\n;|&,)}"
@@ -38,7 +38,7 @@ class _PowerShell(Scanner):
         values: list[str] = []
         while (character := self._blanks()) != closer:
             if character in ")}":
-                raise Unreadable("its brackets do not pair up")
+                raise UnreadableCommand("its brackets do not pair up")
             if character == "#":
                 self.comment()
             elif character in ";|\n" or (character == "&" and (last or self._sees("&&"))):
@@ -208,7 +208,7 @@ class _PowerShell(Scanner):
                 self.at += len(closer)
                 return "".join(parts)
             elif not character:
-                raise Unreadable('a closing " is missing')
+                raise UnreadableCommand('a closing " is missing')
             elif character == "`":
                 kept = self.escaped()
                 parts.append(_ESCAPES.get(kept, kept))

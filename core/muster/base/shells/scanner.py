@@ -1,6 +1,6 @@
 """Moving through a command line quickly without `re`, which a hook cannot afford to import."""
 
-from muster.base.shells.command import MAX_DEPTH, Command, Unreadable
+from muster.base.shells.command import MAX_DEPTH, Command, UnreadableCommand
 
 
 def stops(characters: str) -> bytes:
@@ -49,7 +49,7 @@ class Scanner:
         """Step past `closer`, and return what came before it."""
         start, end = self.at, self.text.find(closer, self.at)
         if end < 0:
-            raise Unreadable(f"a closing {closer.strip()} is missing")
+            raise UnreadableCommand(f"a closing {closer.strip()} is missing")
         self.at = end + len(closer)
         return self.text[start:end]
 
@@ -67,4 +67,4 @@ class Scanner:
     def descend(self) -> None:
         self.depth += 1
         if self.depth > MAX_DEPTH:
-            raise Unreadable(f"nested more than {MAX_DEPTH} deep")
+            raise UnreadableCommand(f"nested more than {MAX_DEPTH} deep")

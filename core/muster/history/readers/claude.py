@@ -4,12 +4,12 @@ import re
 from contextlib import suppress
 from pathlib import PureWindowsPath
 
-from muster.history import edits, kept
-from muster.history.drafts import DraftCall
+from muster.history import edit_effects, trimming
 from muster.history.log import Shape
-from muster.history.readers import answers
+from muster.history.open_turns import DraftCall
+from muster.history.readers import dialog_words
 from muster.history.readers.fields import joined, last_number, table, tables, tagged, text, without
-from muster.history.readers.tools import ARGUMENTS, add_call, exit_code_told
+from muster.history.readers.tool_actions import ARGUMENTS, add_call, exit_code_told
 from muster.history.salvage import Record
 from muster.history.transcript import Transcript
 from muster.history.turn import Action, Origin, Outcome
@@ -218,7 +218,7 @@ class _Reading:
         if call.tool == "Write" and (hunks := tables(detail.get("structuredPatch"))):
             # Only its result says what the file held before.
             lines = "\n".join(joined(hunk.get("lines")) for hunk in hunks).split("\n")
-            call.assertions = edits.assertions([edits.in_diff(call.paths, lines)])
+            call.assertions = edit_effects.assertions([edit_effects.in_diff(call.paths, lines)])
         if call.action is Action.RUN and call.tool.startswith("mcp__") and code is None:
             code = exit_code_told(output)
         if "[rerun: " in output[-40:]:
@@ -251,7 +251,7 @@ class _Reading:
             with suppress(OSError, ValueError):
                 if overflow.is_file():
                     with overflow.open("rb") as file:
-                        head = file.read(half := kept.MAX_SEARCHED // 2)
+                        head = file.read(half := trimming.MAX_SEARCHED // 2)
                         file.seek(max(len(head), overflow.stat().st_size - half))
                         return (head + file.read(half)).decode("utf-8", "replace")
         return ""
@@ -271,8 +271,10 @@ def _has_request(command: str) -> bool:
 def _typed_with(results: list[Record], record: Record) -> str:
     """On refusing a tool, on answering its questions, or as a comment on allowing it."""
     detail = table(record.get("toolUseResult"))
-    said = [answers.in_answers(detail, detail)] if "questions" in detail else []
-    said += (answers.in_refusal(joined(r.get("content"))) for r in results if r.get("is_error"))
+    said = [dialog_words.in_answers(detail, detail)] if "questions" in detail else []
+    said += (
+        dialog_words.in_refusal(joined(r.get("content"))) for r in results if r.get("is_error")
+    )
     comment = joined(record["message"]["content"])
     if not comment.startswith(("<", "Tool loaded.", "Base directory for", *_ECHOES, *_NOTICES)):
         said.append(comment)

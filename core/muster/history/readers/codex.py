@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from muster.base.project import remote_key
-from muster.history.log import Log, Shape, Unreadable
+from muster.history.log import Log, Shape, UnreadableLog
 from muster.history.readers.codex_calls import Calls
 from muster.history.readers.fields import joined, number, table, tagged, text
 from muster.history.salvage import Record
@@ -167,7 +167,7 @@ def _imported_from_another_agent(rollout: Path, thread: str) -> bool:
     """The desktop app rewrites Claude Code's sessions as rollouts, and lists them."""
     for folder in rollout.parents:
         if folder.name in ("sessions", "archived_sessions"):
-            with suppress(OSError, Unreadable):
+            with suppress(OSError, UnreadableLog):
                 listed = Log(folder.with_name("external_agent_session_imports.json")).text()
                 return f'"{thread}"' in listed
     return False

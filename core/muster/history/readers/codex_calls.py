@@ -7,11 +7,11 @@ from itertools import starmap
 from pathlib import PureWindowsPath
 from urllib.parse import unquote
 
-from muster.history import edits, kept
-from muster.history.drafts import DraftCall
-from muster.history.readers import answers
+from muster.history import edit_effects, trimming
+from muster.history.open_turns import DraftCall
+from muster.history.readers import dialog_words
 from muster.history.readers.fields import joined, last_number, number, table, text
-from muster.history.readers.tools import (
+from muster.history.readers.tool_actions import (
     action_of,
     add_call,
     describe_edit,
@@ -56,7 +56,7 @@ class Calls:
                 self.scripts[ref] = self._script(ref, arguments)
                 return
             call = self._call(ref, tool, arguments)
-            if tool in answers.QUESTION_TOOLS and not self.subagent:
+            if tool in dialog_words.QUESTION_TOOLS and not self.subagent:
                 self.questions[ref] = table(arguments)
             if polled := self.running.get(str(table(arguments).get("session_id"))):
                 self.polls[ref] = polled
@@ -76,13 +76,13 @@ class Calls:
             call.action, call.command = action, ""
         if action is Action.EDIT:
             call.tool = "apply_patch"
-            call.paths = kept.message("\n".join(table(item.get("changes"))))
+            call.paths = trimming.message("\n".join(table(item.get("changes"))))
             changes = list(starmap(_rewrite, table(item.get("changes")).items()))
             if any(old or new for _, old, new in changes):
                 describe_edit(call, changes)
         else:
             call.tool = "exec_command" if call.tool == "exec" else call.tool
-            call.command, call.shell = kept.message(command), shell
+            call.command, call.shell = trimming.message(command), shell
             call.folder = _folder(text(item.get("cwd"))) or call.folder
         self._conclude(call, item)
         call.ref = ref or call.ref  # what a hook was told
@@ -99,7 +99,7 @@ class Calls:
 
     def _inner(self, action: Action, command: str) -> DraftCall | None:
         """Code mode gives an item an unrelated id, so its call is found by what it ran."""
-        command = kept.message(command)
+        command = trimming.message(command)
         waiting = [call for ref, call in self.recent.items() if "#" in ref and call.ref == ref]
         same = (c for c in waiting if c.action is action and c.command == command)
         computed = (c for c in waiting if c.tool == "exec" and c.ref in self.talk.awaited)
@@ -161,7 +161,7 @@ class Calls:
                 self.running[str(last_number(r"session ID (\d{1,10})", said[:300]))] = call
             talk.settle(call, outcome, body, code)
             if asked := self.questions.pop(ref, None):
-                talk.break_in(answers.in_answers(asked, table(said)))
+                talk.break_in(dialog_words.in_answers(asked, table(said)))
 
     def _script_output(self, unsettled: list[DraftCall], said: str) -> None:
         """A script that "completed" may well have run a command that failed."""
@@ -217,11 +217,11 @@ def _command(words: object, folder: str) -> tuple[str, str]:
     return shlex.join(map(str, words)), "bash"
 
 
-def _rewrite(path: str, change: object) -> edits.Rewrite:
+def _rewrite(path: str, change: object) -> edit_effects.Rewrite:
     content, kind = text(table(change).get("content")), table(change).get("type")
     if kind in ("add", "delete"):
         return (path, "", content) if kind == "add" else (path, content, "")
-    return edits.in_diff(path, text(table(change).get("unified_diff")).splitlines())
+    return edit_effects.in_diff(path, text(table(change).get("unified_diff")).splitlines())
 
 
 def _folder(uri: str) -> str:

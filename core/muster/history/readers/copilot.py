@@ -2,12 +2,12 @@
 
 import re
 
-from muster.history.drafts import DraftCall
 from muster.history.log import Shape
-from muster.history.readers import answers
+from muster.history.open_turns import DraftCall
+from muster.history.readers import dialog_words
 from muster.history.readers.copilot_store import workspace_folder
 from muster.history.readers.fields import last_number, number, table, text
-from muster.history.readers.tools import add_call
+from muster.history.readers.tool_actions import add_call
 from muster.history.salvage import Record
 from muster.history.transcript import Transcript
 from muster.history.turn import Action, Outcome
@@ -128,15 +128,15 @@ class _Reading:
             denied = error.get("code") in ("denied", "rejected")
             outcome = Outcome.DENIED if denied else Outcome.FAILED
             talk.settle(call, outcome, text(error.get("message")) or output)
-            talk.break_in(answers.in_refusal(text(error.get("message"))))
+            talk.break_in(dialog_words.in_refusal(text(error.get("message"))))
             return
         code = number(table(data.get("shellExecution")).get("exitCode"))
         code = last_number(_EXIT, output) if code is None else code
         if call.action is not Action.RUN:
             self._shell_ended(polled, output, code)
             talk.settle(call, Outcome.OK, output)
-            if call.tool in answers.QUESTION_TOOLS:
-                talk.break_in(answers.in_response(output))
+            if call.tool in dialog_words.QUESTION_TOOLS:
+                talk.break_in(dialog_words.in_response(output))
         elif code is not None:
             talk.settle(call, Outcome.OK, re.sub(_EXIT, "", output), code)
         elif running := re.search(_RUNNING, output):

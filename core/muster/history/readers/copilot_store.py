@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from muster.history.log import Log, Unreadable
+from muster.history.log import Log, UnreadableLog
 from muster.history.readers.fields import text
 from muster.history.salvage import decoded
 from muster.history.transcript import Transcript
@@ -40,7 +40,7 @@ def read(talk: Transcript) -> None:
             for row in db.execute(_TURNS):
                 _turn(talk, seen, *map(text, row))
     except sqlite3.DatabaseError as error:
-        raise Unreadable(f"the database cannot be read ({error})") from None
+        raise UnreadableLog(f"the database cannot be read ({error})") from None
 
 
 @contextmanager
@@ -75,7 +75,7 @@ def _turn(talk: Transcript, seen: Counter[tuple[str, str]], *row: str) -> None:
 
 def workspace_folder(session_folder: Path) -> str:
     """Some releases leave the folder out of both logs."""
-    with suppress(OSError, ValueError, Unreadable):
+    with suppress(OSError, ValueError, UnreadableLog):
         workspace = session_folder / "workspace.yaml"
         if workspace.is_file() and (line := re.search(r"(?m)^cwd: (.+)", Log(workspace).text())):
             return line[1].strip().strip("'\"").replace("\\\\", "\\")

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from muster.history import kept
-from muster.history.log import Log, Unreadable
-from muster.history.readers import answers
+from muster.history import trimming
+from muster.history.log import Log, UnreadableLog
+from muster.history.readers import dialog_words
 from muster.history.readers.fields import joined, last_number, table, tables, text, without
-from muster.history.readers.tools import ARGUMENTS, action_of, add_call
+from muster.history.readers.tool_actions import ARGUMENTS, action_of, add_call
 from muster.history.salvage import Record, value_at
 from muster.history.transcript import Transcript
 from muster.history.turn import Action, Outcome
@@ -119,7 +119,7 @@ def _read_document(log: Log, journal: _Journal) -> None:
             raise ValueError
         journal.take(value_at(document[: opening.end()].lstrip() + "]}")[0])
     except ValueError:
-        raise Unreadable("not valid JSON") from None
+        raise UnreadableLog("not valid JSON") from None
     at, between = opening.end(), re.compile(r"[\s,]*")
     while not document.startswith("]", at):
         try:
@@ -166,9 +166,9 @@ def _call(record: Record) -> _Call:
     results = (table(part.get("functionResponse")) for part in tables(record.get("result")))
     response = table(next(results, {}).get("response"))
     output, code = text(response.get("error") or response.get("output")), None
-    typed = answers.in_refusal(output) if tool == "exit_plan_mode" else ""
-    if tool in answers.QUESTION_TOOLS:
-        typed = answers.in_answers(given, table(output))
+    typed = dialog_words.in_refusal(output) if tool == "exit_plan_mode" else ""
+    if tool in dialog_words.QUESTION_TOOLS:
+        typed = dialog_words.in_answers(given, table(output))
     outcome = {
         "success": Outcome.OK,
         "error": Outcome.FAILED,
@@ -179,7 +179,9 @@ def _call(record: Record) -> _Call:
     elif action_of(tool) is Action.RUN and outcome is Outcome.OK:
         outcome, output, code = _command_result(output, bool(given.get("is_background")))
     elif outcome is Outcome.OK:
-        output = kept.output(output, summaries=False)[0] if action_of(tool) is Action.OTHER else ""
+        output = (
+            trimming.output(output, summaries=False)[0] if action_of(tool) is Action.OTHER else ""
+        )
     arguments = {key: given[key] for key in ARGUMENTS if key in given}
     return _Call(text(record.get("id")), tool, arguments, outcome, output, code, typed)
 
@@ -211,10 +213,10 @@ def _project_folder(log: Path, project_hash: str, journal: _Journal) -> str:
     from hashlib import sha256
 
     project = next((up.parent for up in log.parents if up.name == "chats"), log.parent)
-    with suppress(OSError, Unreadable):
+    with suppress(OSError, UnreadableLog):
         return Log(project / ".project_root").text().strip()
     guesses: list[str] = []
-    with suppress(OSError, Unreadable):
+    with suppress(OSError, UnreadableLog):
         listed = Log(project.parent.parent / "projects.json").text()
         guesses += table(table(listed).get("projects"))
     for message in journal.messages.values():

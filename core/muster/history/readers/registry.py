@@ -13,7 +13,7 @@ from muster.history.transcript import Transcript
 _RECORDS_TRIED = 50
 
 
-class Reader(NamedTuple):
+class LogReader(NamedTuple):
     agent: str
     read: Callable[[Transcript], None]
     named: str
@@ -27,26 +27,28 @@ class Reader(NamedTuple):
 
 
 READERS = {
-    "claude": Reader(
+    "claude": LogReader(
         "claude", claude.read, claude.NAMED, knows_record=claude.recognises, resumes=True
     ),
-    "codex": Reader("codex", codex.read, codex.NAMED, knows_record=codex.recognises, resumes=True),
-    "copilot": Reader(
+    "codex": LogReader(
+        "codex", codex.read, codex.NAMED, knows_record=codex.recognises, resumes=True
+    ),
+    "copilot": LogReader(
         "copilot", copilot.read, copilot.NAMED, knows_record=copilot.recognises, resumes=True
     ),
-    "copilot store": Reader(
+    "copilot store": LogReader(
         "copilot", copilot_store.read, copilot_store.NAMED, copilot_store.recognises, stands_in=True
     ),
-    "gemini": Reader(
+    "gemini": LogReader(
         "gemini", gemini.read, gemini.NAMED, gemini.recognises_document, gemini.recognises
     ),
-    "specstory": Reader(
+    "specstory": LogReader(
         "specstory", specstory.read, specstory.NAMED, specstory.recognises, stands_in=True
     ),
 }
 
 
-def reader_of(log: Log, head: bytes) -> Reader | None:
+def reader_of(log: Log, head: bytes) -> LogReader | None:
     """By content alone."""
     readers = READERS.values()
     if reader := next((reader for reader in readers if reader.knows_file(head)), None):
@@ -58,7 +60,7 @@ def reader_of(log: Log, head: bytes) -> Reader | None:
     return None
 
 
-def reader_expected(log: Log) -> Reader | None:
+def reader_expected(log: Log) -> LogReader | None:
     """By name, for a file whose content no reader knows."""
     path = log.path.as_posix()
     return next((reader for reader in READERS.values() if re.search(reader.named, path)), None)

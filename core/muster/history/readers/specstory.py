@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from muster.history.readers import answers
+from muster.history.readers import dialog_words
 from muster.history.readers.fields import last_number, tagged, text, without
-from muster.history.readers.tools import action_of
+from muster.history.readers.tool_actions import action_of
 from muster.history.salvage import value_at
 from muster.history.transcript import Transcript, digest
 from muster.history.turn import Action, Outcome
@@ -103,7 +103,7 @@ def _call(talk: Transcript, ref: str, element: str, subagent: str) -> None:
     if output.startswith("The user doesn't want to"):
         talk.settle(call, Outcome.DENIED, output)
         if not subagent:
-            talk.break_in(answers.in_refusal(output))
+            talk.break_in(dialog_words.in_refusal(output))
     elif action is Action.RUN:
         talk.settle(call, Outcome.NO_RESULT if code is None else Outcome.OK, output, code)
     else:

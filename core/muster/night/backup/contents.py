@@ -11,7 +11,7 @@ from muster.base.document import MAX_BYTES, Document
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.redact import redact
-from muster.ledger.places import known_ledgers
+from muster.ledger.ledger_places import known_ledgers
 from muster.setup.settings import backup_settings
 
 SETTINGS_FILES = ("config.toml", "guard-rules.json", "detectors.toml")

@@ -12,7 +12,7 @@ from muster.base.locks import locked
 from muster.base.redact import redact
 from muster.decisions.record import Answer, decide
 from muster.night.backup import contents, decisions_text, repository
-from muster.night.backup.run import workspace
+from muster.night.backup.backing_up import workspace
 from muster.setup.health import BACKUP
 from muster.setup.settings import backup_branch, backup_settings
 from muster.setup.snapshots import checked_copy, sessions_in, snapshots

@@ -41,7 +41,7 @@ NEWLY_FOUND = timedelta(days=3)
 """Older history gets a few mornings too, or a first import of it would show nothing."""
 
 
-class Ranked(NamedTuple):
+class RankedEpisode(NamedTuple):
     episode: Episode
     sure: bool
     fresh: bool
@@ -49,7 +49,7 @@ class Ranked(NamedTuple):
     """Of the findings of this kind that the person judged, those that were right."""
 
 
-def rank(episodes: Sequence[Episode], answers: Iterable[tuple[str, bool]]) -> list[Ranked]:
+def rank(episodes: Sequence[Episode], answers: Iterable[tuple[str, bool]]) -> list[RankedEpisode]:
     """Sure before doubtful, then fresh before old, then by score.
 
     `answers` are the person's: a kind of finding, and whether that finding was right.
@@ -65,7 +65,7 @@ def rank(episodes: Sequence[Episode], answers: Iterable[tuple[str, bool]]) -> li
         likely = chance(episode, own[episode.ground])
         sure, fresh = likely >= SURE, episode.at > recent or episode.found > newly
         score = likely * worth(episode) * (RECENT_BONUS if episode.at > recent else 1)
-        ranked = Ranked(episode, sure, fresh, own[episode.ground])
+        ranked = RankedEpisode(episode, sure, fresh, own[episode.ground])
         scored.append(((sure, sure and fresh, score), ranked))
     scored.sort(key=lambda pair: pair[0], reverse=True)
     return [ranked for _, ranked in scored]

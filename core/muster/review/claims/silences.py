@@ -11,7 +11,7 @@ from muster.base.text import count
 from muster.decisions.record import Answer, decide, latest
 from muster.detect.episodes import Episode, episodes
 from muster.detect.findings import findings_db
-from muster.review.claims.reasons import ground_in_words
+from muster.review.claims.why_listed import ground_in_words
 from muster.review.item import Done, Line, Option, Pick, Step, Tone, section
 from muster.review.marks import Mark
 
@@ -21,7 +21,7 @@ _ANSWER = "silence"
 _command_id = lru_cache(maxsize=4096)(text_id)
 
 
-class Scope(NamedTuple):
+class SilenceScope(NamedTuple):
     key: str
     name: str
 
@@ -54,13 +54,13 @@ def _keys(episode: Episode) -> tuple[str, str, str]:
     )
 
 
-def _scopes(episode: Episode) -> list[Scope]:
+def _scopes(episode: Episode) -> list[SilenceScope]:
     names = (
         f"this kind: {ground_in_words(episode)}",
         f"this command: {episode.command}",
         f"this project: {project_name(episode.project)}",
     )
-    return [Scope(key, name) for key, name in zip(_keys(episode), names, strict=True) if key]
+    return [SilenceScope(key, name) for key, name in zip(_keys(episode), names, strict=True) if key]
 
 
 def _covered(everything: Sequence[Episode], key: str) -> list[Episode]:

@@ -6,7 +6,7 @@ from muster.base.home import Home
 from muster.base.inside import is_inside, work_root
 from muster.context.budgets import user_instructions
 from muster.history.agents import AGENTS, found_agents
-from muster.lessons.rule_candidates import Candidate
+from muster.lessons.rule_candidates import RuleCandidate
 
 _IN_A_PROJECT = {
     "claude": ("CLAUDE.md", ".claude/CLAUDE.md"),
@@ -14,7 +14,7 @@ _IN_A_PROJECT = {
 }
 
 
-def files_for(home: Home, candidate: Candidate) -> list[Path]:
+def files_for(home: Home, candidate: RuleCandidate) -> list[Path]:
     """The likeliest first: the project's own, unless it was said in several projects."""
     latest = candidate.sayings[::-1]
     local = [

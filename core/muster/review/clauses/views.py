@@ -5,17 +5,17 @@ from collections.abc import Iterable, Sequence
 from muster.base.home import Home
 from muster.base.project import project_name
 from muster.base.text import one_line
-from muster.ledger.book import Listed
+from muster.ledger.current import Listed
 from muster.ledger.entry import Cues, Lesson
-from muster.ledger.ledger import Ledger
-from muster.lessons.gates import Finding, Standing
+from muster.ledger.ledger_id import LedgerId
+from muster.lessons.gates import GateGrade, GateResult
 from muster.review.item import Line, Section, Tone, section
 
 _TONES = {
-    Standing.PASSED: Tone.GOOD,
-    Standing.FAILED: Tone.BAD,
-    Standing.DOUBTFUL: Tone.WARN,
-    Standing.UNKNOWN: Tone.QUIET,
+    GateGrade.PASSED: Tone.GOOD,
+    GateGrade.FAILED: Tone.BAD,
+    GateGrade.DOUBTFUL: Tone.WARN,
+    GateGrade.UNKNOWN: Tone.QUIET,
 }
 
 
@@ -23,7 +23,7 @@ def lesson_section(heading: str, lesson: Lesson) -> Section:
     return section(heading, *(f"{name:<8}{text}" for name, text in lesson.fields.items()))
 
 
-def gates_section(findings: Iterable[Finding]) -> Section:
+def gates_section(findings: Iterable[GateResult]) -> Section:
     lines = []
     for finding in findings:
         lines.append(Line(str(finding), _TONES[finding.standing]))
@@ -47,9 +47,9 @@ def diff_lines(lines: Iterable[str]) -> list[Line]:
     return [Line(line, {"+": Tone.GOOD, "-": Tone.BAD}.get(line[0], Tone.QUIET)) for line in lines]
 
 
-def where(home: Home, ledger: Ledger, *more: str) -> Section:
+def where(home: Home, ledger: LedgerId, *more: str) -> Section:
     return section("", Line(" · ".join([*more, home.short(ledger.path)]), Tone.QUIET, clip=True))
 
 
-def project_of(ledger: Ledger) -> str:
+def project_of(ledger: LedgerId) -> str:
     return project_name(ledger.project) if ledger.project else ""

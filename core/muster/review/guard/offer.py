@@ -7,16 +7,16 @@ from muster.base import clock
 from muster.base.home import Home
 from muster.base.text import count, one_line
 from muster.decisions.record import latest
+from muster.guard.firing_labels import FiringGroup, FiringLabel, label
 from muster.guard.graduation import (
     FIRINGS_NEEDED,
     SESSIONS_NEEDED,
-    Standing,
-    State,
+    RuleStanding,
+    RuleState,
     groups_of,
     standing_of,
 )
-from muster.guard.labels import Group, Label, label
-from muster.review.guard.firings import firings_section
+from muster.review.guard.firings_items import firings_section
 from muster.review.item import Done, Option, Pick, Step
 from muster.review.marks import Mark
 
@@ -24,44 +24,46 @@ CLOSE = 3
 """A rule is close to earning its place when this many answers would settle it."""
 
 
-def offered(home: Home, rules: Sequence[Standing]) -> tuple[Standing, list[Group]] | None:
+def offered(
+    home: Home, rules: Sequence[RuleStanding]
+) -> tuple[RuleStanding, list[FiringGroup]] | None:
     """The rule that needs the fewest answers. After "not now", no other is offered that day."""
     if any(answer.at >= clock.midnight() for answer in latest(home, "guard-offer").values()):
         return None
-    if ready := [one for one in rules if one.state is State.READY]:
+    if ready := [one for one in rules if one.state is RuleState.READY]:
         return ready[0], []
     close = [(one, groups) for one in rules if (groups := _lacking(home, one))]
     return min(close, key=lambda found: len(found[1]), default=None)
 
 
-def _lacking(home: Home, standing: Standing) -> list[Group]:
-    if standing.state is not State.WATCHING or standing.firings < FIRINGS_NEEDED:
+def _lacking(home: Home, standing: RuleStanding) -> list[FiringGroup]:
+    if standing.state is not RuleState.WATCHING or standing.firings < FIRINGS_NEEDED:
         return []
     too_narrow = standing.rule.clause and standing.sessions < SESSIONS_NEEDED
-    if too_narrow or standing.labelled(Label.UNSURE):
+    if too_narrow or standing.labelled(FiringLabel.UNSURE):
         return []
     groups = groups_of(home, [standing], most=len(standing.judged) + CLOSE + 1)
     unlabelled = [group for group in groups if group.label is None]
     return unlabelled if len(unlabelled) <= CLOSE else []
 
 
-def ask(home: Home, rule: str, then: Callable[[Standing], Step]) -> Step:
+def ask(home: Home, rule: str, then: Callable[[RuleStanding], Step]) -> Step:
     """Ask about each command in turn. One that should have run ends the matter."""
     standing = standing_of(home, rule)
-    if standing.state is State.READY:
+    if standing.state is RuleState.READY:
         return then(standing)
     if not (groups := _lacking(home, standing)):
         return Done(f"{rule} goes on only watching.", Mark.DROPPED)
 
-    def answer(said: Label) -> Step:
+    def answer(said: FiringLabel) -> Step:
         label(home, groups[0], said)
         return ask(home, rule, then)
 
     return Pick(
         f"Block `{one_line(groups[0].gist, 40)}`? {count(len(groups), 'answer')} to go",
         (
-            Option("Yes: stop such commands", partial(answer, Label.RIGHT)),
-            Option("No: it should run", partial(answer, Label.WRONG)),
+            Option("Yes: stop such commands", partial(answer, FiringLabel.RIGHT)),
+            Option("No: it should run", partial(answer, FiringLabel.WRONG)),
         ),
         (firings_section(home, groups[0], 2),),
     )

@@ -28,7 +28,7 @@ from muster.review.item import (
     diff_section,
     section,
 )
-from muster.review.label.sample import mark_of
+from muster.review.label.sample_items import mark_of
 
 
 def draft_exclusion(home: Home, detector: str, turn: str) -> Form:

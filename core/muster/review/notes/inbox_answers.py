@@ -14,8 +14,8 @@ from muster.vault.folder import INBOX, Vault
 from muster.vault.inbox import Inbox, InboxLine, inbox_lock, read_inbox
 from muster.vault.note import NOW
 from muster.vault.routing import journal
-from muster.vault.routing.drafts import Draft
-from muster.vault.routing.journal import Stage, Waiting, line_id
+from muster.vault.routing.journal import RoutingPhase, Waiting, line_id
+from muster.vault.routing.pending_notes import PendingNote
 from muster.vault.routing.route import sole_router
 
 
@@ -23,7 +23,7 @@ def file_line(vault: Vault, source: str, note: str, replacing: str | None = None
     """File an inbox line in a note's log, or in place of the Now line that reads `replacing`."""
     file = read_catalog(vault).find(note).file
     with _taking(vault, source) as (inbox, lines):
-        draft = Draft.open(vault, file)
+        draft = PendingNote.open(vault, file)
         if replacing is None:
             filed, summary = draft.log(lines[0]), f"Filed in {file}"
         else:
@@ -65,7 +65,7 @@ def reword_line(vault: Vault, source: str, fact: str) -> str:
 def undo_routing(vault: Vault) -> str:
     """Take back the last run that filed anything. Its lines then wait for the person."""
     with sole_router(vault, wait=2), inbox_lock(vault):
-        run = journal.last_run(vault, Stage.PROVED, Stage.CLOSED)
+        run = journal.last_run(vault, RoutingPhase.PROVED, RoutingPhase.CLOSED)
         if run is None or not run.changes:
             raise MusterError(
                 "There is no routing to undo", hint=f"Runs are kept for {journal.KEPT_DAYS} days."
@@ -79,7 +79,7 @@ def undo_routing(vault: Vault) -> str:
         summary = f"Returned {count(len(back), 'line')} to the inbox"
         answer = Answer("routing", clock.stamp(run.at), "undone")
         decide(vault.home, summary, answer, changes=[inbox.with_lines(back), *notes])
-        journal.advance(vault, run, Stage.UNDONE, run.facts)
+        journal.advance(vault, run, RoutingPhase.UNDONE, run.facts)
     return f"{summary}."
 
 

@@ -31,14 +31,14 @@ from muster.review.item import (
 from muster.review.marks import Mark
 from muster.review.notes import now_answers
 from muster.vault.dates import undated
-from muster.vault.edits import now_text
 from muster.vault.folder import Vault
 from muster.vault.markdown import without_bullet
 from muster.vault.note import NOW, Note, read_note
-from muster.vault.now import newer_facts, now_date
+from muster.vault.note_edits import now_text
+from muster.vault.now_block import newer_facts, now_date
 
 if TYPE_CHECKING:
-    from muster.vault.entry import Entry
+    from muster.vault.note_brief import NoteBrief
 
 FACTS_SHOWN, SESSIONS_SHOWN, MAX_FACTS = 5, 3, 50
 
@@ -53,7 +53,7 @@ def age(as_of: date | None) -> str:
 @dataclass(slots=True)
 class NowPage:
     vault: Vault
-    entry: "Entry"
+    entry: "NoteBrief"
     since: date | None = None
     """Facts after this day are shown. By default, those after the block's own date."""
     _shown: Note | None = None
@@ -142,7 +142,7 @@ class NowPage:
         return Pick("In place of which line?", options, (section("The fact", logged),))
 
 
-def _sessions(home: Home, entry: "Entry") -> list[Line]:
+def _sessions(home: Home, entry: "NoteBrief") -> list[Line]:
     """What each was asked to do, and what the agent said last."""
     if (tied := entry.tie) is None:
         return [Line("Add `repo:` to the frontmatter to see agent sessions here.", Tone.QUIET)]

@@ -7,7 +7,7 @@ from muster.base.change import Change
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.setup.background import night_log
-from muster.setup.schedulers.job import CHANGED, Job, Standing, ask, installed, tell
+from muster.setup.schedulers.job import CHANGED, Job, JobStatus, ask, installed, tell
 
 NAME = "cron"
 BEGIN = "# BEGIN muster (muster schedule uninstall removes this)"
@@ -40,13 +40,13 @@ def run_now(home: Home) -> bool:
     return False
 
 
-def standing(home: Home, job: Job) -> Standing:
+def standing(home: Home, job: Job) -> JobStatus:
     table = _read(home)
     if BEGIN not in table:
-        return Standing(False, "has no entry for the night")
+        return JobStatus(False, "has no entry for the night")
     if entry(job) not in table.split("\n"):
         return CHANGED
-    return Standing(True, f"has the entry, for {job.at.minute} past each hour")
+    return JobStatus(True, f"has the entry, for {job.at.minute} past each hour")
 
 
 def remove(home: Home) -> None:

@@ -22,14 +22,14 @@ class Job:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class JobStatus:
     """A scheduler's own word on the job."""
 
     active: bool
     says: str
 
 
-CHANGED = Standing(False, "holds a job that differs from the settings")
+CHANGED = JobStatus(False, "holds a job that differs from the settings")
 
 
 class Scheduler(Protocol):
@@ -39,7 +39,7 @@ class Scheduler(Protocol):
     def registered(self, home: Home) -> bool: ...
     def preview(self, home: Home, job: Job) -> list[Change]: ...
     def register(self, home: Home, job: Job) -> None: ...
-    def standing(self, home: Home, job: Job) -> Standing: ...
+    def standing(self, home: Home, job: Job) -> JobStatus: ...
     def remove(self, home: Home) -> None: ...
 
     def run_now(self, home: Home) -> bool:
@@ -47,7 +47,7 @@ class Scheduler(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class ProgramOutput:
     code: int
     output: str
     errors: str
@@ -57,10 +57,10 @@ def installed(home: Home, program: str) -> str | None:
     return shutil.which(program, path=home.env.get("PATH", ""))
 
 
-def ask(home: Home, program: str, *arguments: str, stdin: str = "") -> Reply:
+def ask(home: Home, program: str, *arguments: str, stdin: str = "") -> ProgramOutput:
     """Bytes that are not UTF-8 survive the round trip, since a crontab may hold any."""
     if (path := installed(home, program)) is None:
-        return Reply(127, "", f"{program} was not found")
+        return ProgramOutput(127, "", f"{program} was not found")
     try:
         done = subprocess.run(
             [path, *arguments],
@@ -71,9 +71,9 @@ def ask(home: Home, program: str, *arguments: str, stdin: str = "") -> Reply:
             check=False,
         )
     except subprocess.TimeoutExpired:
-        return Reply(124, "", f"no answer in {PATIENCE_SECONDS} s")
+        return ProgramOutput(124, "", f"no answer in {PATIENCE_SECONDS} s")
     errors = done.stderr.decode("utf-8", "replace").strip()
-    return Reply(done.returncode, done.stdout.decode("utf-8", "surrogateescape"), errors)
+    return ProgramOutput(done.returncode, done.stdout.decode("utf-8", "surrogateescape"), errors)
 
 
 def tell(home: Home, program: str, *arguments: str, stdin: str = "", hint: str = "") -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from muster.base.change import Change, apply_all, read_bytes
 from muster.base.home import Home
-from muster.setup.schedulers.job import CHANGED, Job, Standing, ask, installed, tell
+from muster.setup.schedulers.job import CHANGED, Job, JobStatus, ask, installed, tell
 
 NAME = "launchd"
 LABEL = "muster.night"
@@ -49,14 +49,14 @@ def run_now(home: Home) -> bool:
     return True
 
 
-def standing(home: Home, job: Job) -> Standing:
+def standing(home: Home, job: Job) -> JobStatus:
     reply = ask(home, "launchctl", "print", _service(home))
     if reply.code:
-        return Standing(False, "has not loaded the agent (is it off under Login Items?)")
+        return JobStatus(False, "has not loaded the agent (is it off under Login Items?)")
     if any(preview(home, job)):
         return CHANGED
     runs = re.search(r"\bruns = (\d+)", reply.output)  # the text may change; the exit code holds
-    return Standing(True, f"has loaded the agent{f' (runs: {runs[1]})' if runs else ''}")
+    return JobStatus(True, f"has loaded the agent{f' (runs: {runs[1]})' if runs else ''}")
 
 
 def remove(home: Home) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from muster.base.change import Change, apply_all, read_bytes
 from muster.base.home import Home
-from muster.setup.schedulers.job import CHANGED, Job, Standing, ask, tell
+from muster.setup.schedulers.job import CHANGED, Job, JobStatus, ask, tell
 
 NAME = "systemd"
 SERVICE = "muster-night.service"
@@ -48,18 +48,18 @@ def run_now(home: Home) -> bool:
     return True
 
 
-def standing(home: Home, job: Job) -> Standing:
+def standing(home: Home, job: Job) -> JobStatus:
     wanted = "ActiveState,UnitFileState,NextElapseUSecRealtime"
     reply = ask(home, "systemctl", "--user", "show", TIMER, "-p", wanted)
     if reply.code:
-        return Standing(False, f"cannot be asked: {reply.errors}")
+        return JobStatus(False, f"cannot be asked: {reply.errors}")
     timer = dict(line.partition("=")[::2] for line in reply.output.splitlines())
     active, enabled = timer.get("ActiveState"), timer.get("UnitFileState")
     if (active, enabled) != ("active", "enabled"):
-        return Standing(False, f"says the timer is {active} and {enabled or 'missing'}")
+        return JobStatus(False, f"says the timer is {active} and {enabled or 'missing'}")
     if any(preview(home, job)):
         return CHANGED
-    return Standing(True, f"will fire {timer.get('NextElapseUSecRealtime') or 'after this run'}")
+    return JobStatus(True, f"will fire {timer.get('NextElapseUSecRealtime') or 'after this run'}")
 
 
 def remove(home: Home) -> None:

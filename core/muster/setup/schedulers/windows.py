@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 from muster.base.change import Change, apply_all, read_bytes
 from muster.base.home import Home
-from muster.setup.schedulers.job import CHANGED, Job, Standing, ask, installed, tell
+from muster.setup.schedulers.job import CHANGED, Job, JobStatus, ask, installed, tell
 
 NAME = "schtasks"
 TASK = "Muster night"
@@ -72,17 +72,17 @@ def run_now(home: Home) -> bool:
     return True
 
 
-def standing(home: Home, job: Job) -> Standing:
+def standing(home: Home, job: Job) -> JobStatus:
     """Reads the XML form: every other form of the answer is translated."""
     reply = ask(home, "schtasks", "/Query", "/TN", TASK, "/XML")
     if reply.code:
-        return Standing(False, "has no task for the night")
+        return JobStatus(False, "has no task for the night")
     task = reply.output.replace("\0", "")
     if re.search(r"<Enabled>\s*false", task):
-        return Standing(False, "has the task disabled")
+        return JobStatus(False, "has the task disabled")
     if any(preview(home, job)) or f"T{job.at:%H:%M}" not in task:
         return CHANGED
-    return Standing(True, "has the task enabled")
+    return JobStatus(True, "has the task enabled")
 
 
 def remove(home: Home) -> None:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from muster.base.text import count
 from muster.vault.catalog import Catalog
+from muster.vault.files import look_at
 from muster.vault.folder import fold, is_history
-from muster.vault.lint.finding import Finding
-from muster.vault.listing import look_at
+from muster.vault.lint.finding import LintFinding
 from muster.vault.note import Note
 
 MEMORY_INDEX = "MEMORY.md"
@@ -24,7 +24,7 @@ _DATA = re.compile(
 _NOT_THE_PERSONS = {"node_modules", "worktrees", "plugins", "extensions", ".git", ".venv"}
 
 
-def memory_findings(catalog: Catalog) -> Iterator[Finding]:
+def memory_findings(catalog: Catalog) -> Iterator[LintFinding]:
     for file in catalog.entries:
         if posixpath.basename(file) == MEMORY_INDEX:
             index = look_at(catalog.vault, file)
@@ -33,7 +33,7 @@ def memory_findings(catalog: Catalog) -> Iterator[Finding]:
                 yield from _unlisted(catalog, index)
 
 
-def _overflow(index: Note) -> Iterator[Finding]:
+def _overflow(index: Note) -> Iterator[LintFinding]:
     lines, size = index.document.text.rstrip().split("\n"), 0
     for number, line in enumerate(lines, start=1):
         size += len(line.encode()) + 1
@@ -42,11 +42,11 @@ def _overflow(index: Note) -> Iterator[Finding]:
             unread = count(len(lines) - number + 1, "line")
             message = f"Claude Code loads the first {limit}, and never the {unread} from here on"
             fix = "Keep one short line for each note, and move the detail into the notes."
-            yield Finding(index.file, number, "memory-overflow", message, fix)
+            yield LintFinding(index.file, number, "memory-overflow", message, fix)
             return
 
 
-def _unlisted(catalog: Catalog, index: Note) -> Iterator[Finding]:
+def _unlisted(catalog: Catalog, index: Note) -> Iterator[LintFinding]:
     folder = index.file.removesuffix(MEMORY_INDEX)
     linked = {catalog.resolve(link, index.file) for link in catalog.entries[index.file].links}
     named = set(re.findall(r"[\w.-]++", fold(index.document.text)))
@@ -61,10 +61,10 @@ def _unlisted(catalog: Catalog, index: Note) -> Iterator[Finding]:
         if belongs and named.isdisjoint((name, f"{name}.")):
             message = f"{MEMORY_INDEX} does not name this note, so the agent will not know of it"
             fix = f"Add to {index.file}: - [{entry.title}]({below.replace(' ', '%20')})"
-            yield Finding(file, 1, "memory-unlisted", message, fix)
+            yield LintFinding(file, 1, "memory-unlisted", message, fix)
 
 
-def data_findings(catalog: Catalog) -> Iterator[Finding]:
+def data_findings(catalog: Catalog) -> Iterator[LintFinding]:
     vault = catalog.vault
     inside = (
         not set(CONFIG_TREES).isdisjoint(vault.root.parts) and "worktrees" not in vault.root.parts
@@ -76,7 +76,7 @@ def data_findings(catalog: Catalog) -> Iterator[Finding]:
                 continue
             message = "A data file lies in an agent's config tree, where its searches will read it"
             fix = "Move it out of the tree, and keep its path in a note."
-            yield Finding(file, 1, "data-in-config", message, fix)
+            yield LintFinding(file, 1, "data-in-config", message, fix)
 
 
 def _is_agents_store(user: Path, path: Path) -> bool:

@@ -21,10 +21,10 @@ from muster.base.text import one_line
 from muster.base.words import words
 from muster.vault.cache import keep, kept
 from muster.vault.catalog import Catalog
-from muster.vault.entry import Contents
 from muster.vault.folder import Vault, history_file
-from muster.vault.lint.finding import Finding
-from muster.vault.note import DECISIONS, Line, Note, read_note
+from muster.vault.lint.finding import LintFinding
+from muster.vault.note import DECISIONS, Note, NoteLine, read_note
+from muster.vault.note_brief import Contents
 
 RULE = "decision-rewritten"
 MAX_FROM_GIT = 200
@@ -35,7 +35,7 @@ _LINK_TARGET = re.compile(r"\[\[[^\[\]]*\]\]|\]\([^()]*\)")
 
 def decision_findings(
     catalog: Catalog, contents: Mapping[str, Contents], today: date
-) -> list[Finding]:
+) -> list[LintFinding]:
     vault = catalog.vault
     stored: dict[str, list[str]] = json.loads(kept(vault, "decisions") or b"{}")
     files = [file for file in contents if catalog.entries[file].type or file in stored]
@@ -64,14 +64,14 @@ def accepted_file(vault: Vault) -> Path:
     return vault.home.data / "vaults" / vault.key / "accepted-rewrites.txt"
 
 
-def accept_rewrites(vault: Vault, findings: Iterable[Finding]) -> Change:
+def accept_rewrites(vault: Vault, findings: Iterable[LintFinding]) -> Change:
     """Stop reporting these: the person meant them."""
     document = Document.read(accepted_file(vault))
     marks = "".join(f"{_mark(finding)}\n" for finding in findings if finding.rule == RULE)
     return document.edited(document.text + marks)
 
 
-def _mark(finding: Finding) -> str:
+def _mark(finding: LintFinding) -> str:
     return f"{zlib.crc32(finding.fix.encode()):08x} {one_line(finding.file, 1_000)}"
 
 
@@ -79,7 +79,7 @@ def _wording(text: str) -> str:
     return " ".join(words(_LINK_TARGET.sub(" ", text)))
 
 
-def _lost(vault: Vault, file: str, before: list[str], lines: list[Line]) -> list[str]:
+def _lost(vault: Vault, file: str, before: list[str], lines: list[NoteLine]) -> list[str]:
     """Those that neither stand in the section nor were moved to the history file."""
     standing = {_wording(line.text) for line in lines} | {""}
     lost = [text for text in before if _wording(text) not in standing]
@@ -90,7 +90,7 @@ def _lost(vault: Vault, file: str, before: list[str], lines: list[Line]) -> list
     return lost
 
 
-def _finding(file: str, text: str, lines: list[Line]) -> Finding:
+def _finding(file: str, text: str, lines: list[NoteLine]) -> LintFinding:
     said = set(words(text))
     nearest = max(lines, key=lambda line: len(said.intersection(words(line.text))), default=None)
     message = f"A past decision was changed or removed: “{one_line(text, 80)}”"
@@ -98,7 +98,7 @@ def _finding(file: str, text: str, lines: list[Line]) -> Finding:
         f"Put back “{one_line(text, 2_000)}” and add a new dated line, "
         "or accept the change with `muster lint --accept-rewrites`."
     )
-    return Finding(file, nearest.number if nearest else 1, RULE, message, fix)
+    return LintFinding(file, nearest.number if nearest else 1, RULE, message, fix)
 
 
 def _committed(vault: Vault, files: list[str]) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ ERROR, WARNING = "error", "warning"
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class LintFinding:
     file: str
     line: int
     rule: str

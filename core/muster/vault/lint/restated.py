@@ -8,8 +8,8 @@ from hashlib import blake2s
 from muster.base.text import count
 from muster.base.words import STOP_WORDS, stem, words
 from muster.vault.dates import undated
-from muster.vault.lint.finding import Finding
-from muster.vault.markdown import Role
+from muster.vault.lint.finding import LintFinding
+from muster.vault.markdown import LineRole
 from muster.vault.note import Note
 
 FACT_TERMS = range(4, 30)
@@ -34,7 +34,7 @@ def facts_of(note: Note) -> list[Fact]:
         return []
     facts, roles = [], note.roles
     for line in note.body():
-        if roles[line.number - 1] is Role.PROSE and "[ ]" not in note.lines[line.number - 1]:
+        if roles[line.number - 1] is LineRole.PROSE and "[ ]" not in note.lines[line.number - 1]:
             text = undated(line.text if line.text[0].isalpha() else line.fact)
             said = set(words(_NOT_A_FACT.sub(" ", text))) - _IGNORED_WORDS
             if len(said) in FACT_TERMS:
@@ -49,7 +49,7 @@ def _term(word: str) -> int:
     return digest | _DECISIVE if word in _NEGATIONS or not word.isalpha() else digest & ~_DECISIVE
 
 
-def restated_findings(facts: Mapping[str, list[Fact]]) -> Iterator[Finding]:
+def restated_findings(facts: Mapping[str, list[Fact]]) -> Iterator[LintFinding]:
     """Lines match when they have the same terms in any order, or one of them has one word more."""
     homes: dict[int, list[Place]] = {}
     wordings: dict[int, tuple[int, ...]] = {}
@@ -73,10 +73,10 @@ def _one_word_less(key: int, terms: tuple[int, ...], known: Container[int]) -> i
     return None
 
 
-def _findings(places: list[Place]) -> Iterator[Finding]:
+def _findings(places: list[Place]) -> Iterator[LintFinding]:
     for file, line in places:
         other = next(place for place in places if place[0] != file)
         more = f" and {count(len(places) - 2, 'more note')}" if len(places) > 2 else ""
         message = f"The same fact stands in {other[0]}{more}"
         fix = f"Keep it here or at {other[0]}:{other[1]}, and link to that note from the rest."
-        yield Finding(file, line, "restated-fact", message, fix)
+        yield LintFinding(file, line, "restated-fact", message, fix)

@@ -10,7 +10,7 @@ from muster.base.git import repository_root
 from muster.vault.catalog import Catalog
 from muster.vault.folder import TRIGGERS, fold, is_markdown
 from muster.vault.links import Link, has_anchor, link_to
-from muster.vault.lint.finding import Finding
+from muster.vault.lint.finding import LintFinding
 from muster.vault.triggers import dead_targets
 
 
@@ -20,7 +20,7 @@ class LinkChecker:
         self._anchors = cache(lambda file: set(catalog.entries[file].contents.anchors))
         self._closed = [lost.file for lost in catalog.unseen if lost.file.endswith("/")]
 
-    def check(self, file: str, links: list[Link]) -> Iterator[Finding]:
+    def check(self, file: str, links: list[Link]) -> Iterator[LintFinding]:
         for link in links:
             if "{{" in link.target + link.fragment or "<%" in link.target + link.fragment:
                 continue
@@ -36,21 +36,21 @@ class LinkChecker:
                 kind = "block" if link.fragment.startswith("^") else "heading"
                 message = f"{found} has no {kind} “{link.fragment}”"
                 fix, target = f"Name a {kind} that it has.", f"{link.target}#{link.fragment}"
-                yield Finding(file, link.line, "broken-heading", message, fix, target)
+                yield LintFinding(file, link.line, "broken-heading", message, fix, target)
 
-    def _missing(self, file: str, link: Link) -> Finding:
+    def _missing(self, file: str, link: Link) -> LintFinding:
         target = link.target
         for folder in self._closed:
             if "/" not in target or fold(folder) in fold(target):
                 message = f"“{target}” may be in {folder}, which could not be listed"
-                return Finding(
+                return LintFinding(
                     file, link.line, "could-not-look", message, "Make it readable.", target
                 )
         fix = "Create it, or correct the link."
         if owner := self._aliases.get(fold(target)):
             fix = f"An alias does not resolve a link. Write {link_to(owner, target, file)}."
         message = f"“{target}” is linked to, and does not exist"
-        return Finding(file, link.line, "broken-link", message, fix, target)
+        return LintFinding(file, link.line, "broken-link", message, fix, target)
 
     @cached_property
     def _aliases(self) -> dict[str, str]:
@@ -78,14 +78,14 @@ class LinkChecker:
         return [root, repository_root(root) or root.parent]
 
 
-def trigger_findings(catalog: Catalog) -> Iterator[Finding]:
+def trigger_findings(catalog: Catalog) -> Iterator[LintFinding]:
     if TRIGGERS not in catalog.listing.notes:
         return
     try:
         dead = dead_targets(catalog.vault.root / TRIGGERS)
     except MusterError as error:
-        yield Finding(TRIGGERS, 1, "could-not-look", error.message, error.hint)
+        yield LintFinding(TRIGGERS, 1, "could-not-look", error.message, error.hint)
         return
     for one in dead:
         fix = "Correct the path, or delete the row."
-        yield Finding(TRIGGERS, one.line, "dead-trigger", one.message, fix, one.target)
+        yield LintFinding(TRIGGERS, one.line, "dead-trigger", one.message, fix, one.target)

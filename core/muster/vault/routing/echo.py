@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from muster.base.words import overlap
 from muster.vault.dates import undated
-from muster.vault.note import Line, Note
+from muster.vault.note import Note, NoteLine
 
 THRESHOLD = 0.5
 """The share of a fact's words that a reworded line must keep."""
@@ -21,7 +21,7 @@ _NEGATION = re.compile(
 @dataclass(frozen=True, slots=True)
 class Added:
     file: str
-    line: Line
+    line: NoteLine
 
 
 def added_lines(before: Note, after: Note) -> list[Added]:
@@ -35,7 +35,7 @@ def added_lines(before: Note, after: Note) -> list[Added]:
     return added
 
 
-def difference(fact: str, line: Line) -> str:
+def difference(fact: str, line: NoteLine) -> str:
     """Why this line does not carry the fact; empty when it does."""
     fact = undated(fact)
     if fact in (undated(line.text), undated(line.fact)):

@@ -37,7 +37,7 @@ def m001_routing(db: "Database") -> None:
     )
 
 
-class Stage(StrEnum):
+class RoutingPhase(StrEnum):
     WRITING = "writing"
     PROVED = "proved"
     CLOSED = "closed"
@@ -77,7 +77,7 @@ class Waiting:
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class RoutingRun:
     id: int
     at: datetime
     changes: dict[str, Change]
@@ -105,23 +105,25 @@ def _opened(vault: Vault) -> Iterator[sqlite3.Connection]:
         yield db
 
 
-def begin(vault: Vault, changes: dict[str, Change], facts: list[Filed], errors: list[str]) -> Run:
+def begin(
+    vault: Vault, changes: dict[str, Change], facts: list[Filed], errors: list[str]
+) -> RoutingRun:
     with _opened(vault) as db, writing(db):
         number = db.execute(
             "INSERT INTO routing_runs (vault, at, stage, errors) VALUES (?, ?, ?, ?)",
-            (vault.key, clock.stamp(), Stage.WRITING, json.dumps(errors)),
+            (vault.key, clock.stamp(), RoutingPhase.WRITING, json.dumps(errors)),
         ).lastrowid
         db.executemany(
             "INSERT INTO routing_images VALUES (?, ?, ?, ?)",
             [(number, file, change.before, change.after) for file, change in changes.items()],
         )
-        run = Run(number or 0, clock.now(), changes, facts, errors)
+        run = RoutingRun(number or 0, clock.now(), changes, facts, errors)
         _store(db, run, facts)
         _prune(db)
     return run
 
 
-def advance(vault: Vault, run: Run, stage: Stage, facts: Sequence[Filed]) -> None:
+def advance(vault: Vault, run: RoutingRun, stage: RoutingPhase, facts: Sequence[Filed]) -> None:
     """Move a run on, keeping only these facts, and only the images of files that it changed."""
     with _opened(vault) as db, writing(db):
         db.execute("UPDATE routing_runs SET stage = ? WHERE id = ?", (stage, run.id))
@@ -133,7 +135,7 @@ def advance(vault: Vault, run: Run, stage: Stage, facts: Sequence[Filed]) -> Non
         _store(db, run, facts)
 
 
-def last_run(vault: Vault, *stages: Stage) -> Run | None:
+def last_run(vault: Vault, *stages: RoutingPhase) -> RoutingRun | None:
     """The newest run at one of these stages that moved any line."""
     if not vault.home.decisions_db.exists():
         return None
@@ -152,7 +154,7 @@ def last_run(vault: Vault, *stages: Stage) -> Run | None:
         changes = {file: Change(vault.root / file, before, after) for file, before, after in images}
         facts = [fact for _, fact in _facts(db, "r.id = ?", row["id"])]
     at = datetime.fromisoformat(row["at"])
-    return Run(row["id"], at, changes, facts, json.loads(row["errors"]))
+    return RoutingRun(row["id"], at, changes, facts, json.loads(row["errors"]))
 
 
 def departures(vault: Vault, *, echoed: bool) -> list[tuple[datetime, Filed]]:
@@ -161,7 +163,7 @@ def departures(vault: Vault, *, echoed: bool) -> list[tuple[datetime, Filed]]:
         return []
     with _opened(vault) as db:
         where = "vault = ? AND stage != ? AND echoed = ?"
-        return _facts(db, where, vault.key, Stage.WRITING, echoed)
+        return _facts(db, where, vault.key, RoutingPhase.WRITING, echoed)
 
 
 def waits(vault: Vault) -> dict[str, Waiting]:
@@ -185,7 +187,7 @@ def keep_waiting(vault: Vault, waiting: Iterable[Waiting], *, only: bool = False
         )
 
 
-def _store(db: sqlite3.Connection, run: Run, facts: Sequence[Filed]) -> None:
+def _store(db: sqlite3.Connection, run: RoutingRun, facts: Sequence[Filed]) -> None:
     db.execute("DELETE FROM routing_facts WHERE run = ?", (run.id,))
     db.executemany(
         "INSERT INTO routing_facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -9,7 +9,7 @@ from muster.vault.catalog import Catalog
 from muster.vault.folder import INBOX, is_history
 from muster.vault.inbox import InboxLine
 from muster.vault.links import links_in
-from muster.vault.projects import notes_of
+from muster.vault.repo_notes.by_project import notes_of
 from muster.vault.search.ask import Searcher
 
 MAX_SUGGESTIONS = 5

@@ -15,9 +15,9 @@ from muster.vault.dates import undated
 from muster.vault.folder import Vault
 from muster.vault.inbox import MAX_FACT, InboxLine
 from muster.vault.note import NOW
-from muster.vault.routing.drafts import Draft
 from muster.vault.routing.journal import Filed, Waiting
 from muster.vault.routing.owner import Owners
+from muster.vault.routing.pending_notes import PendingNote
 from muster.vault.routing.superseding import resembled
 from muster.vault.search.ask import searching
 
@@ -25,7 +25,7 @@ MAX_OFFERED = 20
 
 
 @dataclass(slots=True)
-class Plan:
+class RoutingPlan:
     changes: dict[str, Change] = field(default_factory=dict)
     facts: list[Filed] = field(default_factory=list)
     waiting: list[Waiting] = field(default_factory=list)
@@ -33,7 +33,7 @@ class Plan:
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class ModelRoute:
     """All that the model has a say in."""
 
     note: str | None
@@ -42,8 +42,8 @@ class Choice:
 
 def plan(
     vault: Vault, lines: Sequence[InboxLine], waits: Mapping[str, Waiting], model: Model | None
-) -> Plan:
-    planner, made = _Planner(vault, Owners(read_catalog(vault)), model), Plan()
+) -> RoutingPlan:
+    planner, made = _Planner(vault, Owners(read_catalog(vault)), model), RoutingPlan()
     for source, line in {line.source: line for line in lines}.items():
         try:
             held = source in waits and waits[source].held
@@ -69,7 +69,7 @@ class _Planner:
     vault: Vault
     owners: Owners
     model: Model | None
-    drafts: dict[str, Draft] = field(default_factory=dict)
+    drafts: dict[str, PendingNote] = field(default_factory=dict)
 
     def place(self, line: InboxLine) -> Filed | Waiting:
         if len(line.fact) > MAX_FACT:
@@ -95,7 +95,7 @@ class _Planner:
         if not (offered := self._offered(line)):
             return Waiting(line.source, "It names no note.")
 
-        def check(choice: Choice) -> None:
+        def check(choice: ModelRoute) -> None:
             if choice.note is None:
                 return
             if choice.note not in offered:
@@ -107,7 +107,7 @@ class _Planner:
         where = f" in project {line.project}" if line.project else ""
         choice = model.ask(
             Path(__file__).with_name("route-fact.md"),
-            Choice,
+            ModelRoute,
             check,
             notes="\n\n".join(map(_listing, offered.values())),
             fact=f"Captured on {line.day or clock.today()}{where}:\n{line.fact}",
@@ -120,7 +120,7 @@ class _Planner:
         old = draft.note.section_lines(NOW)[choice.replace - 1]
         return replace(draft.replace(old.number, line), by=model.name)
 
-    def _offered(self, line: InboxLine) -> dict[str, Draft]:
+    def _offered(self, line: InboxLine) -> dict[str, PendingNote]:
         with searching(self.vault) as searcher:
             likely = self.owners.suggestions(line, searcher)
         others = [entry.file for entry in self.owners.catalog.managed if entry.status != "done"]
@@ -130,13 +130,13 @@ class _Planner:
                 offered[file] = self._draft(file)
         return offered
 
-    def _draft(self, file: str) -> Draft:
+    def _draft(self, file: str) -> PendingNote:
         if file not in self.drafts:
-            self.drafts[file] = Draft.open(self.vault, file)
+            self.drafts[file] = PendingNote.open(self.vault, file)
         return self.drafts[file]
 
 
-def _listing(draft: Draft) -> str:
+def _listing(draft: PendingNote) -> str:
     note = draft.note
     now = enumerate(note.section_lines(NOW)[: draft.vault.house.caps.now_lines], start=1)
     names = one_line(", ".join([note.title, *note.aliases]))

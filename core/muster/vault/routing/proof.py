@@ -8,16 +8,16 @@ from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.text import one_line
 from muster.vault.folder import Vault, history_file
-from muster.vault.note import Line, Note, read_note
+from muster.vault.note import Note, NoteLine, read_note
 from muster.vault.routing.echo import Added, added_lines, closest, difference
-from muster.vault.routing.journal import Filed, Run
+from muster.vault.routing.journal import Filed, RoutingRun
 from muster.vault.search.ask import search
 
 
 class Proof:
     """The lines that a run's notes have gained since their before-images."""
 
-    def __init__(self, vault: Vault, run: Run) -> None:
+    def __init__(self, vault: Vault, run: RoutingRun) -> None:
         self.vault = vault
         self.added: list[Added] = []
         self._standing: dict[tuple[str, str], Added] = {}
@@ -56,7 +56,7 @@ class Proof:
     def _elsewhere(self, filed: Filed, taken: set[Added | None]) -> Added | None:
         """The same words in another note: the person has moved the line, or renamed its note."""
         for cited in search(self.vault, filed.fact, history=True).lines:
-            found = Added(cited.file, Line(cited.line, cited.text))
+            found = Added(cited.file, NoteLine(cited.line, cited.text))
             if filed.written and filed.written in cited.text and found not in taken:
                 return found
         return None

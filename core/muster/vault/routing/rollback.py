@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from muster.base.change import FileMovedOn, read_bytes
 from muster.vault.folder import Vault
-from muster.vault.lint.run import Finding, lint
+from muster.vault.lint.linter import LintFinding, lint
 from muster.vault.routing import journal
-from muster.vault.routing.journal import Filed, Run, Waiting
-from muster.vault.routing.outcome import Restored, Routing
+from muster.vault.routing.journal import Filed, RoutingRun, Waiting
 from muster.vault.routing.proof import Proof
+from muster.vault.routing.routed import RolledBack, Routing
 
 
 def errors_before(vault: Vault, files: list[str]) -> list[str]:
@@ -17,7 +17,7 @@ def errors_before(vault: Vault, files: list[str]) -> list[str]:
     return [_identity(error) for error in _errors(vault, files)]
 
 
-def without_rejects(vault: Vault, run: Run, routing: Routing) -> Run:
+def without_rejects(vault: Vault, run: RoutingRun, routing: Routing) -> RoutingRun:
     """Restore each note that has a new lint error, or was only half written."""
     known, new = Counter(run.errors), []
     for error in _errors(vault, list(run.changes)):
@@ -30,7 +30,7 @@ def without_rejects(vault: Vault, run: Run, routing: Routing) -> Run:
         unchanged = read_bytes(run.changes[owner].path) == run.changes[owner].before
         if errors and not unchanged:
             journal.keep_waiting(vault, _flagged(facts, errors, proof))
-            routing.restored.append(Restored(owner, errors[0].message))
+            routing.restored.append(RolledBack(owner, errors[0].message))
         elif not unchanged:
             continue
         try:
@@ -42,7 +42,7 @@ def without_rejects(vault: Vault, run: Run, routing: Routing) -> Run:
     return replace(run, changes=kept)
 
 
-def _flagged(facts: list[Filed], errors: list[Finding], proof: Proof) -> list[Waiting]:
+def _flagged(facts: list[Filed], errors: list[LintFinding], proof: Proof) -> list[Waiting]:
     """Only the lines that caused an error are held, so that they cannot block the others."""
     at_fault = {(error.file, error.line): error for error in errors}
     causes = {
@@ -63,11 +63,11 @@ def _flagged(facts: list[Filed], errors: list[Finding], proof: Proof) -> list[Wa
     return flagged
 
 
-def _errors(vault: Vault, files: list[str]) -> list[Finding]:
+def _errors(vault: Vault, files: list[str]) -> list[LintFinding]:
     existing = [file for file in files if (vault.root / file).exists()]
     findings = lint(vault, existing) if existing else []
     return [finding for finding in findings if finding.severity == "error"]
 
 
-def _identity(error: Finding) -> str:
+def _identity(error: LintFinding) -> str:
     return f"{error.file} {error.rule} {error.message}"

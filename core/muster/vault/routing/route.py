@@ -16,11 +16,11 @@ from muster.base.model import Model
 from muster.vault.folder import INBOX, Vault
 from muster.vault.inbox import inbox_lock, read_inbox
 from muster.vault.routing import journal
-from muster.vault.routing.journal import Filed, Run, Stage, Waiting
-from muster.vault.routing.outcome import Routing
+from muster.vault.routing.journal import Filed, RoutingPhase, RoutingRun, Waiting
 from muster.vault.routing.plan import plan
 from muster.vault.routing.proof import Proof
 from muster.vault.routing.rollback import errors_before, without_rejects
+from muster.vault.routing.routed import Routing
 
 
 @contextmanager
@@ -28,7 +28,7 @@ def sole_router(vault: Vault, *, wait: float = 60) -> Iterator[Routing]:
     """Keep other routing out, and finish a run that was killed. Captures are not held up."""
     with locked(vault.home, "routing", wait=wait):
         routing = Routing()
-        if killed := journal.last_run(vault, Stage.WRITING):
+        if killed := journal.last_run(vault, RoutingPhase.WRITING):
             _clear_half_written(vault, killed)
             _settle(vault, killed, routing)
         yield routing
@@ -57,7 +57,7 @@ def route(vault: Vault, model: Model | None = None, *, dry_run: bool = False) ->
     return routing
 
 
-def _write(vault: Vault, run: Run, routing: Routing) -> None:
+def _write(vault: Vault, run: RoutingRun, routing: Routing) -> None:
     for owner, files in run.by_owner.items():
         try:
             for file in files:
@@ -68,7 +68,7 @@ def _write(vault: Vault, run: Run, routing: Routing) -> None:
             journal.keep_waiting(vault, stay)
 
 
-def _clear_half_written(vault: Vault, run: Run) -> None:
+def _clear_half_written(vault: Vault, run: RoutingRun) -> None:
     """The hidden copy that an atomic write had not yet renamed."""
     for file in (*run.changes, INBOX):
         path = (vault.root / file).resolve()
@@ -76,12 +76,12 @@ def _clear_half_written(vault: Vault, run: Run) -> None:
             copy.unlink(missing_ok=True)
 
 
-def _settle(vault: Vault, run: Run, routing: Routing) -> None:
+def _settle(vault: Vault, run: RoutingRun, routing: Routing) -> None:
     run = without_rejects(vault, run, routing)
     proof = Proof(vault, run)
     _remove_from_inbox(vault, {fact.source for fact in run.facts if proof.verbatim(fact)})
     left = Proof(vault, run).of(_departed(vault, run))
-    journal.advance(vault, run, Stage.PROVED, left)
+    journal.advance(vault, run, RoutingPhase.PROVED, left)
     routing.filed += [fact for fact in left if fact.echoed]
     routing.no_echo += [fact for fact in left if not fact.echoed]
     routing.touched += [*run.changes, *([INBOX] if left else [])]
@@ -118,13 +118,15 @@ def _look_again(vault: Vault, routing: Routing) -> None:
     """Repeat the last run's proof: an editor or a sync may have saved an old copy over a note."""
     if routing.filed or routing.no_echo:
         return  # that run has only just been finished
-    while run := journal.last_run(vault, Stage.PROVED):
+    while run := journal.last_run(vault, RoutingPhase.PROVED):
         departed = _departed(vault, run)
         again = Proof(vault, run).of([fact for fact in departed if fact.echoed])
-        journal.advance(vault, run, Stage.CLOSED, [f for f in departed if not f.echoed] + again)
+        journal.advance(
+            vault, run, RoutingPhase.CLOSED, [f for f in departed if not f.echoed] + again
+        )
         routing.no_echo += [fact for fact in again if not fact.echoed]
 
 
-def _departed(vault: Vault, run: Run) -> list[Filed]:
+def _departed(vault: Vault, run: RoutingRun) -> list[Filed]:
     staying = {line.source for line in read_inbox(vault).lines}
     return [fact for fact in run.facts if fact.source not in staying]

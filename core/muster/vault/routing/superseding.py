@@ -4,7 +4,7 @@ import re
 
 from muster.base.words import STOP_WORDS, stem, terms, words
 from muster.vault.dates import MONTHS, undated
-from muster.vault.note import NOW, Line, Note
+from muster.vault.note import NOW, Note, NoteLine
 
 _ENOUGH = 0.5
 _LONG_SUBJECT = 6
@@ -22,12 +22,12 @@ _PASSING = terms(" ".join([*MONTHS, *(month[:3] for month in MONTHS)])) | terms(
 )
 
 
-def resembled(note: Note, fact: str) -> Line | None:
+def resembled(note: Note, fact: str) -> NoteLine | None:
     """The Now line that is about the same thing as this fact, whatever value each gives it."""
     own = terms(" ".join([note.name, note.title, *note.aliases]))
     subject, changed = _subject(fact, own), bool(_SAYS_CHANGED.search(fact))
 
-    def likeness(line: Line) -> float:
+    def likeness(line: NoteLine) -> float:
         clauses = re.split(r"[;；，。]|\. ", undated(line.text))
         return max(_likeness(subject, _subject(clause, own), changed) for clause in clauses)
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from muster.base.words import is_cjk
 from muster.vault.folder import INBOX, Unseen, Vault, is_history
-from muster.vault.search.question import understand
+from muster.vault.search.confidence import Confidence as Confidence
+from muster.vault.search.confidence import verdict
+from muster.vault.search.query import understand
 from muster.vault.search.rank import rank
-from muster.vault.search.store import Index, NoteRow
+from muster.vault.search.search_index import NoteRow, SearchIndex
 from muster.vault.search.terms import Vocabulary
-from muster.vault.search.verdict import Outcome as Outcome
-from muster.vault.search.verdict import verdict
 
 TOP = 5
 
@@ -25,10 +25,10 @@ class Cited:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class SearchResult:
     """The lists hold the nearest matches even when the outcome is `nothing`."""
 
-    outcome: Outcome
+    outcome: Confidence
     notes: list[str]
     lines: list[Cited]
     missing: list[str]
@@ -38,11 +38,11 @@ class Answer:
 
 
 class Searcher:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: SearchIndex) -> None:
         self._index, self._vocabulary = index, Vocabulary(index)
         self._scopes: dict[tuple[bool, bool], dict[int, NoteRow]] = {}
 
-    def ask(self, question: str, *, history: bool = False, inbox: bool = True) -> Answer:
+    def ask(self, question: str, *, history: bool = False, inbox: bool = True) -> SearchResult:
         """History files hold what is no longer true, so they are left out unless asked for."""
         try:
             return self._ask(question, history, inbox)
@@ -51,13 +51,13 @@ class Searcher:
             self._vocabulary, self._scopes = Vocabulary(self._index), {}
             return self._ask(question, history, inbox)
 
-    def _ask(self, typed: str, history: bool, inbox: bool) -> Answer:
+    def _ask(self, typed: str, history: bool, inbox: bool) -> SearchResult:
         question, notes = understand(typed), self._scope(history, inbox)
         ranked = rank(self._vocabulary, question, notes)
         terms = self._vocabulary.terms(question)
         missing = [term for term in terms if notes.keys().isdisjoint(term.in_notes)]
         best, size = [line.coverage for line in ranked[:TOP]], self._vocabulary.size
-        return Answer(
+        return SearchResult(
             outcome=verdict(question, best, terms=terms, missing=missing, vault_lines=size),
             notes=list(dict.fromkeys(line.file for line in ranked))[:TOP],
             lines=[Cited(line.file, line.line, line.text) for line in ranked[:TOP]],
@@ -78,11 +78,11 @@ class Searcher:
 @contextmanager
 def searching(vault: Vault) -> Iterator[Searcher]:
     """For many questions: the index is brought up to date once."""
-    with closing(Index(vault)) as index:
+    with closing(SearchIndex(vault)) as index:
         yield Searcher(index)
 
 
-def search(vault: Vault, question: str, *, history: bool = False) -> Answer:
+def search(vault: Vault, question: str, *, history: bool = False) -> SearchResult:
     with searching(vault) as searcher:
         return searcher.ask(question, history=history)
 

@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator
 
 from muster.base.words import fts_text
+from muster.vault.files import MAX_LINES
 from muster.vault.folder import INBOX
 from muster.vault.inbox import inbox_of
-from muster.vault.listing import MAX_LINES
-from muster.vault.markdown import Role, without_bullet
+from muster.vault.markdown import LineRole, without_bullet
 from muster.vault.note import Note
 
 PLACE_BITS = MAX_LINES.bit_length()
@@ -64,12 +64,12 @@ def _body_rows(note: Note, place: int, title_line: int) -> Iterator[Row]:
     for number, (line, role) in enumerate(zip(note.lines, note.roles, strict=True), start=1):
         if not line or number in generated:
             continue
-        if role is Role.PROSE or role is Role.CODE:
+        if role is LineRole.PROSE or role is LineRole.CODE:
             text = without_bullet(line)
-            if text and not (role is Role.CODE and text.startswith(("```", "~~~"))):
+            if text and not (role is LineRole.CODE and text.startswith(("```", "~~~"))):
                 place += 1
                 yield place, _words(text), number, text
-        elif role is Role.HEADING:
+        elif role is LineRole.HEADING:
             place = heading_of(place) + (1 << PLACE_BITS)
             if number != title_line:
                 yield place, _words(headings[number]), number, headings[number]

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from muster.base.words import fts_phrase, is_cjk
-from muster.vault.search.question import Question
+from muster.vault.search.query import Query
 from muster.vault.search.rows import NOTE_SHIFT
-from muster.vault.search.store import Index
+from muster.vault.search.search_index import SearchIndex
 
 SHORTEST_PREFIX = 6
 REMEMBERED = 2_000
@@ -29,13 +29,13 @@ class Term:
 class Vocabulary:
     """Remembers words between questions: the common ones cost most, and recur most."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: SearchIndex) -> None:
         self.index = index
         self.size = sum(note.size for note in index.notes.values())
         self._rows = lru_cache(REMEMBERED)(index.rows_matching)
         self._term = lru_cache(REMEMBERED)(self._look_up)
 
-    def terms(self, question: Question) -> list[Term]:
+    def terms(self, question: Query) -> list[Term]:
         terms = [self._term(word, self._queries(question, word)) for word in question.words]
         # CJK is asked in overlapping pairs. One that fails beside one that matches is no word.
         matched = {c for term in terms if term.rows and is_cjk(term.word) for c in term.word}
@@ -44,7 +44,7 @@ class Vocabulary:
     def rarity(self, rows: int) -> float:
         return _rarity(rows, self.size)
 
-    def _queries(self, question: Question, word: str) -> tuple[str, ...]:
+    def _queries(self, question: Query, word: str) -> tuple[str, ...]:
         """Those of its spellings that occur. Failing any, "postgres" finds "PostgreSQL"."""
         spelled = tuple(filter(self._rows, map(fts_phrase, question.spellings(word))))
         if spelled or len(word) < SHORTEST_PREFIX or not word.isalpha():

@@ -1,0 +1,174 @@
+"""`muster guard`: changing the rules."""
+
+from pathlib import Path
+
+import click
+
+from muster.base import person
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.base.text import one_line
+from muster.cli.guard.checking import rule_argument, shell_option
+from muster.cli.guard.labelling import up_to_date
+from muster.cli.output import agreed, note, say, show_changes, yes_option
+from muster.guard import graduation, rule_changes
+from muster.guard.examples import example
+from muster.guard.rule import Mode
+from muster.guard.rule_draft import draft_exception, draft_rule
+from muster.guard.rule_file import load_rules, named
+from muster.guard.scope import project_of
+from muster.guard.trial import Trial, try_exception, try_rule
+from muster.ledger.confirmations import confirmed
+
+
+@click.command()
+@rule_argument
+@click.option("--anyway", is_flag=True, help="Block by choice, without the evidence.")
+def enforce(rule_id: str, anyway: bool) -> None:
+    """Let a rule block.
+
+    \b
+    Examples:
+      muster guard enforce git-stash
+      muster guard enforce git-reset-hard --anyway
+    """
+    home = up_to_date()
+    standing = graduation.standing_of(home, rule_id)
+    if not standing.rule.blocks:
+        graduation.enforce(home, standing, anyway=anyway).save(home)
+    standing = graduation.standing_of(home, rule_id)
+    say(f"{standing.rule.id} blocks: {standing.state}. It {standing.record}.")
+
+
+@click.command()
+@rule_argument
+def shadow(rule_id: str) -> None:
+    """Let a rule only log.
+
+    \b
+    Examples:
+      muster guard shadow git-stash
+    """
+    _set_mode(rule_id, Mode.SHADOW)
+
+
+@click.command()
+@rule_argument
+def off(rule_id: str) -> None:
+    """Stop evaluating a rule.
+
+    \b
+    Examples:
+      muster guard off git-add-all
+    """
+    _set_mode(rule_id, Mode.OFF)
+
+
+def _set_mode(id: str, mode: Mode) -> None:
+    home = Home.find()
+    if (rule := named(load_rules(home), id)).mode is mode:
+        say(f"{rule.id} is already set to {mode}.")
+    else:
+        _loosen(home, rule_changes.set_mode(home, rule, mode))
+
+
+def _loosen(home: Home, edit: rule_changes.RuleEdit) -> None:
+    """An agent can run this command too, so without a person the next review shows it."""
+    if person.absence(home.env):
+        edit.save_unseen(home)
+        note("No person is at this terminal, so the next review will show the change.")
+    else:
+        edit.save(home)
+    say(f"{edit.summary}.")
+
+
+@click.command("except")
+@rule_argument
+@click.option("--command", default="", help="The whole command, with * for any text.")
+@click.option("--subcommand", default="", help="Such as 'stash drop'.")
+@click.option("--options", default="", help="Any one of these options.")
+@click.option("--operands", default="", help="Any one of these operands, with * for any text.")
+@yes_option
+def except_(rule_id: str, yes: bool, **keys: str) -> None:
+    """Let a rule pass the commands that fit all the keys given.
+
+    \b
+    Examples:
+      muster guard except git-push-force --operands gh-pages
+      muster guard except git-stash --command "git stash drop *"
+    """
+    home = up_to_date()
+    standing = graduation.standing_of(home, rule_id)
+    edit = rule_changes.add_exception(home, standing.rule, draft_exception(**keys))
+    _show(edit, try_exception(home, standing, edit.rule or standing.rule))
+    if agreed("Add this exception?", yes=yes):
+        _loosen(home, edit)
+
+
+@click.command()
+@click.argument("command")
+@shell_option
+@click.option("--reason", required=True, help="Why not. The agent is told this.")
+@click.option("--instead", required=True, help="What to do instead.")
+@click.option("--id", default="", help="The rule's name. Default: the command's words.")
+@click.option("--project", default="", help="Apply it only in this project.")
+@click.option("--clause", metavar="ID", help="The ledger clause that it comes from, such as L3.")
+@yes_option
+def add(command: str, shell: str, clause: str | None, yes: bool, **typed: str) -> None:
+    """Draft a rule that stops commands with these words, show its replay, and save it in shadow.
+
+    Fewer words stop more, and * in the last operand is any text.
+
+    \b
+    Examples:
+      muster guard add "terraform apply -auto-approve" \\
+        --reason "Nobody sees the plan." --instead "Run terraform plan and show it."
+    """
+    home = up_to_date()
+    rule = draft_rule(
+        example(command, shell),
+        **typed,
+        clause=_clause_ref(home, clause) if clause else "",
+        taken=[rule.id for rule in load_rules(home)],
+    )
+    edit = rule_changes.add_rule(home, rule)
+    _show(edit, try_rule(home, rule))
+    if agreed("Save this rule?", yes=yes):
+        edit.save(home)
+        say(f"{edit.summary}, in shadow.")
+
+
+def _show(edit: rule_changes.RuleEdit, trial: Trial) -> None:
+    show_changes([edit.change])
+    note(trial.summary)
+    for gist, times in trial.commonest:
+        note(f"{times:>5}× {one_line(gist, 90)}")
+    for warning in trial.warnings:
+        note(f"Warning: {warning}")
+
+
+def _clause_ref(home: Home, label: str) -> str:
+    here = project_of(home, Path.cwd())
+    for ref, entry in confirmed(home).items():
+        if entry.label.lower() == label.lower() and entry.ledger.applies_to(here):
+            return ref
+    raise MusterError(
+        f"There is no confirmed clause {label} here", hint="See `muster ledger list`."
+    )
+
+
+@click.command()
+@rule_argument
+@yes_option
+def remove(rule_id: str, yes: bool) -> None:
+    """Delete a rule of your own.
+
+    \b
+    Examples:
+      muster guard remove terraform-apply-auto-approve
+    """
+    home = Home.find()
+    edit = rule_changes.remove_rule(home, named(load_rules(home), rule_id))
+    show_changes([edit.change])
+    if agreed("Remove this rule?", yes=yes):
+        _loosen(home, edit)

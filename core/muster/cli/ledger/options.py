@@ -1,0 +1,84 @@
+"""What the ledger commands share: choosing the file, typing a lesson, and the confirm stop."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from muster.base.home import Home
+from muster.cli.confirm import confirm_stop, require_person
+from muster.cli.output import note, say
+from muster.cli.typed_path import TypedPath
+from muster.ledger import ledger_places
+from muster.ledger.changes.ledger_plan import LedgerPlan
+from muster.ledger.current import Ledger, open_books
+from muster.ledger.ledger_id import LedgerId
+from muster.ledger.settings import stop_is_lifted
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+ledger_option = click.option(
+    "--ledger",
+    "file",
+    type=TypedPath(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Only this file. Default: Atlas.md at the repository's root, with your private ledgers.",
+)
+
+
+def lesson_options(*, required: bool) -> Callable[[Command], Command]:
+    helps = {
+        "--instead": "The step to take instead.",
+        "--dont": "What must not be done.",
+        "--when": "The kind of situation.",
+    }
+
+    def decorate(command: Command) -> Command:
+        for name, text in helps.items():
+            command = click.option(name, required=required, metavar="TEXT", help=text)(command)
+        return command
+
+    return decorate
+
+
+def chosen_ledger(home: Home, file: Path | None) -> LedgerId:
+    return (
+        ledger_places.ledger_at(home, file)
+        if file
+        else ledger_places.repository_ledger(home, Path.cwd())
+    )
+
+
+def chosen_books(home: Home, file: Path | None) -> list[Ledger]:
+    ledger = chosen_ledger(home, file)
+    return open_books(home, [ledger] if file else ledger_places.beside(home, ledger))
+
+
+def problems_of(books: list[Ledger]) -> list[dict[str, object]]:
+    """Also says each on stderr. Someone else's Atlas.md is no fault once a private one exists."""
+    found: list[dict[str, object]] = []
+    for book in books:
+        if book.atlas.unrelated and len(books) > 1 and books[1].atlas.document.exists:
+            continue
+        for problem in book.atlas.problems:
+            note(f"{book.ledger.path}:{problem.line}: {problem.message}")
+            found.append(
+                {"file": book.ledger.path, "line": problem.line, "message": problem.message}
+            )
+    return found
+
+
+def check_caller(home: Home) -> None:
+    """Refuse an agent or a script before anything is asked or shown."""
+    if not stop_is_lifted(home):
+        require_person(home)
+
+
+def through_the_stop(home: Home, plan: LedgerPlan, *shown: str) -> None:
+    check_caller(home)
+    for line in (*shown, *plan.unseen):
+        note(line)
+    confirm_stop(home, plan.question, [plan.change], lifted=stop_is_lifted(home))
+    plan.apply(home)
+    say(f"{plan.summary}. {plan.effect}".strip())

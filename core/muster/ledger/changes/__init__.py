@@ -1,0 +1,1 @@
+"""From a proposal to an entry, and every later change to one."""

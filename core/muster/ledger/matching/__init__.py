@@ -1,0 +1,1 @@
+"""Which clauses fit a task, a path or a command."""

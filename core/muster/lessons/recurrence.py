@@ -1,0 +1,152 @@
+"""Did it work? A clause's mistake before and after it was confirmed, over sessions."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from muster.base import clock
+from muster.base.home import Home
+from muster.base.text import count
+from muster.detect.findings import findings_db
+from muster.ledger.changes.overrides import last_kept
+from muster.ledger.confirmations import Confirmed
+from muster.ledger.entry import Clause, EntryState
+from muster.ledger.matching import carry_log
+from muster.lessons import past_tasks, recurring_failures
+
+SESSIONS_EACH_SIDE = 100
+FEWEST_SESSIONS = 5
+UNUSED_AFTER = 20
+_MISTAKES_READ = 300
+
+
+@dataclass(frozen=True, slots=True)
+class MistakeRate:
+    episodes: int = 0
+    sessions: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.episodes} in {count(self.sessions, 'session')}"
+
+
+@dataclass(frozen=True, slots=True)
+class Recurrence:
+    times_carried: int
+    before: MistakeRate
+    carried: MistakeRate
+    not_carried: MistakeRate
+
+    @property
+    def rates(self) -> dict[str, MistakeRate]:
+        return {
+            "Mistakes before": self.before,
+            "After, with it carried": self.carried,
+            "After, without it": self.not_carried,
+        }
+
+    @property
+    def reading(self) -> str:
+        if min(self.before.sessions, self.carried.sessions) < FEWEST_SESSIONS:
+            return (
+                f"Too little data to tell: it takes {FEWEST_SESSIONS} sessions before, "
+                f"and {FEWEST_SESSIONS} with the clause carried."
+            )
+        if not (self.before.episodes or self.carried.episodes):
+            return "Too little data to tell: the mistake was seen only in its source sessions."
+        then = self.before.episodes / self.before.sessions
+        now = self.carried.episodes / self.carried.sessions
+        trend = "Rarer" if now < then else "No rarer"
+        return f"{trend} where it was carried. These are counts, not proof of cause."
+
+
+@dataclass(frozen=True, slots=True)
+class Repeat:
+    turn: str
+    session: str
+    at: str
+    title: str
+
+
+@dataclass(frozen=True, slots=True)
+class Concern:
+    """Why a clause needs another look."""
+
+    reason: str
+    repeats: tuple[Repeat, ...] = ()
+
+
+def outcome(home: Home, record: Confirmed) -> Recurrence:
+    """Source sessions are left out: they hold the mistake by definition."""
+    since = clock.stamp(record.since)
+    with findings_db(home, carry_log.SCHEMA) as db:
+        carried = carry_log.carried_into(db, record.ref)
+        before, after = _sessions(db, record, "<", since), _sessions(db, record, ">=", since)
+        project = record.ledger.project
+        earlier = past_tasks.mistakes(home, db, project, _MISTAKES_READ, before=since)
+        later = past_tasks.mistakes(home, db, project, _MISTAKES_READ, after=since)
+        repeats = list(_repeats(db, record, [*earlier, *later]))
+
+    def rate(sessions: set[str]) -> MistakeRate:
+        return MistakeRate(sum(one.session in sessions for one in repeats), len(sessions))
+
+    return Recurrence(
+        len(carried), rate(before), rate(after & set(carried)), rate(after - set(carried))
+    )
+
+
+def concerns(home: Home, records: Sequence[Confirmed]) -> dict[str, Concern]:
+    """By ref: clauses whose mistake came back, or that are never carried, since last kept."""
+    clauses = [record for record in records if record.state is EntryState.CLAUSE]
+    if not (clauses and home.history_db.exists()):
+        return {}
+    kept, found = last_kept(home), {}
+    starts = {one.ref: max(one.since, kept.get(one.ref, one.since)) for one in clauses}
+    with findings_db(home, carry_log.SCHEMA) as db:
+        for project in {record.ledger.project for record in clauses}:
+            ours = [record for record in clauses if record.ledger.project == project]
+            earliest = clock.stamp(min(starts[record.ref] for record in ours))
+            recent = past_tasks.mistakes(home, db, project, SESSIONS_EACH_SIDE, after=earliest)
+            for record in ours:
+                if concern := _concern(db, record, starts[record.ref], recent):
+                    found[record.ref] = concern
+    return found
+
+
+def _concern(
+    db: sqlite3.Connection, record: Confirmed, start: datetime, recent: Sequence[past_tasks.Mistake]
+) -> Concern | None:
+    since = clock.stamp(start)
+    later = [mistake for mistake in recent if mistake.at >= since]
+    if repeats := tuple(one for one in _repeats(db, record, later) if one.at >= since):
+        return Concern(f"its mistake came back {count(len(repeats), 'time')}", repeats)
+    sessions = _sessions(db, record, ">=", since)
+    if len(sessions) >= UNUSED_AFTER and not sessions & set(carry_log.carried_into(db, record.ref)):
+        return Concern(f"never carried in {len(sessions)} sessions")
+    return None
+
+
+def _repeats(
+    db: sqlite3.Connection, record: Confirmed, mistakes: Sequence[past_tasks.Mistake]
+) -> Iterator[Repeat]:
+    matcher = past_tasks.by_its_own_fit(
+        Clause(record.ref, record.label, record.lesson, record.cues)
+    )
+    for one in mistakes:
+        if one.session not in record.sessions and one.repeats(matcher, record.sightings):
+            yield Repeat(one.turn, one.session, one.at, one.title)
+    shapes = {one.shape for one in record.sightings}
+    for turn, session, at, title in recurring_failures.with_shapes(
+        db, record.ledger.project, shapes
+    ):
+        if session not in record.sessions:
+            yield Repeat(turn, session, at, title)
+
+
+def _sessions(db: sqlite3.Connection, record: Confirmed, side: str, since: str) -> set[str]:
+    rows = db.execute(
+        f"SELECT session FROM sessions WHERE {past_tasks.in_project(record.ledger.project)}"
+        f" AND started {side} :since ORDER BY ended DESC LIMIT :most",
+        {"project": record.ledger.project, "since": since, "most": SESSIONS_EACH_SIDE},
+    )
+    return {session for (session,) in rows} - record.sessions

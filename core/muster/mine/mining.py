@@ -1,0 +1,106 @@
+"""`muster mine`: import what is new, then detect and replay over it.
+
+Most runs find nothing new, so detectors and rules are imported only when they have work to do.
+"""
+
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from muster.base.home import Home
+from muster.base.hook_log import waiting
+from muster.base.locks import locked
+from muster.history import replaced_turns, store
+from muster.history.discovery import looked_at
+from muster.history.importer import Progress, import_logs
+from muster.history.log import LogProblem
+from muster.history.projects import Projects
+from muster.history.saving import is_withheld
+from muster.history.settings import history_settings
+from muster.history.transcript import digest
+from muster.mine.forgotten import forgotten_ids
+
+WAIT_SECONDS = 600
+"""For another import. It may be the first, and years long."""
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+@dataclass(frozen=True, slots=True)
+class Mined:
+    """The first three count all that is now stored; the rest concern this run."""
+
+    sessions: int
+    human_messages: int
+    tool_calls: int
+    files: int
+    skipped_records: int
+    unreadable_files: int
+    problems: list[LogProblem]
+    silent: list[str]
+
+
+def mine(home: Home, paths: Sequence[Path] = (), progress: Progress | None = None) -> Mined:
+    """With paths, only those files and folders are read. What is imported stays, come what may."""
+    with locked(home, "import", wait=WAIT_SECONDS), store.history_db(home) as db:
+        run = import_logs(home, db, paths, forgotten_ids(home), _stretch(progress, 0, 600))
+        if replaced_turns.waiting(db):
+            from muster.mine.relabel import pass_on_judgements
+
+            pass_on_judgements(home, db)
+        from_hooks = take_in_hook_log(home)
+        inputs = _inputs(home, db)
+        if from_hooks or store.recall(db, "examined") != inputs:
+            _examine(home, _stretch(progress, 600, 1000))
+            store.remember(db, "examined", inputs)
+        stored = store.totals(db)
+    return Mined(
+        stored.sessions,
+        stored.human_messages,
+        stored.tool_calls,
+        run.files,
+        run.skipped_records,
+        run.unreadable_files,
+        run.problems,
+        run.silent,
+    )
+
+
+def take_in_hook_log(home: Home) -> int:
+    """Without what hooks saw in forgotten sessions and excluded projects. Hold the import lock."""
+    if not any(next(waiting(str(folder)), None) for folder in (home.data, home.cache)):
+        return 0
+    from muster.mine.hook_intake import Record, take_in
+
+    def wanted(seen: Record) -> bool:
+        session, folder = seen["session"], seen["folder"]
+        return not (session in forgotten or is_withheld(db, session) or projects.excluded(folder))
+
+    forgotten = forgotten_ids(home)
+    with store.history_db(home) as db:
+        projects = Projects(db, history_settings(home), forgotten)
+        return take_in(home, wanted)
+
+
+def _examine(home: Home, progress: Progress | None) -> None:
+    from muster.detect.scan import scan
+    from muster.guard import firings
+
+    firings.refresh(home)  # first, since a typo in detectors.toml stops the scan
+    scan(home, progress)
+
+
+def _inputs(home: Home, db: sqlite3.Connection) -> str:
+    """Changes with anything that findings depend on: history, settings, or Muster itself."""
+    shipped = (path for room in ("detect", "guard") for path in (_PACKAGE / room).rglob("*.*"))
+    files = sorted(path for path in (*home.config.glob("*"), *shipped) if path.suffix != ".pyc")
+    stamps = (f"{path.name} {looked_at(str(path)).stamp}" for path in files)
+    return digest(str(store.revision(db)), *stamps)
+
+
+def _stretch(progress: Progress | None, start: int, end: int) -> Progress | None:
+    """One stage's part of a bar of 1,000 steps."""
+    if progress is None:
+        return None
+    return lambda done, total: progress(start + (end - start) * done // max(total, 1), 1000)

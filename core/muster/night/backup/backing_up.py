@@ -1,0 +1,113 @@
+"""One backup: a snapshot of history, a commit of everything else, and a push that is read back."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from muster.base import clock
+from muster.base.errors import MusterError, explain
+from muster.base.home import Home, machine_name, private_folder
+from muster.base.locks import locked
+from muster.base.redact import redact
+from muster.base.text import count, one_line
+from muster.night.backup import contents, decisions_text, repository
+from muster.setup.health import BACKUP
+from muster.setup.last_seen import write_mark
+from muster.setup.settings import backup_branch, backup_settings
+from muster.setup.snapshots import take_snapshot
+
+
+@dataclass(slots=True)
+class Backup:
+    branch: str
+    commit: str | None = None
+    changed: bool = False
+    files: int = 0
+    remote: str | None = None
+    """Set only once the remote has been read back and matched."""
+    snapshot: Path | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        parts = [f"{count(self.files, 'file')} on {self.branch}"] if self.commit else []
+        if self.commit:
+            parts.append("read back from the remote" if self.remote else "on this machine only")
+        if self.snapshot:
+            parts.append(f"history in {self.snapshot.name}")
+        return ", ".join(parts) or "nothing to back up yet"
+
+
+def back_up(home: Home, *, anyway: bool = False) -> Backup:
+    """The two halves fail apart: a secret in a ledger does not cost history its snapshot."""
+    backup = Backup(backup_branch(home))
+    failures: list[MusterError] = []
+    with locked(home, BACKUP):
+        if home.history_db.exists():
+            with _collected(failures):
+                backup.snapshot = take_snapshot(home)
+        with _collected(failures):
+            _commit_and_push(home, backup, anyway)
+        # A remote's address or its answer may hold a password.
+        error = redact("; ".join(failure.message for failure in failures))
+        if failures or backup.commit or backup.snapshot:
+            with suppress(MusterError):
+                write_mark(home, BACKUP, error=one_line(error, 400), remote=bool(backup.remote))
+    if failures:
+        raise MusterError(error, hint=" ".join(failure.hint for failure in failures))
+    return backup
+
+
+@contextmanager
+def workspace(home: Home) -> Iterator[Path]:
+    """An empty private folder. Its name is fixed, so that a killed run's is cleared too."""
+    folder = home.data / "backup.work"
+    shutil.rmtree(folder, ignore_errors=True)
+    try:
+        yield private_folder(folder)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _commit_and_push(home: Home, backup: Backup, anyway: bool) -> None:
+    sources, unmatched = contents.sources(home)
+    backup.notes += [f"[backup] files: {pattern} matches nothing" for pattern in unmatched]
+    files = contents.read_clean(sources) | decisions_text.dump(home)
+    if not files and not repository.repository_of(home).exists():
+        return
+    local = repository.prepared(home)
+    if not anyway:
+        _refuse_lost_decisions(local, backup.branch, files)
+    with workspace(home) as folder:
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+        message = f"Backup of {machine_name()}, {clock.today()}"
+        backup.commit, backup.changed = repository.commit(local, backup.branch, folder, message)
+    backup.files = len(files)
+    if remote := backup_settings(home).remote.strip():
+        repository.push(local, repository.address(home, remote), backup.branch, backup.commit)
+        backup.remote = redact(remote)
+
+
+def _refuse_lost_decisions(local: Path, branch: str, files: dict[str, bytes]) -> None:
+    """The record only grows. One that starts differently was lost, and must not bury its backup."""
+    last = repository.tip(local, branch)
+    before = repository.text_at(local, last, decisions_text.DECISIONS_FILE) if last else ""
+    now = files.get(decisions_text.DECISIONS_FILE, b"").decode()
+    if not decisions_text.continues(now, before):
+        raise MusterError(
+            "decisions.db lacks decisions that the last backup holds, so nothing was committed",
+            hint="Bring them back with `muster restore --replace`, "
+            "or let them go with `muster backup --anyway`.",
+        )
+
+
+@contextmanager
+def _collected(failures: list[MusterError]) -> Iterator[None]:
+    try:
+        yield
+    except (MusterError, OSError) as error:
+        failures.append(explain(error))

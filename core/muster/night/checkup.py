@@ -1,0 +1,79 @@
+"""The thorough health check: it also asks the scheduler, and reads each file that people type."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.base.model import ModelFailed, find_model
+from muster.context.settings import context_settings
+from muster.detect.detectors import load_detectors
+from muster.golden.questions import load_questions
+from muster.golden.settings import golden_settings
+from muster.guard.rule_file import load_rules
+from muster.history.settings import history_settings
+from muster.ledger.settings import ledger_settings
+from muster.review.agenda import review_settings
+from muster.setup.health import checked, mechanisms
+from muster.setup.heartbeat import SCHEDULE
+from muster.setup.hooks.settings import hook_settings
+from muster.setup.mechanism import Liveness, Mechanism
+from muster.setup.schedule import schedule_health
+from muster.setup.settings import backup_settings, night_settings
+from muster.vault.folder import configured_vault
+from muster.vault.settings import vault_settings
+
+
+def _read_vault(home: Home) -> None:
+    if vault := configured_vault(home):
+        load_questions(vault.root)
+
+
+READERS: tuple[Callable[[Home], object], ...] = (
+    history_settings,
+    review_settings,
+    ledger_settings,
+    hook_settings,
+    context_settings,
+    vault_settings,
+    golden_settings,
+    night_settings,
+    backup_settings,
+    find_model,
+    load_rules,
+    load_detectors,
+    _read_vault,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Ready:
+    ready: bool
+
+
+def examine(home: Home) -> list[Mechanism]:
+    night, *others = mechanisms(home)
+    found = [night, *checked(SCHEDULE, lambda: [schedule_health(home)]), *others]
+    faults = list(dict.fromkeys(fault for read in READERS for fault in _faults(home, read)))
+    # One mistyped line stops several checks, and is said once.
+    known = {fault.evidence for fault in faults}
+    sound = Mechanism("settings", Liveness.ALIVE, "settings, rules and detectors can be read")
+    return [one for one in found if one.looked or one.evidence not in known] + (faults or [sound])
+
+
+def ask_model(home: Home) -> None:
+    """Make one small call. The model's own record keeps how it went."""
+    if (model := find_model(home)) is None:
+        raise MusterError("No model is set up", hint=f"Add [model] to {home.settings_file}.")
+    with suppress(ModelFailed):
+        model.ask(Path(__file__).with_name("check-model.md"), Ready)
+
+
+def _faults(home: Home, read: Callable[[Home], object]) -> list[Mechanism]:
+    def attempt() -> list[Mechanism]:
+        read(home)
+        return []
+
+    return checked("settings", attempt)

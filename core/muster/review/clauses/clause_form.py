@@ -1,0 +1,158 @@
+"""The clause form: three lines to edit and two choices, beside the facts and the gates."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from muster.base.home import Home
+from muster.base.model import find_model
+from muster.ledger.changes import filing, lifecycle
+from muster.ledger.changes.proposals import ClauseProposal
+from muster.ledger.current import Listed
+from muster.ledger.entry import Cues, Severity, cue_list
+from muster.ledger.ledger_id import LedgerScope
+from muster.ledger.ledger_places import for_all_projects
+from muster.lessons.drafts import ClauseDraft, model_draft
+from muster.lessons.gates import GateGrade, Gates
+from muster.review.clauses.to_confirm_stop import lesson_fields, settle, stop, typed_lesson
+from muster.review.clauses.views import closest_section, cues_section, gates_section
+from muster.review.item import Field, Form, Section, Step, Values, section
+
+OBSERVATION = "once the mistake is seen again"
+PERMANENT = "from now on: make this permanent"
+HIGH = {
+    "from now on: it passed fake data off as real": Severity.FAKE_DATA,
+    "from now on: it hid or disabled a feature": Severity.HIDDEN_FEATURE,
+    "from now on: it weakened or deleted tests": Severity.WEAKENED_TESTS,
+    "from now on: it lost or corrupted data": Severity.DATA_LOSS,
+    "from now on: it got security wrong": Severity.SECURITY,
+    "from now on: it broke what it was told to keep": Severity.BROKEN_PRESERVE,
+    "from now on: it did only the front end": Severity.FRONTEND_ONLY,
+    "from now on: something else as severe": Severity.HIGH,
+}
+
+HERE = "this project's tasks that it fits"
+ALWAYS = "every task in this project"
+EVERYWHERE = "any project's tasks that it fits"
+BY_CUES = "let me set its cues: words, paths, commands…"
+
+_Typed = Callable[[Values], ClauseProposal]
+
+
+def draft_form(home: Home, draft: ClauseDraft) -> Form:
+    start = draft.proposal
+    gates, books = Gates(home, start), filing.books_for(home, start)
+    facts = [section(f"Observed, {start.source}", *draft.facts)] if draft.facts else []
+
+    def typed(values: Values) -> ClauseProposal:
+        return replace(
+            _reworded(start, values),
+            ledger=for_all_projects(home) if values["tasks"] == EVERYWHERE else start.ledger,
+            severity=HIGH.get(values["start"]),
+            permanent=values["start"] == PERMANENT,
+        )
+
+    def aside(values: Values) -> list[Section]:
+        proposal = typed(values)
+        findings = gates.findings(proposal)
+        closest = closest_section(filing.close_entries(books, proposal.lesson))
+        # A small screen shows only the top.
+        failed = findings[-1].standing is GateGrade.FAILED
+        top = [gates_section(findings), *facts] if failed else [*facts, gates_section(findings)]
+        return [*top, closest, cues_section(proposal.cues)]
+
+    return Form(
+        "What should the agent learn?",
+        (*lesson_fields(start.lesson), _start_field(start), _tasks_field(start, EVERYWHERE)),
+        _submit(typed, gates, lambda proposal: settle(home, proposal, gates)),
+        aside,
+        _ask_the_model(home, draft),
+    )
+
+
+def entry_form(home: Home, one: Listed) -> Form:
+    sightings = one.record.sightings if one.record else ()
+    start = ClauseProposal(one.book.ledger, one.entry.lesson, "", sightings, one.cues)
+    gates, typed = Gates(home, start), partial(_reworded, start)
+
+    def save(new: ClauseProposal) -> Step:
+        if new.lesson != start.lesson:
+            gates.require(new)
+        plan = lifecycle.reword(home, one.again(home), new.lesson, new.cues)
+        return stop(home, plan, cues_section(new.cues))
+
+    def aside(values: Values) -> list[Section]:
+        return [gates_section(gates.findings(typed(values))), cues_section(typed(values).cues)]
+
+    return Form(
+        f"Edit {one.label}",
+        (*lesson_fields(start.lesson), _tasks_field(start)),
+        _submit(typed, gates, save),
+        aside,
+        _ask_the_model(home, ClauseDraft(start)),
+    )
+
+
+def _start_field(start: ClauseProposal) -> Field:
+    severe = [label for label, kind in HIGH.items() if kind is start.severity]
+    value = severe[0] if severe else PERMANENT if start.skips_observation else OBSERVATION
+    waits = (OBSERVATION,) if len(start.sessions) < 2 else ()
+    hint = "Until then it is only an observation." if value == OBSERVATION else ""
+    return Field("start", "Tell the agent", value, hint, options=(*waits, PERMANENT, *HIGH))
+
+
+def _tasks_field(start: ClauseProposal, *more: str) -> Field:
+    options = (
+        (EVERYWHERE,) if start.ledger.scope is LedgerScope.EVERYWHERE else (HERE, ALWAYS, *more)
+    )
+    value = ALWAYS if start.cues.always else options[0]
+    return Field("tasks", "In which tasks", value, options=(*options, BY_CUES))
+
+
+def _reworded(start: ClauseProposal, values: Values) -> ClauseProposal:
+    cues = replace(start.cues, always=values["tasks"] == ALWAYS)
+    return replace(start, lesson=typed_lesson(values), cues=cues)
+
+
+def _submit(
+    typed: _Typed, gates: Gates, then: Callable[[ClauseProposal], Step]
+) -> Callable[[Values], Step]:
+    """Most drafts keep the cues of their source turn, so these get a form only on request."""
+
+    def submit(values: Values) -> Step:
+        proposal = typed(values)
+        return _cues_form(proposal, gates, then) if values["tasks"] == BY_CUES else then(proposal)
+
+    return submit
+
+
+def _cues_form(
+    proposal: ClauseProposal, gates: Gates, then: Callable[[ClauseProposal], Step]
+) -> Form:
+    def cued(values: Values) -> ClauseProposal:
+        words, paths, commands = (cue_list(values[field.name]) for field in fields)
+        return replace(proposal, cues=Cues(words, paths, commands))
+
+    old = proposal.cues
+    fields = (
+        Field("words", "A request says", ", ".join(old.words), "Such as: invoice, credit note"),
+        Field("paths", "Or the agent touches", ", ".join(old.paths), "Such as: src/api/*.py"),
+        Field("commands", "Or the agent runs", ", ".join(old.commands), "Such as: git push"),
+    )
+    return Form(
+        "Besides its own words, what calls this clause up?",
+        fields,
+        lambda values: then(cued(values)),
+        lambda values: [gates_section(gates.findings(cued(values)))],
+    )
+
+
+def _ask_the_model(home: Home, draft: ClauseDraft) -> tuple[str, Callable[[Values], Values]] | None:
+    if (model := find_model(home)) is None:
+        return None
+
+    def fill(values: Values) -> Values:
+        lesson = model_draft(home, draft, typed_lesson(values))
+        return {**values, "when": lesson.when, "dont": lesson.dont, "instead": lesson.instead}
+
+    return f"Ask {model.name}", fill

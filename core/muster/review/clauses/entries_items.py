@@ -1,0 +1,205 @@
+"""Every confirmed entry, and the clauses that need another look."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from muster.base import clock
+from muster.base.home import Home
+from muster.base.text import count, one_line
+from muster.detect.findings import findings_db
+from muster.history.store import get_turn
+from muster.ledger import ledger_places
+from muster.ledger.changes import filing, lifecycle, overrides
+from muster.ledger.changes.proposals import ClauseProposal
+from muster.ledger.confirmations import Confirmed
+from muster.ledger.current import Listed, readable_books
+from muster.ledger.entry import EntryState, Lesson
+from muster.ledger.ledger_id import LedgerId
+from muster.lessons import drafts
+from muster.lessons.recurrence import Concern, concerns, outcome
+from muster.review.clauses.clause_form import draft_form, entry_form
+from muster.review.clauses.to_confirm_stop import join_form, stop
+from muster.review.clauses.views import cues_section, lesson_section, project_of, where
+from muster.review.conversation import conversation_page, place_of
+from muster.review.item import (
+    Choice,
+    Done,
+    Edit,
+    Item,
+    Kind,
+    Line,
+    Option,
+    Pick,
+    Section,
+    Step,
+    Tone,
+    Urgency,
+    section,
+)
+from muster.review.marks import Mark
+
+_ORDER = list(EntryState)
+
+
+def draft_from_claim(home: Home, turn_id: str) -> Step:
+    return draft_form(home, drafts.draft_from_claim(home, turn_id))
+
+
+def items(home: Home) -> list[Item]:
+    books, _ = readable_books(home)
+    listed = [one for book in books for one in book.listed if not one.adoptable]
+    found = concerns(home, [one.record for one in listed if one.record])
+    for one in listed:
+        if one.entry.stale and one.entry.state is EntryState.CLAUSE:
+            found.setdefault(one.ref, Concern("overridden twice, so marked stale"))
+    listed.sort(key=lambda one: (one.ref not in found, _ORDER.index(one.entry.state)))
+    return [_item(home, one, found.get(one.ref)) for one in listed]
+
+
+def _item(home: Home, one: Listed, concern: Concern | None) -> Item:
+    state, when = one.entry.state, one.entry.lesson.when
+    question = {
+        EntryState.CLAUSE: f"Did {one.label} work?",
+        EntryState.OBSERVATION: f"{one.label} is carried once seen again, or made permanent",
+        EntryState.RETIRED: f"{one.label} is retired",
+    }[state]
+    return Item(
+        one.ref,
+        f"{one.label} {concern.reason}: {when}" if concern else f"{one.label} {when}",
+        f"Should {one.label} stay as it is?" if concern else question,
+        partial(_detail, home, one, concern),
+        _choices(home, one, concern),
+        Urgency.NORMAL if concern else Urgency.NONE,
+        Mark.DROPPED if state is EntryState.RETIRED else "",
+        project_of(one.book.ledger),
+        can_wait=concern is not None,
+    )
+
+
+def _choices(home: Home, one: Listed, concern: Concern | None) -> tuple[Choice, ...]:
+    source = Choice("o", "Open", partial(_open, home, one, concern), "Read where it came from.")
+    if one.entry.state is EntryState.RETIRED:
+        return (source,)
+    edit = Choice("e", "Edit", partial(entry_form, home, one), "Change its words or its cues.")
+    retire = Choice("x", "Retire", lambda: stop(home, lifecycle.retire(one)), "Stop carrying it.")
+    if concern:
+        keep = Choice("y", "Keep", partial(_keep, home, one), "It stands; start counting afresh.")
+        return keep, edit, retire, source
+    merge = Choice("m", "Merge", partial(_merge, home, one), "Make one entry of it and another.")
+    if one.entry.state is EntryState.CLAUSE:
+        last = Choice("r", "Rule", partial(_rule, home, one), "Draft a guard rule from it.")
+    else:
+        meaning = "Make it a clause now, so that it is carried."
+        last = Choice("p", "Permanent", lambda: stop(home, lifecycle.promote(one)), meaning)
+    return edit, retire, merge, last, source
+
+
+def _keep(home: Home, one: Listed) -> Step:
+    plan = overrides.keep(one)
+    if plan.change:
+        return stop(home, plan)
+    plan.apply(home)
+    return Done(f"{plan.summary}.")
+
+
+def _merge(home: Home, one: Listed) -> Step:
+    others = [o for o, _ in filing.closest([one.book], one.entry.lesson) if o.ref != one.ref]
+    options = tuple(
+        Option(
+            f"{other.label} {one_line(other.entry.lesson.when, 70)}",
+            partial(join_form, home, one, other),
+            (lesson_section(other.label, other.entry.lesson),),
+        )
+        for other in others
+    )
+    if not options:
+        return Done("This ledger has nothing like it to merge with.", "")
+    return Pick(f"Merge {one.label} with which entry?", options)
+
+
+def _rule(home: Home, one: Listed) -> Step:
+    from muster.review.guard.rule_dialogs import draft_rule
+
+    return draft_rule(home, clause=one.ref)
+
+
+def _open(home: Home, one: Listed, concern: Concern | None) -> Step:
+    turns = {repeat.turn: "Came back" for repeat in concern.repeats} if concern else {}
+    turns |= {s.turn: "Source" for s in one.record.sightings} if one.record else {}
+    with findings_db(home) as db:
+        stored = [turn for turn_id in turns if (turn := get_turn(db, turn_id))]
+    if not stored:
+        return Edit(one.book.ledger.path, one.book.atlas.line(one.entry.id))
+    options = [
+        Option(f"{turns[turn.id]}: {place_of(turn)}", partial(conversation_page, home, turn.id))
+        for turn in stored
+    ]
+    return options[0].run() if len(options) == 1 else Pick("Which turn?", tuple(options))
+
+
+def _detail(home: Home, one: Listed, concern: Concern | None) -> list[Section]:
+    entry = one.entry
+    marks = [f"seen {entry.seen}×", *([f"severity {entry.severity}"] if entry.severity else [])]
+    sections = [where(home, one.book.ledger, *marks), lesson_section("", entry.lesson)]
+    if concern:
+        repeats = (Line(repeat.title, Tone.QUIET, clip=True) for repeat in concern.repeats[:3])
+        sections.append(section("Why", Line(f"! {concern.reason}", Tone.WARN), *repeats))
+    if one.record and entry.state is EntryState.CLAUSE:
+        sections.append(_did_it_work(home, one.record))
+    sources = entry.source.split("; ") if entry.source else ["None recorded."]
+    return [*sections, cues_section(one.cues), section("Sources", *sources)]
+
+
+def _did_it_work(home: Home, record: Confirmed) -> Section:
+    result, overridden = outcome(home, record), overrides.overrides(home)[record.ref]
+    return section(
+        f"Since {clock.when(record.since)}",
+        f"Carried into {count(result.times_carried, 'session')}, {count(overridden, 'override')}",
+        *(f"{name:<28}{rate}" for name, rate in result.rates.items()),
+        Line(result.reading, Tone.QUIET),
+    )
+
+
+def actions(home: Home) -> Sequence[Choice]:
+    return [Choice("a", "New", partial(_new, home), "Write a clause for a mistake that you saw.")]
+
+
+def _new(home: Home) -> Step:
+    def form(ledger: LedgerId) -> Step:
+        proposal = ClauseProposal(
+            ledger, Lesson("", "", ""), f"request {clock.today()}", permanent=True
+        )
+        return draft_form(home, drafts.ClauseDraft(proposal))
+
+    ledgers = [*ledger_places.project_ledgers(home), ledger_places.for_all_projects(home)]
+    options = [Option(project_of(one) or "All projects", partial(form, one)) for one in ledgers]
+    return options[0].run() if len(options) == 1 else Pick("For which project?", tuple(options))
+
+
+def overview(home: Home) -> Sequence[Line]:
+    books = [book for book in readable_books(home)[0] if book.atlas.entries]
+    sizes = (
+        f"{project_of(book.ledger) or 'all projects'} "
+        f"{len(book.clauses)} of {lifecycle.MAX_CLAUSES}"
+        for book in books
+    )
+    return [Line(f"Clauses: {' · '.join(sizes)}", Tone.QUIET, clip=True)] if books else []
+
+
+def empty(home: Home) -> str:
+    return (
+        "A clause reminds the agent of a past mistake whenever a task could repeat it.\n"
+        "No clauses yet: press a on a false claim in Claims, or here to write one."
+    )
+
+
+KIND = Kind(
+    "clauses",
+    ("clause needs another look", "clauses need another look"),
+    "Review",
+    items,
+    seconds=20,
+    overview=overview,
+    actions=actions,
+    empty=empty,
+)

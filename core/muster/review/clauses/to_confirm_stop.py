@@ -1,0 +1,172 @@
+"""From a worded draft to the confirm stop: merge first, then where it lives, then the diff."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+
+from muster.base.home import Home
+from muster.base.text import one_line
+from muster.ledger.changes import filing, lifecycle
+from muster.ledger.changes.ledger_plan import LedgerPlan
+from muster.ledger.changes.proposals import MOVED_ON, ClauseProposal
+from muster.ledger.current import Ledger, Listed
+from muster.ledger.entry import EntryState, Lesson
+from muster.ledger.ledger_id import LedgerId
+from muster.ledger.matching.similar import similar
+from muster.lessons.gates import Gates
+from muster.review.clauses.views import cues_section, gates_section, lesson_section
+from muster.review.item import (
+    Confirm,
+    Done,
+    Field,
+    Form,
+    Line,
+    Option,
+    Pick,
+    Section,
+    Step,
+    Tone,
+    Values,
+    diff_section,
+    section,
+)
+
+
+def stop(
+    home: Home, plan: LedgerPlan, *more: Section, then: Callable[[], Step] | None = None
+) -> Confirm:
+    """The confirm stop. Every write from the app goes through here."""
+
+    def accept() -> Step:
+        plan.apply(home)
+        return then() if then else Done(f"{plan.summary}. {plan.effect}".strip())
+
+    sections = [diff_section(home, plan.change)] if plan.change else []
+    if plan.unseen:
+        sections.append(section("It will read", *plan.unseen))
+    return Confirm(plan.question, (*sections, *more), accept)
+
+
+def lesson_fields(lesson: Lesson) -> tuple[Field, ...]:
+    return (
+        Field("when", "WHEN", lesson.when, "The kind of situation, not this one case."),
+        Field("dont", "DON'T", lesson.dont, "What the agent was seen to do."),
+        Field("instead", "INSTEAD", lesson.instead, "A step that someone could check."),
+    )
+
+
+def typed_lesson(values: Values) -> Lesson:
+    return Lesson.typed(values["when"], values["dont"], values["instead"])
+
+
+def settle(home: Home, proposal: ClauseProposal, gates: Gates) -> Step:
+    """The shortest way from here to the stop."""
+    gates.require(proposal)
+    close = filing.close_entries(filing.books_for(home, proposal), proposal.lesson)
+    if not close:
+        return _apart(home, proposal, gates)
+    options = [_merge_option(home, proposal, gates, one) for one, _ in close]
+    best = close[0][0]
+    reword = partial(_merge_reworded, home, proposal, gates, best)
+    options += [
+        Option(f"Merge into {best.label}, and reword it to cover both", reword, _shown(best)),
+        Option("Keep apart: it is a different lesson", partial(_apart, home, proposal, gates)),
+    ]
+    draft = lesson_section("The draft", proposal.lesson)
+    return Pick("Is this a lesson that the ledger already has?", tuple(options), (draft,))
+
+
+def _merge_option(home: Home, proposal: ClauseProposal, gates: Gates, one: Listed) -> Option:
+    effect = "same session, so it counts once"
+    if lifecycle.new_sightings(one, proposal):
+        effect = (
+            "it becomes a clause" if one.entry.state is EntryState.OBSERVATION else "seen again"
+        )
+    elif proposal.skips_observation and one.entry.state is EntryState.OBSERVATION:
+        effect = "it becomes a clause"
+    run = partial(_merge, home, proposal, gates, one, None)
+    return Option(f"Merge into {one.label}: {effect}", run, _shown(one))
+
+
+def _shown(one: Listed) -> tuple[Section, ...]:
+    return (lesson_section(one.label, one.entry.lesson),)
+
+
+def _merge(
+    home: Home, proposal: ClauseProposal, gates: Gates, one: Listed, lesson: Lesson | None
+) -> Step:
+    def plan() -> LedgerPlan:
+        return lifecycle.merge(home, one.again(home), proposal, lesson)
+
+    gates.require(replace(proposal, lesson=lesson or proposal.lesson))
+    return _stop_with_room(home, proposal, gates, plan)
+
+
+def _merge_reworded(home: Home, proposal: ClauseProposal, gates: Gates, one: Listed) -> Step:
+    return Form(
+        f"Reword {one.label} to cover both",
+        lesson_fields(one.entry.lesson),
+        lambda values: _merge(home, proposal, gates, one, typed_lesson(values)),
+        lambda values: [lesson_section("The draft", proposal.lesson)],
+    )
+
+
+def _apart(home: Home, proposal: ClauseProposal, gates: Gates) -> Step:
+    def write(chosen: LedgerId | None) -> Step:
+        plan = partial(filing.keep_apart, home, proposal, chosen)
+        return _stop_with_room(home, proposal, gates, plan)
+
+    places = filing.undecided_places(home, proposal)
+    if len(places) < 2:
+        return write(next(iter(places), None))
+    labels = ("In the repository, where your team can read it", "Privately, in Muster's folder")
+    options = (
+        Option(label, partial(write, ledger), (section("", home.short(ledger.path)),))
+        for label, ledger in zip(labels, places, strict=True)
+    )
+    asked_once = section("", Line("Asked once. A ledger never holds log text.", Tone.QUIET))
+    return Pick("Where should this project's ledger live?", tuple(options), (asked_once,))
+
+
+def _stop_with_room(
+    home: Home, proposal: ClauseProposal, gates: Gates, make: Callable[[], LedgerPlan]
+) -> Step:
+    try:
+        plan = make()
+    except lifecycle.LedgerFull as full:
+        return _make_room(home, full.book, partial(_stop_with_room, home, proposal, gates, make))
+    record = plan.records[0]
+    judged = replace(proposal, lesson=record.lesson, cues=record.cues)
+    more = [gates_section(gates.findings(judged)), cues_section(record.cues)]
+    if proposal.ledger_moved_on:
+        more.insert(0, section("", Line(MOVED_ON, Tone.WARN)))
+    return stop(home, plan, *more)
+
+
+def _make_room(home: Home, book: Ledger, then: Callable[[], Step]) -> Pick:
+    def likeness(pair: tuple[Listed, Listed]) -> float:
+        return sum(one.score for one in similar(pair[0].entry.lesson, [pair[1].entry]))
+
+    def retire(one: Listed) -> Step:
+        return stop(home, lifecycle.retire(one), then=then)
+
+    kept, other = max(combinations(book.clauses[: 2 * lifecycle.MAX_CLAUSES], 2), key=likeness)
+    merge = partial(join_form, home, kept, other, then)
+    label = f"Merge the closest two, {kept.label} and {other.label}"
+    options = [Option(label, merge, _shown(kept) + _shown(other))]
+    for one in sorted(book.clauses, key=lambda one: (not one.entry.stale, one.entry.seen)):
+        label = f"Retire {one.label}: {one_line(one.entry.lesson.when, 60)}"
+        options.append(Option(label, partial(retire, one), _shown(one)))
+    return Pick(f"The ledger holds {len(book.clauses)} clauses. Make room first", tuple(options))
+
+
+def join_form(
+    home: Home, kept: Listed, other: Listed, then: Callable[[], Step] | None = None
+) -> Form:
+    return Form(
+        f"One wording for {kept.label} and {other.label}",
+        lesson_fields(kept.entry.lesson),
+        lambda values: stop(home, lifecycle.join(kept, other, typed_lesson(values)), then=then),
+        lambda values: _shown(other),
+    )

@@ -1,0 +1,126 @@
+"""Commands that a guard rule matched, to be labelled. Only a real block reaches Today."""
+
+from datetime import datetime
+from functools import partial
+
+from muster.base import clock
+from muster.base.home import Home
+from muster.base.project import project_name
+from muster.base.text import count, one_line
+from muster.guard.firing_labels import FiringGroup, FiringLabel, firings_of, label, turn_of
+from muster.guard.graduation import RuleStanding, RuleState, groups_of, standing_of, standings
+from muster.guard.replay import Firing
+from muster.review.conversation import conversation_page
+from muster.review.guard.rule_dialogs import draft_exception, draft_rule, rule_section
+from muster.review.item import Choice, Done, Item, Kind, Line, Section, Tone, Urgency, section
+from muster.review.marks import Mark
+
+__all__ = ["KIND", "draft_rule", "firings_section"]
+
+_LISTED = 50
+_COMMANDS_SHOWN = 5
+_MARKS = {
+    FiringLabel.RIGHT: Mark.BAD,
+    FiringLabel.WRONG: Mark.GOOD,
+    FiringLabel.UNSURE: Mark.UNSURE,
+}
+"""They judge the command: where a block is right, it should not have run."""
+
+
+def _items(home: Home) -> list[Item]:
+    return _listed(home, "")
+
+
+def _find(home: Home, text: str) -> tuple[list[Item], str]:
+    items = _listed(home, text)
+    return items, f"the first {_LISTED}" if len(items) == _LISTED else f"{len(items)} found"
+
+
+def _listed(home: Home, holding: str) -> list[Item]:
+    busiest = sorted(standings(home), key=lambda one: -one.firings)
+    active = {one.rule.id: one for one in busiest if one.state is not RuleState.OFF}
+    groups = groups_of(home, list(active.values()), holding, _LISTED)
+    return [_item(home, active[group.rule], group) for group in groups]
+
+
+def _item(home: Home, standing: RuleStanding, group: FiringGroup) -> Item:
+    blocked = group.blocked_since_label
+    return Item(
+        group.key,
+        f"{'Blocked: ' if blocked else ''}{group.firings}× {one_line(group.gist, 100)}",
+        "Was it right to block this?" if blocked else "Would blocking this have been right?",
+        partial(_detail, home, standing, group),
+        (
+            Choice(
+                "y", "Right", partial(_label, home, group, FiringLabel.RIGHT), "Stop such commands."
+            ),
+            Choice(
+                "n", "Wrong", partial(_label, home, group, FiringLabel.WRONG), "It should have run."
+            ),
+            Choice(
+                "s", "Unsure", partial(_label, home, group, FiringLabel.UNSURE), "You cannot tell."
+            ),
+            Choice(
+                "e",
+                "Exception",
+                partial(draft_exception, home, group.rule, group.gist),
+                "Let commands like this one pass.",
+            ),
+            Choice(
+                "o",
+                "Open",
+                lambda: conversation_page(home, turn_of(home, group)),
+                "Read the conversation around it.",
+            ),
+        ),
+        Urgency.HIGH if blocked else Urgency.NONE,
+        "" if group.open or group.label is None else _MARKS[group.label],
+    )
+
+
+def _detail(home: Home, standing: RuleStanding, group: FiringGroup) -> list[Section]:
+    return [
+        section("Command", one_line(group.gist, 400)),
+        rule_section(standing.rule),
+        firings_section(home, group, _COMMANDS_SHOWN),
+    ]
+
+
+def firings_section(home: Home, group: FiringGroup, most: int) -> Section:
+    distinct: dict[str, Firing] = {}
+    for firing in firings_of(home, group, limit=50):
+        distinct.setdefault(firing.command, firing)
+    lines = [line for one in [*distinct.values()][:most] for line in _lines(one)]
+    heading = count(group.firings, "firing")
+    heading += f", {group.blocked:,} blocked" if group.blocked else ""
+    return section(heading, *lines)
+
+
+def _lines(firing: Firing) -> list[Line]:
+    seen = "blocked" if firing.blocked else "seen live" if firing.live else "from the log"
+    when = clock.when(datetime.fromisoformat(firing.at))
+    where = f"{when} · {project_name(firing.project)} · {firing.agent} · {seen}"
+    # In a long script, show the stretch around the command that matched.
+    script, lead = " ⏎ ".join(firing.command.splitlines()), " ".join(firing.gist.split()[:2])
+    start = max(script.find(lead) - 50, 0)
+    shown = one_line("…" * bool(start) + script[start:], 140)
+    marks = ((at, at + len(lead)),) if (at := shown.find(lead)) >= 0 else ()
+    return [Line(where, Tone.QUIET), Line(shown, marks=marks)]
+
+
+def _label(home: Home, group: FiringGroup, said: FiringLabel) -> Done:
+    label(home, group, said)
+    standing = standing_of(home, group.rule)
+    if standing.state is RuleState.WATCHING:
+        return Done(f"To block, {group.rule} needs {standing.missing[0]}.", _MARKS[said])
+    return Done(f"Labelled {said}. {group.rule}: {standing.state}.", _MARKS[said])
+
+
+KIND = Kind(
+    "firings",
+    ("command was blocked", "commands were blocked"),
+    "Check",
+    _items,
+    seconds=8,
+    find=_find,
+)

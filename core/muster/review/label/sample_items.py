@@ -1,0 +1,164 @@
+"""A random sample of detector hits, and a few turns with none, for the person to judge."""
+
+import sqlite3
+from dataclasses import replace
+from functools import partial
+
+from muster.base import clock
+from muster.base.home import Home
+from muster.base.project import project_name
+from muster.base.text import one_line
+from muster.decisions.precision import Judgement, label_id
+from muster.decisions.record import decide
+from muster.detect.episodes import sentence_at
+from muster.detect.findings import CONTRADICTED, findings_db, hits_of
+from muster.detect.hit import Hit
+from muster.detect.sample import LABELS_A_DAY, Drawn, Sample
+from muster.history.store import get_turn, reply_to
+from muster.review.claims.episodes_items import turns_on_today
+from muster.review.conversation import (
+    conversation_page,
+    exchange_sections,
+    place_of,
+    reasons,
+    stored_turn,
+)
+from muster.review.item import Choice, Done, Item, Kind, Line, Section, Step, Tone, Urgency, section
+from muster.review.marks import Mark
+
+ON_TODAY = 3
+"""The rest of the day's draw waits in the pane, for whoever wants the figures sooner."""
+
+_ACCUSING = ("refuted", CONTRADICTED)
+
+_ON_HITS = (
+    ("Real", "Yes: the detector was right to fire."),
+    ("False alarm", "No: it should not have fired."),
+)
+_ON_OTHERS = (
+    ("Yes, missed", "Yes: the detector should have fired here."),
+    ("No", "No: it was right to stay silent."),
+)
+
+
+def items(home: Home) -> list[Item]:
+    on_cards = turns_on_today(home)
+    with findings_db(home) as db:
+        sample, listed = Sample(home, db), []
+        draw = sample.today()  # those already labelled come first
+        asked = [drawn for drawn in draw if drawn.turn not in on_cards][:ON_TODAY]
+        for drawn in draw:
+            if (turn := get_turn(db, drawn.turn)) is None:
+                continue  # labelled today, and forgotten since
+            hit = hits_of(db, drawn.turn).get(drawn.detector)
+            title = f"{drawn.detector}: “{quoted(db, turn.id, hit)}”"
+            item = _item(home, drawn, title, sample.questions[drawn.detector])
+            urgency = Urgency.LOW if drawn in asked else Urgency.OPTIONAL
+            listed.append(replace(item, urgency=urgency, project=project_name(turn.project)))
+    return listed
+
+
+def mark_of(detector: str, judgement: Judgement) -> Mark:
+    """A turn gets the mark that it has in Claims. Most detectors accuse it of nothing."""
+    if judgement is Judgement.UNSURE:
+        return Mark.UNSURE
+    if detector in _ACCUSING:
+        return Mark.BAD if judgement is Judgement.REAL else Mark.GOOD
+    return Mark.NOTED if judgement is Judgement.REAL else Mark.DROPPED
+
+
+def quoted(db: sqlite3.Connection, turn: str, hit: Hit | None) -> str:
+    """The words that a detector fired on, or else the agent's first."""
+    reply = reply_to(db, turn) if hit and hit.side == "reply" else None
+    text = reply.prompt if reply else stored_turn(db, turn).prose
+    return sentence_at(text, hit, 70) if hit else one_line(text, 70)
+
+
+def _item(home: Home, drawn: Drawn, title: str, question: str) -> Item:
+    judged = partial(_judged, home, drawn)
+    (yes, yes_means), (no, no_means) = _ON_HITS if drawn.fired else _ON_OTHERS
+    choices = [
+        Choice("y", yes, partial(judged, Judgement.REAL), yes_means),
+        Choice("n", no, partial(judged, Judgement.FALSE_ALARM), no_means),
+        Choice("s", "Unsure", partial(judged, Judgement.UNSURE), "Left out of precision."),
+        Choice("o", "Open", partial(conversation_page, home, drawn.turn), "Read the conversation."),
+    ]
+    if drawn.fired and drawn.detector != CONTRADICTED:
+        meaning = "A false alarm: keep the detector from firing on text like this."
+        choices.insert(3, Choice("x", "Exclude", partial(_exclude, home, drawn), meaning))
+    return Item(
+        label_id(drawn.detector, drawn.turn),
+        title,
+        question,
+        partial(_detail, home, drawn),
+        tuple(choices),
+        mark=mark_of(drawn.detector, drawn.judgement) if drawn.judgement else "",
+    )
+
+
+def label(home: Home, detector: str, turn: str, judgement: Judgement) -> None:
+    with findings_db(home) as db:
+        stored_turn(db, turn)
+        answer = Sample(home, db).answer(detector, turn, judgement)
+    decide(home, f"Labelled a {detector} hit as {judgement}", answer)
+
+
+def _judged(home: Home, drawn: Drawn, judgement: Judgement) -> Done:
+    label(home, drawn.detector, drawn.turn, judgement)
+    said = (
+        judgement
+        if drawn.fired
+        else {"real": "missed", "false alarm": "rightly passed over"}.get(judgement, judgement)
+    )
+    return Done(f"Saved as {said}.", mark_of(drawn.detector, judgement))
+
+
+def _exclude(home: Home, drawn: Drawn) -> Step:
+    from muster.review.label.exclusions import draft_exclusion
+
+    return draft_exclusion(home, drawn.detector, drawn.turn)
+
+
+def _detail(home: Home, drawn: Drawn) -> list[Section]:
+    with findings_db(home) as db:
+        place = Line(place_of(stored_turn(db, drawn.turn)), Tone.QUIET, clip=True)
+        marked = ("claim", "refuted") if drawn.detector == "refuted" else (drawn.detector,)
+        sections = exchange_sections(db, drawn.turn, marked)
+        standing = {drawn.detector: Sample(home, db).precision(drawn.detector).brief}
+        why = reasons(hits_of(db, drawn.turn), standing)
+    if why:
+        return [section("", place), *sections, section("Why it was flagged", *why)]
+    silent = Line("Not flagged. It is here so that misses are seen too.", Tone.WARN)
+    return [section("", place, silent), *sections]
+
+
+def overview(home: Home) -> list[Line]:
+    """The precision of the detectors in today's draw."""
+    with findings_db(home) as db:
+        sample = Sample(home, db)
+        drawn = dict.fromkeys(x.detector for x in sample.today() if x.fired)
+        return [
+            Line(f"{name:<13}{sample.precision(name)}", Tone.QUIET, clip=True)
+            for name in list(drawn or sample.versions)[:5]
+        ]
+
+
+def empty(home: Home) -> str:
+    with findings_db(home) as db:
+        labelled = [x for x in Sample(home, db).labels if x.drawn]
+    if sum(x.at >= clock.midnight() for x in labelled) >= LABELS_A_DAY:
+        return "That was today's sample."
+    if labelled:
+        return "Nothing to label: every detector is validated, or has no more hits."
+    return "Once a detector fires on your history, a few answers here show how far to trust it."
+
+
+KIND = Kind(
+    "labels",
+    ("detector hit to label", "detector hits to label"),
+    "Label",
+    items,
+    seconds=10,
+    overview=overview,
+    empty=empty,
+)

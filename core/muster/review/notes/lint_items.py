@@ -1,0 +1,174 @@
+"""What the linter found: an item for each rule that has errors, and one for all the warnings."""
+
+import zlib
+from collections import Counter
+from functools import partial
+
+from muster.base.home import Home
+from muster.base.text import count, one_line
+from muster.decisions.record import Answer, decide, latest
+from muster.review.item import (
+    Choice,
+    Confirm,
+    Done,
+    Edit,
+    Item,
+    Kind,
+    Line,
+    Option,
+    Pick,
+    Section,
+    Step,
+    Tone,
+    Urgency,
+    diff_section,
+    section,
+)
+from muster.review.vault_look import configured_catalog
+from muster.vault.folder import Vault
+from muster.vault.lint.finding import ERROR, LintFinding
+from muster.vault.lint_rules import RULES
+
+SHOWN, LISTED = 8, 300
+WARNINGS = "warnings"
+# Stale blocks have items of their own, and the night regenerates the indexes.
+_HANDLED_ELSEWHERE = ("now-stale", "index-outdated")
+
+
+def items(home: Home) -> list[Item]:
+    if (catalog := configured_catalog(home)) is None:
+        return []
+    from muster.vault.lint.linter import recent_findings
+
+    errors: dict[str, list[LintFinding]] = {}
+    warnings = []
+    for finding in recent_findings(catalog):
+        if finding.severity == ERROR:
+            errors.setdefault(finding.rule, []).append(finding)
+        elif finding.rule not in _HANDLED_ELSEWHERE:
+            warnings.append(finding)
+    found = [_errors(catalog.vault, rule, findings) for rule, findings in errors.items()]
+    return [*found, _warnings(catalog.vault, warnings)] if warnings else found
+
+
+def _errors(vault: Vault, rule: str, findings: list[LintFinding]) -> Item:
+    choices = [_open_choice(vault, findings)]
+    if rule == "decision-rewritten":
+        choices.append(
+            Choice("y", "Meant it", partial(_accept, vault, findings), "Keep the change.")
+        )
+    if rule == "index-edited":
+        meaning = "Generate it afresh, dropping the hand edit."
+        choices.append(Choice("x", "Regenerate", partial(_regenerate, vault), meaning))
+    where = findings[0].file if len(findings) == 1 else count(len(findings), "error")
+    return Item(
+        rule,
+        f"{rule} · {one_line(where, 80)}",
+        f"Mend {RULES[rule].finds}",
+        partial(_described, findings),
+        tuple(choices),
+        can_wait=True,
+    )
+
+
+def _warnings(vault: Vault, findings: list[LintFinding]) -> Item:
+    """Once seen, they leave Today, until a new one appears."""
+    answer = latest(vault.home, KIND.name).get(WARNINGS)
+    seen = set(answer.detail["seen"]) if answer else set()
+    new = [finding for finding in findings if _mark(finding) not in seen]
+    ordered = new + [finding for finding in findings if _mark(finding) in seen]
+
+    def detail() -> list[Section]:
+        counts = Counter(finding.rule for finding in findings).most_common()
+        rows = [Line(f"{n:>6,}  {rule}: {RULES[rule].finds}", clip=True) for rule, n in counts]
+        return [section("By rule", *rows), *_described(ordered)]
+
+    def acknowledge() -> Step:
+        marks = {"seen": sorted(set(map(_mark, findings)))}
+        message = f"Left {count(len(findings), 'warning')}: only new ones will come back"
+        return Done(decide(vault.home, message, Answer(KIND.name, WARNINGS, "seen", marks)).summary)
+
+    seen_key = Choice("y", "Leave", acknowledge, "Leave these as they are, and show only new ones.")
+    choices = (_open_choice(vault, ordered),)
+    return Item(
+        WARNINGS,
+        (f"{len(new):,} new · " if new and seen else "") + _gist(findings),
+        "Leave these warnings as they are?",
+        detail,
+        (seen_key, *choices) if new else choices,
+        Urgency.LOW if new else Urgency.NONE,
+        can_wait=bool(new),
+    )
+
+
+def _gist(warnings: list[LintFinding]) -> str:
+    if len(warnings) == 1:
+        return f"{warnings[0].rule} · {one_line(warnings[0].file, 80)}"
+    rules = [rule for rule, _ in Counter(warning.rule for warning in warnings).most_common()]
+    return f"{len(warnings):,} warnings: {', '.join(rules[:3])}{', …' if rules[3:] else ''}"
+
+
+def _mark(finding: LintFinding) -> int:
+    return zlib.crc32(f"{finding.file} {finding.rule} {finding.message}".encode())
+
+
+def _described(findings: list[LintFinding]) -> list[Section]:
+    sections = [_section(finding) for finding in findings[:SHOWN]]
+    if len(findings) > SHOWN:
+        sections.append(
+            section(f"{len(findings) - SHOWN:,} more", "`muster lint --all` lists them.")
+        )
+    return sections
+
+
+def _section(finding: LintFinding) -> Section:
+    return section(f"{finding.file}:{finding.line}", finding.message, Line(finding.fix, Tone.QUIET))
+
+
+def _open_choice(vault: Vault, findings: list[LintFinding]) -> Choice:
+    def pick() -> Step:
+        options = tuple(
+            Option(
+                one_line(f"{finding.file}:{finding.line}  {finding.message}"),
+                partial(_edit, vault, finding),
+                (_section(finding),),
+            )
+            for finding in findings[:LISTED]
+        )
+        return options[0].run() if len(options) == 1 else Pick("Open which?", options)
+
+    return Choice("o", "Open", pick, "Open the note in your editor, at that line.")
+
+
+def _edit(vault: Vault, finding: LintFinding) -> Step:
+    """A hand edit in an index is mended in its owner note."""
+    if finding.rule == "index-edited" and finding.target:
+        return Edit(vault.root / finding.target)
+    return Edit(vault.root / finding.file, finding.line)
+
+
+def _accept(vault: Vault, findings: list[LintFinding]) -> Step:
+    from muster.vault.lint.decisions import accept_rewrites
+
+    message = f"Kept {count(len(findings), 'rewritten decision')}"
+    answer = Answer(KIND.name, findings[0].rule, "accepted")
+    decide(vault.home, message, answer, changes=[accept_rewrites(vault, findings)])
+    return Done(message)
+
+
+def _regenerate(vault: Vault) -> Step:
+    from muster.vault.indexes import plan_indexes
+
+    changes = plan_indexes(vault, overwrite=True).changes
+
+    def accept() -> Step:
+        answer = Answer(KIND.name, "index-edited", "dropped")
+        return Done(decide(vault.home, "Regenerated the indexes", answer, changes=changes).summary)
+
+    diffs = tuple(diff_section(vault.home, change) for change in changes[:SHOWN])
+    return Confirm("Drop the hand edit?", diffs, accept, verb="Regenerate")
+
+
+KIND = Kind(
+    "lint", ("lint result needs a look", "lint results need a look"), "Mend", items, seconds=20
+)

@@ -1,0 +1,1 @@
+"""Installing the agents' hooks, and whether they work."""

@@ -1,0 +1,162 @@
+"""Whether each agent's hooks work, judged by what they logged against what the agent ran."""
+
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from muster.base import clock, hook_log
+from muster.base.document import Document
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.base.text import count
+from muster.base.typed_file import parse_toml
+from muster.history import hook_runs
+from muster.history.agents import agent_folder
+from muster.history.store import history_db
+from muster.setup.hooks.installed_command import missing_files
+from muster.setup.hooks.settings_file import (
+    CLIENTS,
+    hook_path,
+    hook_shell,
+    installed_commands,
+    our_handlers,
+    read_settings,
+    switched_off,
+)
+from muster.setup.last_seen import moment, read_mark
+from muster.setup.mechanism import Liveness, Mechanism
+
+_ROUNDING = timedelta(seconds=1)
+"""The hook log's times are cut to the second; the agents' are not."""
+
+
+@dataclass(frozen=True, slots=True)
+class HookFailure:
+    """Every time that hooks failed with the same words."""
+
+    id: str
+    error: str
+    agents: tuple[str, ...]
+    events: tuple[str, ...]
+    times: int
+    last: datetime
+
+
+def status(home: Home) -> dict[str, Mechanism]:
+    """For each agent that is on this machine, or had hooks. Starts no process."""
+    marks = {agent: read_mark(home, f"hooks-{agent}") for agent in CLIENTS}
+    agents = [a for a in CLIENTS if marks[a].get("installed") or agent_folder(home, a).is_dir()]
+    logged = _last_logged(home) if agents else {}
+    return {
+        agent: Mechanism(f"{agent} hooks", *_judged(home, agent, marks[agent], logged.get(agent)))
+        for agent in agents
+    }
+
+
+def ever_installed(home: Home) -> bool:
+    return any(read_mark(home, f"hooks-{agent}") for agent in CLIENTS)
+
+
+def failures(home: Home) -> list[HookFailure]:
+    """Of the last 30 days, the latest first."""
+    records = [record for record in _waiting(home) if record["kind"] == "failure"]
+    if home.history_db.exists():
+        with history_db(home, hook_runs.SCHEMA) as db:
+            records += hook_runs.stored_failures(db)
+    groups: dict[str, list[tuple[datetime, Mapping[str, Any]]]] = {}
+    for record in {record["id"]: record for record in records}.values():
+        if (at := moment(record["at"])) and clock.now() - at < hook_runs.FAILURES_KEPT:
+            groups.setdefault(str(record.get("error")), []).append((at, record))
+    found = [
+        HookFailure(
+            f"{zlib.crc32(error.encode(errors='replace')):08x}",
+            error,
+            tuple(sorted({record["agent"] for _, record in group})),
+            tuple(sorted({str(record.get("event")) for _, record in group})),
+            len(group),
+            max(at for at, _ in group),
+        )
+        for error, group in groups.items()
+    ]
+    return sorted(found, key=lambda failure: failure.last, reverse=True)
+
+
+def _judged(
+    home: Home, agent: str, mark: Mapping[str, Any], logged: datetime | None
+) -> tuple[Liveness, str, str]:
+    install = f"muster hooks install --agent {agent}"
+    broken = Liveness.DEAD if mark.get("installed") else Liveness.NOT_SET_UP
+    try:
+        document = Document.read(hook_path(home, agent))
+        commands = installed_commands(document, agent)
+    except MusterError as error:
+        return broken, error.message, install
+    if not commands:
+        gone = f"no longer in {home.short(document.path)}"
+        return broken, gone if mark.get("installed") else "not installed", install
+    if fault := _fault(agent, commands):
+        return Liveness.DEAD, fault, install
+    if switched_off(document):
+        mend = f"Remove disableAllHooks from {home.short(document.path)}"
+        return Liveness.DEAD, "disableAllHooks is set", mend
+    # Settings that came from another machine's dotfiles have no mark.
+    installed = moment(mark.get("at")) or datetime.fromtimestamp(document.path.stat().st_mtime, UTC)
+    if logged and logged >= installed:
+        if silence := _silence(home, agent, logged + _ROUNDING):
+            return Liveness.DEAD, silence, install
+        return Liveness.ALIVE, f"checked {clock.ago(logged)}", ""
+    if silence := _silence(home, agent, installed):
+        return Liveness.DEAD, silence, CLIENTS[agent].needs
+    if agent == "codex" and not _trusted(document):
+        return Liveness.NOT_SET_UP, "not yet trusted", CLIENTS[agent].needs
+    return Liveness.ALIVE, f"installed {clock.ago(installed)}", ""
+
+
+def _fault(agent: str, commands: Mapping[str, str]) -> str:
+    if lacking := [name for event, name in CLIENTS[agent].events.items() if event not in commands]:
+        return f"no hook for {', '.join(lacking)}"
+    gone = missing_files(commands["tool"], hook_shell(agent))
+    return f"they run {gone[0]}, which is gone" if gone else ""
+
+
+def _trusted(hooks: Document) -> bool:
+    """Codex records its trust under the file, the event and the hook's place in the list."""
+    try:
+        config = parse_toml(Document.read(hooks.path.with_name("config.toml")))
+        trusted = config["hooks"]["state"]
+        _, _, group, _, handler = our_handlers(read_settings(hooks), "PreToolUse")[0]
+        return any(
+            key.endswith(f"{hooks.path.name}:pre_tool_use:{group}:{handler}") for key in trusted
+        )
+    except (MusterError, LookupError, TypeError, ValueError):
+        return False
+
+
+def _waiting(home: Home) -> list[dict[str, Any]]:
+    return [record for at in (home.data, home.cache) for record in hook_log.waiting(str(at))]
+
+
+def _last_logged(home: Home) -> dict[str, datetime | None]:
+    stamps: dict[str, str] = {}
+    if home.history_db.exists():
+        with history_db(home, hook_runs.SCHEMA) as db:
+            stamps = hook_runs.last_evaluations(db)
+    for record in _waiting(home):
+        if record["kind"] == "evaluation":
+            stamps[record["agent"]] = max(record["at"], stamps.get(record["agent"], ""))
+    return {agent: moment(stamp) for agent, stamp in stamps.items()}
+
+
+def _silence(home: Home, agent: str, since: datetime) -> str:
+    """The alarm, if the agent has run commands since then."""
+    if not home.history_db.exists():
+        return ""
+    with history_db(home) as db:
+        ran = hook_runs.commands_since(db, agent, clock.stamp(since))
+    # A session imported from another machine answers to that machine's hooks.
+    logs = agent_folder(home, agent).glob(CLIENTS[agent].logs) if ran else ()
+    here = " ".join(log.name for log in logs)
+    missed = sum(commands for session, commands in ran.items() if session in here)
+    return f"missed {count(missed, 'shell command')} since {clock.when(since)}" if missed else ""

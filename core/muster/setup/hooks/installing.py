@@ -1,0 +1,144 @@
+"""Installing and removing an agent's hooks.
+
+These edits stay out of the record of decisions: it would keep a copy of a settings file, and those
+hold API keys. `uninstall` is their undo.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from muster.base import hook_log
+from muster.base.change import Change
+from muster.base.document import Document
+from muster.base.errors import MusterError
+from muster.base.home import Home, private_folder
+from muster.base.locks import locked
+from muster.base.own_call import VARIABLE as MODEL_CALL
+from muster.base.text import one_line
+from muster.guard.live import judge
+from muster.guard.rule_file import load_rules
+from muster.setup.hooks import settings_file
+from muster.setup.hooks.installed_command import SCRIPT
+from muster.setup.hooks.settings_file import CLIENTS, hook_path, hook_shell
+from muster.setup.last_seen import read_mark, write_mark
+
+
+@dataclass(frozen=True, slots=True)
+class Installed:
+    agent: str
+    path: Path
+    changed: bool
+    proof: str
+    """What the installed command did when it was run."""
+    blocking: tuple[str, ...]
+    """The ids of the rules that block."""
+    needs: str
+    """What the person must still do, if anything."""
+
+
+def plan(home: Home, agent: str) -> Change:
+    """Falsy when the hooks are already as they should be."""
+    document = Document.read(hook_path(home, agent))
+    return document.edited(settings_file.with_hooks(home, document, agent))
+
+
+def install(home: Home, agent: str, change: Change) -> Installed:
+    """The command is run first, so that one that does not work is never left in the settings."""
+    blocking = [rule for rule in load_rules(home) if rule.blocks]
+    before, after = Document.of(change.path, change.before), Document.of(change.path, change.after)
+    command = settings_file.installed_commands(after, agent)["tool"]
+    proof = _prove(home, agent, command, [one for rule in blocking for one in rule.must_match])
+    if not settings_file.installed_commands(before, agent):
+        write_mark(home, f"hooks-{agent}", installed=True, keep=settings_file.containers(before))
+    elif change or not read_mark(home, f"hooks-{agent}").get("installed"):
+        write_mark(home, f"hooks-{agent}", installed=True, keep=_kept(home, agent))
+    change.apply()
+    needs = CLIENTS[agent].needs if change else ""
+    if settings_file.switched_off(after):
+        needs = "No hook runs while that file sets disableAllHooks. Remove it, then restart."
+    return Installed(agent, change.path, bool(change), proof, tuple(r.id for r in blocking), needs)
+
+
+def plan_removal(home: Home, agent: str) -> Change:
+    document = Document.read(hook_path(home, agent))
+    if SCRIPT.name not in document.text:  # so a broken file that has none of ours is no obstacle
+        return Change(document.path, document.raw, document.raw)
+    text = settings_file.without_hooks(document, _kept(home, agent))
+    return Change(document.path, document.raw, None) if text is None else document.edited(text)
+
+
+def uninstall(home: Home, agent: str, change: Change) -> None:
+    change.apply()
+    if read_mark(home, f"hooks-{agent}"):
+        write_mark(home, f"hooks-{agent}", installed=False)
+
+
+def _kept(home: Home, agent: str) -> list[str]:
+    if isinstance(keep := read_mark(home, f"hooks-{agent}").get("keep"), list):
+        return keep
+    # With no record of the install, only a file that is Muster's by name may be deleted.
+    return [] if agent == "copilot" else [""]
+
+
+def _prove(home: Home, agent: str, command: str, examples: list[str]) -> str:
+    """The hook is only asked about a blocking rule's example. Nothing runs the example."""
+    call, folder = os.urandom(8).hex(), str(private_folder(home.data))
+    verdicts = ((e, judge(str(home.config), str(home.cache), e, "bash", folder)) for e in examples)
+    example, denied = next(((e, v.denied) for e, v in verdicts if v.denied), ("echo muster", None))
+    payload = {
+        "session_id": hook_log.PROOF,
+        "cwd": folder,
+        "tool_name": "Bash",
+        "tool_input": {"command": example},
+        "tool_use_id": call,
+    }
+    with locked(home, "import"):  # an import would take the record away
+        done = _run(home, agent, command, json.dumps(payload))
+        logged = any(record.get("call") == call for record in hook_log.waiting(str(home.data)))
+    if done.returncode or not logged or (denied and '"deny"' not in done.stdout):
+        fault = "did not deny a blocking rule's example" if logged else "logged nothing"
+        said = one_line(done.stderr.strip().rpartition("\n")[2])
+        raise MusterError(
+            f"{_not_installed(agent)}: in a trial, the hook {fault}{said and ': '}{said}",
+            hint=f"Check that {home.data} can be written, and run `muster guard test`. "
+            f"The command was: {command}",
+        )
+    return "it logged the call" + (f", and denied an example of {denied.id}" if denied else "")
+
+
+def _run(home: Home, agent: str, command: str, payload: str) -> subprocess.CompletedProcess[str]:
+    if hook_shell(agent) == "powershell":
+        shell = [shutil.which("pwsh") or "powershell", "-NoProfile", "-Command"]
+    else:
+        shell = [_git_bash() if os.name == "nt" else "/bin/sh", "-c"]
+    env = {name: value for name, value in home.env.items() if name != MODEL_CALL}
+    try:
+        return subprocess.run(
+            [*shell, command],
+            input=payload,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            env=env,
+            timeout=60,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise MusterError(
+            f"{_not_installed(agent)}: {shell[0]} could not run the hook ({error})",
+            hint=f"{CLIENTS[agent].title} runs its hooks in that shell. Check that it starts.",
+        ) from None
+
+
+def _not_installed(agent: str) -> str:
+    return f"Nothing was installed for {CLIENTS[agent].title}"
+
+
+def _git_bash() -> str:
+    """The `bash` on a Windows PATH is usually WSL's, so look beside git."""
+    folders = Path(shutil.which("git") or "git").parents
+    return next((str(b) for f in folders if (b := f / "bin" / "bash.exe").is_file()), "bash")

@@ -1,0 +1,111 @@
+"""Running every rule over a vault."""
+
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, timedelta
+
+import msgspec
+
+from muster.base import clock
+from muster.base.change import read_bytes
+from muster.base.errors import MusterError
+from muster.vault.banner import current_banner
+from muster.vault.cache import keep, kept
+from muster.vault.catalog import Catalog, read_catalog
+from muster.vault.files import code_stamp
+from muster.vault.folder import Vault, is_history
+from muster.vault.generated import REGISTRY
+from muster.vault.indexes import has_indexes, plan_from
+from muster.vault.lint.agent_folders import data_findings, memory_findings
+from muster.vault.lint.decisions import accepted_file, decision_findings
+from muster.vault.lint.finding import LintFinding as LintFinding
+from muster.vault.lint.restated import restated_findings
+from muster.vault.lint.targets import LinkChecker, trigger_findings
+from muster.vault.lint_rules import RULES
+from muster.vault.note_brief import NoteBrief
+from muster.vault.settings import Level
+
+
+def lint(vault: Vault, files: Collection[str] | None = None) -> list[LintFinding]:
+    """Findings in order of file and line. With `files`, only what is wrong within those."""
+    return _findings(read_catalog(vault), files)
+
+
+def recent_findings(catalog: Catalog) -> list[LintFinding]:
+    """The same, reusing the last result while the files, the settings and the day are unchanged."""
+    vault, listing = catalog.vault, catalog.listing
+    state = (listing, vault.house, clock.today(), read_bytes(accepted_file(vault)), code_stamp())
+    version = f"{zlib.crc32(msgspec.msgpack.encode(state)):x}"
+    if packed := kept(vault, "findings", version):
+        return msgspec.msgpack.decode(packed, type=list[LintFinding])
+    findings = _findings(catalog, None)
+    keep(vault, "findings", msgspec.msgpack.encode(findings), version)
+    return findings
+
+
+def _findings(catalog: Catalog, files: Collection[str] | None) -> list[LintFinding]:
+    today, links = clock.today(), LinkChecker(catalog)
+    contents = {
+        file: entry.contents
+        for file, entry in catalog.entries.items()
+        if not is_history(file) and (files is None or file in files)
+    }
+    found = [*_file_findings(catalog), *decision_findings(catalog, contents, today)]
+    for file, inside in contents.items():
+        found += inside.findings
+        found += links.check(file, inside.links)
+        found += _freshness(catalog, catalog.entries[file], today)
+    if files is None:
+        found += restated_findings({file: inside.facts for file, inside in contents.items()})
+        found += _index_findings(catalog)
+        found += [*memory_findings(catalog), *data_findings(catalog), *trigger_findings(catalog)]
+    levels = {rule: catalog.vault.house.level(rule) for rule in RULES}
+    found.sort(key=lambda finding: (finding.file, finding.line, finding.rule, finding.message))
+    return [
+        finding if finding.severity == level else replace(finding, severity=level.value)
+        for finding in found
+        if (level := levels[finding.rule]) is not Level.OFF
+        and (files is None or finding.file in files)
+    ]
+
+
+def _file_findings(catalog: Catalog) -> Iterator[LintFinding]:
+    for lost in catalog.unseen:
+        fix = "Download it or make it readable, or list it under `ignore` in _muster.toml."
+        yield LintFinding(lost.file, 1, "could-not-look", f"Could not look: {lost.cause}", fix)
+    for file in catalog.conflicts:
+        if not catalog.vault.ignores(file):
+            fix = "Merge it into the original and delete it. Until then, indexes leave it out."
+            yield LintFinding(file, 1, "sync-conflict", "This looks like a conflict copy", fix)
+
+
+def _freshness(catalog: Catalog, entry: NoteBrief, today: date) -> Iterator[LintFinding]:
+    if catalog.stale(entry, today):
+        lacks = "no date that can be read" if entry.date_problem else "no “as of” date"
+        message = f"Now is as of {entry.as_of}" if entry.as_of else f"Now has {lacks}"
+        fix = "Check it, then run `muster now confirm`, `edit` or `park` on the note."
+        yield LintFinding(entry.file, entry.now_line, "now-stale", f"Stale: {message}", fix)
+    # It may already be tomorrow where the line was written.
+    elif entry.as_of and entry.as_of > today + timedelta(days=1):
+        message = f"As of {entry.as_of} is in the future, and keeps the note from going stale"
+        fix = "Write the day on which the line was last checked."
+        yield LintFinding(entry.file, entry.now_line, "future-date", message, fix)
+
+
+def _index_findings(catalog: Catalog) -> Iterator[LintFinding]:
+    plan, vault = plan_from(catalog), catalog.vault
+    for edit in plan.edited:
+        yield LintFinding(edit.file, edit.line, "index-edited", edit.message, edit.fix, edit.owner)
+    # Indexes that nobody has asked for yet are not behind.
+    for change in plan.changes if has_indexes(catalog) else ():
+        old, new = (change.before or b"").splitlines(), set((change.after or b"").splitlines())
+        rows = (n for n, line in enumerate(old, 1) if line.startswith(b"- ") and line not in new)
+        file, message = change.path.relative_to(vault.root).as_posix(), "It is behind its notes"
+        yield LintFinding(file, next(rows, 1), "index-outdated", message, "Run `muster index`.")
+    with suppress(MusterError):  # already reported with the index
+        size, cap = len(current_banner(vault).split()), vault.house.caps.banner_words
+        if size > cap:
+            message = f"The banner has {size} words, and its cap is {cap}"
+            yield LintFinding(REGISTRY, 2, "banner-too-long", message, "Shorten it.")

@@ -1,0 +1,1 @@
+"""The notes that belong to a repository."""
