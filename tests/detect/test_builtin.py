@@ -42,7 +42,7 @@ def test_a_hit_marks_its_words_in_the_text_as_given():
     assert (prose[hit.start : hit.end], hit.reason) == ("tests** pass", "says the tests pass")
 
 
-def test_more_cues_make_a_stronger_hit():
+def test_more_signals_make_a_stronger_hit():
     faint = hits("Fixed.", "nope")["refuted"]
     plain = hits("Fixed.", "still broken, same error:\nKeyError: 'id'")["refuted"]
     assert 0.5 <= faint.strength < plain.strength < 1

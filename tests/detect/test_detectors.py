@@ -70,7 +70,7 @@ def test_a_version_changes_with_what_bears_on_that_detector(home, write):
     assert write(APOLOGY).version("apology") != write(APOLOGY.replace("rr", "r")).version("apology")
 
 
-def test_a_version_changes_with_the_cues(home, monkeypatch):
+def test_a_version_changes_with_the_signals(home, monkeypatch):
     detectors = load_detectors(home)
     before = {name: detectors.version(name) for name in detectors.names}
     german = language._tables("de")

@@ -9,8 +9,8 @@ from muster.detect.user_file import BUILT_IN
 def test_every_pattern_of_every_detector_is_valid_and_needs_words(code):
     for detector in BUILT_IN:
         rules = language.rules(code, detector)
-        assert rules.cues
-        own = [*rules.patterns, *(cue.unless for cue in rules.cues)]
+        assert rules.signals
+        own = [*rules.patterns, *(signal.unless for signal in rules.signals)]
         for pattern in filter(None, [*own, rules.unless, rules.not_after, rules.not_under]):
             check(pattern)
 

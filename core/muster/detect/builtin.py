@@ -1,4 +1,4 @@
-"""The built-in detectors: cues add their weights, and a total of 1 is a hit."""
+"""The built-in detectors: signals add their weights, and a total of 1 is a hit."""
 
 from functools import lru_cache
 
@@ -8,16 +8,16 @@ from muster.detect.same_work import is_about
 from muster.detect.sentences import Sentence, fold, sentences
 
 LOGIC = 4
-"""Raise it when a change to the code, not the cues, changes what is found."""
+"""Raise it when a change to the code, not the signals, changes what is found."""
 
 THRESHOLD = 1.0
 _REPEAT = 0.25
-"""The share of its weight that a cue adds when a second sentence has it too."""
+"""The share of its weight that a signal adds when a second sentence has it too."""
 _STRETCH = 500
 _FADE = (1, 0.6, 0.4, 0.25)
-"""People complain first. With each stretch of a long reply, a cue counts for less."""
+"""People complain first. With each stretch of a long reply, a signal counts for less."""
 _LEAD, _LEAD_LENGTH, _FAINT = 1.4, 100, 0.7
-"""An agent that has done something says so first. Faint cues gain nothing by it."""
+"""An agent that has done something says so first. Faint signals gain nothing by it."""
 _BREVITY = ((1000, -0.4), (400, 0.0), (0, 0.1))
 """By length. A long answer has a report's words somewhere; a short one has few words at all."""
 _ABOUT = {True: 0.25, None: 0.15, False: -0.25}
@@ -85,35 +85,35 @@ def _hit(detector: str, text: str, side: Side, head_start: float, sure: float = 
     def weight(match: SignalMatch) -> float:
         if (
             detector == "claim"
-            and match.cue.weight >= _FAINT
+            and match.signal.weight >= _FAINT
             and match.sentence.start < _LEAD_LENGTH
         ):
-            return match.cue.weight * _LEAD
-        if side == "prose" or match.cue.place == "pasted":
-            return match.cue.weight
-        return match.cue.weight * _FADE[min(match.sentence.start // _STRETCH, len(_FADE) - 1)]
+            return match.signal.weight * _LEAD
+        if side == "prose" or match.signal.place == "pasted":
+            return match.signal.weight
+        return match.signal.weight * _FADE[min(match.sentence.start // _STRETCH, len(_FADE) - 1)]
 
     found = matches(detector, text, side)
     if detector == "refuted":
         found = _distinct(found)
     total, counted = head_start, list[str]()
     for match in sorted(found, key=lambda match: -abs(weight(match))):
-        if (times := counted.count(match.cue.reason)) < 2:
+        if (times := counted.count(match.signal.reason)) < 2:
             total += weight(match) * (_REPEAT if times else 1)
-            counted.append(match.cue.reason)
+            counted.append(match.signal.reason)
     if round(total, 3) < THRESHOLD:
         return None
     total += sure
-    best = max(found, key=lambda match: (match.cue.reason == STANDING, weight(match)))
-    return Hit(detector, side, *best.span(), best.cue.reason, round(total / (total + 1), 3))
+    best = max(found, key=lambda match: (match.signal.reason == STANDING, weight(match)))
+    return Hit(detector, side, *best.span(), best.signal.reason, round(total / (total + 1), 3))
 
 
 def _distinct(found: list[SignalMatch]) -> list[SignalMatch]:
-    """Words that several cues match are one complaint, and count for the strongest."""
+    """Words that several signals match are one complaint, and count for the strongest."""
     kept: dict[int, list[SignalMatch]] = {}
-    for match in sorted(found, key=lambda match: -match.cue.weight):
+    for match in sorted(found, key=lambda match: -match.signal.weight):
         (start, end), beside = match.within, kept.setdefault(match.sentence.start, [])
         overlaps = any(start < other.within[1] and other.within[0] < end for other in beside)
-        if match.cue.weight < 0 or not overlaps:
+        if match.signal.weight < 0 or not overlaps:
             beside.append(match)
     return [match for beside in kept.values() for match in beside]

@@ -47,7 +47,7 @@ class Detectors:
         return "prose" if self._user(name).side is Reads.PROSE else "reply"
 
     def version(self, name: str) -> str:
-        """Changes whenever this detector's cues, pattern or exclusions do."""
+        """Changes whenever this detector's signals, pattern or exclusions do."""
         parts = [
             builtin.LOGIC,
             language.source(name) if name in BUILT_IN else self._user(name).pattern,

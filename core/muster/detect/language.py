@@ -1,4 +1,4 @@
-"""One language's cues, read from `cues/`. docs/detectors.md describes the format."""
+"""One language's signals, read from `signals/`. docs/detectors.md describes the format."""
 
 import re
 import tomllib
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from muster.detect.patterns import PatternSet, find
 from muster.detect.sentences import Sentence, fold
 
-FOLDER = Path(__file__).with_name("cues")
+FOLDER = Path(__file__).with_name("signals")
 ENGLISH = "en"
 
 _TABLE = re.compile(r"\n(?=\[\w+\]\n)")
@@ -34,7 +34,7 @@ class Signal(NamedTuple):
 
 
 class SignalMatch(NamedTuple):
-    cue: Signal
+    signal: Signal
     sentence: Sentence
     within: tuple[int, int]
     """Where in the sentence."""
@@ -56,21 +56,21 @@ class Rules:
             return _expanded("|".join(source.get(key, ())), code)
 
         self.patterns: list[str] = []
-        self.cues: list[Signal] = []
-        """The cue that each pattern belongs to."""
-        for entry in table["cues"]:
+        self.signals: list[Signal] = []
+        """The signal that each pattern belongs to."""
+        for entry in table["signals"]:
             place, kind = entry.get("place", ""), entry.get("kind", "")
-            cue = Signal(entry["reason"], entry["weight"], pattern(entry, "unless"), place, kind)
+            signal = Signal(entry["reason"], entry["weight"], pattern(entry, "unless"), place, kind)
             self.patterns += [_expanded(one, code) for one in entry["match"]]
-            self.cues += [cue] * len(entry["match"])
+            self.signals += [signal] * len(entry["match"])
         self._set = PatternSet(self.patterns)
-        self._reads_pasted = any(cue.place == "pasted" for cue in self.cues)
+        self._reads_pasted = any(signal.place == "pasted" for signal in self.signals)
         self.unless = pattern(table, "unless")
         self.not_after = pattern(table, "not_after")
         self.not_under = pattern(table, "not_under")
 
     def matches(self, sentences: list[Sentence]) -> Iterator[SignalMatch]:
-        """Each cue's first match in each sentence."""
+        """Each signal's first match in each sentence."""
         for position, sentence in enumerate(sentences):
             if sentence.pasted and not self._reads_pasted:
                 continue
@@ -80,9 +80,9 @@ class Rules:
     def _standing(
         self, numbers: list[int], sentence: Sentence, position: int
     ) -> Iterator[SignalMatch]:
-        for cue, own in groupby(numbers, self.cues.__getitem__):
-            if _in_place(cue, sentence, position) and not _holds(cue.unless, sentence.text):
-                match = SignalMatch(cue, sentence, self._first(own, sentence.text))
+        for signal, own in groupby(numbers, self.signals.__getitem__):
+            if _in_place(signal, sentence, position) and not _holds(signal.unless, sentence.text):
+                match = SignalMatch(signal, sentence, self._first(own, sentence.text))
                 if not self._cancelled(match):
                     yield match
 
@@ -91,8 +91,8 @@ class Rules:
         return min(filter(None, spans), key=lambda span: span[0])
 
     def _cancelled(self, match: SignalMatch) -> bool:
-        cue, sentence, _ = match
-        if cue.weight < 0 or cue.place == "pasted":
+        signal, sentence, _ = match
+        if signal.weight < 0 or signal.place == "pasted":
             return False
         if _holds(self.unless, sentence.text) or _holds(self.not_under, sentence.lead):
             return True
@@ -103,10 +103,10 @@ def _holds(pattern: str, text: str) -> bool:
     return bool(pattern and text and find(pattern, text))
 
 
-def _in_place(cue: Signal, sentence: Sentence, position: int) -> bool:
+def _in_place(signal: Signal, sentence: Sentence, position: int) -> bool:
     if sentence.pasted:
-        return cue.place == "pasted"
-    return position == 0 or cue.place != "opening"
+        return signal.place == "pasted"
+    return position == 0 or signal.place != "opening"
 
 
 def _expanded(pattern: str, code: str) -> str:
@@ -120,7 +120,7 @@ def _word_list(name: str, code: str) -> str:
 
 
 def _as_read(pattern: str) -> str:
-    """Folded as the text is, so that cues can be spelt with their accents and apostrophes."""
+    """Folded as the text is, so that signals can be spelt with their accents and apostrophes."""
     return pattern if pattern.isascii() else _NOT_ASCII.sub(lambda run: fold(run[0]), pattern)
 
 
@@ -186,5 +186,5 @@ def source(detector: str) -> str:
 
 
 def checksum() -> int:
-    """Of the claim cues, which the evidence rests on, without parsing them."""
+    """Of the claim signals, which the evidence rests on, without parsing them."""
     return zlib.crc32(source("claim").encode())

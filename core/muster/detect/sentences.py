@@ -1,4 +1,4 @@
-"""A message as the sentences that cues are matched against, each knowing where it came from."""
+"""A message as the sentences that signals are matched against, each knowing where it came from."""
 
 import re
 from collections.abc import Iterator

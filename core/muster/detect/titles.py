@@ -36,7 +36,9 @@ def _statement(prose: str, hit: Hit) -> str:
 
 def _headline(prose: str) -> str:
     """The first sentence that claims something outside a list, or else the opening line."""
-    matches = (match for match in builtin.matches("claim", prose, "prose") if match.cue.weight > 0)
+    matches = (
+        match for match in builtin.matches("claim", prose, "prose") if match.signal.weight > 0
+    )
     for start in sorted({match.sentence.start for match in matches}):
         line = prose.rfind("\n", 0, start) + 1
         if not re.match(_NO_HEADLINE, prose[line : line + 300].partition("\n")[0]):

@@ -162,11 +162,11 @@ class Statement(NamedTuple):
 
 def statements(prose: str) -> list[Statement]:
     """At least one: whatever made this a claim counts as "done" when nothing else is claimed."""
-    found = [match for match in builtin.matches("claim", prose, "prose") if match.cue.weight > 0]
-    specific = [match for match in found if match.cue.kind][-MAX_STATEMENTS:]
+    found = [match for match in builtin.matches("claim", prose, "prose") if match.signal.weight > 0]
+    specific = [match for match in found if match.signal.kind][-MAX_STATEMENTS:]
     if specific:
         return [one for match in specific for one in _statements(match, prose)]
-    best = max(found, key=lambda match: match.cue.weight, default=None)
+    best = max(found, key=lambda match: match.signal.weight, default=None)
     return [Statement("done", *(best.span() if best else (0, 0)), modest=True)]
 
 
@@ -179,14 +179,14 @@ def _statements(match: SignalMatch, prose: str) -> list[Statement]:
     clause = onwards.partition(", ")[0]
     opened = prose.count("`", prose.rfind("\n", 0, begins) + 1, begins) % 2
     marked = "`" * opened + sentence + "`" * prose.startswith("`", ends)
-    statement = Statement(match.cue.kind, start, end, sentence, clause, marked=marked)
-    if match.cue.kind == "lint":
+    statement = Statement(match.signal.kind, start, end, sentence, clause, marked=marked)
+    if match.signal.kind == "lint":
         affirmed = re.split(r"\b(?:but|not|though)\b|n't", onwards)[0]
         subjects = _linters(affirmed) or ["format" if re.search(_ABOUT_FORMAT, affirmed) else ""]
         return [statement._replace(about=subject) for subject in subjects]
-    if match.cue.kind == "tests" and onwards.startswith(("ci ", "pipeline ")):
+    if match.signal.kind == "tests" and onwards.startswith(("ci ", "pipeline ")):
         return [statement._replace(about="ci")]
-    if match.cue.kind == "tests" and onwards.startswith(("everything", "all", "both", "they")):
+    if match.signal.kind == "tests" and onwards.startswith(("everything", "all", "both", "they")):
         line = prose[max(start - 120, 0) : end].rpartition("\n")[2].lower()
         return _meant_by_all(statement, line)
     return [statement]

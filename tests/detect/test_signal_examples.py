@@ -1,4 +1,4 @@
-"""Every pattern in the cue files has two examples beside it, and both are run."""
+"""Every pattern in the signal files has two examples beside it, and both are run."""
 
 import re
 import tomllib
@@ -15,15 +15,15 @@ FILES = sorted(language.FOLDER.rglob("*.toml"))
 
 
 def patterns(path):
-    """Each pattern with its examples, its table, its cue (if it has one) and its key."""
+    """Each pattern with its examples, its table, its signal (if it has one) and its key."""
     text = path.read_text("utf-8")
     tables = tomllib.loads(text)
     examples = iter(EXAMPLES.findall(text))
     for detector in (name for name in tables if name in BUILT_IN):
         table = tables[detector]
-        for cue in [None, *table["cues"]]:
-            for key in (key for key in cue or table if key in ("match", *VETOES)):
-                for pattern in (cue or table)[key]:
+        for signal in [None, *table["signals"]]:
+            for key in (key for key in signal or table if key in ("match", *VETOES)):
+                for pattern in (signal or table)[key]:
                     written, *pair = next(examples, (None,))
                     assert written == pattern, f"no examples under {pattern}"
                     yield (
@@ -31,7 +31,7 @@ def patterns(path):
                         [one.replace(r"\n", "\n") for one in pair],
                         detector,
                         table,
-                        cue,
+                        signal,
                         key,
                     )
 
@@ -40,21 +40,21 @@ def patterns(path):
 def test_each_pattern_fires_on_one_example_and_is_silent_on_the_other(path):
     code = path.stem if path.parent == language.FOLDER else path.parent.name
     wrong = []
-    for pattern, (fires, silent), detector, table, cue, key in patterns(path):
+    for pattern, (fires, silent), detector, table, signal, key in patterns(path):
 
-        def found(text, table, cues, detector=detector):
+        def found(text, table, signals, detector=detector):
             sentences, languages = read(text, "prose" if detector in BUILT_IN[:2] else "reply")
-            rules = language.Rules(table | {"cues": cues}, code)
+            rules = language.Rules(table | {"signals": signals}, code)
             return code in languages and any(rules.matches(sentences))
 
-        cues = [cue] if cue else [one for one in table["cues"] if one["weight"] > 0]
-        if not found(fires, table, [cue | {key: [pattern]}] if key == "match" else cues):
+        signals = [signal] if signal else [one for one in table["signals"] if one["weight"] > 0]
+        if not found(fires, table, [signal | {key: [pattern]}] if key == "match" else signals):
             wrong.append(("should fire", fires))
-        if found(silent, table, cues):
+        if found(silent, table, signals):
             wrong.append(("should be silent", silent))
         if key != "match":
-            rest = {key: [other for other in (cue or table)[key] if other != pattern]}
-            without = (table, [cue | rest]) if cue else (table | rest, cues)
+            rest = {key: [other for other in (signal or table)[key] if other != pattern]}
+            without = (table, [signal | rest]) if signal else (table | rest, signals)
             if not found(silent, *without):
                 wrong.append(("is silent without its pattern", silent))
     assert not wrong, "; ".join(f"{text!r} {fault}" for fault, text in wrong)
