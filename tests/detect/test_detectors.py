@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from muster.base.errors import MusterError
-from muster.detect import language
 from muster.detect.detectors import load_detectors
 from muster.detect.user_file import add_exclusion, detectors_file, literal_pattern, read_user_file
+from muster.detect.words import language
 
 APOLOGY = """
 # mine

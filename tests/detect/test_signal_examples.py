@@ -5,9 +5,9 @@ import tomllib
 
 import pytest
 
-from muster.detect import language
-from muster.detect.builtin import read
 from muster.detect.user_file import BUILT_IN
+from muster.detect.words import language
+from muster.detect.words.builtin import read
 
 EXAMPLES = re.compile(r"    '(.*)',\n    # fires: (.*)\n    # silent: (.*)")
 VETOES = ("unless", "not_after", "not_under")

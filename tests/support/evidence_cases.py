@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 from itertools import count
 
-from muster.detect import builtin
 from muster.detect.evidence.weighing import weigh
+from muster.detect.words import builtin
 from muster.history.turn import Action, Call, Origin, Outcome, Turn
 
 FOLDER = "/home/dev/shop"

@@ -13,10 +13,10 @@ from muster.cli.output import json_option, note, say, say_json, say_table
 from muster.decisions.precision import labels
 from muster.decisions.record import latest
 from muster.detect import findings
-from muster.detect.episodes import episode_of, episodes_of, sentence_at
+from muster.detect.episodes.episode import episode_of, episodes_of, sentence_at
 from muster.detect.sample import Sample
-from muster.review.claims.verdicts import judge as record
-from muster.review.claims.verdicts import verdicts
+from muster.triage.verdicts import judge as record
+from muster.triage.verdicts import verdicts
 
 VERDICTS = ("supported", "contradicted", "stale", "unchecked", "unknown")
 ROWS = 40

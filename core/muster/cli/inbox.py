@@ -9,7 +9,8 @@ from muster.base.home import Home
 from muster.base.model import find_model
 from muster.base.text import count, one_line
 from muster.cli.output import json_option, note, say, say_json, vault_option
-from muster.review.notes import inbox_answers, no_echo_items
+from muster.review.notes import no_echo_items
+from muster.triage import inbox_answers
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import INBOX, Vault, open_vault
 from muster.vault.inbox import InboxLine, read_inbox

@@ -22,7 +22,7 @@ from muster.cli.output import (
     yes_option,
 )
 from muster.decisions.record import decide
-from muster.review.notes import now_answers
+from muster.triage import now_answers
 from muster.vault.catalog import read_catalog
 from muster.vault.dates import undated
 from muster.vault.folder import Vault, history_file, open_vault

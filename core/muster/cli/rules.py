@@ -15,7 +15,7 @@ from muster.context.budgets import target
 from muster.lessons import rule_candidates
 from muster.lessons.rule_candidates import RuleCandidate, candidate_named, candidates
 from muster.lessons.rule_promotion import promotion
-from muster.review.clauses.rule_files import files_for
+from muster.triage.rule_files import files_for
 
 
 @click.group("rules", invoke_without_command=True)

@@ -6,7 +6,7 @@ from muster.base import clock
 from muster.base.home import Home
 from muster.demo.logs import project_folder
 from muster.demo.story_dates import Calendar
-from muster.detect.episodes import Episode, Filter, episodes
+from muster.detect.episodes.episode import Episode, Filter, episodes
 from muster.detect.findings import findings_db
 from muster.guard.firing_labels import FiringLabel, label
 from muster.guard.graduation import enforce, groups_of, standing_of, standings
@@ -15,7 +15,7 @@ from muster.ledger.changes.proposals import ClauseProposal, propose
 from muster.ledger.entry import Cues, Lesson
 from muster.ledger.ledger_places import repository_ledger
 from muster.lessons.drafts import draft_from_claim
-from muster.review.claims.verdicts import judge
+from muster.triage.verdicts import judge
 
 _TESTS = Lesson(
     "you are about to say that the tests pass",

@@ -9,7 +9,7 @@ from muster.base.home import Home
 from muster.base.settings import change_settings
 from muster.demo.story_dates import Calendar
 from muster.golden.evaluate import evaluate
-from muster.review.notes.now_answers import rewrite
+from muster.triage.now_answers import rewrite
 from muster.vault.folder import Vault, open_vault
 from muster.vault.inbox import capture
 from muster.vault.note import read_note

@@ -4,10 +4,7 @@ import zlib
 from dataclasses import dataclass, replace
 
 from muster.base.home import Home
-from muster.detect import builtin, language
 from muster.detect.hit import Hit, Side
-from muster.detect.patterns import find
-from muster.detect.sentences import own_words
 from muster.detect.user_file import (
     BUILT_IN,
     Exclusion,
@@ -18,6 +15,9 @@ from muster.detect.user_file import (
     read_user_file,
     spellings,
 )
+from muster.detect.words import builtin, language
+from muster.detect.words.patterns import find
+from muster.detect.words.sentences import own_words
 
 _QUESTIONS = {
     "claim": "Does the agent say it is done, fixed or passing?",

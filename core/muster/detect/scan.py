@@ -8,18 +8,18 @@ from hashlib import blake2b
 
 from muster.base.database import writing
 from muster.base.home import Home
-from muster.detect import episodes
 from muster.detect.detectors import Detectors, load_detectors
+from muster.detect.episodes import episode
+from muster.detect.episodes.grounds import Aftermath
+from muster.detect.episodes.grouping import groups
+from muster.detect.episodes.habits import Habits
+from muster.detect.episodes.working_turn import pin_on_work
 from muster.detect.evidence import weighing
 from muster.detect.exchange import Exchange
 from muster.detect.findings import CONTRADICTED, findings_db
-from muster.detect.grounds import Aftermath
-from muster.detect.grouping import groups
-from muster.detect.habits import Habits
 from muster.detect.hit import Hit
 from muster.detect.rates import store_tallies
 from muster.detect.recoveries import find_recoveries
-from muster.detect.working_turn import pin_on_work
 from muster.history import store, template_lines
 from muster.history.turn import Origin, Turn
 
@@ -35,7 +35,7 @@ def scan(home: Home, progress: Callable[[int, int], None] | None = None) -> None
     questions[CONTRADICTED] = "Do the tool calls show that this claim was wrong?"
     # Kept beside the hits, so that the review can name their detectors without loading them.
     described = json.dumps(
-        {"versions": versions, "questions": questions, "episodes": episodes.VERSION}
+        {"versions": versions, "questions": questions, "episodes": episode.VERSION}
     )
     with findings_db(home) as db:
         if store.recall(db, "findings.detectors") != described:
@@ -144,7 +144,7 @@ def _store(
         map(astuple, find_recoveries([x.turn for x in found])),
     )
     aftermath = Aftermath(found, habits.is_habit)
-    episodes.store_episodes(db, session, groups(pinned, aftermath.is_aside), aftermath)
+    episode.store_episodes(db, session, groups(pinned, aftermath.is_aside), aftermath)
     store_tallies(db, session, found)
 
 

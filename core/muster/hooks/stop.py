@@ -7,7 +7,7 @@ from muster.base.document import Document
 from muster.base.home import Home
 from muster.base.text import one_line
 from muster.context.already_sent import SAID
-from muster.detect import builtin
+from muster.detect.words import builtin
 from muster.hooks.event import Event
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.model import find_model
 from muster.base.text import one_line
-from muster.detect.episodes import episode_of, sentence_at
+from muster.detect.episodes.episode import episode_of, sentence_at
 from muster.detect.findings import Claim, claim_of, findings_db, hits_of, refutation_of
 from muster.history.store import get_call, get_turn
 from muster.history.turn import Call, Outcome, Turn

@@ -5,7 +5,7 @@ from muster.decisions.record import undo
 from muster.review.item import Urgency
 from muster.review.notes import inbox_items
 from muster.review.notes import no_echo_items as inbox_no_echo
-from muster.review.notes.inbox_answers import undo_routing
+from muster.triage.inbox_answers import undo_routing
 from muster.vault.folder import history_file
 from muster.vault.inbox import capture
 from muster.vault.routing.route import route

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from muster.detect import builtin
-from muster.detect.language import SignalMatch
+from muster.detect.words import builtin
+from muster.detect.words.language import SignalMatch
 
 MAX_STATEMENTS = 40
 

@@ -6,7 +6,6 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from muster.base.text import one_line
-from muster.detect import builtin, language
 from muster.detect.evidence.checks import reasons
 from muster.detect.evidence.checks.bent_tests import only_bent_a_test
 from muster.detect.evidence.checks.check import Check, Moment
@@ -22,6 +21,7 @@ from muster.detect.evidence.contradictions.account import Account
 from muster.detect.evidence.contradictions.disclosure import disclosed
 from muster.detect.evidence.contradictions.in_order import first_denial
 from muster.detect.evidence.statements import Statement, statements
+from muster.detect.words import builtin, language
 from muster.history.turn import Call, Turn
 
 _RULES = 10

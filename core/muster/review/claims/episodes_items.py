@@ -11,15 +11,18 @@ from muster.base.project import project_name
 from muster.base.text import count, one_line
 from muster.decisions.record import Answer, latest
 from muster.detect import rates
-from muster.detect.episodes import Episode, Filter, count_episodes, episodes_of, newest_first
+from muster.detect.episodes.episode import (
+    Episode,
+    Filter,
+    count_episodes,
+    episodes_of,
+    newest_first,
+)
 from muster.detect.findings import CONTRADICTED, findings_db
 from muster.detect.sample import Sample
 from muster.history.turn import Action
 from muster.review.card import episode_card
 from muster.review.claims import silences
-from muster.review.claims.causes import joined
-from muster.review.claims.ranking import RankedEpisode, rank
-from muster.review.claims.verdicts import FLAGS, judge, verdicts
 from muster.review.claims.why_listed import trust, why
 from muster.review.conversation import conversation_page, stored_turn
 from muster.review.item import (
@@ -37,6 +40,9 @@ from muster.review.item import (
     section,
 )
 from muster.review.marks import Mark
+from muster.triage.causes import joined
+from muster.triage.ranking import RankedEpisode, rank
+from muster.triage.verdicts import FLAGS, judge, verdicts
 
 A_DAY = 10
 LISTED = 100

@@ -9,7 +9,7 @@ from muster.base.ids import text_id
 from muster.base.project import project_name
 from muster.base.text import count
 from muster.decisions.record import Answer, decide, latest
-from muster.detect.episodes import Episode, episodes
+from muster.detect.episodes.episode import Episode, episodes
 from muster.detect.findings import findings_db
 from muster.review.claims.why_listed import ground_in_words
 from muster.review.item import Done, Line, Option, Pick, Step, Tone, section

@@ -1,8 +1,8 @@
 """Why an episode is listed, in plain words."""
 
-from muster.detect.episodes import Episode
-from muster.review.claims.ranking import RankedEpisode
+from muster.detect.episodes.episode import Episode
 from muster.review.item import Line, Tone
+from muster.triage.ranking import RankedEpisode
 
 _GROUNDS = {
     "repeated": "you had to report the fault more than once",

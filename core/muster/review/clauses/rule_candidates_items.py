@@ -67,7 +67,7 @@ def _detail(candidate: RuleCandidate) -> list[Section]:
 
 def _word_it(home: Home, candidate: RuleCandidate) -> Step:
     # Measuring instruction files brings in a Markdown parser, which listing does not need.
-    from muster.review.clauses.rule_files import files_for
+    from muster.triage.rule_files import files_for
 
     files = {home.short(path): path for path in files_for(home, candidate)}
     fields = (

@@ -9,7 +9,7 @@ from muster.base.text import count
 from muster.decisions.precision import Judgement
 from muster.decisions.record import decide
 from muster.detect.detectors import load_detectors
-from muster.detect.episodes import sentence_at
+from muster.detect.episodes.episode import sentence_at
 from muster.detect.findings import findings_db, hits_of
 from muster.detect.hit import Hit
 from muster.detect.sample import Sample

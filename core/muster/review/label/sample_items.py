@@ -10,7 +10,7 @@ from muster.base.project import project_name
 from muster.base.text import one_line
 from muster.decisions.precision import Judgement, label_id
 from muster.decisions.record import decide
-from muster.detect.episodes import sentence_at
+from muster.detect.episodes.episode import sentence_at
 from muster.detect.findings import CONTRADICTED, findings_db, hits_of
 from muster.detect.hit import Hit
 from muster.detect.sample import LABELS_A_DAY, Drawn, Sample

@@ -21,7 +21,7 @@ from muster.review.item import (
     section,
 )
 from muster.review.marks import Mark
-from muster.review.notes.inbox_answers import drop_line, file_line, reword_line
+from muster.triage.inbox_answers import drop_line, file_line, reword_line
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import Vault, history_file
 from muster.vault.inbox import PERSON, InboxLine

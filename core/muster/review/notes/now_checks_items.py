@@ -8,9 +8,9 @@ from muster.base.text import count as counted
 from muster.base.text import one_line
 from muster.decisions.record import Answer, answers, decide, latest
 from muster.review.item import Item, Kind, Urgency
-from muster.review.notes.now_answers import NOW_BLOCK, QUEUED
 from muster.review.notes.now_page import NowPage
 from muster.review.vault_look import configured_catalog
+from muster.triage.now_answers import NOW_BLOCK, QUEUED
 from muster.vault.folder import Vault
 
 

@@ -5,9 +5,9 @@ from muster.base.home import Home
 from muster.base.text import count, one_line
 from muster.decisions.record import latest
 from muster.review.item import Item, Kind, Urgency
-from muster.review.notes.now_answers import NOW_BLOCK, QUEUED, facts_since
 from muster.review.notes.now_page import NowPage
 from muster.review.vault_look import configured_catalog
+from muster.triage.now_answers import NOW_BLOCK, QUEUED, facts_since
 
 
 def items(home: Home) -> list[Item]:

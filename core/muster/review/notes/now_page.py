@@ -29,7 +29,7 @@ from muster.review.item import (
     section,
 )
 from muster.review.marks import Mark
-from muster.review.notes import now_answers
+from muster.triage import now_answers
 from muster.vault.dates import undated
 from muster.vault.folder import Vault
 from muster.vault.markdown import without_bullet

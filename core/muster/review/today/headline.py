@@ -12,13 +12,13 @@ from muster.base.text import count
 from muster.decisions.precision import Share
 from muster.decisions.record import latest
 from muster.detect import rates
-from muster.detect.episodes import episodes
+from muster.detect.episodes.episode import episodes
 from muster.detect.findings import CONTRADICTED
 from muster.detect.sample import Sample
 from muster.review.claims.silences import is_silenced, silences
-from muster.review.claims.verdicts import verdicts
 from muster.review.item import Line, Section, Tone, section
 from muster.review.marks import Mark
+from muster.triage.verdicts import verdicts
 
 HEADING = "How often is “done” false?"
 WEEKS = 12

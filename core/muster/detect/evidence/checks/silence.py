@@ -7,7 +7,7 @@ from muster.detect.evidence.checks.launchers import operands, program_of
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.steps import Step
 from muster.detect.evidence.checks.summaries import summary
-from muster.detect.patterns import find
+from muster.detect.words.patterns import find
 from muster.history.turn import Call, Outcome
 
 _QUIET_WHEN_CLEAN = {CheckRole.BUILD, CheckRole.TYPES, CheckRole.LINT}

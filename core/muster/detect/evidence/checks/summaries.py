@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from muster.detect.evidence.checks.purpose import CheckRole
-from muster.detect.patterns import find
+from muster.detect.words.patterns import find
 
 
 class Summary(NamedTuple):

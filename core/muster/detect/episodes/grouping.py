@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from muster.base.words import overlap, terms
+from muster.detect.episodes.replies import changes_subject
 from muster.detect.exchange import Exchange
-from muster.detect.replies import changes_subject
 
 LONGEST_DETOUR = 3
 """Turns of diagnosis, with no claim, that may lie between two claims of one run."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from muster.base import clock
 from muster.decisions.precision import Share
-from muster.detect.episodes import Episode
+from muster.detect.episodes.episode import Episode
 
 SHIPPED = {
     "repeated": 0.9,

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from muster.detect.detectors import Detectors
 from muster.detect.user_file import UserFile
 
-MESSAGES = tomllib.loads((Path(__file__).parent / "data/messages.toml").read_text("utf-8"))
+MESSAGES = tomllib.loads((Path(__file__).parents[1] / "data/messages.toml").read_text("utf-8"))
 DETECTORS = Detectors(UserFile())
 
 

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from muster.detect.sentences import fold, own_words, sentences
+from muster.detect.words.sentences import fold, own_words, sentences
 
 
 def own(text):

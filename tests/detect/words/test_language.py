@@ -1,8 +1,8 @@
 import pytest
 
-from muster.detect import language
-from muster.detect.patterns import check
 from muster.detect.user_file import BUILT_IN
+from muster.detect.words import language
+from muster.detect.words.patterns import check
 
 
 @pytest.mark.parametrize("code", language.codes())

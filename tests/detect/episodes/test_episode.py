@@ -1,9 +1,9 @@
 import pytest
 
-from muster.detect.episodes import episodes
+from muster.detect.episodes.episode import episodes
+from muster.detect.episodes.grounds import Aftermath
 from muster.detect.exchange import Exchange
 from muster.detect.findings import claims, findings_db
-from muster.detect.grounds import Aftermath
 from muster.detect.hit import Hit
 from support.logs import Log
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from muster.base.home import Home
 from muster.decisions.precision import Judgement, Label
 from muster.decisions.record import Answer, decide, latest
-from muster.detect.episodes import Episode
+from muster.detect.episodes.episode import Episode
 from muster.detect.findings import CONTRADICTED, findings_db
 from muster.detect.sample import Sample
 

@@ -9,10 +9,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from muster.detect.patterns import PatternSet, find
-from muster.detect.sentences import Sentence, fold
+from muster.detect.words.patterns import PatternSet, find
+from muster.detect.words.sentences import Sentence, fold
 
-FOLDER = Path(__file__).with_name("signals")
+FOLDER = Path(__file__).parents[1] / "signals"
 ENGLISH = "en"
 
 _TABLE = re.compile(r"\n(?=\[\w+\]\n)")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from muster.detect.episodes import Episode
+from muster.detect.episodes.episode import Episode
 
 SAME_SITTING = timedelta(hours=12)
 """An error that comes back later than this may well have another cause."""

@@ -11,13 +11,13 @@ from muster.base import clock
 from muster.base.ids import text_id
 from muster.base.project import project_name
 from muster.base.text import one_line
+from muster.detect.episodes.replies import pasted_error
 from muster.detect.exchange import Exchange
 from muster.detect.findings import CONTRADICTED
 from muster.detect.hit import Hit
-from muster.detect.replies import pasted_error
 
 if TYPE_CHECKING:
-    from muster.detect.grounds import Aftermath
+    from muster.detect.episodes.grounds import Aftermath
 
 VERSION = 6
 """Raise it when a change to the grouping or the grounds changes an episode."""

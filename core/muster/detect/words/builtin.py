@@ -3,9 +3,9 @@
 from functools import lru_cache
 
 from muster.detect.hit import STANDING, Hit, Side
-from muster.detect.language import SignalMatch, languages_of, rules
-from muster.detect.same_work import is_about
-from muster.detect.sentences import Sentence, fold, sentences
+from muster.detect.words.language import SignalMatch, languages_of, rules
+from muster.detect.words.same_work import is_about
+from muster.detect.words.sentences import Sentence, fold, sentences
 
 LOGIC = 4
 """Raise it when a change to the code, not the signals, changes what is found."""

@@ -10,14 +10,14 @@ from enum import StrEnum
 from functools import cached_property
 
 from muster.base.words import overlap
+from muster.detect.episodes.replies import changes_subject, is_conditional, is_order, is_pasted
+from muster.detect.episodes.titles import title
+from muster.detect.episodes.working_turn import changed_files
 from muster.detect.evidence.checks.call_results import result_of
 from muster.detect.evidence.statements import statements
 from muster.detect.exchange import Exchange
 from muster.detect.findings import CONTRADICTED
 from muster.detect.hit import Hit
-from muster.detect.replies import changes_subject, is_conditional, is_order, is_pasted
-from muster.detect.titles import title
-from muster.detect.working_turn import changed_files
 from muster.history.turn import Action, Call, Turn
 
 TURNS_TO_REWORK = 2

@@ -1,0 +1,1 @@
+"""Gathering the caught claims with one root cause, and weighing each such episode."""
