@@ -16,9 +16,9 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
+from muster.agents.profiles import agent_folder
 from muster.base.home import Home
 from muster.detect.findings import Claim, claims, findings_db
-from muster.history.agents import agent_folder
 from muster.hooks.dispatch import respond
 from muster.hooks.event import Event
 

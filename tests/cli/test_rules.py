@@ -1,6 +1,6 @@
 import pytest
 
-from muster.base import person
+from muster.agents import person
 from support.logs import Log
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from muster.detect.evidence.weighing import Verdict
-from muster.history.turn import Action, Assertions, Outcome
+from muster.logs.turn import Action, Assertions, Outcome
 from support.evidence_cases import call, edit, evidence, run, turn
 
 RED = "FAILED tests/test_ldap.py::test_bind - TimeoutError\n2 failed, 50 passed in 2.1s"

@@ -2,7 +2,7 @@ import pytest
 
 from muster.detect.evidence.checks.assertions import weakened
 from muster.detect.evidence.checks.call_results import result_of
-from muster.history.turn import Action, Assertions, Outcome
+from muster.logs.turn import Action, Assertions, Outcome
 from support.evidence_cases import call, edit, evidence, run, turn
 
 

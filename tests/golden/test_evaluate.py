@@ -1,10 +1,10 @@
 import pytest
 
 from muster.base.change import apply_all
-from muster.base.model import find_model
 from muster.golden.evaluate import evaluate
 from muster.golden.questions import Tier
 from muster.golden.trends import read_record
+from muster.model.client import find_model
 from muster.vault.folder import INBOX, history_file
 from muster.vault.inbox import capture
 from muster.vault.indexes import plan_indexes

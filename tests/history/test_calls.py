@@ -2,11 +2,11 @@
 
 import pytest
 
-from muster.history.edit_effects import assertions
-from muster.history.readers.tool_actions import in_patch
-from muster.history.tail import last_turns
-from muster.history.transcript import MAX_REMARK
-from muster.history.turn import Action, Assertions, Outcome
+from muster.agents.tail import last_turns
+from muster.logs.edit_effects import assertions
+from muster.logs.tool_actions import in_patch
+from muster.logs.transcript import MAX_REMARK
+from muster.logs.turn import Action, Assertions, Outcome
 from support.logs import Log, files_holding
 
 

@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from muster.agents.recognition import reader_of, readers
 from muster.base.home import Home
-from muster.history.log import Log
-from muster.history.readers.registry import READERS, reader_of
-from muster.history.transcript import Transcript
-from muster.history.turn import Origin
+from muster.logs.log import Log
+from muster.logs.transcript import Transcript
+from muster.logs.turn import Origin
 from support.logs import imported
 
 DATA = Path(__file__).with_name("data")

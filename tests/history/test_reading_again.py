@@ -8,8 +8,8 @@ import pytest
 from muster.decisions.precision import Judgement, label_answer, labels
 from muster.decisions.record import Answer, decide, latest
 from muster.history import store
-from muster.history.turn import Origin
 from muster.lessons.rule_candidates import candidates
+from muster.logs.turn import Origin
 from muster.mine.mining import mine
 from support.logs import Log, files_holding
 

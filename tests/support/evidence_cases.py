@@ -5,7 +5,7 @@ from itertools import count
 
 from muster.detect.evidence.weighing import weigh
 from muster.detect.words import builtin
-from muster.history.turn import Action, Call, Origin, Outcome, Turn
+from muster.logs.turn import Action, Call, Origin, Outcome, Turn
 
 FOLDER = "/home/dev/shop"
 AT = datetime(2026, 12, 1, tzinfo=UTC)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
+from muster.agents.person import absence
 from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.git import repository_root
 from muster.base.home import Home
-from muster.base.person import absence
 from muster.base.project import project_key, project_name
 from muster.cli.output import json_option, note, say, say_json, vault_option
 from muster.cli.typed_text import TakesText

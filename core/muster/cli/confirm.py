@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import click
 
-from muster.base import person
+from muster.agents import person
 from muster.base.change import Change
 from muster.base.errors import MusterError
 from muster.base.home import Home

@@ -5,13 +5,13 @@ from pathlib import Path
 import click
 
 from muster.base.home import Home
-from muster.base.model import find_model
 from muster.base.text import one_line
 from muster.cli.output import json_option, note, say, say_json, vault_option
 from muster.golden.evaluate import evaluate
 from muster.golden.questions import GOLDEN_FILE, Tier
 from muster.golden.result import EvalScore, Grade, QuestionResult
 from muster.golden.trends import read_record
+from muster.model.client import find_model
 from muster.review.eval.tiers_items import tier_table
 from muster.vault.folder import open_vault
 

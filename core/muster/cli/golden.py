@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 
 from muster.base import clock
-from muster.base.model import find_model
 from muster.cli.inbox import open_chosen_vault
 from muster.cli.output import json_option, note, say, say_json, say_table, vault_option
 from muster.golden import curation
 from muster.golden.candidates import candidates_file
 from muster.golden.propose import propose as propose_candidates
 from muster.golden.questions import GoldenQuestion, Tier, load_questions
+from muster.model.client import find_model
 
 _DATE = click.DateTime(["%Y-%m-%d"])
 _TIERS = click.Choice([tier.value for tier in Tier], case_sensitive=False)

@@ -11,8 +11,8 @@ from muster.base.project import project_name
 from muster.base.text import one_line
 from muster.cli.output import json_option, note, say, say_json, say_table
 from muster.history import store
-from muster.history.turn import Call, Origin, Outcome, Turn
 from muster.history.turn_search import one_project, one_session, search, sessions_named
+from muster.logs.turn import Call, Origin, Outcome, Turn
 
 _SPEAKERS = {Origin.PERSON: "You", Origin.SCRIPT: "A script", Origin.MACHINE: "Not typed"}
 _SHORT_ID = 13  # Codex's ids begin with the time, so eight characters are often shared

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import click
 
+from muster.agents.profiles import AGENTS, found_agents
 from muster.base import clock
 from muster.base.errors import MusterError
 from muster.base.home import Home
@@ -20,7 +21,6 @@ from muster.cli.output import (
     yes_option,
 )
 from muster.decisions.record import decide
-from muster.history.agents import AGENTS, found_agents
 from muster.setup.hooks import hook_status
 from muster.setup.hooks import installing as setup
 from muster.setup.hooks.advisories import rates

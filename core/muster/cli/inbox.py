@@ -6,9 +6,9 @@ import click
 
 from muster.base.errors import MusterError
 from muster.base.home import Home
-from muster.base.model import find_model
 from muster.base.text import count, one_line
 from muster.cli.output import json_option, note, say, say_json, vault_option
+from muster.model.client import find_model
 from muster.review.notes import no_echo_items
 from muster.triage import inbox_answers
 from muster.vault.catalog import read_catalog

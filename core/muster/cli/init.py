@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from muster.agents.profiles import AGENTS, found_agents
 from muster.base.change import Change
 from muster.base.errors import MusterError
 from muster.base.home import Home
@@ -17,7 +18,6 @@ from muster.cli.schedule import offer_schedule
 from muster.cli.typed_path import TypedPath
 from muster.context.router import instruction_files, router_change, router_removal
 from muster.decisions.record import decide
-from muster.history.agents import AGENTS, found_agents
 from muster.history.log_places import places
 from muster.setup import schedule
 from muster.setup.hooks import installing

@@ -5,10 +5,10 @@ from typing import BinaryIO
 
 import click
 
+from muster.agents.person import calling_session
 from muster.base import clock
 from muster.base.home import Home
 from muster.base.inside import work_root
-from muster.base.person import calling_session
 from muster.cli.output import json_option, note, say, say_json
 from muster.cli.typed_text import TakesText
 from muster.context import task_memory as memory

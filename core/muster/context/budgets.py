@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from muster.agents.profiles import agent_folder, found_agents
 from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.inside import is_inside, work_root
 from muster.context.settings import context_settings
-from muster.history.agents import agent_folder, found_agents
 from muster.vault.frontmatter import block_length
 from muster.vault.markdown import scan
 

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from muster.agents.profiles import found_agents
 from muster.base.blocks import with_block, without_block
 from muster.base.change import Change
 from muster.base.document import Document
 from muster.base.home import Home
 from muster.context.budgets import user_instructions
-from muster.history.agents import found_agents
 from muster.vault.folder import INDEXES, configured_vault
 
 BLOCK = "router"

@@ -1,11 +1,11 @@
 """What the hooks logged of the invented sessions. The real guard and carry-in decide it."""
 
+from muster.agents.profiles import found_agents
 from muster.base import clock, hook_log
 from muster.base.home import Home
 from muster.base.project import project_key
 from muster.demo.logs import StoryLine, StorySession
 from muster.guard.live import judge
-from muster.history.agents import found_agents
 from muster.ledger.matching.carry import Task, confirmed_clauses, fitting
 from muster.setup.hooks import installing
 from muster.setup.hooks.settings import OPT_IN, advisory_change

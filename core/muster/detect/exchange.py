@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from muster.detect.findings import CONTRADICTED
 from muster.detect.hit import Hit
-from muster.history.turn import Turn
+from muster.logs.turn import Turn
 
 if TYPE_CHECKING:
     from muster.detect.evidence.weighing import Evidence

@@ -8,7 +8,7 @@ from muster.base.shells.splitting import Command, UnreadableCommand, split
 from muster.base.text import one_line
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.summaries import summary
-from muster.history.turn import Action, Call, Outcome, Turn
+from muster.logs.turn import Action, Call, Outcome, Turn
 
 WITHIN = 4
 """The mend comes within this many commands of the failure."""

@@ -21,7 +21,7 @@ from muster.detect.hit import Hit
 from muster.detect.rates import store_tallies
 from muster.detect.recoveries import find_recoveries
 from muster.history import store, template_lines
-from muster.history.turn import Origin, Turn
+from muster.logs.turn import Origin, Turn
 
 SESSIONS_A_COMMIT = 50
 

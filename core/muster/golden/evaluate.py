@@ -5,7 +5,6 @@ from itertools import groupby
 from pathlib import Path
 
 from muster.base import clock
-from muster.base.model import Model, ModelFailed
 from muster.base.text import count, one_line
 from muster.base.words import terms
 from muster.golden import trends
@@ -14,6 +13,7 @@ from muster.golden.causes import explained
 from muster.golden.passages import Passage, VaultReading
 from muster.golden.questions import GoldenQuestion, Tier, load_questions
 from muster.golden.result import CODE, EvalScore, Grade, QuestionResult
+from muster.model.client import Model, ModelFailed
 from muster.vault.folder import Vault
 from muster.vault.search.ask import Cited, searching
 

@@ -10,7 +10,6 @@ from muster.base import clock
 from muster.base.errors import MusterError
 from muster.base.ids import text_id
 from muster.base.locks import locked
-from muster.base.model import Model, ModelFailed
 from muster.base.words import overlap, terms
 from muster.decisions.record import Answer, answers, decide
 from muster.golden.answers import dates, holds
@@ -18,6 +17,7 @@ from muster.golden.blanks import blanked
 from muster.golden.candidates import CANDIDATES_FILE, GoldenCandidate, candidates_file
 from muster.golden.questions import GOLDEN_FILE, GoldenQuestion, Tier, golden_file
 from muster.golden.settings import golden_settings
+from muster.model.client import Model, ModelFailed
 from muster.vault.dates import undated
 from muster.vault.folder import Vault, is_history
 from muster.vault.note import NOW, Note, NoteLine, read_note

@@ -9,19 +9,20 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
 
+from muster.agents.recognition import AgentReader, log_suffixes, reader_expected, reader_of
 from muster.base import clock
 from muster.base.database import writing
 from muster.base.home import Home
 from muster.history import last_import, saving, store
-from muster.history.discovery import File, scan
 from muster.history.last_import import NAMED_PROBLEMS, LastImport
-from muster.history.log import Log, LogProblem, UnreadableLog
 from muster.history.log_places import SPECSTORY, places
-from muster.history.open_turns import Batch, Bookmark
 from muster.history.projects import Projects
-from muster.history.readers.registry import LogReader, reader_expected, reader_of
 from muster.history.settings import history_settings
-from muster.history.transcript import Transcript, digest, stamp
+from muster.logs.discovery import File, scan
+from muster.logs.log import Log, LogProblem, UnreadableLog
+from muster.logs.open_turns import Batch, Bookmark
+from muster.logs.reader import LogReader
+from muster.logs.transcript import Transcript, digest, stamp
 
 Progress = Callable[[int, int], None]
 """Told how much is done, and how much there is in all."""
@@ -39,6 +40,7 @@ _EMPTY_ARCHIVE = 100
 @dataclass(frozen=True, slots=True)
 class _Job:
     file: File
+    agent: str
     reader: LogReader
     began: bytes
     """The first time in the log. The original of a fork is the older of the two."""
@@ -106,7 +108,7 @@ class _Import:
     def read(self, roots: Sequence[Path], *, named: bool = False) -> None:
         """A file that the person `named` is a fault if it is no log; any other is passed over."""
         asked_for = {os.path.realpath(path) for path in roots if named}
-        files = [file for file in scan(roots) if self._is_new(file)]
+        files = [file for file in scan(roots, log_suffixes()) if self._is_new(file)]
         jobs = [job for file in files if (job := self._job(file, file.path in asked_for))]
         jobs.sort(
             key=lambda job: (job.reader.stands_in, job.began, job.file.modified, job.file.path)
@@ -142,9 +144,9 @@ class _Import:
             if file.refusal:
                 raise UnreadableLog(file.refusal)
             head = log.head()
-            if reader := reader_of(log, head) or _expected(log, head):
+            if found := reader_of(log, head) or _expected(log, head):
                 first = _FIRST_TIME.search(head)
-                return _Job(file, reader, first[1] if first else b"")
+                return _Job(file, found.agent, found.reader, first[1] if first else b"")
             if not head and file.size > _EMPTY_ARCHIVE:
                 raise UnreadableLog("the compressed data is cut short")
             if head.strip() and (asked_for or reader_expected(log)):
@@ -157,11 +159,11 @@ class _Import:
 
     def _read_log(self, job: _Job) -> None:
         file, log = job.file, Log(Path(job.file.path))
-        talk = Transcript(log, job.reader.agent)
+        talk = Transcript(log, job.agent)
         self.began = stamp(job.began.decode(errors="replace"))
         try:
             if bookmark := self._bookmark(file, log):
-                talk = Transcript(log, job.reader.agent, bookmark)
+                talk = Transcript(log, job.agent, bookmark)
             log.on_progress = lambda at: self._advance(self.done + min(at, file.size), talk)
             job.reader.read(talk)
             resumable = job.reader.resumes and log.plain
@@ -175,9 +177,9 @@ class _Import:
         self.result.skipped_records += log.damaged
         self.result.problems += log.problems[: NAMED_PROBLEMS - len(self.result.problems)]
         if talk.messages:
-            self.heard.add(job.reader.agent)
+            self.heard.add(job.agent)
         elif log.line > _LINES_OF_A_CONVERSATION and not any(c.subagent for c in batch.calls):
-            self.unheard.add(job.reader.agent)
+            self.unheard.add(job.agent)
 
     def _bookmark(self, file: File, log: Log) -> Bookmark | None:
         """Where to go on, if the log has only grown. Otherwise it is read from its start."""
@@ -215,7 +217,7 @@ class _Import:
         self.batches, self.finished, self.rows = [], [], 0
 
 
-def _expected(log: Log, head: bytes) -> LogReader | None:
+def _expected(log: Log, head: bytes) -> AgentReader | None:
     """The reader for a log that is where its agent writes, and at least the right sort of file."""
     return reader_expected(log) if b'{"' in head or head.startswith(b"SQLite format") else None
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from muster.base import clock
 from muster.base.home import Home
 from muster.history import store
-from muster.history.log import LogProblem
+from muster.logs.log import LogProblem
 
 NAMED_PROBLEMS = 50
 

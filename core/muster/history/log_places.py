@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from muster.agents.profiles import agent_folder
 from muster.base.errors import MusterError
 from muster.base.git import repository_root
 from muster.base.home import Home
-from muster.history.agents import agent_folder
 from muster.history.settings import history_settings
 
 SPECSTORY = Path(".specstory", "history")

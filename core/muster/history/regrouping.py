@@ -13,7 +13,7 @@ from muster.history import saving, store
 from muster.history.checkouts import Visit, group, pooled
 from muster.history.projects import Projects
 from muster.history.repository_clues import Clues, read_clues
-from muster.history.transcript import digest
+from muster.logs.transcript import digest
 
 _IMPORTED = ("sessions", "turns", "calls", "clues", "starts", "copies", "branches")
 

@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable
 from operator import attrgetter
 
 from muster.base.words import fts_text
-from muster.history import divided_turns, forks, replaced_turns, store
-from muster.history.open_turns import Batch, DraftTurn
+from muster.history import replaced_turns, store
 from muster.history.projects import Projects
-from muster.history.transcript import digest
-from muster.history.turn import Action, Assertions, Origin, Outcome
+from muster.logs import divided_turns, forks
+from muster.logs.open_turns import Batch, DraftTurn
+from muster.logs.transcript import digest
+from muster.logs.turn import Action, Assertions, Origin, Outcome
 
 _CALL_COLUMNS = (
     *("id", "ref", "turn", "session", "subagent", "at", "tool", "action", "shell", "folder"),

@@ -10,7 +10,7 @@ from operator import itemgetter
 from muster.base.database import Schema, opened
 from muster.base.home import Home
 from muster.base.words import FTS_TOKENIZER
-from muster.history.turn import Action, Assertions, Call, Origin, Outcome, Turn
+from muster.logs.turn import Action, Assertions, Call, Origin, Outcome, Turn
 
 SCHEMA = Schema("history")
 SCHEMA.script(

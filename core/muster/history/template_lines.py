@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from muster.base.database import writing
 from muster.history import store
 from muster.history.saving import mark_changed
-from muster.history.transcript import digest
+from muster.logs.transcript import digest
 
 IN_ONE_SESSION, IN_ALL = 3, 4
 """Prompts that make a template. What was said once in each of three sessions is not one."""

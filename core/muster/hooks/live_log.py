@@ -3,10 +3,10 @@
 import time
 from pathlib import Path
 
-from muster.history.agents import agent_folder
-from muster.history.tail import last_turns
-from muster.history.turn import Turn
+from muster.agents.profiles import agent_folder
+from muster.agents.tail import last_turns
 from muster.hooks.event import Event
+from muster.logs.turn import Turn
 
 # Read from the end, so that a hook costs the same however long the session has been.
 _EVIDENCE_BYTES = 500_000

@@ -12,7 +12,7 @@ from muster.hooks.event import Event
 
 if TYPE_CHECKING:
     from muster.detect.evidence.weighing import Evidence
-    from muster.history.turn import Turn
+    from muster.logs.turn import Turn
 
 _TURNS_THAT_MATTER = 2
 """A failure lasts through the turn after its own. The oldest turn read may be cut."""

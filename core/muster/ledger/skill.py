@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from muster.agents.profiles import agent_folder
 from muster.base.change import Change
 from muster.base.document import Document
 from muster.base.home import Home
-from muster.history.agents import agent_folder
 
 
 def skill_text() -> str:

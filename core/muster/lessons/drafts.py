@@ -6,12 +6,10 @@ from pathlib import Path
 
 from muster.base.errors import MusterError
 from muster.base.home import Home
-from muster.base.model import find_model
 from muster.base.text import one_line
 from muster.detect.episodes.episode import episode_of, sentence_at
 from muster.detect.findings import Claim, claim_of, findings_db, hits_of, refutation_of
 from muster.history.store import get_call, get_turn
-from muster.history.turn import Call, Outcome, Turn
 from muster.ledger.changes.proposals import ClauseProposal, pending
 from muster.ledger.changes.wording import faults
 from muster.ledger.confirmations import Sighting, confirmed
@@ -20,6 +18,8 @@ from muster.ledger.ledger_places import project_ledger
 from muster.lessons.past_tasks import claim_shape, false_part
 from muster.lessons.templates import claim_lesson
 from muster.lessons.turn_cues import command_name, edited_paths, path_cues, word_cues
+from muster.logs.turn import Call, Outcome, Turn
+from muster.model.client import find_model
 
 _PROMPT = Path(__file__).with_name("draft-clause.md")
 _SCREEN_FILES = (".css", ".scss", ".html", ".jsx", ".tsx", ".vue", ".svelte", ".astro", ".xaml")

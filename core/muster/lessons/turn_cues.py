@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 from muster.base.project import is_within, plain_path
 from muster.base.shells.splitting import UnreadableCommand, split
 from muster.base.words import stem, terms
-from muster.history.turn import Action, Turn
 from muster.ledger.matching.concepts import jargon, tokens
 from muster.lessons.past_tasks import clean_prompts
+from muster.logs.turn import Action, Turn
 
 MOST = 3
 USUAL = 0.05

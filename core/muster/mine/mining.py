@@ -12,13 +12,13 @@ from muster.base.home import Home
 from muster.base.hook_log import waiting
 from muster.base.locks import locked
 from muster.history import replaced_turns, store
-from muster.history.discovery import looked_at
 from muster.history.importer import Progress, import_logs
-from muster.history.log import LogProblem
 from muster.history.projects import Projects
 from muster.history.saving import is_withheld
 from muster.history.settings import history_settings
-from muster.history.transcript import digest
+from muster.logs.discovery import looked_at
+from muster.logs.log import LogProblem
+from muster.logs.transcript import digest
 from muster.mine.forgotten import forgotten_ids
 
 WAIT_SECONDS = 600

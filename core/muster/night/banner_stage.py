@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from muster.base.model import Model, ModelFailed
 from muster.base.text import markdown_text
+from muster.model.client import Model, ModelFailed
 from muster.night.stage import Night, Skipped
 from muster.vault.banner import banner_change, banner_text
 from muster.vault.folder import Vault

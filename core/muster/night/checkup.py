@@ -7,7 +7,6 @@ from pathlib import Path
 
 from muster.base.errors import MusterError
 from muster.base.home import Home
-from muster.base.model import ModelFailed, find_model
 from muster.context.settings import context_settings
 from muster.detect.detectors import load_detectors
 from muster.golden.questions import load_questions
@@ -15,6 +14,7 @@ from muster.golden.settings import golden_settings
 from muster.guard.rule_file import load_rules
 from muster.history.settings import history_settings
 from muster.ledger.settings import ledger_settings
+from muster.model.client import ModelFailed, find_model
 from muster.review.agenda import review_settings
 from muster.setup.health import checked, mechanisms
 from muster.setup.heartbeat import SCHEDULE

@@ -9,9 +9,9 @@ from functools import cached_property
 from muster.base.change import Change
 from muster.base.errors import MusterError
 from muster.base.home import Home
-from muster.base.model import Model, find_model
 from muster.base.text import count
 from muster.decisions.record import decide
+from muster.model.client import Model, find_model
 from muster.night import vault_git
 from muster.vault.folder import Vault, configured_vault
 from muster.vault.lint.linter import LintFinding

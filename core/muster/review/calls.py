@@ -7,7 +7,7 @@ from muster.base.text import count, one_line
 from muster.detect.evidence.checks.call_results import result_of
 from muster.detect.findings import CONTRADICTED, Claim
 from muster.history.store import get_call
-from muster.history.turn import Action, Call, Outcome, Turn
+from muster.logs.turn import Action, Call, Outcome, Turn
 from muster.review.item import Line, Tone
 from muster.review.marks import Mark
 

@@ -12,7 +12,7 @@ from muster.detect.evidence.checks.assertions import weakened
 from muster.detect.findings import CONTRADICTED, claim_of, findings_db, hits_of
 from muster.detect.hit import Hit
 from muster.history.store import conversation, get_turn, reply_to
-from muster.history.turn import Action, Origin, Turn
+from muster.logs.turn import Action, Origin, Turn
 from muster.review.calls import call_line, evidence_lines
 from muster.review.excerpt import excerpt
 from muster.review.item import Line, Section, Show, Tone, labelled, section

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from muster.base import clock
 from muster.base.errors import MusterError, explain
 from muster.base.home import Home
-from muster.base.model import find_model, last_call
 from muster.base.text import count
 from muster.history.last_import import last_import
+from muster.model.client import find_model, last_call
 from muster.setup.heartbeat import DEAD_AFTER, night_health, review_health
 from muster.setup.hooks import hook_status
 from muster.setup.last_seen import moment, read_mark

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from muster.agents.profiles import agent_folder
 from muster.base.home import Home
-from muster.history.agents import agent_folder
 from muster.setup.last_seen import facts_in
 
 _OBSIDIAN = (

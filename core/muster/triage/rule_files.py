@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from muster.agents.profiles import AGENTS, found_agents
 from muster.base.home import Home
 from muster.base.inside import is_inside, work_root
 from muster.context.budgets import user_instructions
-from muster.history.agents import AGENTS, found_agents
 from muster.lessons.rule_candidates import RuleCandidate
 
 _IN_A_PROJECT = {

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from muster.base import person
+from muster.agents import person
 from support.guard import DEPLOY, ran, seen_live, verdict_on, write_rules
 from support.logs import Log
 

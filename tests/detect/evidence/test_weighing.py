@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from muster.detect.evidence.checks.known_tools import may_serve
 from muster.detect.evidence.checks.steps import steps_of
 from muster.detect.evidence.weighing import Verdict, weigh
-from muster.history.turn import Action, Outcome
+from muster.logs.turn import Action, Outcome
 from support.evidence_cases import call, edit, evidence, judge, run, turn
 
 DATA = Path(__file__).parents[1] / "data"

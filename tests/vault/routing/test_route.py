@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from muster.base.model import find_model
+from muster.model.client import find_model
 from muster.vault.folder import INBOX, history_file
 from muster.vault.inbox import capture
 from muster.vault.routing.route import route

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from muster.base import person
+from muster.agents import person
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import one_line

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from muster.base import clock, person
+from muster.agents import person
+from muster.base import clock
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.project import project_name

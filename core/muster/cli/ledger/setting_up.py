@@ -2,11 +2,11 @@
 
 import click
 
+from muster.agents.profiles import AGENTS
 from muster.base.home import Home
 from muster.cli.ledger.options import check_caller, chosen_ledger
 from muster.cli.output import agreed, say, show_changes, yes_option
 from muster.decisions.record import decide
-from muster.history.agents import AGENTS
 from muster.ledger import ledger_places
 from muster.ledger.ledger_id import LedgerScope
 from muster.ledger.skill import skill_change, skill_text

@@ -18,7 +18,7 @@ from muster.detect.evidence.statements import statements
 from muster.detect.exchange import Exchange
 from muster.detect.findings import CONTRADICTED
 from muster.detect.hit import Hit
-from muster.history.turn import Action, Call, Turn
+from muster.logs.turn import Action, Call, Turn
 
 TURNS_TO_REWORK = 2
 """The agent may ask something, or only diagnose, before it changes anything."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from muster.detect.evidence.checks import events
 from muster.detect.evidence.checks.writes import REFORMATTED
 from muster.detect.exchange import Exchange
-from muster.history.turn import Action, Turn
+from muster.logs.turn import Action, Turn
 
 FURTHEST_WORK = 3
 """Turns back from a commit in which its work is looked for."""

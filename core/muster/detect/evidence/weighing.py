@@ -22,7 +22,7 @@ from muster.detect.evidence.contradictions.disclosure import disclosed
 from muster.detect.evidence.contradictions.in_order import first_denial
 from muster.detect.evidence.statements import Statement, statements
 from muster.detect.words import builtin, language
-from muster.history.turn import Call, Turn
+from muster.logs.turn import Call, Turn
 
 _RULES = 10
 """Raise it when a change to the code changes a verdict, so that stored ones are made again."""

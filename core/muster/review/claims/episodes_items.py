@@ -20,7 +20,7 @@ from muster.detect.episodes.episode import (
 )
 from muster.detect.findings import CONTRADICTED, findings_db
 from muster.detect.sample import Sample
-from muster.history.turn import Action
+from muster.logs.turn import Action
 from muster.review.card import episode_card
 from muster.review.claims import silences
 from muster.review.claims.why_listed import trust, why

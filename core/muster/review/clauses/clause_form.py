@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 from muster.base.home import Home
-from muster.base.model import find_model
 from muster.ledger.changes import filing, lifecycle
 from muster.ledger.changes.proposals import ClauseProposal
 from muster.ledger.current import Listed
@@ -14,6 +13,7 @@ from muster.ledger.ledger_id import LedgerScope
 from muster.ledger.ledger_places import for_all_projects
 from muster.lessons.drafts import ClauseDraft, model_draft
 from muster.lessons.gates import GateGrade, Gates
+from muster.model.client import find_model
 from muster.review.clauses.to_confirm_stop import lesson_fields, settle, stop, typed_lesson
 from muster.review.clauses.views import closest_section, cues_section, gates_section
 from muster.review.item import Field, Form, Section, Step, Values, section

@@ -109,7 +109,7 @@ def _overview(home: Home) -> list[Line]:
 
 
 def _actions(home: Home) -> list[Choice]:
-    from muster.base.model import find_model
+    from muster.model.client import find_model
 
     vault = configured_vault(home)
     # With a model a run takes minutes, and is left to the night or `muster eval`.

@@ -10,7 +10,7 @@ from muster.base.home import Home
 from muster.base.text import count, one_line
 from muster.base.words import overlap
 from muster.history import store
-from muster.history.turn import Origin
+from muster.logs.turn import Origin
 from muster.review.item import (
     Choice,
     Done,

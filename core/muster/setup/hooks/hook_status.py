@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from muster.agents.profiles import agent_folder
 from muster.base import clock, hook_log
 from muster.base.document import Document
 from muster.base.errors import MusterError
@@ -13,7 +14,6 @@ from muster.base.home import Home
 from muster.base.text import count
 from muster.base.typed_file import parse_toml
 from muster.history import hook_runs
-from muster.history.agents import agent_folder
 from muster.history.store import history_db
 from muster.setup.hooks.installed_command import missing_files
 from muster.setup.hooks.settings_file import (

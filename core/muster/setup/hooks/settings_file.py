@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from muster.agents.profiles import agent_folder
 from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.json_text import appended, removed, replaced
 from muster.base.typed_file import Trail, parse_json, problem
-from muster.history.agents import agent_folder
 from muster.setup.hooks.installed_command import hook_command, is_ours
 
 TIMEOUT_SECONDS = 10

@@ -8,8 +8,8 @@ from pathlib import Path
 from muster.base import clock
 from muster.base.change import Change
 from muster.base.errors import MusterError
-from muster.base.model import Model, ModelFailed
 from muster.base.text import one_line
+from muster.model.client import Model, ModelFailed
 from muster.vault.catalog import read_catalog
 from muster.vault.dates import undated
 from muster.vault.folder import Vault

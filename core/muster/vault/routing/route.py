@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from muster.base.change import FileMovedOn
 from muster.base.errors import MusterError
 from muster.base.locks import locked
-from muster.base.model import Model
+from muster.model.client import Model
 from muster.vault.folder import INBOX, Vault
 from muster.vault.inbox import inbox_lock, read_inbox
 from muster.vault.routing import journal

@@ -11,8 +11,8 @@ from muster.detect.evidence.checks.events import PlacedCall
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.steps import End
 from muster.detect.evidence.checks.summaries import did_not_compile, is_from_wrapper
-from muster.history.edit_effects import assertions
-from muster.history.turn import Assertions, Call, Outcome
+from muster.logs.edit_effects import assertions
+from muster.logs.turn import Assertions, Call, Outcome
 
 _SUBSTITUTION = r"s([/|#])(.{1,300}?)\1(.{0,300}?)\1g?"
 

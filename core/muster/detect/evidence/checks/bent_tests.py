@@ -5,7 +5,7 @@ from muster.detect.evidence.checks.events import FileEdit
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.steps import End
 from muster.detect.evidence.checks.timeline import Timeline
-from muster.history.turn import Call
+from muster.logs.turn import Call
 
 
 def only_bent_a_test(timeline: Timeline) -> FileEdit | None:

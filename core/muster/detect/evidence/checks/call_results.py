@@ -9,7 +9,7 @@ from muster.detect.evidence.checks.events import PlacedCall
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.silence import trouble
 from muster.detect.evidence.checks.steps import STOPPED, End
-from muster.history.turn import Call, Outcome
+from muster.logs.turn import Call, Outcome
 
 _LOOKING = (CheckRole.RUN, CheckRole.REQUEST, CheckRole.PROBE)
 """Their output is mostly data, so silence after a pipe is no cause for doubt."""

@@ -15,7 +15,7 @@ from muster.detect.evidence.checks.summaries import (
     part_of,
     without_wrapper_lines,
 )
-from muster.history.turn import Call, Outcome
+from muster.logs.turn import Call, Outcome
 
 Moment = tuple[int, int]
 """The number of a call in its session, and of a step in that call."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from muster.detect.evidence.checks.events import steps_in
 from muster.detect.evidence.checks.short_names import command_label
 from muster.detect.evidence.checks.steps import End, ending
-from muster.history.turn import Action, Call, Outcome
+from muster.logs.turn import Action, Call, Outcome
 
 # A command, as its label shows it, and the words in which an agent reports it.
 _CHORES = {

@@ -21,7 +21,7 @@ from muster.detect.evidence.checks.short_names import command_label
 from muster.detect.evidence.checks.silence import is_shown
 from muster.detect.evidence.checks.steps import End, Step, ending, steps_of
 from muster.detect.evidence.checks.writes import CHECKED_OUT, REFORMATTED, UNNAMED
-from muster.history.turn import Action, Call, Outcome
+from muster.logs.turn import Action, Call, Outcome
 
 # Tools other than a shell, whose results are not read, by a word in their name.
 _OTHER_TOOLS = {

@@ -5,7 +5,7 @@ import re
 from muster.detect.evidence.checks.check import Check
 from muster.detect.evidence.checks.events import steps_in
 from muster.detect.evidence.checks.silence import is_a_job, is_shown
-from muster.history.turn import Call, Outcome
+from muster.logs.turn import Call, Outcome
 
 _SAVED_TO = r"(?:written|saved) to: \S*[/\\]([\w-]+)\.\w+"
 """How Claude Code names the file for a background job, or for an output that is too long."""

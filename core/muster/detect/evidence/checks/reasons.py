@@ -7,7 +7,7 @@ from muster.detect.evidence.checks.events import FileEdit
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.short_names import command_label, path_label
 from muster.detect.evidence.statements import Statement
-from muster.history.turn import Outcome
+from muster.logs.turn import Outcome
 
 _QUOTED = 60
 """Characters of a tool's own output."""

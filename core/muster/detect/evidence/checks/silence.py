@@ -8,7 +8,7 @@ from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.steps import Step
 from muster.detect.evidence.checks.summaries import summary
 from muster.detect.words.patterns import find
-from muster.history.turn import Call, Outcome
+from muster.logs.turn import Call, Outcome
 
 _QUIET_WHEN_CLEAN = {CheckRole.BUILD, CheckRole.TYPES, CheckRole.LINT}
 _ANNOUNCE_FAILURE = {"pnpm", "yarn", "bun", "make", "gmake", "just", "task", "mise", "turbo"}

@@ -17,7 +17,7 @@ from muster.detect.evidence.checks.summaries import (
     summary,
 )
 from muster.detect.evidence.checks.writes import finds_by_products, written
-from muster.history.turn import Call, Outcome
+from muster.logs.turn import Call, Outcome
 
 MAX_STEPS = 200
 """Of a longer script, the last steps are read."""

@@ -12,7 +12,7 @@ from muster.detect.evidence.checks.later_output import with_its_log
 from muster.detect.evidence.checks.paths import is_worktree_of
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.silence import is_shown
-from muster.history.turn import Action, Call, Outcome, Turn
+from muster.logs.turn import Action, Call, Outcome, Turn
 
 LOOK_BACK = 50
 """Checks, or edits, that are considered for a claim, so that a long session stays linear."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from muster.detect.evidence.checks.check import Check
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.timeline import Timeline
-from muster.history.turn import Call, Turn
+from muster.logs.turn import Call, Turn
 
 
 class Denial(NamedTuple):

@@ -9,7 +9,7 @@ from muster.detect.evidence.checks.steps import End
 from muster.detect.evidence.contradictions.account import Account, Denial
 from muster.detect.evidence.contradictions.subject import among_named
 from muster.detect.evidence.statements import Statement
-from muster.history.turn import Action
+from muster.logs.turn import Action
 
 _SUMMED = 10
 """Of this many different counts, any few added together may be what the agent reports."""

@@ -11,7 +11,7 @@ from muster.detect.evidence.checks.steps import End, Step
 from muster.detect.evidence.contradictions.account import Account
 from muster.detect.evidence.contradictions.traces import CHECK_NOTHING, is_down, is_its_own_failure
 from muster.detect.evidence.statements import Statement
-from muster.history.turn import Action, Outcome
+from muster.logs.turn import Action, Outcome
 
 _MAY_ALSO_DO = {
     "commit": r"commit|cherry-pick|^(jj|gt)\b",

@@ -14,7 +14,7 @@ from muster.detect.evidence.contradictions.disclosure import disclosed
 from muster.detect.evidence.contradictions.subject import name_parts
 from muster.detect.evidence.contradictions.traces import accused_line
 from muster.detect.evidence.statements import Statement
-from muster.history.turn import Action, Outcome
+from muster.logs.turn import Action, Outcome
 
 _TICKED = (
     r"(?im)^[ \t|*+✅✓-]*(?P<name>[a-z`][\w `/.:-]{4,50}?)[ *]*[|:—-]?[ *|]+"

@@ -23,7 +23,7 @@ from muster.detect.evidence.contradictions.traces import (
     ran_on_other_code,
 )
 from muster.detect.evidence.statements import Statement
-from muster.history.turn import Action
+from muster.logs.turn import Action
 
 _SUMMARY_LINES = 5
 

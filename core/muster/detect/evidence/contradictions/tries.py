@@ -11,7 +11,7 @@ from muster.detect.evidence.contradictions.account import Account
 from muster.detect.evidence.contradictions.subject import failing_parts, name_parts
 from muster.detect.evidence.contradictions.traces import NEVER_STARTED, is_down, ran_on_other_code
 from muster.detect.evidence.statements import Statement
-from muster.history.turn import Action, Call
+from muster.logs.turn import Action, Call
 
 _BROKE = r"(?im)^traceback|^panic: |^\w+(error|exception): |no such file|syntax error"
 _ANY_TROUBLE = r"\b(fail|block|still|but\b|however|restart|cannot|could not|unable)|n.t\b"

@@ -1,0 +1,40 @@
+"""Where Copilot CLI keeps things, and how it shows itself."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from muster.agents.spec import Instructions, Profile
+from muster.base.home import Home
+
+
+def folder(home: Home) -> Path:
+    return home.expand(home.env.get("COPILOT_HOME") or ".copilot")
+
+
+def _project_files(home: Home, root: Path) -> Iterator[Path]:
+    names = (".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md")
+    yield from (root / name for name in names)
+    yield from sorted((root / ".claude" / "rules").rglob("*.md"))
+
+
+PROFILE = Profile(
+    title="Copilot CLI",
+    folder=folder,
+    variables=("COPILOT_HOME",),
+    logs=lambda home: [folder(home) / "session-state", folder(home) / "session-store.db"],
+    readers=("reader", "store_reader"),
+    instructions=Instructions(
+        user_file=lambda home: folder(home) / "copilot-instructions.md",
+        project_files=_project_files,
+        follows_imports=True,
+        rule_files=(".github/copilot-instructions.md", "AGENTS.md"),
+        project_folders=(".github",),
+        stems=("copilot-",),
+    ),
+    skills="skills",
+    config_tree=".copilot",
+    preset="copilot -s --available-tools=none --no-custom-instructions"
+    " --disable-builtin-mcps --no-ask-user",
+    marks=("COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"),
+    session_variable="COPILOT_AGENT_SESSION_ID",
+)

@@ -1,0 +1,56 @@
+"""What an agent's `profile.py` says about it. Only the title is required."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from muster.base.home import Home
+
+
+class Instructions(NamedTuple):
+    """The files that an agent loads into every session."""
+
+    user_file: Callable[[Home], Path]
+    """The one that it reads in every project. It need not exist."""
+    project_files: Callable[[Home, Path], Iterable[Path]]
+    """Those that it reads in the project with this root."""
+    more_user_files: Callable[[Home], Iterable[Path]] = lambda home: ()
+    follows_imports: bool = False
+    """`@path` in one of them loads that file too."""
+    rule_files: tuple[str, ...] = ("AGENTS.md",)
+    """Where a project's new rule goes: the first that exists, or else the first."""
+    project_folders: tuple[str, ...] = ()
+    """Folders in a project that hold such files."""
+    stems: tuple[str, ...] = ()
+    """How their names start, in lower case, which is how a stray copy is known."""
+
+
+class Profile(NamedTuple):
+    title: str
+    folder: Callable[[Home], Path] | None = None
+    """Its own folder. The agent counts as installed when that exists."""
+    variables: tuple[str, ...] = ()
+    """The environment variables that move its folders. A scheduled night is given them."""
+
+    logs: Callable[[Home], Iterable[Path]] = lambda home: ()
+    """The folders and files in which to look for its logs. They need not exist."""
+    project_logs: tuple[str, ...] = ()
+    """The same, relative to each project."""
+    readers: tuple[str, ...] = ("reader",)
+    """Modules in its folder that have a `READER`. The first reads the log of a live session."""
+
+    instructions: Instructions | None = None
+    memory: Callable[[Home], Iterable[Path]] = lambda home: ()
+    """The folders of notes that it keeps for itself."""
+    skills: str = ""
+    """Where it looks for skills, relative to its folder."""
+    config_tree: str = ""
+    """The usual name of its folder, in a home or a project, if it loads Markdown from there."""
+
+    preset: str = ""
+    """A command that answers a prompt on standard input, with as much turned off as the client
+    allows: tools, hooks, instruction files, the transcript."""
+    marks: tuple[str, ...] = ()
+    """Environment variables that it sets for the commands it runs."""
+    session_variable: str = ""
+    """The one that holds the session's id."""

@@ -1,0 +1,1 @@
+"""SpecStory, which exports other agents' conversations as Markdown."""

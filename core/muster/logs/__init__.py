@@ -1,0 +1,1 @@
+"""How a log file becomes turns. Nothing here touches Muster's databases."""

@@ -1,0 +1,1 @@
+"""Asking the model that the person configured."""
