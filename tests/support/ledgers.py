@@ -6,7 +6,7 @@ from muster.ledger import ledger_places
 from muster.ledger.changes import adoption, lifecycle
 from muster.ledger.changes.proposals import ClauseProposal
 from muster.ledger.confirmations import Sighting
-from muster.ledger.current import find, open_book
+from muster.ledger.current import find, open_ledger
 from muster.ledger.entry import Lesson
 
 MIGRATION = Lesson(
@@ -37,30 +37,30 @@ def ledger_text(*lessons):
 class Project:
     def __init__(self, home, name="shop"):
         self.home, self.folder = home, repository(home, name)
-        self.ledger = ledger_places.repository_ledger(home, self.folder)
-        self.path, self.key = self.ledger.path, self.ledger.project
+        self.ledger_id = ledger_places.repository_ledger(home, self.folder)
+        self.path, self.key = self.ledger_id.path, self.ledger_id.project
 
     @property
-    def book(self):
-        return open_book(self.home, self.ledger)
+    def ledger(self):
+        return open_ledger(self.home, self.ledger_id)
 
     def __getitem__(self, label):
-        return find([self.book], label)
+        return find([self.ledger], label)
 
     def proposal(self, lesson=MIGRATION, session="s1", **fields):
         return ClauseProposal(
-            self.ledger, lesson, f"audit {session}", (Sighting(session),), **fields
+            self.ledger_id, lesson, f"audit {session}", (Sighting(session),), **fields
         )
 
     def add(self, lesson=MIGRATION, permanent=True, **fields):
         plan = lifecycle.add(
-            self.home, self.book, self.proposal(lesson, permanent=permanent, **fields)
+            self.home, self.ledger, self.proposal(lesson, permanent=permanent, **fields)
         )
         plan.apply(self.home)
         return plan.records[0]
 
     def adopt(self, entry_id):
-        adoption.adopt(self.book, entry_id).apply(self.home)
+        adoption.adopt(self.ledger, entry_id).apply(self.home)
 
     def edit(self, old, new):
         text = self.path.read_text(encoding="utf-8")

@@ -66,7 +66,9 @@ def train_the_guard(home: Home, when: Calendar) -> None:
 def _confirm(home: Home, about: str, *, lesson: Lesson, permanent: bool) -> None:
     (episode,) = _episodes(home, about)
     draft = draft_from_claim(home, episode.id).proposal
-    keep_apart(home, replace(draft, lesson=lesson, permanent=permanent), draft.ledger).apply(home)
+    keep_apart(home, replace(draft, lesson=lesson, permanent=permanent), draft.ledger_id).apply(
+        home
+    )
 
 
 def _episodes(home: Home, about: str) -> list[Episode]:

@@ -35,7 +35,7 @@ def sessions_of(sightings: tuple[Sighting, ...]) -> frozenset[str]:
 
 @dataclass(frozen=True, slots=True)
 class Confirmed:
-    ledger: LedgerId
+    ledger_id: LedgerId
     id: str
     state: EntryState
     lesson: Lesson
@@ -46,11 +46,11 @@ class Confirmed:
 
     @property
     def ref(self) -> str:
-        return self.ledger.ref(self.id)
+        return self.ledger_id.ref(self.id)
 
     @property
     def label(self) -> str:
-        return self.ledger.label(self.id)
+        return self.ledger_id.label(self.id)
 
     @property
     def sessions(self) -> frozenset[str]:
@@ -62,7 +62,7 @@ class Confirmed:
 
     def answer(self) -> Answer:
         detail = {
-            "ledger": ledger_detail(self.ledger),
+            "ledger": ledger_detail(self.ledger_id),
             "id": self.id,
             "lesson": asdict(self.lesson),
             "since": clock.stamp(self.since),
@@ -102,8 +102,8 @@ def project_renamer(home: Home) -> Callable[[str], str]:
     return present
 
 
-def ledger_detail(ledger: LedgerId) -> dict[str, str]:
-    return {"scope": ledger.scope, "project": ledger.project, "path": str(ledger.path)}
+def ledger_detail(ledger_id: LedgerId) -> dict[str, str]:
+    return {"scope": ledger_id.scope, "project": ledger_id.project, "path": str(ledger_id.path)}
 
 
 def stored_ledger(detail: Mapping[str, str], present: Callable[[str], str]) -> LedgerId:

@@ -61,18 +61,18 @@ def ledger_at(home: Home, path: Path) -> LedgerId:
     path = path.absolute().parent.resolve() / path.name
     choices = _choices(home)
     own = [for_all_projects(home), *(_private(home, key, choices) for key, _ in choices)]
-    for ledger in (*own, repository_ledger(home, path.parent)):
-        if ledger.path.resolve() == path.resolve():
-            return ledger
+    for ledger_id in (*own, repository_ledger(home, path.parent)):
+        if ledger_id.path.resolve() == path.resolve():
+            return ledger_id
     return LedgerId(LedgerScope.REPOSITORY, path.as_posix(), path)
 
 
-def beside(home: Home, ledger: LedgerId) -> list[LedgerId]:
+def beside(home: Home, ledger_id: LedgerId) -> list[LedgerId]:
     """This ledger, and the others that apply wherever it does."""
-    if ledger.scope is LedgerScope.EVERYWHERE:
-        return [ledger]
-    others = [private_ledger(home, ledger.project), for_all_projects(home)]
-    return list(dict.fromkeys([ledger, *others]))
+    if ledger_id.scope is LedgerScope.EVERYWHERE:
+        return [ledger_id]
+    others = [private_ledger(home, ledger_id.project), for_all_projects(home)]
+    return list(dict.fromkeys([ledger_id, *others]))
 
 
 def place_of(home: Home, project: str) -> LedgerScope | None:
@@ -81,8 +81,8 @@ def place_of(home: Home, project: str) -> LedgerScope | None:
     return LedgerScope(answer.answer) if answer else None
 
 
-def place_answer(ledger: LedgerId) -> Answer:
-    return Answer(_PLACE, ledger.project, ledger.scope)
+def place_answer(ledger_id: LedgerId) -> Answer:
+    return Answer(_PLACE, ledger_id.project, ledger_id.scope)
 
 
 def project_ledgers(home: Home) -> list[LedgerId]:
@@ -96,7 +96,7 @@ def project_ledgers(home: Home) -> list[LedgerId]:
 def known_ledgers(home: Home, records: Iterable[Confirmed] | None = None) -> list[LedgerId]:
     """Every ledger whose file exists, or that has confirmed entries. This folder's comes first."""
     records = confirmed(home).values() if records is None else records
-    recorded = dict.fromkeys(reversed([record.ledger for record in records]))
+    recorded = dict.fromkeys(reversed([record.ledger_id for record in records]))
     choices = _choices(home)
     private = [
         *dict(choices),
@@ -105,12 +105,14 @@ def known_ledgers(home: Home, records: Iterable[Confirmed] | None = None) -> lis
     found = [
         *_here(home),
         *_in_history(home),
-        *(ledger for ledger in recorded if ledger.scope is LedgerScope.REPOSITORY),
+        *(ledger_id for ledger_id in recorded if ledger_id.scope is LedgerScope.REPOSITORY),
         *(_private(home, project, choices) for project in private),
         for_all_projects(home),
     ]
-    existing = [ledger for ledger in found if os.path.exists(ledger.path)]
-    return list(dict.fromkeys([*existing, *(ledger for ledger in found if ledger in recorded)]))
+    existing = [ledger_id for ledger_id in found if os.path.exists(ledger_id.path)]
+    return list(
+        dict.fromkeys([*existing, *(ledger_id for ledger_id in found if ledger_id in recorded)])
+    )
 
 
 def _in_history(home: Home) -> list[LedgerId]:
@@ -160,9 +162,9 @@ def _choices(home: Home) -> _Choices:
 def _checkout(home: Home, project: str, folders: Iterable[str]) -> LedgerId | None:
     for folder in folders:
         if os.path.isabs(folder) and os.path.isdir(folder):
-            ledger = repository_ledger(home, Path(folder))
-            if ledger.project == project:
-                return ledger
+            ledger_id = repository_ledger(home, Path(folder))
+            if ledger_id.project == project:
+                return ledger_id
     return None
 
 

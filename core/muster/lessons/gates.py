@@ -78,7 +78,7 @@ class Gates:
     def _trials(self) -> _Trials:
         if not self._home.history_db.exists():
             return _Trials()
-        project = self._start.ledger.project
+        project = self._start.ledger_id.project
         with findings_db(self._home) as db:
             mistakes = past_tasks.mistakes(self._home, db, project, MISTAKES_TRIED)
             return _Trials(

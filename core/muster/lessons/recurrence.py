@@ -82,7 +82,7 @@ def outcome(home: Home, record: Confirmed) -> Recurrence:
     with findings_db(home, carry_log.SCHEMA) as db:
         carried = carry_log.carried_into(db, record.ref)
         before, after = _sessions(db, record, "<", since), _sessions(db, record, ">=", since)
-        project = record.ledger.project
+        project = record.ledger_id.project
         earlier = past_tasks.mistakes(home, db, project, _MISTAKES_READ, before=since)
         later = past_tasks.mistakes(home, db, project, _MISTAKES_READ, after=since)
         repeats = list(_repeats(db, record, [*earlier, *later]))
@@ -103,8 +103,8 @@ def concerns(home: Home, records: Sequence[Confirmed]) -> dict[str, Concern]:
     kept, found = last_kept(home), {}
     starts = {one.ref: max(one.since, kept.get(one.ref, one.since)) for one in clauses}
     with findings_db(home, carry_log.SCHEMA) as db:
-        for project in {record.ledger.project for record in clauses}:
-            ours = [record for record in clauses if record.ledger.project == project]
+        for project in {record.ledger_id.project for record in clauses}:
+            ours = [record for record in clauses if record.ledger_id.project == project]
             earliest = clock.stamp(min(starts[record.ref] for record in ours))
             recent = past_tasks.mistakes(home, db, project, SESSIONS_EACH_SIDE, after=earliest)
             for record in ours:
@@ -137,7 +137,7 @@ def _repeats(
             yield Repeat(one.turn, one.session, one.at, one.title)
     shapes = {one.shape for one in record.sightings}
     for turn, session, at, title in recurring_failures.with_shapes(
-        db, record.ledger.project, shapes
+        db, record.ledger_id.project, shapes
     ):
         if session not in record.sessions:
             yield Repeat(turn, session, at, title)
@@ -145,8 +145,8 @@ def _repeats(
 
 def _sessions(db: sqlite3.Connection, record: Confirmed, side: str, since: str) -> set[str]:
     rows = db.execute(
-        f"SELECT session FROM sessions WHERE {past_tasks.in_project(record.ledger.project)}"
+        f"SELECT session FROM sessions WHERE {past_tasks.in_project(record.ledger_id.project)}"
         f" AND started {side} :since ORDER BY ended DESC LIMIT :most",
-        {"project": record.ledger.project, "since": since, "most": SESSIONS_EACH_SIDE},
+        {"project": record.ledger_id.project, "since": since, "most": SESSIONS_EACH_SIDE},
     )
     return {session for (session,) in rows} - record.sessions

@@ -77,7 +77,7 @@ def test_a_script_can_neither_confirm_nor_adopt_nor_retire(muster, shop):
     for command in (("confirm", "P1"), ("adopt", "L1"), ("retire", "L1")):
         refused = muster("ledger", *command, stdin="yes\nyes\n", code=1)
         assert "needs a person's confirmation" in refused.stderr
-    assert (shop.path.read_text(), shop.book.records) == (ledger_text(MONEY), {})
+    assert (shop.path.read_text(), shop.ledger.records) == (ledger_text(MONEY), {})
 
 
 @with_a_terminal

@@ -26,7 +26,7 @@ def carried(shop):
 
 
 def entries(shop):
-    return [(entry.id, entry.state, entry.seen) for entry in shop.book.atlas.entries]
+    return [(entry.id, entry.state, entry.seen) for entry in shop.ledger.file.entries]
 
 
 def test_an_observation_becomes_a_clause_only_when_seen_in_a_separate_session(home, shop):
@@ -100,11 +100,11 @@ def test_only_three_clauses_are_carried_always(shop):
 
 def test_an_edit_made_after_the_preview_is_not_clobbered(home, shop):
     shop.add()
-    plan = lifecycle.add(home, shop.book, shop.proposal(MONEY))
+    plan = lifecycle.add(home, shop.ledger, shop.proposal(MONEY))
     shop.edit("# Atlas Ledger", "# Atlas Ledger\nOurs.")
     with pytest.raises(FileMovedOn):
         plan.apply(home)
-    assert list(shop.book.records) == ["L1"]
+    assert list(shop.ledger.records) == ["L1"]
 
 
 def test_an_edit_made_while_a_proposal_waited_is_noticed_and_kept(home, shop):
@@ -113,7 +113,7 @@ def test_an_edit_made_while_a_proposal_waited_is_noticed_and_kept(home, shop):
     shop.path.write_text(ledger_text(MIGRATION))
     assert pending(home)[0].ledger_moved_on
     filing.keep_apart(home, pending(home)[0]).apply(home)
-    assert [entry.lesson for entry in shop.book.atlas.entries] == [MIGRATION, MONEY]
+    assert [entry.lesson for entry in shop.ledger.file.entries] == [MIGRATION, MONEY]
     assert pending(home) == []
 
 
@@ -142,8 +142,8 @@ def test_the_confirmed_text_stands_through_any_edit_and_can_be_restored(home, sh
     shop.add(MONEY)
     shop.edit(old, new)
     assert carried(shop) == {"L1": MONEY}
-    assert not any(one.confirmed for one in shop.book.listed)
-    adoption.restore(shop.book, "L1").apply(home)
+    assert not any(one.confirmed for one in shop.ledger.listed)
+    adoption.restore(shop.ledger, "L1").apply(home)
     assert shop["L1"].confirmed
 
 
@@ -156,7 +156,7 @@ def test_a_merge_shows_in_full_the_unconfirmed_words_that_it_would_confirm(home,
 def test_clauses_stay_in_their_project_except_those_for_all(home, shop):
     shop.add()
     everywhere = replace(
-        shop.proposal(MONEY, permanent=True), ledger=ledger_places.for_all_projects(home)
+        shop.proposal(MONEY, permanent=True), ledger_id=ledger_places.for_all_projects(home)
     )
     filing.keep_apart(home, everywhere).apply(home)
     assert list(carried(shop)) == ["L1", "all/L1"]
@@ -185,7 +185,7 @@ def test_a_proposal_outlives_the_worktree_that_it_was_made_in(home, shop):
     for command in (["commit", "--allow-empty", "-m", "start"], ["worktree", "add", str(tree)]):
         subprocess.run(["git", "-C", shop.folder, *command], check=True, capture_output=True)
     draft = replace(
-        shop.proposal(permanent=True), ledger=ledger_places.repository_ledger(home, tree)
+        shop.proposal(permanent=True), ledger_id=ledger_places.repository_ledger(home, tree)
     )
     shutil.rmtree(tree)
     filing.keep_apart(home, draft).apply(home)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.ledger.entry import EntryState, Lesson
-from muster.ledger.file.parsing import MAX_BYTES, parse, read_atlas
+from muster.ledger.file.parsing import MAX_BYTES, parse, read_ledger_file
 from support.ledgers import MIGRATION, MONEY, ledger_text
 
 CLEAN = ledger_text(MIGRATION, MONEY)
@@ -45,12 +45,12 @@ def read(text):
 
 
 def test_the_heading_dialect_is_read_with_its_nested_bullets():
-    atlas = read(HEADINGS)
-    first = atlas.entries[0]
-    assert [entry.id for entry in atlas.entries] == ["L1", "L7"]
+    file = read(HEADINGS)
+    first = file.entries[0]
+    assert [entry.id for entry in file.entries] == ["L1", "L7"]
     assert first.lesson.instead == "converter antes. Lembrar: - o banco guarda UTC"
     assert (first.seen, first.severity, first.source) == (3, "high", "revisão em C:\\dados")
-    assert atlas.problems == ()
+    assert file.problems == ()
 
 
 def test_a_wrapped_value_is_one_value_whatever_its_next_line_starts_with():
@@ -104,17 +104,17 @@ def test_flags_count_on_the_entry_line_or_a_line_of_their_own(header, state, sta
 
 
 def test_an_entry_that_does_not_parse_is_named_with_its_line_and_the_rest_are_read():
-    atlas = read(CLEAN.replace("  INSTEAD: add a new migration on top of it\n", ""))
-    assert [(p.line, p.message) for p in atlas.problems] == [(4, "L1 has no INSTEAD line")]
-    assert [entry.lesson for entry in atlas.entries] == [MONEY]
+    file = read(CLEAN.replace("  INSTEAD: add a new migration on top of it\n", ""))
+    assert [(p.line, p.message) for p in file.problems] == [(4, "L1 has no INSTEAD line")]
+    assert [entry.lesson for entry in file.entries] == [MONEY]
 
 
 @pytest.mark.parametrize("header", ["- [X2] (seen 1x)", "- (seen 1x)", "### Money"])
 def test_an_entry_without_an_id_is_one_problem_and_spoils_no_other(header):
-    atlas = read(CLEAN.replace("- [L2] (seen 1x)", header))
-    assert len(atlas.problems) == 1
-    assert atlas.problems[0].line in (8, 9)
-    assert [entry.lesson for entry in atlas.entries] == [MIGRATION]
+    file = read(CLEAN.replace("- [L2] (seen 1x)", header))
+    assert len(file.problems) == 1
+    assert file.problems[0].line in (8, 9)
+    assert [entry.lesson for entry in file.entries] == [MIGRATION]
 
 
 @pytest.mark.parametrize(
@@ -131,8 +131,8 @@ def test_duplicate_ids_and_conflicts_stop_writes(text, line):
 
 def test_examples_in_comments_and_fences_are_not_entries():
     example = "- [L9] (seen 1x)\n  WHEN: a\n  DON'T: b\n  INSTEAD: c\n"
-    atlas = read(f"<!--\n{example}-->\n```\n{example}```\n{CLEAN}")
-    assert [entry.id for entry in atlas.entries] == ["L1", "L2"]
+    file = read(f"<!--\n{example}-->\n```\n{example}```\n{CLEAN}")
+    assert [entry.id for entry in file.entries] == ["L1", "L2"]
 
 
 def test_a_file_that_only_shares_the_name_is_not_a_ledger():
@@ -149,13 +149,13 @@ def test_characters_that_the_person_could_not_see_never_reach_an_agent():
 def test_an_oversized_file_is_refused(tmp_path):
     (tmp_path / "Atlas.md").write_bytes(b" " * (MAX_BYTES + 1))
     with pytest.raises(MusterError, match="over the limit"):
-        read_atlas(tmp_path / "Atlas.md")
+        read_ledger_file(tmp_path / "Atlas.md")
 
 
 @given(st.lists(st.sampled_from((CLEAN + HEADINGS).split("\n")) | st.text(max_size=12)))
 def test_any_jumble_of_lines_gives_entries_that_do_not_overlap(lines):
-    atlas = read("\n".join(lines).encode(errors="replace"))
-    taken = [line for span in atlas.spans.values() for line in span]
+    file = read("\n".join(lines).encode(errors="replace"))
+    taken = [line for span in file.spans.values() for line in span]
     assert len(taken) == len(set(taken))
-    assert all(all(entry.lesson.fields.values()) for entry in atlas.entries)
-    assert len(atlas.entries) + len(atlas.problems) >= len(atlas.spans)
+    assert all(all(entry.lesson.fields.values()) for entry in file.entries)
+    assert len(file.entries) + len(file.problems) >= len(file.spans)

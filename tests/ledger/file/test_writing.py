@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.ledger.entry import EntryState, LedgerEntry, Lesson, plain
-from muster.ledger.file.parsing import parse, read_atlas
+from muster.ledger.file.parsing import parse, read_ledger_file
 from muster.ledger.file.writing import edit
 from support.ledgers import MIGRATION, MONEY, ledger_text
 
@@ -31,8 +31,8 @@ def test_a_new_file_has_the_canonical_shape():
 
 
 def test_a_retired_entry_leaves_the_section_that_agents_read():
-    atlas = read(ledger_text(MIGRATION, MONEY).encode())
-    text = edit(atlas, put=[replace(atlas.entries[0], state=EntryState.RETIRED)]).after.decode()
+    file = read(ledger_text(MIGRATION, MONEY).encode())
+    text = edit(file, put=[replace(file.entries[0], state=EntryState.RETIRED)]).after.decode()
     live, _, retired = text.partition("## Retired Clauses\n")
     assert "[L1]" not in live
     assert retired.startswith("- [L1] (seen 1x, RETIRED)\n")
@@ -40,14 +40,14 @@ def test_a_retired_entry_leaves_the_section_that_agents_read():
 
 def test_what_the_format_does_not_define_survives_a_rewrite():
     text = "### L1 — Fuso\n- **WHEN:** a\n- **DON'T:** b\n- **INSTEAD:** c\n- **Owner:** ana\n"
-    atlas = read(text.encode())
-    after = read(edit(atlas, put=[replace(atlas.entries[0], seen=2)]).after)
+    file = read(text.encode())
+    after = read(edit(file, put=[replace(file.entries[0], seen=2)]).after)
     assert after.entries[0].notes == (("Title", "Fuso"), ("Owner", "ana"))
 
 
 def test_a_first_entry_takes_the_place_of_a_placeholder():
-    atlas = read(b"## Confirmed Clauses\n\n_(vazio)_\n")
-    assert b"vazio" not in edit(atlas, put=[LedgerEntry("L1", EntryState.CLAUSE, MONEY)]).after
+    file = read(b"## Confirmed Clauses\n\n_(vazio)_\n")
+    assert b"vazio" not in edit(file, put=[LedgerEntry("L1", EntryState.CLAUSE, MONEY)]).after
 
 
 @pytest.mark.parametrize("text", ["# Maps\n", ledger_text(MONEY, MONEY).replace("L2", "L1")])
@@ -59,7 +59,10 @@ def test_an_unrelated_or_ambiguous_file_is_never_written(text):
 def test_a_link_that_came_with_a_clone_cannot_create_a_file_elsewhere(tmp_path):
     (tmp_path / "Atlas.md").symlink_to(tmp_path / "elsewhere")
     with pytest.raises(MusterError, match="link to nothing"):
-        edit(read_atlas(tmp_path / "Atlas.md"), put=[LedgerEntry("L1", EntryState.CLAUSE, MONEY)])
+        edit(
+            read_ledger_file(tmp_path / "Atlas.md"),
+            put=[LedgerEntry("L1", EntryState.CLAUSE, MONEY)],
+        )
 
 
 SHAPES = [

@@ -152,7 +152,7 @@ def test_a_full_ledger_offers_room_and_then_carries_on_to_the_stop(home, shop):
     stop = submit(pick(room, "Merge the closest two")).accept()
     assert isinstance(stop, Confirm)
     stop.accept()
-    assert len(shop.book.clauses) == 15
+    assert len(shop.ledger.clauses) == 15
     assert shop["L16"].entry.lesson == MIGRATION
 
 

@@ -6,7 +6,12 @@ import click
 
 from muster.base.home import Home
 from muster.base.text import count
-from muster.cli.ledger.options import chosen_books, ledger_option, lesson_options, through_the_stop
+from muster.cli.ledger.options import (
+    chosen_ledgers,
+    ledger_option,
+    lesson_options,
+    through_the_stop,
+)
 from muster.cli.output import say
 from muster.ledger.changes import adoption, lifecycle, overrides
 from muster.ledger.current import find, locate
@@ -43,7 +48,7 @@ def edit(
     if all(given is None for given in (when, dont, instead, words, paths, commands, always)):
         raise click.UsageError("Say what to change, with --when or --paths for example.")
     home = Home.find()
-    one = find(chosen_books(home, file), label)
+    one = find(chosen_ledgers(home, file), label)
     cues = Cues(
         one.cues.words if words is None else cue_list(words),
         one.cues.paths if paths is None else cue_list(paths),
@@ -74,10 +79,10 @@ def merge(
       muster ledger merge L2 L7 --when "a change is about to be reported as live"
     """
     home = Home.find()
-    books = chosen_books(home, file)
-    kept = find(books, label)
+    ledgers = chosen_ledgers(home, file)
+    kept = find(ledgers, label)
     lesson = kept.entry.lesson.reworded(when, dont, instead)
-    through_the_stop(home, lifecycle.join(kept, find(books, other), lesson))
+    through_the_stop(home, lifecycle.join(kept, find(ledgers, other), lesson))
 
 
 @click.command()
@@ -91,7 +96,7 @@ def promote(label: str, file: Path | None) -> None:
       muster ledger promote O1
     """
     home = Home.find()
-    through_the_stop(home, lifecycle.promote(find(chosen_books(home, file), label)))
+    through_the_stop(home, lifecycle.promote(find(chosen_ledgers(home, file), label)))
 
 
 @click.command()
@@ -105,7 +110,7 @@ def retire(label: str, file: Path | None) -> None:
       muster ledger retire L4
     """
     home = Home.find()
-    through_the_stop(home, lifecycle.retire(find(chosen_books(home, file), label)))
+    through_the_stop(home, lifecycle.retire(find(chosen_ledgers(home, file), label)))
 
 
 @click.command()
@@ -119,7 +124,7 @@ def override(label: str, file: Path | None) -> None:
       muster ledger override L4
     """
     home = Home.find()
-    one = find(chosen_books(home, file), label)
+    one = find(chosen_ledgers(home, file), label)
     times = overrides.override(home, one)
     stale = (
         " It is marked stale, and waits in the review." if times >= overrides.STALE_AFTER else ""
@@ -138,7 +143,7 @@ def keep(label: str, file: Path | None) -> None:
       muster ledger keep L4
     """
     home = Home.find()
-    through_the_stop(home, overrides.keep(find(chosen_books(home, file), label)))
+    through_the_stop(home, overrides.keep(find(chosen_ledgers(home, file), label)))
 
 
 @click.command()
@@ -152,8 +157,8 @@ def adopt(label: str, file: Path | None) -> None:
       muster ledger adopt L1
     """
     home = Home.find()
-    book, entry_id = locate(chosen_books(home, file), label)
-    through_the_stop(home, adoption.adopt(book, entry_id), *adoption.difference(book, entry_id))
+    ledger, entry_id = locate(chosen_ledgers(home, file), label)
+    through_the_stop(home, adoption.adopt(ledger, entry_id), *adoption.difference(ledger, entry_id))
 
 
 @click.command()
@@ -167,7 +172,7 @@ def restore(label: str, file: Path | None) -> None:
       muster ledger restore L1
     """
     home = Home.find()
-    through_the_stop(home, adoption.restore(*locate(chosen_books(home, file), label)))
+    through_the_stop(home, adoption.restore(*locate(chosen_ledgers(home, file), label)))
 
 
 COMMANDS = [edit, merge, promote, retire, override, keep, adopt, restore]

@@ -8,7 +8,7 @@ import click
 from muster.base.home import Home
 from muster.base.text import count, one_line
 from muster.cli.ledger import entry_changes, proposing, setting_up
-from muster.cli.ledger.options import chosen_books, ledger_option, lesson_options, problems_of
+from muster.cli.ledger.options import chosen_ledgers, ledger_option, lesson_options, problems_of
 from muster.cli.output import json_option, note, say, say_json, say_table
 from muster.cli.typed_text import TakesText
 from muster.ledger.changes.filing import closest
@@ -52,9 +52,9 @@ def _row(one: Listed) -> dict[str, object]:
         "severity": entry.severity or None,
         "stale": entry.stale,
         "source": entry.source,
-        "scope": one.book.ledger.scope,
-        "file": one.book.ledger.path,
-        "line": one.book.atlas.line(entry.id),
+        "scope": one.ledger.id.scope,
+        "file": one.ledger.id.path,
+        "line": one.ledger.file.line(entry.id),
     }
 
 
@@ -78,9 +78,11 @@ def list_entries(file: Path | None, as_json: bool) -> None:
       muster ledger list --ledger docs/Atlas.md --json
     """
     home = Home.find()
-    books = chosen_books(home, file)
-    listed, problems = [one for book in books for one in book.listed], problems_of(books)
-    waiting = [one for one in pending(home) if any(one.ledger == book.ledger for book in books)]
+    ledgers = chosen_ledgers(home, file)
+    listed, problems = [one for ledger in ledgers for one in ledger.listed], problems_of(ledgers)
+    waiting = [
+        one for one in pending(home) if any(one.ledger_id == ledger.id for ledger in ledgers)
+    ]
     if as_json:
         proposals = list(map(_proposal_row, waiting))
         say_json({"entries": list(map(_row, listed)), "proposals": proposals, "problems": problems})
@@ -89,9 +91,9 @@ def list_entries(file: Path | None, as_json: bool) -> None:
         rows += [(p.id, "proposed", 1, one_line(p.lesson.when)) for p in waiting]
         say_table(("ID", "STATE", "SEEN", "WHEN"), rows)
     if not (listed or problems):
-        absent = "has no entries" if books[0].atlas.document.exists else "does not exist yet"
-        note(f"{books[0].ledger.path} {absent}.")
-    for record in (record for book in books for record in book.missing):
+        absent = "has no entries" if ledgers[0].file.document.exists else "does not exist yet"
+        note(f"{ledgers[0].id.path} {absent}.")
+    for record in (record for ledger in ledgers for record in ledger.missing):
         note(f"{record.label} is gone from its file, and still stands: adopt or restore it.")
     if problems:
         raise click.exceptions.Exit(1)
@@ -114,7 +116,7 @@ def show(label: str, file: Path | None, as_json: bool) -> None:
     if label.strip().upper().startswith("P") and "/" not in label:
         _show_proposal(home, find_proposal(home, label), as_json)
         return
-    one = find(chosen_books(home, file), label)
+    one = find(chosen_ledgers(home, file), label)
     record, overridden = one.record, overrides(home)[one.ref]
     result = outcome(home, record) if record and record.state is EntryState.CLAUSE else None
     turns = [seen.turn for seen in record.sightings if seen.turn] if record else []
@@ -140,7 +142,7 @@ def _show_proposal(home: Home, proposal: ClauseProposal, as_json: bool) -> None:
     if as_json:
         say_json(_proposal_row(proposal))
         return
-    say(f"{proposal.id}, for {home.short(proposal.ledger.path)}, waits to be confirmed.")
+    say(f"{proposal.id}, for {home.short(proposal.ledger_id.path)}, waits to be confirmed.")
     for name, text in {**proposal.lesson.fields, "Source": proposal.source}.items():
         say(f"  {name + ':':<8} {text}")
     for finding in Gates(home, proposal).findings(proposal):
@@ -158,9 +160,9 @@ def similar(when: str, dont: str, instead: str, file: Path | None, as_json: bool
     Examples:
       muster ledger similar --when "a test fails" --dont "skip it" --instead "find the cause"
     """
-    books = chosen_books(Home.find(), file)
-    problems = problems_of(books)
-    ranked = closest(books, Lesson.typed(when, dont, instead))[:SIMILAR_SHOWN]
+    ledgers = chosen_ledgers(Home.find(), file)
+    problems = problems_of(ledgers)
+    ranked = closest(ledgers, Lesson.typed(when, dont, instead))[:SIMILAR_SHOWN]
     if as_json:
         entries = [_row(one) | {"score": score} for one, score in ranked]
         say_json({"entries": entries, "problems": problems})
@@ -195,9 +197,9 @@ def carry(
       muster ledger carry "upgrade httpx"
       muster ledger carry "yes" --previous "Shall I drop the old tables?"
     """
-    books = chosen_books(Home.find(), file)
-    problems = problems_of(books)
-    listed = {one.ref: one for book in books for one in book.clauses}
+    ledgers = chosen_ledgers(Home.find(), file)
+    problems = problems_of(ledgers)
+    listed = {one.ref: one for ledger in ledgers for one in ledger.clauses}
     fits = fitting([one.clause for one in listed.values()], Task(prompt, previous, paths, commands))
     if as_json:
         entries = [_row(listed[fit.clause.ref]) | {"why": fit.why} for fit in fits]

@@ -12,7 +12,7 @@ from muster.cli.output import note, say
 from muster.cli.typed_path import TypedPath
 from muster.ledger import ledger_places
 from muster.ledger.changes.ledger_plan import LedgerPlan
-from muster.ledger.current import Ledger, open_books
+from muster.ledger.current import Ledger, open_ledgers
 from muster.ledger.ledger_id import LedgerId
 from muster.ledger.settings import stop_is_lifted
 
@@ -42,7 +42,7 @@ def lesson_options(*, required: bool) -> Callable[[Command], Command]:
     return decorate
 
 
-def chosen_ledger(home: Home, file: Path | None) -> LedgerId:
+def chosen_ledger_id(home: Home, file: Path | None) -> LedgerId:
     return (
         ledger_places.ledger_at(home, file)
         if file
@@ -50,22 +50,20 @@ def chosen_ledger(home: Home, file: Path | None) -> LedgerId:
     )
 
 
-def chosen_books(home: Home, file: Path | None) -> list[Ledger]:
-    ledger = chosen_ledger(home, file)
-    return open_books(home, [ledger] if file else ledger_places.beside(home, ledger))
+def chosen_ledgers(home: Home, file: Path | None) -> list[Ledger]:
+    ledger_id = chosen_ledger_id(home, file)
+    return open_ledgers(home, [ledger_id] if file else ledger_places.beside(home, ledger_id))
 
 
-def problems_of(books: list[Ledger]) -> list[dict[str, object]]:
+def problems_of(ledgers: list[Ledger]) -> list[dict[str, object]]:
     """Also says each on stderr. Someone else's Atlas.md is no fault once a private one exists."""
     found: list[dict[str, object]] = []
-    for book in books:
-        if book.atlas.unrelated and len(books) > 1 and books[1].atlas.document.exists:
+    for ledger in ledgers:
+        if ledger.file.unrelated and len(ledgers) > 1 and ledgers[1].file.document.exists:
             continue
-        for problem in book.atlas.problems:
-            note(f"{book.ledger.path}:{problem.line}: {problem.message}")
-            found.append(
-                {"file": book.ledger.path, "line": problem.line, "message": problem.message}
-            )
+        for problem in ledger.file.problems:
+            note(f"{ledger.id.path}:{problem.line}: {problem.message}")
+            found.append({"file": ledger.id.path, "line": problem.line, "message": problem.message})
     return found
 
 

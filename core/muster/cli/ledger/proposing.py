@@ -13,7 +13,7 @@ from muster.base.project import project_name
 from muster.base.text import one_line
 from muster.cli.ledger.options import (
     check_caller,
-    chosen_ledger,
+    chosen_ledger_id,
     ledger_option,
     lesson_options,
     through_the_stop,
@@ -31,7 +31,7 @@ from muster.ledger.changes.proposals import ClauseProposal
 from muster.ledger.confirmations import Sighting
 from muster.ledger.current import find
 from muster.ledger.entry import Lesson, Severity, plain
-from muster.ledger.file.parsing import read_atlas
+from muster.ledger.file.parsing import read_ledger_file
 from muster.ledger.file.writing import check_writable
 from muster.ledger.ledger_id import LedgerId
 
@@ -76,12 +76,14 @@ def propose(
     if file and all_projects:
         raise click.UsageError("Give --ledger or --all-projects, not both.")
     home = Home.find()
-    ledger = ledger_places.for_all_projects(home) if all_projects else chosen_ledger(home, file)
+    ledger_id = (
+        ledger_places.for_all_projects(home) if all_projects else chosen_ledger_id(home, file)
+    )
     if file:
-        check_writable(read_atlas(ledger.path))
+        check_writable(read_ledger_file(ledger_id.path))
     session = plain(session or person.calling_session(home.env))[:100]
     draft = ClauseProposal(
-        ledger,
+        ledger_id,
         Lesson.typed(when, dont, instead),
         _anchor(plain(source), session),
         (Sighting(session),) if session else (),
@@ -100,7 +102,7 @@ def _anchor(source: str, session: str) -> str:
 
 def _queue(home: Home, draft: ClauseProposal, as_json: bool) -> None:
     proposal = proposals.propose(home, draft)
-    close = filing.close_entries(filing.books_for(home, proposal), proposal.lesson)
+    close = filing.close_entries(filing.ledgers_for(home, proposal), proposal.lesson)
     if as_json:
         say_json({"id": proposal.id, "similar": [one.label for one, _ in close]})
     else:
@@ -161,7 +163,9 @@ def _list_failures(rows: list[tuple[str, str, int, str]], as_json: bool) -> None
 
 
 def _in_named_ledger(home: Home, proposal: ClauseProposal, file: Path | None) -> ClauseProposal:
-    return replace(proposal, ledger=chosen_ledger(home, file), named=True) if file else proposal
+    return (
+        replace(proposal, ledger_id=chosen_ledger_id(home, file), named=True) if file else proposal
+    )
 
 
 @click.command()
@@ -197,10 +201,10 @@ def confirm(
         note(proposals.MOVED_ON)
     proposal = _in_named_ledger(home, proposal, file)
     proposal = replace(proposal, permanent=permanent or proposal.permanent)
-    gates, books = Gates(home, proposal), filing.books_for(home, proposal)
+    gates, ledgers = Gates(home, proposal), filing.ledgers_for(home, proposal)
     shown = []
     if into:
-        target = find(books, into)
+        target = find(ledgers, into)
         lesson = target.entry.lesson.reworded(when, dont, instead)
         plan = lifecycle.merge(
             home, target, proposal, None if lesson == target.entry.lesson else lesson
@@ -210,7 +214,7 @@ def confirm(
         plan = filing.keep_apart(home, replace(proposal, lesson=lesson), _place(home, proposal))
         shown = [
             f"Close to {one.label} (--merge {one.label}): {one_line(one.entry.lesson.text)}"
-            for one, _ in filing.close_entries(books, lesson)
+            for one, _ in filing.close_entries(ledgers, lesson)
         ]
     judged = replace(proposal, lesson=lesson, cues=plan.records[0].cues)
     if any((when, dont, instead)):
@@ -242,8 +246,8 @@ def reject(proposal_id: str, file: Path | None) -> None:
     """
     home = Home.find()
     proposal = proposals.find_proposal(home, proposal_id)
-    if file and proposal.ledger != chosen_ledger(home, file):
-        message = f"{proposal.id} was proposed for {proposal.ledger.path}, not {file}"
+    if file and proposal.ledger_id != chosen_ledger_id(home, file):
+        message = f"{proposal.id} was proposed for {proposal.ledger_id.path}, not {file}"
         raise MusterError(message, hint="Leave out --ledger to reject it all the same.")
     proposals.reject(home, proposal)
     say(f"Rejected {proposal.id}.")

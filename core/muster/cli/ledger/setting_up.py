@@ -4,7 +4,7 @@ import click
 
 from muster.agents.profiles import AGENTS
 from muster.base.home import Home
-from muster.cli.ledger.options import check_caller, chosen_ledger
+from muster.cli.ledger.options import check_caller, chosen_ledger_id
 from muster.cli.output import agreed, say, show_changes, yes_option
 from muster.decisions.record import decide
 from muster.ledger import ledger_places
@@ -24,13 +24,13 @@ def place(where: str) -> None:
       muster ledger place private
     """
     home = Home.find()
-    ledger = chosen_ledger(home, None)
+    ledger_id = chosen_ledger_id(home, None)
     if where == LedgerScope.PRIVATE:
-        ledger = ledger_places.private_ledger(home, ledger.project)
+        ledger_id = ledger_places.private_ledger(home, ledger_id.project)
     else:
         check_caller(home)
-    decide(home, f"Chose the {where} ledger", ledger_places.place_answer(ledger))
-    say(f"New entries go to {ledger.path}.")
+    decide(home, f"Chose the {where} ledger", ledger_places.place_answer(ledger_id))
+    say(f"New entries go to {ledger_id.path}.")
 
 
 @click.command()

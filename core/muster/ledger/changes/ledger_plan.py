@@ -53,7 +53,7 @@ class LedgerPlan:
 
 
 def confirming(
-    book: Ledger,
+    ledger: Ledger,
     entry: LedgerEntry,
     *earlier: Confirmed | None,
     cues: Cues | None = None,
@@ -66,9 +66,7 @@ def confirming(
         gathered |= record.cues
     since = min((r.since for r in records if r.state is entry.state), default=clock.now())
     seen = tuple(dict.fromkeys([*(one for r in records for one in r.sightings), *sightings]))
-    return Confirmed(
-        book.ledger, entry.id, entry.state, entry.lesson, since, cues or gathered, seen
-    )
+    return Confirmed(ledger.id, entry.id, entry.state, entry.lesson, since, cues or gathered, seen)
 
 
 def ended(*records: Confirmed | None) -> tuple[Confirmed, ...]:
@@ -84,7 +82,7 @@ def check_always(home: Home, plan: LedgerPlan) -> LedgerPlan:
     record = plan.records[0]
     if not record.cues.always:
         return plan
-    if record.ledger.scope is LedgerScope.EVERYWHERE:
+    if record.ledger_id.scope is LedgerScope.EVERYWHERE:
         raise MusterError(
             "Only a project's own clause can be carried always",
             hint="What holds for every task everywhere belongs in the agent's instruction file.",
@@ -94,7 +92,7 @@ def check_always(home: Home, plan: LedgerPlan) -> LedgerPlan:
         one.label
         for one in confirmed(home).values()
         if one.cues.always and one.state is not EntryState.RETIRED and one.ref not in touched
-        if one.ledger.project == record.ledger.project
+        if one.ledger_id.project == record.ledger_id.project
     ]
     if len(others) >= MAX_ALWAYS:
         raise MusterError(

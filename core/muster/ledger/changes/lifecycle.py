@@ -15,23 +15,23 @@ MAX_CLAUSES = 15
 
 
 class LedgerFull(MusterError):
-    def __init__(self, book: Ledger) -> None:
+    def __init__(self, ledger: Ledger) -> None:
         super().__init__(
-            f"{book.ledger.path} holds {len(book.clauses)} clauses, and {MAX_CLAUSES} is the most",
+            f"{ledger.id.path} holds {len(ledger.clauses)} clauses, and {MAX_CLAUSES} is the most",
             hint="First merge two (`muster ledger merge`) or retire one (`muster ledger retire`).",
         )
-        self.book = book
+        self.ledger = ledger
 
 
-def add(home: Home, book: Ledger, proposal: ClauseProposal) -> LedgerPlan:
+def add(home: Home, ledger: Ledger, proposal: ClauseProposal) -> LedgerPlan:
     """A new entry, kept apart from the others."""
     require_sound(proposal.lesson, proposal.source)
     state = EntryState.CLAUSE if proposal.skips_observation else EntryState.OBSERVATION
     if state is EntryState.CLAUSE:
-        _require_room(book)
+        _require_room(ledger)
     seen = max(len(proposal.sessions), 1)
     entry = LedgerEntry(
-        book.next_id(state),
+        ledger.next_id(state),
         state,
         proposal.lesson,
         seen=seen,
@@ -39,9 +39,9 @@ def add(home: Home, book: Ledger, proposal: ClauseProposal) -> LedgerPlan:
         source=proposal.source,
         flags=(FIRST_SIGHT,) if proposal.severity and seen == 1 else (),
     )
-    record = confirming(book, entry, cues=proposal.cues, sightings=proposal.sightings)
+    record = confirming(ledger, entry, cues=proposal.cues, sightings=proposal.sightings)
     what = f"{state} {record.label}"
-    change = edit(book.atlas, put=[entry])
+    change = edit(ledger.file, put=[entry])
     plan = LedgerPlan(f"Add {what}?", f"Added {what}", change, (record,), entry)
     return check_always(home, plan.also(*proposal.closed("confirmed")))
 
@@ -68,7 +68,7 @@ def merge(
         source=_sources(old.source, proposal.source),
     )
     if old.state is EntryState.OBSERVATION and (again or proposal.skips_observation):
-        entry = _promoted(into.book, entry)
+        entry = _promoted(into.ledger, entry)
     cues = into.cues | proposal.cues
     plan = _rewritten(into, entry, "Merge into", "Merged into", cues=cues, proposal=proposal)
     return check_always(home, plan.also(*proposal.closed("confirmed")))
@@ -78,7 +78,7 @@ def promote(one: Listed) -> LedgerPlan:
     """Make an observation permanent on the person's word."""
     if one.entry.state is not EntryState.OBSERVATION:
         raise MusterError(f"{one.label} is not an observation")
-    return _rewritten(one, _promoted(one.book, one.entry), "Promote", "Promoted")
+    return _rewritten(one, _promoted(one.ledger, one.entry), "Promote", "Promoted")
 
 
 def reword(home: Home, one: Listed, lesson: Lesson, cues: Cues) -> LedgerPlan:
@@ -91,7 +91,7 @@ def reword(home: Home, one: Listed, lesson: Lesson, cues: Cues) -> LedgerPlan:
 
 def join(kept: Listed, other: Listed, lesson: Lesson) -> LedgerPlan:
     """Two entries of one ledger become one, which passes the gates again."""
-    if kept.book.ledger != other.book.ledger or kept.entry.id == other.entry.id:
+    if kept.ledger.id != other.ledger.id or kept.entry.id == other.entry.id:
         raise MusterError(f"{kept.label} and {other.label} are not two entries of one ledger")
     _require_in_use(kept)
     _require_in_use(other)
@@ -107,8 +107,8 @@ def join(kept: Listed, other: Listed, lesson: Lesson) -> LedgerPlan:
         source=_sources(kept.entry.source, other.entry.source),
     )
     what = f"{other.label} into {kept.label}"
-    change = edit(kept.book.atlas, put=[entry], remove=[other.entry.id])
-    records = (confirming(kept.book, entry, kept.record, other.record), *ended(other.record))
+    change = edit(kept.ledger.file, put=[entry], remove=[other.entry.id])
+    records = (confirming(kept.ledger, entry, kept.record, other.record), *ended(other.record))
     return LedgerPlan(f"Merge {what}?", f"Merged {what}", change, records, entry)
 
 
@@ -128,26 +128,26 @@ def _rewritten(
     proposal: ClauseProposal | None = None,
 ) -> LedgerPlan:
     sightings = proposal.sightings if proposal else ()
-    record = confirming(one.book, entry, one.record, cues=cues, sightings=sightings)
+    record = confirming(one.ledger, entry, one.record, cues=cues, sightings=sightings)
     if entry.id == one.entry.id:
-        change = edit(one.book.atlas, put=[entry])
+        change = edit(one.ledger.file, put=[entry])
         return LedgerPlan(f"{verb} {one.label}?", f"{done} {one.label}", change, (record,), entry)
-    change = edit(one.book.atlas, put=[entry], remove=[one.entry.id])
+    change = edit(one.ledger.file, put=[entry], remove=[one.entry.id])
     what = f"{one.label} to clause {record.label}"
     return LedgerPlan(
         f"Promote {what}?", f"Promoted {what}", change, (record, *ended(one.record)), entry
     )
 
 
-def _promoted(book: Ledger, entry: LedgerEntry) -> LedgerEntry:
-    _require_room(book)
-    return replace(entry, id=book.next_id(EntryState.CLAUSE), state=EntryState.CLAUSE)
+def _promoted(ledger: Ledger, entry: LedgerEntry) -> LedgerEntry:
+    _require_room(ledger)
+    return replace(entry, id=ledger.next_id(EntryState.CLAUSE), state=EntryState.CLAUSE)
 
 
-def _require_room(book: Ledger) -> None:
-    check_writable(book.atlas)
-    if len(book.clauses) >= MAX_CLAUSES:
-        raise LedgerFull(book)
+def _require_room(ledger: Ledger) -> None:
+    check_writable(ledger.file)
+    if len(ledger.clauses) >= MAX_CLAUSES:
+        raise LedgerFull(ledger)
 
 
 def _require_in_use(one: Listed) -> None:

@@ -25,7 +25,7 @@ def override(home: Home, one: Listed) -> int:
         raise MusterError(f"{one.label} is not a clause in use, so it is never carried")
     times = overrides(home)[one.ref] + 1
     stale = replace(one.entry, stale=True)
-    changes = [edit(one.book.atlas, put=[stale])] if times >= STALE_AFTER else []
+    changes = [edit(one.ledger.file, put=[stale])] if times >= STALE_AFTER else []
     answer = Answer(_KIND, one.ref, _OVERRIDDEN)
     decide(home, f"Overrode {one.label}", answer, changes=changes)
     return times
@@ -33,7 +33,7 @@ def override(home: Home, one: Listed) -> int:
 
 def keep(one: Listed) -> LedgerPlan:
     """The clause stands: its stale mark goes, and what counts against it starts afresh."""
-    change = edit(one.book.atlas, put=[replace(one.entry, stale=False)])
+    change = edit(one.ledger.file, put=[replace(one.entry, stale=False)])
     plan = LedgerPlan(f"Keep {one.label}?", f"Kept {one.label}", change, ())
     return plan.also(kept_answer(one.ref))
 

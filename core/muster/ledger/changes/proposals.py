@@ -30,7 +30,7 @@ _KIND, _PENDING = "proposal", "pending"
 
 @dataclass(frozen=True, slots=True)
 class ClauseProposal:
-    ledger: LedgerId
+    ledger_id: LedgerId
     lesson: Lesson
     source: str
     sightings: tuple[Sighting, ...] = ()
@@ -54,7 +54,7 @@ class ClauseProposal:
 
     @property
     def ledger_moved_on(self) -> bool:
-        return bool(self.id) and _digest(self.ledger) != self.file_digest
+        return bool(self.id) and _digest(self.ledger_id) != self.file_digest
 
     def closed(self, how: str) -> tuple[Answer, ...]:
         return (Answer(_KIND, self.id, how),) if self.id else ()
@@ -69,9 +69,10 @@ def propose(home: Home, draft: ClauseProposal) -> ClauseProposal:
                 return waiting
         number = len(latest(home, _KIND)) + 1
         proposal = replace(
-            draft, id=f"P{number}", at=clock.now(), file_digest=_digest(draft.ledger)
+            draft, id=f"P{number}", at=clock.now(), file_digest=_digest(draft.ledger_id)
         )
-        detail = asdict(proposal) | {"ledger": ledger_detail(draft.ledger), "at": None}
+        detail = asdict(proposal) | {"ledger": ledger_detail(draft.ledger_id), "at": None}
+        del detail["ledger_id"]
         answer = Answer(_KIND, proposal.id, _PENDING, detail)
         decide(home, f"Proposed {proposal.id}", answer, by_person=False)
     return proposal
@@ -111,5 +112,5 @@ def _stored(home: Home, answer: Answer) -> ClauseProposal:
     )
 
 
-def _digest(ledger: LedgerId) -> str:
-    return hashlib.sha256(read_bytes(ledger.path, MAX_BYTES) or b"").hexdigest()[:16]
+def _digest(ledger_id: LedgerId) -> str:
+    return hashlib.sha256(read_bytes(ledger_id.path, MAX_BYTES) or b"").hexdigest()[:16]

@@ -61,7 +61,7 @@ class LedgerFile:
         return self.spans[entry_id].start + 1 if entry_id in self.spans else 1
 
 
-def read_atlas(path: Path) -> LedgerFile:
+def read_ledger_file(path: Path) -> LedgerFile:
     return parse(Document.read(path, limit=MAX_BYTES))
 
 

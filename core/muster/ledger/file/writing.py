@@ -31,11 +31,11 @@ def entry_lines(entry: LedgerEntry) -> list[str]:
 
 
 def edit(
-    atlas: LedgerFile, *, put: Sequence[LedgerEntry] = (), remove: Sequence[str] = ()
+    file: LedgerFile, *, put: Sequence[LedgerEntry] = (), remove: Sequence[str] = ()
 ) -> Change:
     """Add or rewrite entries, each in the section for its state, and take others out."""
-    check_writable(atlas)
-    document = atlas.document
+    check_writable(file)
+    document = file.document
     for entry_id in remove:
         document = _after(document, _without(parse(document), entry_id))
     for entry in put:
@@ -46,17 +46,17 @@ def edit(
             now = parse(document)
         if old != entry:
             document = _after(document, _with(now, entry))
-    return Change(document.path, atlas.document.raw, document.raw)
+    return Change(document.path, file.document.raw, document.raw)
 
 
-def check_writable(atlas: LedgerFile) -> None:
-    path = atlas.document.path
+def check_writable(file: LedgerFile) -> None:
+    path = file.document.path
     if path.is_symlink() and not path.exists():
         raise MusterError(f"{path} is a link to nothing", hint="Remove the link, or mend it.")
     hint = "Nothing is written to this ledger until that is mended."
-    if atlas.unrelated:
+    if file.unrelated:
         hint = "It was left as it is. To keep a ledger all the same: muster ledger place private"
-    for problem in atlas.problems:
+    for problem in file.problems:
         if problem.stops_writes:
             raise MusterError(f"{path}:{problem.line}: {problem.message}", hint=hint)
 
@@ -66,39 +66,39 @@ def _after(document: Document, lines: list[str]) -> Document:
     return Document.of(document.path, document.edited("\n".join(lines)).after)
 
 
-def _without(atlas: LedgerFile, entry_id: str) -> list[str]:
-    lines, span = atlas.document.text.split("\n"), atlas.spans[entry_id]
+def _without(file: LedgerFile, entry_id: str) -> list[str]:
+    lines, span = file.document.text.split("\n"), file.spans[entry_id]
     spaced = span.stop < len(lines) - 1 and not (lines[span.start - 1] or lines[span.stop])
     del lines[span.start : span.stop + spaced]
     return lines
 
 
-def _with(atlas: LedgerFile, entry: LedgerEntry) -> list[str]:
-    if not atlas.document.text.strip():
-        atlas = parse(Document(atlas.document.path, None, _NEW_FILE))
-    lines, new = atlas.document.text.split("\n"), entry_lines(entry)
-    if span := atlas.spans.get(entry.id):
+def _with(file: LedgerFile, entry: LedgerEntry) -> list[str]:
+    if not file.document.text.strip():
+        file = parse(Document(file.document.path, None, _NEW_FILE))
+    lines, new = file.document.text.split("\n"), entry_lines(entry)
+    if span := file.spans.get(entry.id):
         lines[span.start : span.stop] = new
-    elif section := atlas.sections.get(entry.state):
+    elif section := file.sections.get(entry.state):
         at = section.stop
         if _PLACEHOLDER.fullmatch(lines[at - 1]):
             lines[at - 1 : at] = new
         else:
-            lines[at:at] = ["", *new] if _airy(atlas, lines, section) else new
+            lines[at:at] = ["", *new] if _airy(file, lines, section) else new
     else:
-        _add_section(atlas, lines, entry.state, new)
+        _add_section(file, lines, entry.state, new)
     return lines
 
 
-def _airy(atlas: LedgerFile, lines: list[str], section: range) -> bool:
+def _airy(file: LedgerFile, lines: list[str], section: range) -> bool:
     """Whether this section sets its entries apart with blank lines."""
-    starts = [span.start for span in atlas.spans.values() if span.start in section]
+    starts = [span.start for span in file.spans.values() if span.start in section]
     return not lines[starts[-1] - 1].strip() if starts else len(section) > 1
 
 
-def _add_section(atlas: LedgerFile, lines: list[str], state: EntryState, new: list[str]) -> None:
+def _add_section(file: LedgerFile, lines: list[str], state: EntryState, new: list[str]) -> None:
     order = list(HEADINGS)
-    later = [atlas.sections[s].start for s in order[order.index(state) :] if s in atlas.sections]
+    later = [file.sections[s].start for s in order[order.index(state) :] if s in file.sections]
     if later:
         lines[min(later) : min(later)] = [HEADINGS[state], *new, ""]
         return

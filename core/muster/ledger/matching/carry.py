@@ -95,12 +95,12 @@ def is_short(prompt: str) -> bool:
 def confirmed_clauses(home: Home, project: str) -> list[Clause]:
     """The texts that the person confirmed, whatever their files say by now."""
     clauses = [record for record in confirmed(home).values() if record.state is EntryState.CLAUSE]
-    elsewhere = not all(record.ledger.applies_to(project) for record in clauses)
+    elsewhere = not all(record.ledger_id.applies_to(project) for record in clauses)
     keys = keys_at_a_glance(home, project) if elsewhere else [project]
     return [
         Clause(record.ref, record.label, record.lesson, record.cues)
         for record in clauses
-        if any(map(record.ledger.applies_to, keys))
+        if any(map(record.ledger_id.applies_to, keys))
     ]
 
 

@@ -41,13 +41,13 @@ _Typed = Callable[[Values], ClauseProposal]
 
 def draft_form(home: Home, draft: ClauseDraft) -> Form:
     start = draft.proposal
-    gates, books = Gates(home, start), filing.books_for(home, start)
+    gates, ledgers = Gates(home, start), filing.ledgers_for(home, start)
     facts = [section(f"Observed, {start.source}", *draft.facts)] if draft.facts else []
 
     def typed(values: Values) -> ClauseProposal:
         return replace(
             _reworded(start, values),
-            ledger=for_all_projects(home) if values["tasks"] == EVERYWHERE else start.ledger,
+            ledger_id=for_all_projects(home) if values["tasks"] == EVERYWHERE else start.ledger_id,
             severity=HIGH.get(values["start"]),
             permanent=values["start"] == PERMANENT,
         )
@@ -55,7 +55,7 @@ def draft_form(home: Home, draft: ClauseDraft) -> Form:
     def aside(values: Values) -> list[Section]:
         proposal = typed(values)
         findings = gates.findings(proposal)
-        closest = closest_section(filing.close_entries(books, proposal.lesson))
+        closest = closest_section(filing.close_entries(ledgers, proposal.lesson))
         # A small screen shows only the top.
         failed = findings[-1].standing is GateGrade.FAILED
         top = [gates_section(findings), *facts] if failed else [*facts, gates_section(findings)]
@@ -72,7 +72,7 @@ def draft_form(home: Home, draft: ClauseDraft) -> Form:
 
 def entry_form(home: Home, one: Listed) -> Form:
     sightings = one.record.sightings if one.record else ()
-    start = ClauseProposal(one.book.ledger, one.entry.lesson, "", sightings, one.cues)
+    start = ClauseProposal(one.ledger.id, one.entry.lesson, "", sightings, one.cues)
     gates, typed = Gates(home, start), partial(_reworded, start)
 
     def save(new: ClauseProposal) -> Step:
@@ -103,7 +103,7 @@ def _start_field(start: ClauseProposal) -> Field:
 
 def _tasks_field(start: ClauseProposal, *more: str) -> Field:
     options = (
-        (EVERYWHERE,) if start.ledger.scope is LedgerScope.EVERYWHERE else (HERE, ALWAYS, *more)
+        (EVERYWHERE,) if start.ledger_id.scope is LedgerScope.EVERYWHERE else (HERE, ALWAYS, *more)
     )
     value = ALWAYS if start.cues.always else options[0]
     return Field("tasks", "In which tasks", value, options=(*options, BY_CUES))

@@ -12,7 +12,7 @@ from muster.ledger import ledger_places
 from muster.ledger.changes import filing, lifecycle, overrides
 from muster.ledger.changes.proposals import ClauseProposal
 from muster.ledger.confirmations import Confirmed
-from muster.ledger.current import Listed, readable_books
+from muster.ledger.current import Listed, readable_ledgers
 from muster.ledger.entry import EntryState, Lesson
 from muster.ledger.ledger_id import LedgerId
 from muster.lessons import drafts
@@ -46,8 +46,8 @@ def draft_from_claim(home: Home, turn_id: str) -> Step:
 
 
 def items(home: Home) -> list[Item]:
-    books, _ = readable_books(home)
-    listed = [one for book in books for one in book.listed if not one.adoptable]
+    ledgers, _ = readable_ledgers(home)
+    listed = [one for ledger in ledgers for one in ledger.listed if not one.adoptable]
     found = concerns(home, [one.record for one in listed if one.record])
     for one in listed:
         if one.entry.stale and one.entry.state is EntryState.CLAUSE:
@@ -71,7 +71,7 @@ def _item(home: Home, one: Listed, concern: Concern | None) -> Item:
         _choices(home, one, concern),
         Urgency.NORMAL if concern else Urgency.NONE,
         Mark.DROPPED if state is EntryState.RETIRED else "",
-        project_of(one.book.ledger),
+        project_of(one.ledger.id),
         can_wait=concern is not None,
     )
 
@@ -103,7 +103,7 @@ def _keep(home: Home, one: Listed) -> Step:
 
 
 def _merge(home: Home, one: Listed) -> Step:
-    others = [o for o, _ in filing.closest([one.book], one.entry.lesson) if o.ref != one.ref]
+    others = [o for o, _ in filing.closest([one.ledger], one.entry.lesson) if o.ref != one.ref]
     options = tuple(
         Option(
             f"{other.label} {one_line(other.entry.lesson.when, 70)}",
@@ -129,7 +129,7 @@ def _open(home: Home, one: Listed, concern: Concern | None) -> Step:
     with findings_db(home) as db:
         stored = [turn for turn_id in turns if (turn := get_turn(db, turn_id))]
     if not stored:
-        return Edit(one.book.ledger.path, one.book.atlas.line(one.entry.id))
+        return Edit(one.ledger.id.path, one.ledger.file.line(one.entry.id))
     options = [
         Option(f"{turns[turn.id]}: {place_of(turn)}", partial(conversation_page, home, turn.id))
         for turn in stored
@@ -140,7 +140,7 @@ def _open(home: Home, one: Listed, concern: Concern | None) -> Step:
 def _detail(home: Home, one: Listed, concern: Concern | None) -> list[Section]:
     entry = one.entry
     marks = [f"seen {entry.seen}×", *([f"severity {entry.severity}"] if entry.severity else [])]
-    sections = [where(home, one.book.ledger, *marks), lesson_section("", entry.lesson)]
+    sections = [where(home, one.ledger.id, *marks), lesson_section("", entry.lesson)]
     if concern:
         repeats = (Line(repeat.title, Tone.QUIET, clip=True) for repeat in concern.repeats[:3])
         sections.append(section("Why", Line(f"! {concern.reason}", Tone.WARN), *repeats))
@@ -165,25 +165,25 @@ def actions(home: Home) -> Sequence[Choice]:
 
 
 def _new(home: Home) -> Step:
-    def form(ledger: LedgerId) -> Step:
+    def form(ledger_id: LedgerId) -> Step:
         proposal = ClauseProposal(
-            ledger, Lesson("", "", ""), f"request {clock.today()}", permanent=True
+            ledger_id, Lesson("", "", ""), f"request {clock.today()}", permanent=True
         )
         return draft_form(home, drafts.ClauseDraft(proposal))
 
-    ledgers = [*ledger_places.project_ledgers(home), ledger_places.for_all_projects(home)]
-    options = [Option(project_of(one) or "All projects", partial(form, one)) for one in ledgers]
+    ledger_ids = [*ledger_places.project_ledgers(home), ledger_places.for_all_projects(home)]
+    options = [Option(project_of(one) or "All projects", partial(form, one)) for one in ledger_ids]
     return options[0].run() if len(options) == 1 else Pick("For which project?", tuple(options))
 
 
 def overview(home: Home) -> Sequence[Line]:
-    books = [book for book in readable_books(home)[0] if book.atlas.entries]
+    ledgers = [ledger for ledger in readable_ledgers(home)[0] if ledger.file.entries]
     sizes = (
-        f"{project_of(book.ledger) or 'all projects'} "
-        f"{len(book.clauses)} of {lifecycle.MAX_CLAUSES}"
-        for book in books
+        f"{project_of(ledger.id) or 'all projects'} "
+        f"{len(ledger.clauses)} of {lifecycle.MAX_CLAUSES}"
+        for ledger in ledgers
     )
-    return [Line(f"Clauses: {' · '.join(sizes)}", Tone.QUIET, clip=True)] if books else []
+    return [Line(f"Clauses: {' · '.join(sizes)}", Tone.QUIET, clip=True)] if ledgers else []
 
 
 def empty(home: Home) -> str:

@@ -39,7 +39,7 @@ def _item(home: Home, proposal: ClauseProposal) -> Item:
         partial(_detail, home, proposal),
         choices,
         Urgency.HIGH if proposal.severity else Urgency.NORMAL,
-        project=project_of(proposal.ledger),
+        project=project_of(proposal.ledger_id),
         can_wait=True,
     )
 
@@ -57,10 +57,10 @@ def _detail(home: Home, proposal: ClauseProposal) -> list[Section]:
     proposed = [clock.when(proposal.at)] if proposal.at else []
     kind = "As a clause" if proposal.skips_observation else "As an observation"
     sections = [
-        where(home, proposal.ledger, proposal.source, *proposed),
+        where(home, proposal.ledger_id, proposal.source, *proposed),
         lesson_section(kind, proposal.lesson),
         gates_section(Gates(home, proposal).findings(proposal)),
-        closest_section(filing.close_entries(filing.books_for(home, proposal), proposal.lesson)),
+        closest_section(filing.close_entries(filing.ledgers_for(home, proposal), proposal.lesson)),
     ]
     moved = [section("", Line(MOVED_ON, Tone.WARN))] if proposal.ledger_moved_on else []
     return sections + moved

@@ -63,7 +63,7 @@ def typed_lesson(values: Values) -> Lesson:
 def settle(home: Home, proposal: ClauseProposal, gates: Gates) -> Step:
     """The shortest way from here to the stop."""
     gates.require(proposal)
-    close = filing.close_entries(filing.books_for(home, proposal), proposal.lesson)
+    close = filing.close_entries(filing.ledgers_for(home, proposal), proposal.lesson)
     if not close:
         return _apart(home, proposal, gates)
     options = [_merge_option(home, proposal, gates, one) for one, _ in close]
@@ -122,8 +122,8 @@ def _apart(home: Home, proposal: ClauseProposal, gates: Gates) -> Step:
         return write(next(iter(places), None))
     labels = ("In the repository, where your team can read it", "Privately, in Muster's folder")
     options = (
-        Option(label, partial(write, ledger), (section("", home.short(ledger.path)),))
-        for label, ledger in zip(labels, places, strict=True)
+        Option(label, partial(write, ledger_id), (section("", home.short(ledger_id.path)),))
+        for label, ledger_id in zip(labels, places, strict=True)
     )
     asked_once = section("", Line("Asked once. A ledger never holds log text.", Tone.QUIET))
     return Pick("Where should this project's ledger live?", tuple(options), (asked_once,))
@@ -135,7 +135,7 @@ def _stop_with_room(
     try:
         plan = make()
     except lifecycle.LedgerFull as full:
-        return _make_room(home, full.book, partial(_stop_with_room, home, proposal, gates, make))
+        return _make_room(home, full.ledger, partial(_stop_with_room, home, proposal, gates, make))
     record = plan.records[0]
     judged = replace(proposal, lesson=record.lesson, cues=record.cues)
     more = [gates_section(gates.findings(judged)), cues_section(record.cues)]
@@ -144,21 +144,21 @@ def _stop_with_room(
     return stop(home, plan, *more)
 
 
-def _make_room(home: Home, book: Ledger, then: Callable[[], Step]) -> Pick:
+def _make_room(home: Home, ledger: Ledger, then: Callable[[], Step]) -> Pick:
     def likeness(pair: tuple[Listed, Listed]) -> float:
         return sum(one.score for one in similar(pair[0].entry.lesson, [pair[1].entry]))
 
     def retire(one: Listed) -> Step:
         return stop(home, lifecycle.retire(one), then=then)
 
-    kept, other = max(combinations(book.clauses[: 2 * lifecycle.MAX_CLAUSES], 2), key=likeness)
+    kept, other = max(combinations(ledger.clauses[: 2 * lifecycle.MAX_CLAUSES], 2), key=likeness)
     merge = partial(join_form, home, kept, other, then)
     label = f"Merge the closest two, {kept.label} and {other.label}"
     options = [Option(label, merge, _shown(kept) + _shown(other))]
-    for one in sorted(book.clauses, key=lambda one: (not one.entry.stale, one.entry.seen)):
+    for one in sorted(ledger.clauses, key=lambda one: (not one.entry.stale, one.entry.seen)):
         label = f"Retire {one.label}: {one_line(one.entry.lesson.when, 60)}"
         options.append(Option(label, partial(retire, one), _shown(one)))
-    return Pick(f"The ledger holds {len(book.clauses)} clauses. Make room first", tuple(options))
+    return Pick(f"The ledger holds {len(ledger.clauses)} clauses. Make room first", tuple(options))
 
 
 def join_form(

@@ -47,9 +47,9 @@ def diff_lines(lines: Iterable[str]) -> list[Line]:
     return [Line(line, {"+": Tone.GOOD, "-": Tone.BAD}.get(line[0], Tone.QUIET)) for line in lines]
 
 
-def where(home: Home, ledger: LedgerId, *more: str) -> Section:
-    return section("", Line(" · ".join([*more, home.short(ledger.path)]), Tone.QUIET, clip=True))
+def where(home: Home, ledger_id: LedgerId, *more: str) -> Section:
+    return section("", Line(" · ".join([*more, home.short(ledger_id.path)]), Tone.QUIET, clip=True))
 
 
-def project_of(ledger: LedgerId) -> str:
-    return project_name(ledger.project) if ledger.project else ""
+def project_of(ledger_id: LedgerId) -> str:
+    return project_name(ledger_id.project) if ledger_id.project else ""
