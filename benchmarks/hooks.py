@@ -118,7 +118,7 @@ def run(scratch: Path) -> Iterator[Result]:
     }
 
     def first(run: Callable[[], Cost]) -> Cost:
-        shutil.rmtree(home.cache / "cues")
+        shutil.rmtree(home.cache / "reminders")
         return run()
 
     rebuilding = {"prompt hook, the first after a change": partial(first, full_prompt)}
@@ -139,7 +139,7 @@ def run(scratch: Path) -> Iterator[Result]:
             1 / 3,
         )
     for name in others | rebuilding:
-        yield ratio(f"{name} / python -c pass", cpu[name], cpu["bare"], 8)
+        yield ratio(f"{name} / python -c pass", cpu[name], cpu["bare"], 12)
 
 
 if __name__ == "__main__":

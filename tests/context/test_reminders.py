@@ -53,13 +53,13 @@ def test_a_document_is_pointed_to_only_while_it_is_there_and_inside(home):
     assert "See a.md" in agent.run("make").context
 
 
-def test_cues_made_while_a_source_was_unreadable_are_made_again(home, monkeypatch):
+def test_reminders_made_while_a_source_was_unreadable_are_made_again(home, monkeypatch):
     shop = repository(home)
     confirm_clause(home, shop, 1, "Pushing", "Force it", "Ask first", commands=("git push",))
     with monkeypatch.context() as patched:
         patched.setattr(database, "FORMAT", 0)  # as if a newer Muster had written it
-        Sources(home, shop).prepare_cues()
-    assert reminders.prepared(str(home.cache), str(shop)).cues == []
+        Sources(home, shop).prepare_reminders()
+    assert reminders.prepared(str(home.cache), str(shop)).all == []
 
     assert "Ask first" in prompted(home).run("git push").context
 
@@ -67,6 +67,6 @@ def test_cues_made_while_a_source_was_unreadable_are_made_again(home, monkeypatc
 def test_a_damaged_cache_is_rebuilt(home):
     confirm_clause(home, repository(home), 1, "Pushing", "Force", "Ask first", commands=("push",))
     agent = prompted(home)
-    for kept in (home.cache / "cues").iterdir():
+    for kept in (home.cache / "reminders").iterdir():
         kept.write_bytes(b"\xff[")
     assert "Ask first" in agent.run("git push").context

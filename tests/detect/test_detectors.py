@@ -73,8 +73,8 @@ def test_a_version_changes_with_what_bears_on_that_detector(home, write):
 def test_a_version_changes_with_the_signals(home, monkeypatch):
     detectors = load_detectors(home)
     before = {name: detectors.version(name) for name in detectors.names}
-    german = language._tables("de")
-    monkeypatch.setitem(german, "correction", german["correction"].replace("1.5", "2"))
+    german = language._part("de", "correction")["signals"][0]
+    monkeypatch.setitem(german, "weight", 2)
     assert [name for name in before if detectors.version(name) != before[name]] == ["correction"]
 
 

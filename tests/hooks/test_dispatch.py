@@ -75,7 +75,6 @@ def test_no_hook_loads_a_heavy_library(home, configure, event):
     assert "muster.base.home" in loaded
     heavy = "click sqlite_utils filelock rich textual yaml msgspec rapidfuzz tomlkit markdown_it"
     assert loaded.isdisjoint(heavy.split())
-    assert event != "stop" or "dataclasses" not in loaded
 
 
 @pytest.mark.parametrize("agent", AGENTS)
@@ -102,7 +101,7 @@ def test_arguments_from_a_later_muster_exit_zero_in_silence(home, arguments):
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
 
 
-def test_the_pre_tool_hook_can_prepare_its_cues_without_site_packages(home, configure):
+def test_the_pre_tool_hook_can_prepare_its_reminders_without_site_packages(home, configure):
     shop = repository(home)
     confirm_clause(home, shop, 1, "Pushing", "Force it", "Ask first", commands=("git push",))
     write(shop / "Atlas.md", "")

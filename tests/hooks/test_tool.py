@@ -135,6 +135,6 @@ def test_triggers_work_with_no_cache_or_a_damaged_one(home, shop):
     write(shop / "triggers.md", "- command: terraform apply -> docs/deploy.md\n")
     assert "See docs/deploy.md" in Agent(home, shop / "docs").run("terraform apply").context
 
-    for cached in home.cache.glob("cues/*"):
+    for cached in home.cache.glob("reminders/*"):
         cached.write_bytes(b"\x00")
     assert Agent(home, shop, session="s2").run("terraform apply").context

@@ -27,7 +27,7 @@ class Pointer(NamedTuple):
         heading = "Documents for this work, named in"
         return Piece(ContextLayer.TRIGGER, heading, shown(self.file), f"See {document}", why)
 
-    def cue(self, shown: Shown) -> Reminder | None:
+    def reminder(self, shown: Shown) -> Reminder | None:
         """For a trigger that a path or a command sets off. Its document may be written later."""
         paths, commands = self.trigger.paths, self.trigger.commands
         document = self.file.parent / self.target

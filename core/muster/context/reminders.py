@@ -11,8 +11,6 @@ if TYPE_CHECKING:
 
     Versions = dict[str, str]
 
-_FORMAT = 1
-
 
 class Reminder:
     def __init__(
@@ -38,11 +36,9 @@ class Reminder:
 
 
 class Reminders:
-    def __init__(
-        self, cues: list[Reminder], keywords: list[str], clauses: int, whole: bool
-    ) -> None:
+    def __init__(self, all: list[Reminder], keywords: list[str], clauses: int, whole: bool) -> None:
         """`keywords` are the triggers', as phrases. It is `whole` if every source could be read."""
-        self.cues, self.keywords, self.clauses, self.whole = cues, keywords, clauses, whole
+        self.all, self.keywords, self.clauses, self.whole = all, keywords, clauses, whole
 
     @property
     def idle(self) -> bool:
@@ -72,9 +68,9 @@ def prepared(cache: str, root: str) -> Reminders | None:
     """None when there is nothing kept, or a file that it was made from has changed."""
     try:
         with open(_path(cache, root), "rb") as file:
-            about, made_from, cues, *rest = loads(file.read().decode())
-        if about == [_FORMAT, root] and versions(made_from) == made_from:
-            return Reminders([Reminder(**fields) for fields in cues], *rest)
+            about, made_from, stored, *rest = loads(file.read().decode())
+        if about == _about(root) and versions(made_from) == made_from:
+            return Reminders([Reminder(**fields) for fields in stored], *rest)
     except (OSError, TypeError, ValueError):
         pass
     return None
@@ -89,16 +85,21 @@ def keep(cache: str, root: str, made_from: "Versions", ready: Reminders) -> None
     from muster.base.home import private_folder
 
     path = Path(_path(cache, root))
-    cues = [vars(cue) for cue in ready.cues]
-    text = dumps([[_FORMAT, root], made_from, cues, ready.keywords, ready.clauses, ready.whole])
+    stored = [vars(reminder) for reminder in ready.all]
+    text = dumps([_about(root), made_from, stored, ready.keywords, ready.clauses, ready.whole])
     with suppress(MusterError, OSError):  # a hook can do without
         private_folder(path.parent)
         write_atomically(path, text.encode())
 
 
+def _about(root: str) -> list[str]:
+    """An upgrade writes this file anew, so nothing that other code worded is taken up."""
+    return [_version(__file__), root]
+
+
 def _path(cache: str, root: str) -> str:
     number = int.from_bytes(os.fsencode(root), "big") % (2**61 - 1)  # a hash, with no import
-    return os.path.join(cache, "cues", f"{number:016x}.json")
+    return os.path.join(cache, "reminders", f"{number:016x}.json")
 
 
 def _version(path: str) -> str:

@@ -110,14 +110,16 @@ class Sources:
 
         return by_keyword(self._pointers, said, self._shown)
 
-    def prepare_cues(self) -> None:
+    def prepare_reminders(self) -> None:
         """Word in advance whatever a path or command can set off, for the pre-tool hook."""
         if self._prepared:
             return
         found = [
-            _cue(clause) for clause in self.clauses if clause.cues.paths or clause.cues.commands
+            _reminder(clause)
+            for clause in self.clauses
+            if clause.cues.paths or clause.cues.commands
         ]
-        found += filter(None, (pointer.cue(self._shown) for pointer in self._pointers))
+        found += filter(None, (pointer.reminder(self._shown) for pointer in self._pointers))
         keywords = sorted({phrase(k) for one in self._pointers for k in one.trigger.keywords})
         ready = reminders.Reminders(found, keywords, len(self.clauses), whole=not self.problems)
         reminders.keep(str(self.home.cache), str(self.root), self._made_from, ready)
@@ -187,7 +189,7 @@ class Sources:
         return path.relative_to(self.root).as_posix() if inside else self.home.short(path)
 
 
-def _cue(clause: Clause) -> reminders.Reminder:
+def _reminder(clause: Clause) -> reminders.Reminder:
     piece = clause_piece(clause, "")
     return reminders.Reminder(
         piece.key, worded([piece]), clause.cues.paths, clause.cues.commands, clause.ref

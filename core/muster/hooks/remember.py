@@ -11,9 +11,9 @@ from muster.vault.folder import INBOX
 
 _TYPED_CHARACTERS = 1_000
 _MOST_FACTS = 10
-_CUE = r"(?:please,?[ \t]+)?remember(?:[ \t]+(?:this|that))?[ \t]*[:：]"
-_OPENS = re.compile(rf"(?i)\s*{_CUE}")
-_LATER = re.compile(rf"(?im)(?:^|[.!?][ \t]){_CUE}")
+_REQUEST = r"(?:please,?[ \t]+)?remember(?:[ \t]+(?:this|that))?[ \t]*[:：]"
+_OPENS = re.compile(rf"(?i)\s*{_REQUEST}")
+_LATER = re.compile(rf"(?im)(?:^|[.!?][ \t]){_REQUEST}")
 _BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
 
 
@@ -23,11 +23,11 @@ def facts_in(prompt: str) -> list[str]:
     A long prompt is mostly pasted, and pasted text says "Remember:" too. There it must come first.
     """
     if len(prompt) > _TYPED_CHARACTERS:
-        cues = list(filter(None, [_OPENS.match(prompt)]))
+        requests = list(filter(None, [_OPENS.match(prompt)]))
     else:
         prompt = re.sub(r"(?s)```.*?(?:```|\Z)|(?m:^[ \t]*>[^\n]*)", "", prompt).strip()
-        cues = list(_LATER.finditer(prompt))
-    facts = [fact for cue in cues for fact in _after(prompt[cue.end() :])]
+        requests = list(_LATER.finditer(prompt))
+    facts = [fact for asked in requests for fact in _after(prompt[asked.end() :])]
     stated = (fact for fact in facts if fact and not fact.endswith(("?", "？")))
     return list(dict.fromkeys(stated))[:_MOST_FACTS]
 

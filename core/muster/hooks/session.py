@@ -41,7 +41,7 @@ def answer_prompt(event: Event, facts: list[str]) -> None:
     pieces = sources.fitting(event.prompt, previous, known) + sources.triggered(event.prompt)
     room = CLIENT_CAP - len(event.context.encode()) - 2
     _tell(event, sources, [piece for piece in pieces if piece.key not in known], room)
-    sources.prepare_cues()  # for the tool calls that follow
+    sources.prepare_reminders()  # for the tool calls that follow
     _report(event, sources)
 
 

@@ -3,12 +3,13 @@
 import zlib
 from typing import TYPE_CHECKING
 
-from muster.base.document import Document
+from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import one_line
 from muster.context.already_sent import SAID
 from muster.detect.words import builtin
 from muster.hooks.event import Event
+from muster.setup.hooks.settings import HookSettings, hook_settings
 
 if TYPE_CHECKING:
     from muster.detect.evidence.weighing import Evidence
@@ -23,7 +24,7 @@ def stop(event: Event) -> None:
     if event.subagent or event.continued:
         return
     home = event.home
-    if not (wanted := _wanted(home)):
+    if not (wanted := _wanted(event)):
         return
     if not (closing := event.closing):
         from muster.hooks.live_log import closing_words
@@ -40,13 +41,13 @@ def stop(event: Event) -> None:
         event.notice = _OFFLOADED if _is_news(event, _OFFLOADED) else ""
 
 
-def _wanted(home: Home) -> list[str]:
-    """Few people have a `[hooks]` section, and the rest need not pay for parsing their settings."""
-    if "hooks" not in Document.read(home.settings_file).text.lower():
-        return ["contradicted"]
-    from muster.setup.hooks.settings import hook_settings
-
-    return hook_settings(home).advisories
+def _wanted(event: Event) -> list[str]:
+    """A slip elsewhere in the settings must not silence the advice."""
+    try:
+        return hook_settings(event.home).advisories
+    except MusterError as error:
+        event.fail(error)
+        return HookSettings().advisories
 
 
 def _claims(home: Home, closing: str) -> bool:

@@ -1,4 +1,4 @@
-"""Before a tool runs: the guard, then whatever its path or command cues."""
+"""Before a tool runs: the guard, then the reminders that its path or command sets off."""
 
 import os
 
@@ -12,7 +12,7 @@ from muster.hooks.event import Event
 LOGGED_CHARACTERS = 4_000
 _REDACTED_CHARACTERS = 100_000
 """Far more than is logged, so that a secret which begins in the logged part is seen whole."""
-_MOST_CUES = 5
+_MOST_REMINDERS = 5
 _MOST_WORDS = 500
 _PATH_MARKS = frozenset("/\\.")
 
@@ -48,30 +48,30 @@ def _guard(event: Event) -> None:
 
 def _carry(event: Event) -> None:
     root = reminders.root_of(event.folder)
-    if not (waiting := _cues(event, root)):
+    if not (waiting := _reminders(event, root)):
         return
     paths, commands = _touched(event, root)
     told = 0
-    for cue in waiting:
-        fits = len(f"{event.context}\n\n{cue.text}".encode(errors="replace")) <= CLIENT_CAP
-        if fits and cue.set_off_by(paths, commands) and event.given.claim(cue.key):
-            event.tell(cue.text)
-            if cue.clause:
-                event.log("carry", clause=cue.clause, event=event.name)
-            if (told := told + 1) == _MOST_CUES:
+    for reminder in waiting:
+        fits = len(f"{event.context}\n\n{reminder.text}".encode(errors="replace")) <= CLIENT_CAP
+        if fits and reminder.set_off_by(paths, commands) and event.given.claim(reminder.key):
+            event.tell(reminder.text)
+            if reminder.clause:
+                event.log("carry", clause=reminder.clause, event=event.name)
+            if (told := told + 1) == _MOST_REMINDERS:
                 return
 
 
-def _cues(event: Event, root: str) -> list[reminders.Reminder]:
+def _reminders(event: Event, root: str) -> list[reminders.Reminder]:
     ready = reminders.prepared(event.cache, root)
     if ready is None and _worth_preparing(event, root):
         from pathlib import Path
 
         from muster.context.sources import Sources
 
-        Sources(event.home, Path(event.folder)).prepare_cues()
+        Sources(event.home, Path(event.folder)).prepare_reminders()
         ready = reminders.prepared(event.cache, root)
-    return ready.cues if ready else []
+    return ready.all if ready else []
 
 
 def _worth_preparing(event: Event, root: str) -> bool:

@@ -16,8 +16,8 @@ from muster.decisions.record import Answer, decide, latest
 from muster.detect.findings import findings_db
 from muster.history import template_lines
 from muster.lessons.rule_remarks import (
-    CUE_WORDS,
     LONGEST_MESSAGE,
+    RULE_WORDS,
     Remark,
     asks_permanence,
     remarks_in,
@@ -25,7 +25,7 @@ from muster.lessons.rule_remarks import (
 
 SESSIONS_NEEDED = 2
 MESSAGES_READ = 2_000
-"""The latest messages that hold a cue word."""
+"""The latest messages that hold one of the rule words."""
 
 KIND = "rule-candidate"
 
@@ -127,13 +127,13 @@ def said_in(db: sqlite3.Connection, turn: sqlite3.Row) -> str:
 
 
 def _sayings(db: sqlite3.Connection) -> Iterator[Saying]:
-    cues = " OR ".join(f'"{cue}"' for cue in (*CUE_WORDS.split(), "now on"))
+    wanted = " OR ".join(f'"{word}"' for word in (*RULE_WORDS.split(), "now on"))
     rows = db.execute(
         "SELECT * FROM turns WHERE n IN"
         " (SELECT n FROM turns WHERE origin = 'person' AND length(prompt) <= ?"
         "  AND n IN (SELECT rowid FROM turns_fts WHERE turns_fts MATCH ?)"
         "  ORDER BY at DESC LIMIT ?)",
-        [LONGEST_MESSAGE, f"prompt : ({cues})", MESSAGES_READ],
+        [LONGEST_MESSAGE, f"prompt : ({wanted})", MESSAGES_READ],
     ).fetchall()
     found = {row["id"]: (row, remarks_in(said_in(db, row))) for row in rows}
     for row, remarks in list(found.values()):

@@ -10,7 +10,7 @@ from muster.base.words import terms
 LONGEST_MESSAGE = 1_500
 """A longer one is a task's brief or a pasted template, whose rules are for that task."""
 
-CUE_WORDS = (
+RULE_WORDS = (
     "always never don dont not stop avoid prefer rather instead future forward told said times"
     " permanent permanently remember rule instructions memory md more shouldn shouldnt mustn mustnt"
 )
@@ -59,7 +59,7 @@ _NEGATED = re.compile(
 _NOT_TYPED = re.compile(r"(?s)```.*?(?:```|\Z)|(?m:^\s*>[^\n]*)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 _EMPTY_WORDS = terms(
-    f"{CUE_WORDS} use using please pls ever now want need must make sure ok okay nope ugh wait hey"
+    f"{RULE_WORDS} use using please pls ever now want need must make sure ok okay nope ugh wait hey"
     " already ask asked wrong right thing anything everything keep still going go get again"
     " didn doesn isn here note important actually really meant mean yes only every time way"
     " add put longer without"

@@ -1,9 +1,9 @@
 """What every reader writes to: it turns a stream of messages and tool calls into turns."""
 
-from _blake2 import blake2b  # hashlib would load OpenSSL, which the stop hook cannot afford
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from hashlib import blake2b
 
 from muster.base import own_call
 from muster.base.text import printable

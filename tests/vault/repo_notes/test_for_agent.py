@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -13,11 +14,6 @@ from muster.vault.repo_notes.for_agent import repository_memory
 from support.vaults import make_vault, managed, write_files
 
 KEY = "example.com/acme/billing"
-
-
-@pytest.fixture(autouse=True)
-def _unhurried(monkeypatch):
-    monkeypatch.setattr(lookup.time, "process_time", lambda: 0)
 
 
 def files(vault, key=KEY):
@@ -64,12 +60,38 @@ def test_notes_written_moved_or_retied_since_the_catalog_are_seen(home):
     assert files(vault) == ["c.md", "new/a.md"]
 
 
-def test_out_of_time_it_still_gives_what_the_catalog_knew(home, monkeypatch):
-    vault = make_vault(home, {"a.md": managed(repo=KEY)})
-    read_catalog(vault)
-    write_files(vault.root, {"b.md": managed(repo=KEY)})
-    monkeypatch.setattr(lookup.time, "process_time", iter(range(1_000)).__next__)
-    assert files(vault) == ["a.md"]
+@pytest.mark.parametrize("catalogued", [True, False])
+def test_a_new_note_is_found_among_thousands(home, catalogued):
+    pay = home.user / "pay"
+    pay.mkdir()
+    vault = make_vault(home, {f"area{n % 60}/{n}.md": "A note.\n" for n in range(6_000)})
+    if catalogued:
+        read_catalog(vault)
+    write_files(vault.root, {"area7/rollout.md": managed(repo="~/pay")})
+    assert files(vault, project_key(pay)) == ["area7/rollout.md"]
+
+
+def test_a_search_that_was_cut_short_goes_on_where_it_stopped(home, monkeypatch):
+    vault = make_vault(
+        home, {f"{n}.md": "A note.\n" for n in range(5)} | {"z.md": managed(repo=KEY)}
+    )
+    read, look_at = [], lookup.look_at
+
+    def until_killed(vault, file):
+        read.append(file)
+        if len(read) == 5:
+            raise KeyboardInterrupt
+        return look_at(vault, file)
+
+    for number, path in enumerate(sorted(vault.root.glob("?.md"))):
+        os.utime(path, (0, 10**6 * (number + 1)))
+    monkeypatch.setattr(lookup, "_changed_at", lambda status: status.st_mtime_ns)
+    monkeypatch.setattr(lookup, "_NOTES_A_SAVE", 2)
+    monkeypatch.setattr(lookup, "look_at", until_killed)
+    with pytest.raises(KeyboardInterrupt):
+        files(vault)
+    assert files(vault) == ["z.md"]
+    assert read.count("0.md") == 1
 
 
 def test_nothing_is_read_through_a_link_out_of_the_vault(home):

@@ -15,8 +15,6 @@ from muster.detect.words.sentences import Sentence, fold
 FOLDER = Path(__file__).parents[1] / "signals"
 ENGLISH = "en"
 
-_TABLE = re.compile(r"\n(?=\[\w+\]\n)")
-_COMMENT = re.compile(r"\n *#.*")
 _WORD_LIST = re.compile(r"<([a-z_]+)>")
 _SPACE = re.compile(r"\[\^?\]?[^\]]*\]|\\.| [?*+]?")
 """Classes and escapes are matched too, so that a space inside one is left alone."""
@@ -116,7 +114,7 @@ def _expanded(pattern: str, code: str) -> str:
 
 @cache
 def _word_list(name: str, code: str) -> str:
-    return _expanded(f"(?:{'|'.join(_words(code)[name].split()).replace('_', ' ')})", code)
+    return _expanded(f"(?:{'|'.join(_part(code, 'words')[name].split()).replace('_', ' ')})", code)
 
 
 def _as_read(pattern: str) -> str:
@@ -129,37 +127,23 @@ def _widened(piece: re.Match[str]) -> str:
 
 
 @cache
-def _tables(code: str) -> dict[str, str]:
-    top, *tables = _TABLE.split(_read(FOLDER / f"{code}.toml"))
-    return {"": top} | {table[1 : table.index("]")]: table for table in tables}
+def _parsed(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
-def _table(code: str, name: str) -> str:
-    """One table's text, or the top's for "": a hook cannot afford to parse a whole language."""
-    if code != ENGLISH:
-        return _tables(code).get(name, "")
-    return _read(FOLDER / code / f"{name}.toml") if name else ""
-
-
-@cache
-def _read(path: Path) -> str:
-    """Without comments, so that a new example does not change a detector's version."""
-    return _COMMENT.sub("", path.read_text(encoding="utf-8"))
-
-
-@cache
-def _words(code: str) -> dict[str, str]:
-    words: dict[str, str] = tomllib.loads(_table(code, "words") or "[words]")["words"]
-    return words
+def _part(code: str, name: str) -> Any:
+    """A language's `signs`, its `words` or a detector's table. English has a file for each."""
+    path = FOLDER / code / f"{name}.toml" if code == ENGLISH else FOLDER / f"{code}.toml"
+    return _parsed(path).get(name) if path.exists() else None
 
 
 def _signs(code: str) -> str:
-    return _expanded("|".join(tomllib.loads(_table(code, ""))["signs"]), code)
+    return _expanded("|".join(_part(code, "signs")), code)
 
 
 @cache
 def rules(code: str, detector: str) -> Rules:
-    return Rules(tomllib.loads(_table(code, detector))[detector], code)
+    return Rules(_part(code, detector), code)
 
 
 @cache
@@ -181,8 +165,7 @@ def languages_of(text: str) -> list[str]:
 
 def source(detector: str) -> str:
     """Everything in the files that bears on one detector, for its version."""
-    tables = ("", "words", detector)
-    return "".join(_table(code, table) for code in codes() for table in tables)
+    return ascii([_part(code, name) for code in codes() for name in ("signs", "words", detector)])
 
 
 def checksum() -> int:

@@ -1,13 +1,12 @@
-"""Which notes belong to a repository, found within a hook's time however large the vault is."""
+"""Which notes belong to a repository, without reading every note each time."""
 
 import json
 import os
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +17,7 @@ from muster.vault.files import TICK_NS, look_at, not_here
 from muster.vault.folder import Unseen, Vault, fold, is_conflict_copy, is_markdown, is_own, walk
 from muster.vault.note import Note
 
-# Seconds of CPU for looking further: before a note is found, and after.
-SEARCH_SECONDS, RECHECK_SECONDS = 0.035, 0.008
+_NOTES_A_SAVE = 1_000
 
 
 class Tie(NamedTuple):
@@ -61,16 +59,11 @@ def keep_ties(vault: Vault, ties: dict[str, Tie], checked: int) -> None:
 
 
 def tied_notes(vault: Vault, key: str, limit: int) -> list[Note]:
-    """Those that the catalog knew of, then any written since, while there is time."""
+    """Those that the catalog knew of, then any written since."""
     checked, stored = json.loads(kept(vault, "ties") or b"[0, {}]")
     ties = {file: Tie(*pair) for file, pair in stored.items()}
     name, user = slug(project_name(key)), vault.home.user
     found: dict[str, Note] = {}
-    started = time.process_time()
-
-    def late() -> bool:
-        spent = time.process_time() - started
-        return len(found) >= limit or spent > (RECHECK_SECONDS if found else SEARCH_SECONDS)
 
     def consider(note: Note | None) -> None:
         if note and (tied := _tie_of(note)) and tied.holds(user, key):
@@ -79,37 +72,29 @@ def tied_notes(vault: Vault, key: str, limit: int) -> list[Note]:
     # Telling which repository a folder holds takes system calls, so the likeliest go first.
     likely = {repo for repo in {tied.repo for tied in ties.values()} if name in slug(repo)}
     first = [file for file, tied in ties.items() if tied.repo in likely or name in tied.names]
-    for at, file in enumerate([*first, *(file for file, tied in ties.items() if tied.repo)]):
-        if at >= min(len(first), limit) and late():
-            break
-        if file not in found and ties[file].holds(user, key):
+    for file in dict.fromkeys([*first, *(file for file, tied in ties.items() if tied.repo)]):
+        if ties[file].holds(user, key):
             consider(_read(vault, file))
-            # Renaming its folder moves a note and leaves no mark on it.
-            checked = checked if file in found else 0
-    for note in _changed_notes(vault, ties, checked, name, late):
+            if file not in found:  # renaming its folder moves a note and leaves no mark on it
+                del ties[file]
+                checked = 0
+        if len(found) >= limit:
+            return list(found.values())
+    for note in _changed_notes(vault, ties, checked):
         consider(note)
-    return list(found.values())
+    return list(found.values())[:limit]
 
 
-def _changed_notes(
-    vault: Vault, ties: dict[str, Tie], checked: int, name: str, late: Callable[[], bool]
-) -> Iterator[Note]:
-    """Reads oldest first and records how far it came, so that the next session goes on."""
+def _changed_notes(vault: Vault, ties: dict[str, Tie], checked: int) -> Iterator[Note]:
+    """Reads oldest first and records how far it came, in case the agent stops waiting."""
     started, changed = time.time_ns(), []
-    listed = takewhile(lambda _: not late(), walk(vault))
-    files = [found for found in listed if not isinstance(found, Unseen)]
-    for file, entry in sorted(files, key=lambda pair: name[:4] not in pair[0].lower()):
-        if late():
-            return
+    for file, entry in (found for found in walk(vault) if not isinstance(found, Unseen)):
         with suppress(OSError):
-            if _is_note(vault, file) and (at := _changed_at(entry.stat())) > checked:
+            if (at := _changed_at(entry.stat())) > checked and _is_note(vault, file):
                 changed.append((at, file))
-                if name in slug(file) and (note := _read(vault, file)):
-                    yield note
-    for at, file in sorted(changed):
-        if late():
-            started = at
-            break
+    for number, (at, file) in enumerate(sorted(changed), 1):
+        if number % _NOTES_A_SAVE == 0:
+            keep_ties(vault, ties, min(at, started))
         note = _read(vault, file)
         ties.pop(file, None)
         if note and (tied := _tie_of(note)):

@@ -1,6 +1,7 @@
 """One step of a command line, taken as a check of one thing."""
 
 import re
+from dataclasses import dataclass
 from functools import cached_property
 
 from muster.detect.evidence.checks.inner import runs_tasks
@@ -29,12 +30,18 @@ def _no_such_script(step: Step, call: Call) -> bool:
     return missing is not None and (missing[1] or missing[2]) in step.command.words
 
 
+@dataclass(eq=False)
 class Check:
     """Its output is read only if a claim comes to rest on it."""
 
-    def __init__(self, at: Moment, role: CheckRole, call: Call, steps: tuple[Step, ...]) -> None:
-        self.at, self.role, self.call, self.steps = at, role, call, steps
-        self.step = steps[at[1]]
+    at: Moment
+    role: CheckRole
+    call: Call
+    steps: tuple[Step, ...]
+
+    @property
+    def step(self) -> Step:
+        return self.steps[self.at[1]]
 
     @property
     def label(self) -> str:
