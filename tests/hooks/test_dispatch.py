@@ -89,7 +89,7 @@ def test_broken_input_gets_no_opinion_and_is_logged(home, agent, event):
 def test_fields_of_the_wrong_type_are_taken_for_absent(home):
     keys = "session_id cwd prompt source transcript_path last_assistant_message tool_name"
     stdin = ("{" + ",".join(f'"{key}": [1]' for key in keys.split()) + "}").encode()
-    assert [respond(Event("claude", event, home.env), stdin) for event in HANDLERS] == [""] * 5
+    assert {respond(Event("claude", event, home.env), stdin) for event in HANDLERS} == {""}
     assert logged(home, "failure") == []
 
 

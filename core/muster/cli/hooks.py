@@ -5,7 +5,8 @@ from dataclasses import asdict
 
 import click
 
-from muster.agents.profiles import AGENTS, found_agents
+from muster.agents.hook_setup import hook_setups
+from muster.agents.profiles import profile, titles
 from muster.base import clock
 from muster.base.errors import MusterError
 from muster.base.home import Home
@@ -25,15 +26,16 @@ from muster.setup.hooks import hook_status
 from muster.setup.hooks import installing as setup
 from muster.setup.hooks.advisories import rates
 from muster.setup.hooks.settings import OPT_IN, advisory_change, hook_settings
-from muster.setup.hooks.settings_file import CLIENTS
+from muster.setup.hooks.settings_file import found_with_hooks
 from muster.setup.mechanism import Mechanism
 
-_NO_AGENT = "Found no folder of Claude Code, Copilot CLI or Codex"
+_AGENTS = list(hook_setups())
+_NO_AGENT = f"Found no folder of {titles(_AGENTS)}"
 
 agent_option = click.option(
     "--agent",
     "agents",
-    type=click.Choice(AGENTS, case_sensitive=False),
+    type=click.Choice(_AGENTS, case_sensitive=False),
     multiple=True,
     help="Default: every agent on this machine.",
 )
@@ -68,10 +70,10 @@ def install(agents: Sequence[str], yes: bool, as_json: bool) -> None:
       muster hooks install --agent claude
     """
     home = Home.find()
-    if not (agents := list(dict.fromkeys(agents)) or found_agents(home)):
+    if not (agents := list(dict.fromkeys(agents)) or found_with_hooks(home)):
         raise MusterError(
             _NO_AGENT,
-            hint="Name one: `muster hooks install --agent claude`.",
+            hint=f"Name one: `muster hooks install --agent {_AGENTS[0]}`.",
         )
     changes = {agent: setup.plan(home, agent) for agent in agents}
     show_changes(changes.values())
@@ -83,7 +85,7 @@ def install(agents: Sequence[str], yes: bool, as_json: bool) -> None:
         return
     for one in done:
         state = "installed" if one.changed else "already"
-        say(f"{CLIENTS[one.agent].title}: hooks {state} in {home.short(one.path)}")
+        say(f"{profile(one.agent).title}: hooks {state} in {home.short(one.path)}")
         say(f"  Ran the command once: {one.proof}.")
         if one.needs:
             say(f"  {one.needs}")
@@ -102,7 +104,7 @@ def uninstall(agents: Sequence[str], yes: bool, as_json: bool) -> None:
       muster hooks uninstall --yes
     """
     home = Home.find()
-    changes = {agent: setup.plan_removal(home, agent) for agent in agents or AGENTS}
+    changes = {agent: setup.plan_removal(home, agent) for agent in agents or _AGENTS}
     show_changes(changes.values())
     if any(changes.values()) and not agreed("Remove these hooks?", yes=yes):
         raise MusterError("Nothing was changed")
@@ -113,9 +115,10 @@ def uninstall(agents: Sequence[str], yes: bool, as_json: bool) -> None:
         say_json({"removed": [{"agent": a, "path": change.path} for a, change in removed.items()]})
         return
     for agent, change in removed.items():
-        say(f"{CLIENTS[agent].title}: hooks removed from {home.short(change.path)}")
-    if "codex" in removed and removed["codex"].after:
-        note("Codex trusts a hook by its place in the file, so it may ask about your others again.")
+        say(f"{profile(agent).title}: hooks removed from {home.short(change.path)}")
+    for agent, change in removed.items():
+        if change.after and (warning := hook_setups()[agent].after_removal):
+            note(warning)
     if not removed:
         say("No hook of Muster's was installed.")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from muster.agents.profiles import AGENTS, found_agents
+from muster.agents.hook_setup import hook_setups
 from muster.base.change import Change
 from muster.base.errors import MusterError
 from muster.base.home import Home
@@ -21,6 +21,7 @@ from muster.decisions.record import decide
 from muster.history.log_places import places
 from muster.setup import schedule
 from muster.setup.hooks import installing
+from muster.setup.hooks.settings_file import found_with_hooks
 from muster.setup.mechanism import Liveness
 from muster.setup.memory_folders import memory_folders
 from muster.setup.settings import backup_settings
@@ -150,7 +151,7 @@ def _vault(home: Home, folder: Path, yes: bool) -> None:
 
 
 def _hook_steps(home: Home, yes: bool) -> list[Step]:
-    steps: list[Step] = [partial(_hooks, home, agent, yes) for agent in found_agents(home)]
+    steps: list[Step] = [partial(_hooks, home, agent, yes) for agent in found_with_hooks(home)]
     return steps or [partial(note, "No agent was found. Name one: muster hooks install --agent")]
 
 
@@ -220,7 +221,7 @@ def _removal_steps(home: Home, yes: bool) -> list[Step]:
 
     kept = f"Kept: your notes and ledgers, {home.short(home.config)} and {home.short(home.data)}."
     return [
-        *(partial(remove_hooks, agent) for agent in AGENTS),
+        *(partial(remove_hooks, agent) for agent in hook_setups()),
         *(partial(remove_block, path) for path in instruction_files(home)),
         remove_schedule,
         partial(say, kept),

@@ -15,6 +15,9 @@ SAID = "said-"
 COMPACTED = "compacted"
 """Marks a session that has yet to be told again what it forgot."""
 
+UNOPENED = "unopened"
+"""Marks a session whose start could not speak to the model, so that its next prompt must."""
+
 _KEPT_SECONDS = 30 * 86_400
 
 

@@ -1,6 +1,5 @@
 """What the hooks logged of the invented sessions. The real guard and carry-in decide it."""
 
-from muster.agents.profiles import found_agents
 from muster.base import clock, hook_log
 from muster.base.home import Home
 from muster.base.project import project_key
@@ -9,12 +8,13 @@ from muster.guard.live import judge
 from muster.ledger.matching.carry import Task, confirmed_clauses, fitting
 from muster.setup.hooks import installing
 from muster.setup.hooks.settings import OPT_IN, advisory_change
+from muster.setup.hooks.settings_file import found_with_hooks
 from muster.setup.last_seen import write_mark
 
 
 def install_hooks(home: Home) -> None:
     """Without the trial run of a real install, which needs each agent's shell."""
-    for agent in found_agents(home):
+    for agent in found_with_hooks(home):
         installing.plan(home, agent).apply()
         write_mark(home, f"hooks-{agent}", installed=True)
     for name in OPT_IN:

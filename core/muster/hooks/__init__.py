@@ -1,1 +1,1 @@
-"""What agents call: one entry point, and a wire dialect for each agent."""
+"""What agents call: one entry point, and what Muster does at each event."""

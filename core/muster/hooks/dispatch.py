@@ -6,16 +6,17 @@ import os
 import sys
 import time
 
+from muster.agents.wire import wire_of
 from muster.base.errors import MusterError
 from muster.base.lean_json import loads
 from muster.base.own_call import VARIABLE as MODEL_CALL
-from muster.hooks.dialects import DIALECTS
 from muster.hooks.event import Event
 
 DEADLINE_SECONDS = 5
 MAX_PAYLOAD_BYTES = 50_000_000
 HANDLERS = {
     "tool": "tool",
+    "result": "tool",
     "start": "session",
     "prompt": "prompt",
     "compact": "session",
@@ -34,7 +35,7 @@ def main(arguments: list[str]) -> None:
     _thread.start_new_thread(_give_up, (event,))
     try:
         payload = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES)
-        if name != "tool":
+        if HANDLERS.get(name) != "tool":
             import site
 
             site.main()  # the libraries that -S left out
@@ -49,20 +50,24 @@ def main(arguments: list[str]) -> None:
 
 def respond(event: Event, payload: bytes) -> str:
     """What to print. A denial that was reached stands, even if something fails after it."""
-    if not _answers(event):
+    if not _answers(event) or not (wire := wire_of(event.agent)):
         return ""
     try:
-        event.read(_parsed(payload))
+        fields = _parsed(payload)
+        if (caller := wire.caller(fields)) and (its_own := wire_of(caller)):
+            event.agent, wire = caller, its_own
+        event.wire = wire
+        wire.read(event, fields)
         module = __import__(f"muster.hooks.{HANDLERS[event.name]}", fromlist=[event.name])
         getattr(module, event.name)(event)
     except Exception as error:
         event.fail(error)
-    return DIALECTS[event.agent](event)
+    return wire.answer(event)
 
 
 def _answers(event: Event) -> bool:
     """Not inside Muster's own model calls, nor for a hook that a later Muster installed."""
-    return not event.env.get(MODEL_CALL) and event.agent in DIALECTS and event.name in HANDLERS
+    return not event.env.get(MODEL_CALL) and event.name in HANDLERS
 
 
 def _parsed(payload: bytes) -> dict[str, object]:

@@ -32,7 +32,7 @@ def last_words(event: Event) -> str:
 
 
 def closing_words(event: Event) -> str:
-    """Copilot sends none, and calls the hook just before it writes them down."""
+    """For an agent that sends none. It may call the hook just before it writes them down."""
     path, read = _path(event), -1
     for _ in range(_POLLS if path.is_file() else 0):
         if (size := path.stat().st_size) != read:
@@ -54,7 +54,6 @@ def _newest(event: Event) -> list[Turn]:
 
 
 def _path(event: Event) -> Path:
-    if event.transcript or event.agent != "copilot":
+    if event.transcript or not (log := event.wire.live_log(event)):
         return Path(event.transcript)
-    session = Path(event.session).name  # Copilot names its log only at stop
-    return agent_folder(event.home, "copilot") / "session-state" / session / "events.jsonl"
+    return agent_folder(event.home, event.agent) / log

@@ -1,7 +1,7 @@
 """A prompt. Where there is nothing to tell, this finds that out before much is imported."""
 
 from muster.context import reminders
-from muster.context.already_sent import COMPACTED
+from muster.context.already_sent import COMPACTED, UNOPENED
 from muster.hooks.event import Event
 
 
@@ -14,7 +14,8 @@ def prompt(event: Event) -> None:
 
         facts = facts_in(event.prompt)
     ready = reminders.prepared(event.cache, reminders.root_of(event.folder))
-    if facts or not (ready and ready.idle) or COMPACTED in event.given.so_far():
+    owed = {COMPACTED, UNOPENED}.intersection(event.given.so_far())
+    if facts or owed or not (ready and ready.idle):
         from muster.hooks.session import answer_prompt
 
         answer_prompt(event, facts)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from muster.context.already_sent import CLIENT_CAP, COMPACTED, SAID
+from muster.context.already_sent import CLIENT_CAP, COMPACTED, SAID, UNOPENED
 from muster.context.briefing import ContextLayer, Piece, brief
 from muster.context.sources import Sources
 from muster.hooks.event import Event
@@ -16,7 +16,10 @@ def start(event: Event) -> None:
     sources = Sources(event.home, Path(event.folder))
     if event.source == "compact":
         compact(event)
-    _tell(event, sources, _opening(event, sources), sources.budget)
+    if event.heard:
+        _tell(event, sources, _opening(event, sources), sources.budget)
+    else:
+        event.given.claim(UNOPENED)
     with sources.looking():
         event.notice = announce(sources.home)
     event.given.sweep()
@@ -25,7 +28,8 @@ def start(event: Event) -> None:
 
 def answer_prompt(event: Event, facts: list[str]) -> None:
     sources = Sources(event.home, Path(event.folder))
-    if COMPACTED in event.given.so_far():
+    if {COMPACTED, UNOPENED}.intersection(event.given.so_far()):
+        event.given.forget([UNOPENED])
         _tell(event, sources, _opening(event, sources), sources.budget)
     if facts:
         from muster.hooks.remember import remember

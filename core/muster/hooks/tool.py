@@ -20,7 +20,12 @@ _PATH_MARKS = frozenset("/\\.")
 def tool(event: Event) -> None:
     if event.shell:
         _guard(event)
-    if not event.denial and (event.command or event.paths):
+    result(event)
+
+
+def result(event: Event) -> None:
+    """After the tool. It is installed only for an agent that listens to nothing before one."""
+    if event.heard and not event.denial and (event.command or event.paths):
         _carry(event)
 
 
@@ -30,7 +35,7 @@ def _guard(event: Event) -> None:
     verdict = judge(event.config, event.cache, event.command, event.shell, event.folder)
     event.denial = verdict.denial
     if event.session == hook_log.PROOF:
-        event.log(hook_log.PROOF, call=event.call)
+        event.log(hook_log.PROOF)
         return
     event.log(
         "evaluation",

@@ -83,7 +83,9 @@ def test_any_other_hooks_keep_their_places_and_their_text(home, hooks, has_hooks
     for name, groups in settings.get("hooks", {}).items():
         assert json.loads(after.text)["hooks"][name][: len(groups)] == groups
     assert settings_file.with_hooks(home, after, "codex") == after.text
-    assert settings_file.without_hooks(after, settings_file.containers(before)) == before.text
+    assert (
+        settings_file.without_hooks(after, "codex", settings_file.containers(before)) == before.text
+    )
 
 
 def test_an_older_install_is_replaced_in_place_and_keeps_the_persons_timeout(home, muster):

@@ -2,13 +2,14 @@
 
 from datetime import timedelta
 
+from muster.agents.profiles import profile
+from muster.agents.registry import NAMES
 from muster.base import clock
 from muster.base.home import Home
 from muster.base.text import count, one_line
 from muster.decisions.record import Answer, decide, latest
 from muster.review.item import Choice, Done, Item, Kind, Line, Section, Step, Tone, Urgency, section
 from muster.setup.hooks.hook_status import HookFailure, failures
-from muster.setup.hooks.settings_file import CLIENTS
 
 _ANSWER = "hook-failure"
 _URGENT_FOR = timedelta(days=2)
@@ -50,7 +51,7 @@ def _item(home: Home, failure: HookFailure) -> Item:
 
 
 def _detail(failure: HookFailure) -> list[Section]:
-    agents = ", ".join(CLIENTS[a].title if a in CLIENTS else a for a in failure.agents)
+    agents = ", ".join(profile(a).title if a in NAMES else a for a in failure.agents)
     moments = ", ".join(_MOMENTS.get(event, event) for event in failure.events)
     often = f"{count(failure.times, 'time')}, last {clock.when(failure.last)}"
     return [

@@ -6,24 +6,22 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from muster.agents.hook_setup import hook_setups
 from muster.agents.profiles import agent_folder
 from muster.base import clock, hook_log
 from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import count
-from muster.base.typed_file import parse_toml
 from muster.history import hook_runs
 from muster.history.store import history_db
 from muster.setup.hooks.installed_command import missing_files
 from muster.setup.hooks.settings_file import (
-    CLIENTS,
     hook_path,
-    hook_shell,
     installed_commands,
+    off_switch,
     our_handlers,
     read_settings,
-    switched_off,
 )
 from muster.setup.last_seen import moment, read_mark
 from muster.setup.mechanism import Liveness, Mechanism
@@ -46,8 +44,8 @@ class HookFailure:
 
 def status(home: Home) -> dict[str, Mechanism]:
     """For each agent that is on this machine, or had hooks. Starts no process."""
-    marks = {agent: read_mark(home, f"hooks-{agent}") for agent in CLIENTS}
-    agents = [a for a in CLIENTS if marks[a].get("installed") or agent_folder(home, a).is_dir()]
+    marks = {agent: read_mark(home, f"hooks-{agent}") for agent in hook_setups()}
+    agents = [a for a in marks if marks[a].get("installed") or agent_folder(home, a).is_dir()]
     logged = _last_logged(home) if agents else {}
     return {
         agent: Mechanism(f"{agent} hooks", *_judged(home, agent, marks[agent], logged.get(agent)))
@@ -56,7 +54,7 @@ def status(home: Home) -> dict[str, Mechanism]:
 
 
 def ever_installed(home: Home) -> bool:
-    return any(read_mark(home, f"hooks-{agent}") for agent in CLIENTS)
+    return any(read_mark(home, f"hooks-{agent}") for agent in hook_setups())
 
 
 def failures(home: Home) -> list[HookFailure]:
@@ -86,6 +84,7 @@ def failures(home: Home) -> list[HookFailure]:
 def _judged(
     home: Home, agent: str, mark: Mapping[str, Any], logged: datetime | None
 ) -> tuple[Liveness, str, str]:
+    setup = hook_setups()[agent]
     install = f"muster hooks install --agent {agent}"
     broken = Liveness.DEAD if mark.get("installed") else Liveness.NOT_SET_UP
     try:
@@ -98,9 +97,9 @@ def _judged(
         return broken, gone if mark.get("installed") else "not installed", install
     if fault := _fault(agent, commands):
         return Liveness.DEAD, fault, install
-    if switched_off(document):
-        mend = f"Remove disableAllHooks from {home.short(document.path)}"
-        return Liveness.DEAD, "disableAllHooks is set", mend
+    if switch := off_switch(document, agent):
+        mend = f"Remove {switch} from {home.short(document.path)}"
+        return Liveness.DEAD, f"{switch} is set", mend
     # Settings that came from another machine's dotfiles have no mark.
     installed = moment(mark.get("at")) or datetime.fromtimestamp(document.path.stat().st_mtime, UTC)
     if logged and logged >= installed:
@@ -108,30 +107,20 @@ def _judged(
             return Liveness.DEAD, silence, install
         return Liveness.ALIVE, f"checked {clock.ago(logged)}", ""
     if silence := _silence(home, agent, installed):
-        return Liveness.DEAD, silence, CLIENTS[agent].needs
-    if agent == "codex" and not _trusted(document):
-        return Liveness.NOT_SET_UP, "not yet trusted", CLIENTS[agent].needs
+        return Liveness.DEAD, silence, setup.after_install
+    if not setup.trusts(
+        document.path, our_handlers(read_settings(document), setup.events["tool"])[0]
+    ):
+        return Liveness.NOT_SET_UP, "not yet trusted", setup.after_install
     return Liveness.ALIVE, f"installed {clock.ago(installed)}", ""
 
 
 def _fault(agent: str, commands: Mapping[str, str]) -> str:
-    if lacking := [name for event, name in CLIENTS[agent].events.items() if event not in commands]:
+    setup = hook_setups()[agent]
+    if lacking := [name for event, name in setup.events.items() if event not in commands]:
         return f"no hook for {', '.join(lacking)}"
-    gone = missing_files(commands["tool"], hook_shell(agent))
+    gone = missing_files(commands["tool"], setup.shell())
     return f"they run {gone[0]}, which is gone" if gone else ""
-
-
-def _trusted(hooks: Document) -> bool:
-    """Codex records its trust under the file, the event and the hook's place in the list."""
-    try:
-        config = parse_toml(Document.read(hooks.path.with_name("config.toml")))
-        trusted = config["hooks"]["state"]
-        _, _, group, _, handler = our_handlers(read_settings(hooks), "PreToolUse")[0]
-        return any(
-            key.endswith(f"{hooks.path.name}:pre_tool_use:{group}:{handler}") for key in trusted
-        )
-    except (MusterError, LookupError, TypeError, ValueError):
-        return False
 
 
 def _waiting(home: Home) -> list[dict[str, Any]]:
@@ -156,7 +145,10 @@ def _silence(home: Home, agent: str, since: datetime) -> str:
     with history_db(home) as db:
         ran = hook_runs.commands_since(db, agent, clock.stamp(since))
     # A session imported from another machine answers to that machine's hooks.
-    logs = agent_folder(home, agent).glob(CLIENTS[agent].logs) if ran else ()
+    setup = hook_setups()[agent]
+    logs = agent_folder(home, agent).glob(setup.logs) if ran else ()
     here = " ".join(log.name for log in logs)
-    missed = sum(commands for session, commands in ran.items() if session in here)
+    missed = sum(
+        commands for session, commands in ran.items() if setup.in_log_name(session) in here
+    )
     return f"missed {count(missed, 'shell command')} since {clock.when(since)}" if missed else ""

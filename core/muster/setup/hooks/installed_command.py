@@ -1,7 +1,7 @@
 """The command that goes into an agent's settings.
 
-It outlives the Muster that wrote it, and Codex trusts it by its exact text. So it holds no version,
-every later Muster must answer it, and it exits 0 by itself when there is no Muster left to run.
+It outlives the Muster that wrote it, and an agent may trust it by its exact text. So it holds no
+version, every later Muster must answer it, and it exits 0 by itself when no Muster is left to run.
 """
 
 import json
@@ -10,6 +10,7 @@ import shlex
 import sys
 from pathlib import Path
 
+from muster.agents.wire import Wire, wire_of
 from muster.base.home import Home
 
 SCRIPT = Path(__file__).parents[2] / "hooks" / "run.py"
@@ -66,10 +67,7 @@ def _pinned(home: Home) -> list[str]:
 
 
 def _notice(agent: str, file: str) -> str:
-    line = GONE.format(file=file)
-    if agent == "copilot":
-        return json.dumps({"type": "progress", "message": line})
-    return json.dumps({"systemMessage": line})
+    return json.dumps((wire_of(agent) or Wire()).shown(GONE.format(file=file)))
 
 
 def _powershell_word(word: str) -> str:

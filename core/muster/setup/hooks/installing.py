@@ -11,6 +11,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from muster.agents.hook_setup import hook_setups
+from muster.agents.profiles import profile
 from muster.base import hook_log
 from muster.base.change import Change
 from muster.base.document import Document
@@ -23,7 +25,7 @@ from muster.guard.live import judge
 from muster.guard.rule_file import load_rules
 from muster.setup.hooks import settings_file
 from muster.setup.hooks.installed_command import SCRIPT
-from muster.setup.hooks.settings_file import CLIENTS, hook_path, hook_shell
+from muster.setup.hooks.settings_file import hook_path
 from muster.setup.last_seen import read_mark, write_mark
 
 
@@ -57,9 +59,9 @@ def install(home: Home, agent: str, change: Change) -> Installed:
     elif change or not read_mark(home, f"hooks-{agent}").get("installed"):
         write_mark(home, f"hooks-{agent}", installed=True, keep=_kept(home, agent))
     change.apply()
-    needs = CLIENTS[agent].needs if change else ""
-    if settings_file.switched_off(after):
-        needs = "No hook runs while that file sets disableAllHooks. Remove it, then restart."
+    needs = hook_setups()[agent].after_install if change else ""
+    if switch := settings_file.off_switch(after, agent):
+        needs = f"No hook runs while that file sets {switch}. Remove it, then restart."
     return Installed(agent, change.path, bool(change), proof, tuple(r.id for r in blocking), needs)
 
 
@@ -67,7 +69,7 @@ def plan_removal(home: Home, agent: str) -> Change:
     document = Document.read(hook_path(home, agent))
     if SCRIPT.name not in document.text:  # so a broken file that has none of ours is no obstacle
         return Change(document.path, document.raw, document.raw)
-    text = settings_file.without_hooks(document, _kept(home, agent))
+    text = settings_file.without_hooks(document, agent, _kept(home, agent))
     return Change(document.path, document.raw, None) if text is None else document.edited(text)
 
 
@@ -81,25 +83,20 @@ def _kept(home: Home, agent: str) -> list[str]:
     if isinstance(keep := read_mark(home, f"hooks-{agent}").get("keep"), list):
         return keep
     # With no record of the install, only a file that is Muster's by name may be deleted.
-    return [] if agent == "copilot" else [""]
+    return [] if hook_setups()[agent].own_file else [""]
 
 
 def _prove(home: Home, agent: str, command: str, examples: list[str]) -> str:
     """The hook is only asked about a blocking rule's example. Nothing runs the example."""
-    call, folder = os.urandom(8).hex(), str(private_folder(home.data))
+    setup, folder = hook_setups()[agent], str(private_folder(home.data))
     verdicts = ((e, judge(str(home.config), str(home.cache), e, "bash", folder)) for e in examples)
     example, denied = next(((e, v.denied) for e, v in verdicts if v.denied), ("echo muster", None))
-    payload = {
-        "session_id": hook_log.PROOF,
-        "cwd": folder,
-        "tool_name": "Bash",
-        "tool_input": {"command": example},
-        "tool_use_id": call,
-    }
+    payload = setup.trial_payload(hook_log.PROOF, folder, example)
     with locked(home, "import"):  # an import would take the record away
+        earlier = _trials(home)
         done = _run(home, agent, command, json.dumps(payload))
-        logged = any(record.get("call") == call for record in hook_log.waiting(str(home.data)))
-    if done.returncode or not logged or (denied and '"deny"' not in done.stdout):
+        logged = _trials(home) > earlier
+    if done.returncode or not logged or (denied and not setup.denies(done.stdout)):
         fault = "did not deny a blocking rule's example" if logged else "logged nothing"
         said = one_line(done.stderr.strip().rpartition("\n")[2])
         raise MusterError(
@@ -110,8 +107,13 @@ def _prove(home: Home, agent: str, command: str, examples: list[str]) -> str:
     return "it logged the call" + (f", and denied an example of {denied.id}" if denied else "")
 
 
+def _trials(home: Home) -> int:
+    """Counted, since not every agent's payload has an id for the call."""
+    return sum(record["kind"] == hook_log.PROOF for record in hook_log.waiting(str(home.data)))
+
+
 def _run(home: Home, agent: str, command: str, payload: str) -> subprocess.CompletedProcess[str]:
-    if hook_shell(agent) == "powershell":
+    if hook_setups()[agent].shell() == "powershell":
         shell = [shutil.which("pwsh") or "powershell", "-NoProfile", "-Command"]
     else:
         shell = [_git_bash() if os.name == "nt" else "/bin/sh", "-c"]
@@ -130,12 +132,12 @@ def _run(home: Home, agent: str, command: str, payload: str) -> subprocess.Compl
     except (OSError, subprocess.TimeoutExpired) as error:
         raise MusterError(
             f"{_not_installed(agent)}: {shell[0]} could not run the hook ({error})",
-            hint=f"{CLIENTS[agent].title} runs its hooks in that shell. Check that it starts.",
+            hint=f"{profile(agent).title} runs its hooks in that shell. Check that it starts.",
         ) from None
 
 
 def _not_installed(agent: str) -> str:
-    return f"Nothing was installed for {CLIENTS[agent].title}"
+    return f"Nothing was installed for {profile(agent).title}"
 
 
 def _git_bash() -> str:

@@ -1,13 +1,12 @@
 """Each agent's hook settings file, and Muster's entries in it."""
 
 import json
-import sys
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from muster.agents.profiles import agent_folder
+from muster.agents.hook_setup import hook_setups
+from muster.agents.profiles import agent_folder, found_agents
 from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.home import Home
@@ -15,69 +14,14 @@ from muster.base.json_text import appended, removed, replaced
 from muster.base.typed_file import Trail, parse_json, problem
 from muster.setup.hooks.installed_command import hook_command, is_ours
 
-TIMEOUT_SECONDS = 10
 
-_COMMAND_KEYS = ("command", "bash", "powershell")
-_EVENTS = {
-    "start": "SessionStart",
-    "prompt": "UserPromptSubmit",
-    "tool": "PreToolUse",
-    "stop": "Stop",
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Client:
-    title: str
-    file: str
-    logs: str
-    """Matches the session logs in the agent's folder. Each has its session's id in its name."""
-    events: Mapping[str, str]
-    """Muster's name for each event, and the client's."""
-    needs: str
-    """What the person must still do after an install."""
-
-
-# The others report a compaction as a session start. Copilot has an event of its own for it.
-CLIENTS = {
-    "claude": Client(
-        "Claude Code",
-        "settings.json",
-        "projects/*/*.jsonl",
-        _EVENTS,
-        "Restart open Claude Code sessions, so that they get their start-up context.",
-    ),
-    "copilot": Client(
-        "Copilot CLI",
-        "hooks/muster.json",
-        "session-state/*",
-        {
-            "start": "sessionStart",
-            "prompt": "userPromptSubmitted",
-            "tool": "preToolUse",
-            "stop": "agentStop",
-            "compact": "preCompact",
-        },
-        "Restart Copilot CLI: it reads its hooks only when it starts.",
-    ),
-    "codex": Client(
-        "Codex",
-        "hooks.json",
-        "*sessions/**/*.jsonl*",
-        _EVENTS,
-        'Restart Codex and trust the hooks at "Hooks need review" (or with /hooks). '
-        "Until then it skips them without a word.",
-    ),
-}
-
-
-def hook_shell(agent: str) -> str:
-    """The shell that runs this agent's hooks here. On Windows, Claude Code uses Git Bash."""
-    return "powershell" if sys.platform == "win32" and agent != "claude" else "bash"
+def found_with_hooks(home: Home) -> list[str]:
+    """The agents on this machine that Muster has hooks for."""
+    return found_agents(home, list(hook_setups()))
 
 
 def hook_path(home: Home, agent: str) -> Path:
-    return agent_folder(home, agent) / CLIENTS[agent].file
+    return agent_folder(home, agent) / hook_setups()[agent].file
 
 
 def read_settings(document: Document) -> dict[str, Any]:
@@ -96,30 +40,31 @@ def read_settings(document: Document) -> dict[str, Any]:
     return settings
 
 
-def switched_off(document: Document) -> bool:
-    return read_settings(document).get("disableAllHooks") is True
+def off_switch(document: Document, agent: str) -> str:
+    return hook_setups()[agent].off_switch(read_settings(document))
 
 
 def installed_commands(document: Document, agent: str) -> dict[str, str]:
     """The command that the agent would run here, for each event that has one of Muster's."""
-    settings = read_settings(document)
-    key = hook_shell(agent) if agent == "copilot" else "command"
+    settings, setup = read_settings(document), hook_setups()[agent]
+    key = setup.command_keys()[setup.shell()]
     return {
         event: str(_at(settings, found[0]).get(key, ""))
-        for event, name in CLIENTS[agent].events.items()
+        for event, name in setup.events.items()
         if (found := our_handlers(settings, name))
     }
 
 
 def with_hooks(home: Home, document: Document, agent: str) -> str:
-    """Muster's entries go last, and are updated in place: Codex trusts a hook by its position."""
-    settings = read_settings(document)
+    """Muster's entries go last and are updated in place: a hook may be trusted by its position."""
+    settings, setup = read_settings(document), hook_setups()[agent]
     text = document.text if document.text.strip() else "{}\n"
-    if agent == "copilot" and "version" not in settings:
-        text = appended(text, (), 1, "version")
+    for key, value in setup.header.items():
+        if key not in settings:
+            text = appended(text, (), value, key)
     if "hooks" not in settings:
         text = appended(text, (), {}, "hooks")
-    for event, name in CLIENTS[agent].events.items():
+    for event, name in setup.events.items():
         commands = _commands(home, agent, event)
         entries = settings.get("hooks", {}).get(name)
         if found := our_handlers(settings, name):
@@ -128,21 +73,23 @@ def with_hooks(home: Home, document: Document, agent: str) -> str:
             if (current := _at(settings, found[0])) != current | commands:
                 text = replaced(text, found[0], current | commands)
         elif isinstance(entries, list):
-            text = appended(text, ("hooks", name), _entry(agent, commands))
+            text = appended(text, ("hooks", name), setup.entry(commands))
         elif name not in settings.get("hooks", {}):
-            text = appended(text, ("hooks",), [_entry(agent, commands)], name)
+            text = appended(text, ("hooks",), [setup.entry(commands)], name)
         else:
             raise problem(document, ("hooks", name), f"{name} must be a list", "Mend or remove it.")
     return text
 
 
-def without_hooks(document: Document, keep: Collection[str]) -> str | None:
+def without_hooks(document: Document, agent: str, keep: Collection[str]) -> str | None:
     """None when nothing is left of the file. `keep` is from `containers`, before the install."""
     settings, text = read_settings(document), document.text
     for name in settings.get("hooks", {}):
         for trail in reversed(our_handlers(settings, name)):
             text = _pruned(text, trail, keep)
-    emptied = text != document.text and json.loads(text).keys() <= {"version"}
+    emptied = (
+        text != document.text and json.loads(text).keys() <= hook_setups()[agent].header.keys()
+    )
     return None if emptied and "" not in keep else text
 
 
@@ -156,7 +103,7 @@ def containers(document: Document) -> list[str]:
 
 
 def our_handlers(settings: dict[str, Any], name: str) -> list[Trail]:
-    """Copilot lists an event's handlers directly; the others put them in groups."""
+    """Some agents list an event's handlers directly, and others put them in groups."""
     places: list[Trail] = []
     for number, entry in enumerate(_list(settings.get("hooks", {}).get(name))):
         inner = _list(entry.get("hooks")) if isinstance(entry, dict) else []
@@ -166,21 +113,13 @@ def our_handlers(settings: dict[str, Any], name: str) -> list[Trail]:
 
 
 def _runs_muster(handler: object) -> bool:
-    return isinstance(handler, dict) and any(is_ours(handler.get(key)) for key in _COMMAND_KEYS)
+    keys = {key for setup in hook_setups().values() for key in setup.command_keys().values()}
+    return isinstance(handler, dict) and any(is_ours(handler.get(key)) for key in keys)
 
 
 def _commands(home: Home, agent: str, event: str) -> dict[str, str]:
-    # Copilot needs both: given only the other platform's, it fails the hook and denies the tool.
-    both = {"bash": "bash", "powershell": "powershell"}
-    shells = both if agent == "copilot" else {"command": hook_shell(agent)}
-    path = hook_path(home, agent)
-    return {key: hook_command(home, agent, event, shell, path) for key, shell in shells.items()}
-
-
-def _entry(agent: str, commands: dict[str, str]) -> dict[str, object]:
-    if agent == "copilot":
-        return {"type": "command", **commands, "timeoutSec": TIMEOUT_SECONDS}
-    return {"hooks": [{"type": "command", **commands, "timeout": TIMEOUT_SECONDS}]}
+    path, keys = hook_path(home, agent), hook_setups()[agent].command_keys()
+    return {key: hook_command(home, agent, event, shell, path) for shell, key in keys.items()}
 
 
 def _pruned(text: str, trail: Trail, keep: Collection[str]) -> str:

@@ -1,0 +1,36 @@
+"""Gemini CLI's hook payloads and answers.
+
+The model is told nothing at a session's start: a headless run puts that text before the prompt,
+and the next resume then drops the prompt. Text given before a tool is ignored.
+"""
+
+import os
+
+from muster.agents.wire import HookCall, Wire, first_text
+from muster.base.lean_json import dumps
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import ClassVar
+
+
+class AgentWire(Wire):
+    shell_tools = ("run_shell_command",)
+    heard: "ClassVar[Mapping[str, str]]" = {"prompt": "BeforeAgent", "result": "AfterTool"}
+
+    def read(self, call: HookCall, payload: "Mapping[str, object]") -> None:
+        """`prompt_response` joins all that was said in the turn, so it is not the closing."""
+        super().read(call, payload)
+        if call.prompt.startswith("<hook_context>"):  # another hook's words, not the person's
+            call.prompt = call.prompt.partition("</hook_context>")[2].lstrip()
+
+    def read_tool(self, call: HookCall, tool: str, arguments: "Mapping[str, object]") -> None:
+        super().read_tool(call, tool, arguments)
+        if call.shell and (folder := first_text(arguments, "dir_path")):
+            call.folder = os.path.normpath(os.path.join(call.folder, folder))
+
+    def answer(self, call: HookCall) -> str:
+        if call.denial:
+            return dumps({"decision": "deny", "reason": call.denial})
+        return super().answer(call)

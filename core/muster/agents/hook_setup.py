@@ -1,0 +1,96 @@
+"""What the installer must know of an agent: its settings entry, and how it behaves in a trial."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from muster.agents.registry import NAMES
+from muster.agents.wire import system_shell, wire_of
+
+TIMEOUT_SECONDS = 10
+
+
+class HookSetup(ABC):
+    """The settings that most agents share. Each one's `AgentHooks` overrides what differs."""
+
+    file: str
+    """From the agent's folder."""
+    own_file = False
+    """The file is Muster's by name, and not one that the person keeps settings in."""
+    header: Mapping[str, object] = {}
+    """Keys that the file needs beside "hooks"."""
+    events: Mapping[str, str] = {
+        "start": "SessionStart",
+        "prompt": "UserPromptSubmit",
+        "tool": "PreToolUse",
+        "stop": "Stop",
+    }
+    """Muster's name for each event, and the agent's."""
+    logs: str
+    """Matches the session logs in the agent's folder."""
+    after_install: str
+    """What the person must still do."""
+    after_removal = ""
+    """What the person should know, if the file stays."""
+
+    def shell(self) -> str:
+        """The one that runs this agent's hooks on this system."""
+        return system_shell()
+
+    def command_keys(self) -> dict[str, str]:
+        """For each shell that an entry has a command for, the key that holds it."""
+        return {self.shell(): "command"}
+
+    def entry(self, commands: Mapping[str, str]) -> dict[str, object]:
+        """What is added to an event's list."""
+        return {"hooks": [{"type": "command", **commands, "timeout": TIMEOUT_SECONDS}]}
+
+    def off_switch(self, settings: Mapping[str, Any]) -> str:
+        """The setting in the same file that keeps the hooks from running, if one does."""
+        return "disableAllHooks" if settings.get("disableAllHooks") is True else ""
+
+    def trusts(self, file: Path, place: tuple[str | int, ...]) -> bool:
+        """Whether the agent will run the pre-tool hook that stands at this place in the file."""
+        return True
+
+    def in_log_name(self, session: str) -> str:
+        """The part of a session's id that its log is named by."""
+        return session
+
+    @abstractmethod
+    def trial_payload(self, session: str, folder: str, command: str) -> dict[str, object]:
+        """What the real client sends before a shell command. Copy it from a recording."""
+
+    @abstractmethod
+    def denies(self, output: str) -> bool:
+        """Whether the real client would stop the command. Never derive this from the wire."""
+
+
+@cache
+def hook_setups() -> Mapping[str, HookSetup]:
+    """Of every agent that has a wire, in the registry's order."""
+    wired = filter(wire_of, NAMES)
+    return {name: import_module(f"muster.agents.{name}.hook_setup").AgentHooks() for name in wired}
+
+
+def json_object(output: str) -> dict[str, Any]:
+    """Empty unless the whole output is one object: clients ignore an answer with a stray line."""
+    try:
+        answer = json.loads(output)
+    except ValueError:
+        return {}
+    return answer if isinstance(answer, dict) else {}
+
+
+def nested_denial(answer: Mapping[str, Any]) -> bool:
+    inner = answer.get("hookSpecificOutput")
+    return (
+        isinstance(inner, dict)
+        and inner.get("hookEventName") == "PreToolUse"
+        and inner.get("permissionDecision") == "deny"
+        and bool(inner.get("permissionDecisionReason"))
+    )

@@ -1,0 +1,132 @@
+"""How an agent talks to a hook: its payload becomes a call, and the call's answer becomes text.
+
+The pre-tool hook imports this and one agent's `wire.py`, so both import next to nothing.
+"""
+
+import os
+import sys
+
+from muster.agents.registry import NAMES
+from muster.base.errors import MusterError
+from muster.base.lean_json import dumps, loads
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import ClassVar
+
+EDITOR_TERMINALS = ("run_in_terminal", "runterminalcommand")
+"""VS Code's shell tools. It runs the hooks that were installed for other agents."""
+
+_PATH_KEYS = ("file_path", "path", "notebook_path", "filePath")
+_PATCH_LINES = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
+
+
+class HookCall:
+    """What an agent told a hook, in one vocabulary, and what the hook has to say to it."""
+
+    name = ""
+    """Muster's name for the event: start, prompt, tool, result, compact or stop."""
+    session = subagent = folder = transcript = ""
+    source = prompt = closing = ""
+    """How a session began, what the person typed, and the agent's last words."""
+    continued = False
+    """Another hook has forced this turn."""
+    call = shell = command = ""
+    paths: tuple[str, ...] = ()
+
+    denial = context = notice = ""
+    """The answer: why the call is refused, what the model is told, what the person is shown."""
+
+
+class Wire:
+    """The protocol that most agents share. Each one's `AgentWire` overrides what differs.
+
+    One is made for each call. No answer is ever "allow": that would skip the permission prompt.
+    """
+
+    shell_tools: tuple[str, ...] = ()
+    """In lower case."""
+    heard: "ClassVar[Mapping[str, str]]" = {
+        "start": "SessionStart",
+        "prompt": "UserPromptSubmit",
+        "tool": "PreToolUse",
+    }
+    """The events whose answer can tell the model something, with the agent's name for each."""
+
+    def caller(self, payload: "Mapping[str, object]") -> str:
+        """The name of another agent, if the payload shows that it is running this one's hooks."""
+        return ""
+
+    def read(self, call: HookCall, payload: "Mapping[str, object]") -> None:
+        """Either spelling: an agent that runs another's hooks keeps its own."""
+        call.session = first_text(payload, "parentAgentId", "session_id", "sessionId")
+        call.subagent = first_text(payload, "agent_id", "agentId")
+        call.folder = first_text(payload, "cwd") or os.getcwd()
+        call.transcript = first_text(payload, "transcript_path", "transcriptPath")
+        call.source, call.prompt = first_text(payload, "source"), first_text(payload, "prompt")
+        call.closing = first_text(payload, "last_assistant_message")
+        call.continued = payload.get("stop_hook_active") is True
+        call.call = first_text(payload, "tool_use_id")
+        if tool := first_text(payload, "tool_name", "toolName").lower():
+            given = payload.get("tool_input", payload.get("toolArgs"))
+            if isinstance(given, str):  # JSON inside a string, or a bare patch
+                given = loads(given) if given.lstrip().startswith("{") else {"input": given}
+            self.read_tool(call, tool, given if isinstance(given, dict) else {})
+
+    def read_tool(self, call: HookCall, tool: str, arguments: "Mapping[str, object]") -> None:
+        if tool in self.shell_tools:
+            if not isinstance(command := arguments.get("command"), str):
+                raise MusterError(f"the agent's {tool} call held no command")
+            call.shell, call.command = self.shell(tool), command
+        elif tool == "apply_patch":
+            lines = first_text(arguments, "command", "input", "patch").split("\n")
+            named = (line for line in lines if line.startswith(_PATCH_LINES))
+            call.paths = tuple(line.partition(": ")[2].strip() for line in named)
+        elif path := first_text(arguments, *_PATH_KEYS):
+            call.paths = (path,)
+
+    def shell(self, tool: str) -> str:
+        """A tool that is named after no shell runs the system's own."""
+        return tool if tool in ("bash", "powershell") else system_shell()
+
+    def live_log(self, call: HookCall) -> str:
+        """The session's log, from the agent's folder, for a payload that names none."""
+        return ""
+
+    def answer(self, call: HookCall) -> str:
+        answer = self.nested(call) | (self.shown(call.notice) if call.notice else {})
+        return dumps(answer) if answer else ""
+
+    def shown(self, line: str) -> dict[str, object]:
+        """An answer that the person sees and the model does not."""
+        return {"systemMessage": line}
+
+    def verdict(self, call: HookCall) -> dict[str, object]:
+        if call.denial:
+            return {"permissionDecision": "deny", "permissionDecisionReason": call.denial}
+        return {"additionalContext": call.context} if call.context else {}
+
+    def nested(self, call: HookCall) -> dict[str, object]:
+        if fields := self.verdict(call):
+            return {"hookSpecificOutput": {"hookEventName": self.heard[call.name], **fields}}
+        return {}
+
+
+def wire_of(agent: str) -> Wire | None:
+    """None for an agent that has no hooks, or that only a later Muster knows."""
+    module = f"muster.agents.{agent}.wire"
+    try:
+        return __import__(module, fromlist=["AgentWire"]).AgentWire() if agent in NAMES else None
+    except ModuleNotFoundError as error:
+        if error.name != module:
+            raise
+        return None
+
+
+def system_shell() -> str:
+    return "powershell" if sys.platform == "win32" else "bash"
+
+
+def first_text(fields: "Mapping[str, object]", *keys: str) -> str:
+    return next((text for key in keys if isinstance(text := fields.get(key), str) and text), "")
