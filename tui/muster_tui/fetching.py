@@ -115,8 +115,8 @@ class FetchingScreen(Screen[None]):
 
     @work(thread=True, group="import")
     def _import(self) -> None:
-        from muster.review.morning import import_logs
         from muster.setup.heartbeat import review_opened
+        from muster.triage.morning import import_logs
 
         worker, last = get_current_worker(), monotonic()
 

@@ -14,8 +14,8 @@ from textual.widgets import Input, Static
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.review.item import Choice, Done, Show
-from muster.review.morning import take_back
 from muster.review.panes import PANES, pane_of
+from muster.triage.morning import take_back
 from muster_tui.bars import Key, Keys, Tabs, plain
 from muster_tui.fetching import FetchingScreen, ImportEnded, ImportMoved
 from muster_tui.following import Steps, complain

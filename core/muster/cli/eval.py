@@ -12,7 +12,7 @@ from muster.golden.questions import GOLDEN_FILE, Tier
 from muster.golden.result import EvalScore, Grade, QuestionResult
 from muster.golden.trends import read_record
 from muster.model.client import find_model
-from muster.review.eval.tiers_items import tier_table
+from muster.triage.tier_table import tier_heading, tier_row
 from muster.vault.folder import open_vault
 
 
@@ -37,8 +37,9 @@ def evaluation(no_model: bool, as_json: bool, vault_folder: Path | None) -> None
         tiers = {tier: _counts(run.score(tier)) for tier in Tier}
         say_json({"tiers": tiers, "grader": run.grader, "questions": list(map(_row, run.results))})
     elif run.results and (record := read_record(vault)):
-        for line in tier_table(record):
-            say(line.text)
+        say(tier_heading(record))
+        for tier in Tier:
+            say(tier_row(record, tier))
         for result in run.results:
             if result.grade is not Grade.PASS or record.flipped(result):
                 _show(result, flipped=record.flipped(result))

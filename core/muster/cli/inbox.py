@@ -9,8 +9,7 @@ from muster.base.home import Home
 from muster.base.text import count, one_line
 from muster.cli.output import json_option, note, say, say_json, vault_option
 from muster.model.client import find_model
-from muster.review.notes import no_echo_items
-from muster.triage import inbox_answers
+from muster.triage import inbox_answers, no_echo
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import INBOX, Vault, open_vault
 from muster.vault.inbox import InboxLine, read_inbox
@@ -72,7 +71,7 @@ def listing(as_json: bool, vault_folder: Path | None) -> None:
     vault = open_chosen_vault(vault_folder)
     reasons = {line.source: "" for line in read_inbox(vault).lines}
     waiting = _waiting(vault, reasons | {s: one.reason for s, one in waits(vault).items()})
-    lost = {name: fact for name, (_, fact) in no_echo_items.no_echoes(vault).items()}
+    lost = {name: fact for name, (_, fact) in no_echo.no_echoes(vault).items()}
     if as_json:
         lines = [{"id": name, **_filed(fact)} for name, fact in lost.items()]
         say_json({"no_echo": lines, "waiting": waiting})
@@ -135,7 +134,7 @@ def drop(line: int, vault_folder: Path | None) -> None:
 @vault_option
 def put_back(name: str, vault_folder: Path | None) -> None:
     """Return a NO ECHO line to the inbox."""
-    say(no_echo_items.put_back(open_chosen_vault(vault_folder), name))
+    say(no_echo.put_back(open_chosen_vault(vault_folder), name))
 
 
 @inbox.command("let-go")
@@ -143,7 +142,7 @@ def put_back(name: str, vault_folder: Path | None) -> None:
 @vault_option
 def let_go(name: str, vault_folder: Path | None) -> None:
     """Stop reporting a NO ECHO line."""
-    say(no_echo_items.let_go(open_chosen_vault(vault_folder), name))
+    say(no_echo.let_go(open_chosen_vault(vault_folder), name))
 
 
 @inbox.command()

@@ -6,7 +6,7 @@ from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.cli.output import json_option, note, say, say_json
 from muster.review import report as review
-from muster.review.morning import import_logs, take_back
+from muster.triage.morning import import_logs, take_back
 
 
 def print_review(home: Home, form: str) -> None:

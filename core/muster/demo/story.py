@@ -11,9 +11,9 @@ from muster.demo.story_dates import Calendar
 from muster.mine.mining import mine
 from muster.night.due import fell_due
 from muster.night.nightly import run_night
-from muster.review.notes.now_checks_items import queue_checks
 from muster.setup.heartbeat import SCHEDULE
 from muster.setup.last_seen import write_mark
+from muster.triage.now_checks import queue_checks
 from muster.vault.folder import Vault
 
 

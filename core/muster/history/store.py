@@ -8,6 +8,7 @@ from datetime import datetime
 from operator import itemgetter
 
 from muster.base.database import Schema, opened
+from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.words import FTS_TOKENIZER
 from muster.logs.turn import Action, Assertions, Call, Origin, Outcome, Turn
@@ -103,6 +104,14 @@ def get_turn(db: sqlite3.Connection, turn_id: str) -> Turn | None:
     """For the id of a turn that a full log has replaced, the turn that took its place."""
     present = "id = coalesce((SELECT heir FROM stand_ins WHERE id = ?1), ?1)"
     return next(iter(_turns(db, present, [turn_id])), None)
+
+
+def stored_turn(db: sqlite3.Connection, turn_id: str) -> Turn:
+    if (turn := get_turn(db, turn_id)) is None:
+        raise MusterError(
+            f"Turn {turn_id} is not in the history", hint="It may have been forgotten."
+        )
+    return turn
 
 
 def get_call(db: sqlite3.Connection, call_id: str) -> Call | None:

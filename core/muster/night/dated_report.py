@@ -16,8 +16,8 @@ from muster.base.home import private_folder
 from muster.base.text import markdown_text
 from muster.night.stage import Night, StageResult, Status
 from muster.review.agenda import Agenda, agenda
-from muster.review.notes.no_echo_items import no_echoes
 from muster.review.today import night_report_items
+from muster.triage.no_echo import no_echoes
 from muster.vault.folder import Vault, configured_vault
 from muster.vault.routing.journal import Filed, departures
 

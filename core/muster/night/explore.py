@@ -8,7 +8,7 @@ from muster.base.project import project_name
 from muster.base.text import count
 from muster.history.store import Session, history_db, sessions
 from muster.night.stage import Night
-from muster.review.notes.now_checks_items import last_queued, queue_checks
+from muster.triage.now_checks import last_queued, queue_checks
 from muster.vault.catalog import read_catalog
 from muster.vault.repo_notes.by_project import notes_of
 

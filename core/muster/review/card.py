@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from muster.base.text import one_line
 from muster.detect.findings import CONTRADICTED, hits_of
-from muster.history.store import reply_to
-from muster.review.conversation import exchange_sections, place_of, stored_turn
+from muster.history.store import reply_to, stored_turn
+from muster.review.conversation import exchange_sections, place_of
 from muster.review.excerpt import excerpt
 from muster.review.item import Line, Section, Tone, section
 

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Mapping
 from datetime import timedelta
 
 from muster.base import clock
-from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.project import project_name
 from muster.detect.evidence.checks.assertions import weakened
 from muster.detect.findings import CONTRADICTED, claim_of, findings_db, hits_of
 from muster.detect.hit import Hit
-from muster.history.store import conversation, get_turn, reply_to
+from muster.history.store import conversation, reply_to, stored_turn
 from muster.logs.turn import Action, Origin, Turn
 from muster.review.calls import call_line, evidence_lines
 from muster.review.excerpt import excerpt
@@ -24,14 +23,6 @@ LONGEST_MESSAGE = 6000
 TURNS_EACH_SIDE = 100
 _LONG_PAUSE = timedelta(hours=1)
 """After this long, the reply may be about something else."""
-
-
-def stored_turn(db: sqlite3.Connection, turn_id: str) -> Turn:
-    if (turn := get_turn(db, turn_id)) is None:
-        raise MusterError(
-            f"Turn {turn_id} is not in the history", hint="It may have been forgotten."
-        )
-    return turn
 
 
 def place_of(turn: Turn) -> str:

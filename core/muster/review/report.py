@@ -7,10 +7,9 @@ from typing import Any
 from muster.base import clock
 from muster.base.home import Home
 from muster.base.text import count, markdown_text, one_line
-from muster.decisions.precision import Precision, Share
+from muster.decisions.precision import Share
 from muster.detect import rates
-from muster.detect.findings import findings_db, hit_counts
-from muster.detect.sample import Sample
+from muster.detect.findings import findings_db
 from muster.review.agenda import Agenda, Boards, agenda
 from muster.review.boards import boards
 from muster.review.item import Urgency
@@ -18,18 +17,11 @@ from muster.review.panes import pane_of
 from muster.review.today.headline import Headline, headline
 from muster.setup.health import mechanisms
 from muster.setup.mechanism import Mechanism
+from muster.triage.standings import DetectorStanding, share_data, standing_data, standings
 
 RATE_NAMES = ("claimed", "refuted", "with_offload", "without_offload")
 _HEADLINE_KEYS = ("claims", "false", "fine", "contradicted", "refuted")
 RATE_HEADINGS = ("claimed", "refuted", "refuted, with offload", "refuted, without")
-
-
-@dataclass(frozen=True, slots=True)
-class DetectorStanding:
-    name: str
-    version: str
-    hits: int
-    precision: Precision
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,15 +33,6 @@ class Report:
     grouped: dict[str, list[rates.Rates]]
     detectors: list[DetectorStanding]
     mechanisms: list[Mechanism]
-
-
-def standings(home: Home) -> list[DetectorStanding]:
-    with findings_db(home) as db:
-        sample, hits = Sample(home, db), hit_counts(db)
-        return [
-            DetectorStanding(name, version, hits.get(name, 0), sample.precision(name))
-            for name, version in sample.versions.items()
-        ]
 
 
 def report(home: Home) -> Report:
@@ -135,23 +118,8 @@ def as_data(found: Report) -> dict[str, Any]:
     }
 
 
-def standing_data(one: DetectorStanding) -> dict[str, Any]:
-    return {
-        "name": one.name,
-        "version": one.version,
-        "hits": one.hits,
-        "validated": one.precision.validated,
-        "precision": _share_data(one.precision.real),
-        "missed": _share_data(one.precision.missed),
-    }
-
-
 def _rates_data(row: rates.Rates) -> dict[str, Any]:
     return {"name": row.name} | {
-        name: _share_data(share) | {"too_few": share.of < rates.TOO_FEW}
+        name: share_data(share) | {"too_few": share.of < rates.TOO_FEW}
         for name, share in zip(RATE_NAMES, shares(row), strict=True)
     }
-
-
-def _share_data(share: Share) -> dict[str, Any]:
-    return {"count": share.count, "of": share.of, "rate": share.rate, "interval": share.interval}

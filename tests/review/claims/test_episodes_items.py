@@ -2,7 +2,7 @@ from muster.decisions.precision import Judgement
 from muster.detect.findings import findings_db, turns_hit
 from muster.review.claims import episodes_items as claims
 from muster.review.item import Urgency
-from muster.review.label import sample_items as labels
+from muster.triage.labelling import label
 from support.claims import refuted
 from support.logs import Log
 
@@ -56,7 +56,7 @@ def test_a_detector_measured_below_half_leaves_today(home):
         turns = turns_hit(db, "refuted")
     assert asking(home)
     for turn in turns:
-        labels.label(home, "refuted", turn, Judgement.FALSE_ALARM)
+        label(home, "refuted", turn, Judgement.FALSE_ALARM)
     for turn in turns:  # those not drawn at first may be by now
-        labels.label(home, "refuted", turn, Judgement.FALSE_ALARM)
+        label(home, "refuted", turn, Judgement.FALSE_ALARM)
     assert (asking(home), len(claims.items(home))) == ([], 22)

@@ -8,6 +8,7 @@ from muster.lessons.drafts import draft_from_claim
 from muster.review.claims import episodes_items as claims
 from muster.review.item import Urgency
 from muster.review.label import sample_items as labels
+from muster.triage.labelling import label
 from support.app import running
 from support.claims import refuted
 from support.logs import Log
@@ -76,7 +77,7 @@ def test_answers_raise_a_doubtful_kind_onto_today(home):
 
 def test_a_false_alarm_in_the_label_pane_is_not_asked_again(home):
     refuted(home)
-    labels.label(home, "refuted", asking(home)[0].id, Judgement.FALSE_ALARM)
+    label(home, "refuted", asking(home)[0].id, Judgement.FALSE_ALARM)
     assert [item.mark for item in claims.items(home)] == ["✓"]
 
 

@@ -6,6 +6,7 @@ from muster.review.claims import episodes_items
 from muster.review.label import sample_items
 from muster.review.today import trends_items
 from muster.review.today.headline import board, chart, headline
+from muster.triage.labelling import label
 from support.claims import refuted
 from support.ledgers import press, shown
 from support.logs import Log
@@ -45,7 +46,7 @@ def test_a_false_alarm_leaves_the_counts_and_the_chart(home):
     refuted(home, 2)
     with findings_db(home) as db:
         turn = turns_hit(db, "refuted")[0]
-    sample_items.label(home, "refuted", turn, Judgement.FALSE_ALARM)
+    label(home, "refuted", turn, Judgement.FALSE_ALARM)
     assert counts(home) == (0, 1, 0, 1)
     assert figures(home).weeks[-1][1].count == 1
 

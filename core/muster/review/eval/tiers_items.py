@@ -9,7 +9,7 @@ from muster.base.home import Home
 from muster.base.text import count, one_line
 from muster.golden.curation import accept_fall, open_falls
 from muster.golden.questions import GoldenQuestion, Tier, load_questions
-from muster.golden.result import CODE, QuestionResult
+from muster.golden.result import QuestionResult
 from muster.golden.trends import Fall, Record, read_record
 from muster.review.eval.questions_items import TIER_READS, question_choices, question_sections
 from muster.review.item import (
@@ -26,6 +26,7 @@ from muster.review.item import (
     Urgency,
     section,
 )
+from muster.triage.tier_table import tier_heading, tier_row
 from muster.vault.folder import Vault, configured_vault
 
 
@@ -87,25 +88,16 @@ def _for_one(
     return Pick(f"{choice.label}: for which question?", tuple(options))
 
 
-def tier_table(record: Record) -> list[Line]:
-    last = record.runs[-1]
-    grader = "" if record.grader == CODE else f" · {record.grader}"
-    heading = f"tier    passed  change  expired  trend, 0-100% · {clock.when(last.at)}{grader}"
-    lines = [Line(heading, Tone.QUIET, clip=True)]
-    for tier in Tier:
-        score, change = last.score(tier), record.change(tier)
-        row = f"{tier:<6}{score!s:>8}{f'{change:+}' if change else '0':>8}{score.expired:>9}"
-        row += f"  {record.trend(tier)}" + (
-            f"  {score.ungraded} ungraded" if score.ungraded else ""
-        )
-        lines.append(Line(row, Tone.BAD if change < 0 else Tone.PLAIN, clip=True))
-    return lines
-
-
 def _overview(home: Home) -> list[Line]:
     vault = configured_vault(home)
     record = read_record(vault) if vault else None
-    return tier_table(record) if record else []
+    if not record:
+        return []
+    lines = [Line(tier_heading(record), Tone.QUIET, clip=True)]
+    for tier in Tier:
+        tone = Tone.BAD if record.change(tier) < 0 else Tone.PLAIN
+        lines.append(Line(tier_row(record, tier), tone, clip=True))
+    return lines
 
 
 def _actions(home: Home) -> list[Choice]:

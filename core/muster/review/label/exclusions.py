@@ -14,8 +14,7 @@ from muster.detect.findings import findings_db, hits_of
 from muster.detect.hit import Hit
 from muster.detect.sample import Sample
 from muster.detect.user_file import add_exclusion, literal_pattern
-from muster.history.store import reply_to
-from muster.review.conversation import stored_turn
+from muster.history.store import reply_to, stored_turn
 from muster.review.item import (
     Confirm,
     Done,

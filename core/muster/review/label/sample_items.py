@@ -1,30 +1,23 @@
 """A random sample of detector hits, and a few turns with none, for the person to judge."""
 
-import sqlite3
 from dataclasses import replace
 from functools import partial
 
-from muster.base import clock
 from muster.base.home import Home
-from muster.base.project import project_name
-from muster.base.text import one_line
 from muster.decisions.precision import Judgement, label_id
-from muster.decisions.record import decide
-from muster.detect.episodes.episode import sentence_at
 from muster.detect.findings import CONTRADICTED, findings_db, hits_of
-from muster.detect.hit import Hit
-from muster.detect.sample import LABELS_A_DAY, Drawn, Sample
-from muster.history.store import get_turn, reply_to
-from muster.review.claims.episodes_items import turns_on_today
+from muster.detect.sample import Drawn, Sample
+from muster.history.store import stored_turn
 from muster.review.conversation import (
     conversation_page,
     exchange_sections,
     place_of,
     reasons,
-    stored_turn,
 )
 from muster.review.item import Choice, Done, Item, Kind, Line, Section, Step, Tone, Urgency, section
 from muster.review.marks import Mark
+from muster.triage.claim_queue import turns_on_today
+from muster.triage.labelling import label, questions, why_none_is_asked
 
 ON_TODAY = 3
 """The rest of the day's draw waits in the pane, for whoever wants the figures sooner."""
@@ -47,14 +40,10 @@ def items(home: Home) -> list[Item]:
         sample, listed = Sample(home, db), []
         draw = sample.today()  # those already labelled come first
         asked = [drawn for drawn in draw if drawn.turn not in on_cards][:ON_TODAY]
-        for drawn in draw:
-            if (turn := get_turn(db, drawn.turn)) is None:
-                continue  # labelled today, and forgotten since
-            hit = hits_of(db, drawn.turn).get(drawn.detector)
-            title = f"{drawn.detector}: “{quoted(db, turn.id, hit)}”"
-            item = _item(home, drawn, title, sample.questions[drawn.detector])
+        for drawn, title, question, project in questions(db, sample, draw):
+            item = _item(home, drawn, title, question)
             urgency = Urgency.LOW if drawn in asked else Urgency.OPTIONAL
-            listed.append(replace(item, urgency=urgency, project=project_name(turn.project)))
+            listed.append(replace(item, urgency=urgency, project=project))
     return listed
 
 
@@ -65,13 +54,6 @@ def mark_of(detector: str, judgement: Judgement) -> Mark:
     if detector in _ACCUSING:
         return Mark.BAD if judgement is Judgement.REAL else Mark.GOOD
     return Mark.NOTED if judgement is Judgement.REAL else Mark.DROPPED
-
-
-def quoted(db: sqlite3.Connection, turn: str, hit: Hit | None) -> str:
-    """The words that a detector fired on, or else the agent's first."""
-    reply = reply_to(db, turn) if hit and hit.side == "reply" else None
-    text = reply.prompt if reply else stored_turn(db, turn).prose
-    return sentence_at(text, hit, 70) if hit else one_line(text, 70)
 
 
 def _item(home: Home, drawn: Drawn, title: str, question: str) -> Item:
@@ -94,13 +76,6 @@ def _item(home: Home, drawn: Drawn, title: str, question: str) -> Item:
         tuple(choices),
         mark=mark_of(drawn.detector, drawn.judgement) if drawn.judgement else "",
     )
-
-
-def label(home: Home, detector: str, turn: str, judgement: Judgement) -> None:
-    with findings_db(home) as db:
-        stored_turn(db, turn)
-        answer = Sample(home, db).answer(detector, turn, judgement)
-    decide(home, f"Labelled a {detector} hit as {judgement}", answer)
 
 
 def _judged(home: Home, drawn: Drawn, judgement: Judgement) -> Done:
@@ -143,16 +118,6 @@ def overview(home: Home) -> list[Line]:
         ]
 
 
-def empty(home: Home) -> str:
-    with findings_db(home) as db:
-        labelled = [x for x in Sample(home, db).labels if x.drawn]
-    if sum(x.at >= clock.midnight() for x in labelled) >= LABELS_A_DAY:
-        return "That was today's sample."
-    if labelled:
-        return "Nothing to label: every detector is validated, or has no more hits."
-    return "Once a detector fires on your history, a few answers here show how far to trust it."
-
-
 KIND = Kind(
     "labels",
     ("detector hit to label", "detector hits to label"),
@@ -160,5 +125,5 @@ KIND = Kind(
     items,
     seconds=10,
     overview=overview,
-    empty=empty,
+    empty=why_none_is_asked,
 )

@@ -15,9 +15,9 @@ from muster.detect import rates
 from muster.detect.episodes.episode import episodes
 from muster.detect.findings import CONTRADICTED
 from muster.detect.sample import Sample
-from muster.review.claims.silences import is_silenced, silences
 from muster.review.item import Line, Section, Tone, section
 from muster.review.marks import Mark
+from muster.triage.silences import is_silenced, silences
 from muster.triage.verdicts import verdicts
 
 HEADING = "How often is “done” false?"

@@ -1,0 +1,74 @@
+"""Which episodes are asked about today, which wait, and which are settled."""
+
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from muster.base import clock
+from muster.base.home import Home
+from muster.decisions.record import Answer, latest
+from muster.detect.episodes.episode import (
+    Episode,
+    Filter,
+    episodes_of,
+    newest_first,
+)
+from muster.detect.findings import CONTRADICTED, findings_db
+from muster.detect.sample import Sample
+from muster.triage.causes import joined
+from muster.triage.ranking import RankedEpisode, rank
+from muster.triage.silences import is_silenced, silences
+from muster.triage.verdicts import FLAGS, verdicts
+
+A_DAY = 10
+
+
+RANKED = 1000
+"""Only the newest are put in order, so that a key costs the same in any history."""
+
+
+class ClaimQueue(NamedTuple):
+    today: list[RankedEpisode]
+    waiting: list[RankedEpisode]
+    """All that are open, today's included."""
+    settled: list[RankedEpisode]
+    answers: dict[str, str]
+    """By episode: "false", "fine" or "unsure"."""
+    looked_at: int
+
+
+def claim_queue(home: Home, wanted: Filter | None) -> ClaimQueue:
+    """Only a filter finds the silenced."""
+    given = latest(home, "claim")
+    with findings_db(home) as db:
+        sample, silenced = Sample(home, db), silences(home)
+        noisy = {name for name in FLAGS if sample.precision(name).too_noisy}
+        judged = episodes_of(db, {*given, *(label.turn for label in sample.labels)})
+        said = verdicts(judged, given, sample.labels)
+        answers = said.answers
+        hidden = partial(is_silenced, keys=silenced)
+        shown = (x for x in newest_first(db, wanted) if wanted or x.id in answers or not hidden(x))
+        newest = list(islice(shown, RANKED))
+    midnight = clock.midnight()
+    room = A_DAY - sum(answer.at >= midnight for answer in given.values())
+    order = rank(
+        joined(newest), [(x.ground, said.right[x.id]) for x in judged if x.id in said.right]
+    )
+    waiting = [x for x in order if x.episode.id not in answers and not hidden(x.episode)]
+    settled = [x for x in order if x.episode.id in answers or hidden(x.episode)]
+    settled.sort(key=lambda ranked: _answered_at(ranked.episode, given), reverse=True)
+    today = [x for x in waiting if x.sure and x.fresh and _flags(x.episode) - noisy][: max(room, 0)]
+    return ClaimQueue(today, waiting, settled, answers, len(newest))
+
+
+def turns_on_today(home: Home) -> set[str]:
+    return {turn for ranked in claim_queue(home, None).today for turn in ranked.episode.turns}
+
+
+def _flags(episode: Episode) -> set[str]:
+    flags = {"refuted": episode.refuted, CONTRADICTED: episode.contradicted}
+    return {name for name, on in flags.items() if on}
+
+
+def _answered_at(episode: Episode, given: dict[str, Answer]) -> float:
+    return max((given[turn].at.timestamp() for turn in episode.turns if turn in given), default=0)
