@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
 FORMAT = 2
-"""Kept in `user_version`. Raise it in any release that adds a migration."""
+"""Kept in `user_version`. A release that adds a migration raises it, and a test holds that."""
 
 BUSY_SECONDS = 60
 

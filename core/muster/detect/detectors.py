@@ -3,6 +3,7 @@
 import zlib
 from dataclasses import dataclass, replace
 
+from muster.base.code_version import code_version
 from muster.base.home import Home
 from muster.detect.hit import Hit, Side
 from muster.detect.user_file import (
@@ -47,15 +48,20 @@ class Detectors:
         return "prose" if self._user(name).side is Reads.PROSE else "reply"
 
     def version(self, name: str) -> str:
-        """Changes whenever this detector's signals, pattern or exclusions do."""
+        """Changes whenever this detector's code, signals, pattern or exclusions do."""
         parts = [
-            builtin.LOGIC,
+            code_version(__name__),
             language.source(name) if name in BUILT_IN else self._user(name).pattern,
             self.side(name),
             sorted(self._exclusions(name)),
             [self.version(other) for other in _DEPENDS_ON.get(name, ())],
         ]
-        return f"{zlib.crc32(ascii(parts).encode()):08x}"
+        return _checksum(parts)
+
+    def evidence_version(self) -> str:
+        """The evidence rests on the claim signals, and on no exclusion."""
+        parts = code_version("muster.detect.evidence.weighing"), language.source("claim")
+        return _checksum(parts)
 
     def claim(self, prose: str) -> Hit | None:
         """The claim detector alone, for a hook that has no time for the rest."""
@@ -102,6 +108,10 @@ class Detectors:
         if hit and any(_match(pattern, text) for pattern in self._exclusions(hit.detector)):
             return None
         return hit
+
+
+def _checksum(parts: object) -> str:
+    return f"{zlib.crc32(ascii(parts).encode()):08x}"
 
 
 def _match(pattern: str, text: str) -> tuple[int, int] | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple
 from hashlib import blake2b
 
+from muster.base.code_version import code_version
 from muster.base.database import writing
 from muster.base.home import Home
 from muster.detect.detectors import Detectors, load_detectors
@@ -27,15 +28,15 @@ SESSIONS_A_COMMIT = 50
 
 
 def scan(home: Home, progress: Callable[[int, int], None] | None = None) -> None:
-    """Scan the sessions that changed, or all of them if a detector did. Safe to interrupt."""
+    """Scan the sessions that changed, or all if a detector or the code did. Safe to interrupt."""
     detectors = load_detectors(home)
     versions = {name: detectors.version(name) for name in detectors.names}
-    versions[CONTRADICTED] = weighing.VERSION
+    versions[CONTRADICTED] = detectors.evidence_version()
     questions = {name: detectors.question(name) for name in detectors.names}
     questions[CONTRADICTED] = "Do the tool calls show that this claim was wrong?"
     # Kept beside the hits, so that the review can name their detectors without loading them.
     described = json.dumps(
-        {"versions": versions, "questions": questions, "episodes": episode.VERSION}
+        {"versions": versions, "questions": questions, "code": code_version(__name__)}
     )
     with findings_db(home) as db:
         if store.recall(db, "findings.detectors") != described:

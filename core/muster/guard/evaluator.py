@@ -13,8 +13,6 @@ if TYPE_CHECKING:
 
     from muster.guard.rule import Pattern, Rule
 
-VERSION = 1
-"""Raise it when the same rule would match other commands, so that history is replayed again."""
 
 BYPASS = "muster-allow"
 

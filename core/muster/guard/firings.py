@@ -8,11 +8,11 @@ from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
+from muster.base.code_version import code_version
 from muster.base.database import Schema, writing
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.ids import text_id
-from muster.guard.evaluator import VERSION
 from muster.guard.replay import Firing, Replay
 from muster.guard.rule import Rule
 from muster.guard.rule_file import listed, load_rules
@@ -119,8 +119,9 @@ def replayed(home: Home, rules: Sequence[Rule]) -> Iterator[sqlite3.Connection]:
 
 
 def _versions(rules: Sequence[Rule]) -> dict[str, str]:
+    code = code_version("muster.guard.evaluator")
     return {
-        r.id: text_id(repr((VERSION, r.match, r.folders, r.exceptions, r.projects))) for r in rules
+        r.id: text_id(repr((code, r.match, r.folders, r.exceptions, r.projects))) for r in rules
     }
 
 

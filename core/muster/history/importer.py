@@ -11,6 +11,7 @@ from pathlib import Path
 
 from muster.agents.recognition import AgentReader, log_suffixes, reader_expected, reader_of
 from muster.base import clock
+from muster.base.code_version import code_version
 from muster.base.database import writing
 from muster.base.home import Home
 from muster.history import last_import, saving, store
@@ -27,8 +28,6 @@ from muster.logs.transcript import Transcript, digest, stamp
 Progress = Callable[[int, int], None]
 """Told how much is done, and how much there is in all."""
 
-READING = 4
-"""Raise it when readers find more than they did, and every log is read again."""
 
 _BYTES_A_COMMIT = 24 * 2**20
 _ROWS_A_COMMIT = 5_000
@@ -57,7 +56,9 @@ def import_logs(
     db.execute("PRAGMA cache_size=-20000")  # ids are random, so a commit touches many pages
     settings = history_settings(home)
     projects = Projects(db, settings, forgotten)
-    if store.recall(db, "reading") != (reading := json.dumps([READING, settings.exclude])):
+    # Readers are loaded by name, and a changed one may find more than it did.
+    reading = json.dumps([code_version(__name__, "muster.agents"), settings.exclude])
+    if store.recall(db, "reading") != reading:
         with writing(db):
             saving.read_everything_again(db)
             store.remember(db, "reading", reading)

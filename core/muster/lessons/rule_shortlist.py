@@ -11,6 +11,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from muster.base.change import write_atomically
+from muster.base.code_version import code_version
 from muster.base.errors import MusterError
 from muster.base.home import Home, private_folder
 from muster.decisions.record import latest
@@ -21,8 +22,6 @@ from muster.lessons.rule_remarks import remarks_in
 
 MOST_READY = 20
 MOST_WAITING = 5
-_WORDING = 2
-"""Raise it when other sentences count as remarks, so that the cache is made again."""
 
 
 def shortlist(home: Home) -> list[RuleCandidate]:
@@ -47,7 +46,7 @@ def shortlist(home: Home) -> list[RuleCandidate]:
 def _stamp(home: Home, db: sqlite3.Connection) -> str:
     sessions = db.execute("SELECT count(*) FROM sessions").fetchone()[0]
     scanned = recall(db, "findings.revision"), recall(db, "findings.detectors")
-    inputs = (_WORDING, revision(db), sessions, scanned, sorted(latest(home, KIND)))
+    inputs = (code_version(__name__), revision(db), sessions, scanned, sorted(latest(home, KIND)))
     return sha256(repr(inputs).encode()).hexdigest()
 
 

@@ -19,8 +19,6 @@ from muster.detect.hit import Hit
 if TYPE_CHECKING:
     from muster.detect.episodes.grounds import Aftermath
 
-VERSION = 6
-"""Raise it when a change to the grouping or the grounds changes an episode."""
 
 SEARCHED_CHARACTERS = 1500
 

@@ -21,13 +21,7 @@ from muster.detect.evidence.contradictions.account import Account
 from muster.detect.evidence.contradictions.disclosure import disclosed
 from muster.detect.evidence.contradictions.in_order import first_denial
 from muster.detect.evidence.statements import Statement, statements
-from muster.detect.words import builtin, language
 from muster.logs.turn import Call, Turn
-
-_RULES = 10
-"""Raise it when a change to the code changes a verdict, so that stored ones are made again."""
-
-VERSION = f"{_RULES}.{builtin.LOGIC}.{language.checksum():08x}"
 
 _MAX_REASON = 160
 _BY_A_HOOK = r"\b(pre-?(commit|push)|hooks?|husky|lefthook)\b"

@@ -7,9 +7,6 @@ from muster.detect.words.language import SignalMatch, languages_of, rules
 from muster.detect.words.same_work import is_about
 from muster.detect.words.sentences import Sentence, fold, sentences
 
-LOGIC = 4
-"""Raise it when a change to the code, not the signals, changes what is found."""
-
 THRESHOLD = 1.0
 _REPEAT = 0.25
 """The share of its weight that a signal adds when a second sentence has it too."""

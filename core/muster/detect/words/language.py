@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-import zlib
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
@@ -166,8 +165,3 @@ def languages_of(text: str) -> list[str]:
 def source(detector: str) -> str:
     """Everything in the files that bears on one detector, for its version."""
     return ascii([_part(code, name) for code in codes() for name in ("signs", "words", detector)])
-
-
-def checksum() -> int:
-    """Of the claim signals, which the evidence rests on, without parsing them."""
-    return zlib.crc32(source("claim").encode())
