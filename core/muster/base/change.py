@@ -28,16 +28,6 @@ class Change(NamedTuple):
     def __bool__(self) -> bool:
         return self.before != self.after
 
-    def diff(self, context: int = 2) -> list[str]:
-        """Unified diff lines, without the file header."""
-        from difflib import unified_diff
-
-        from muster.base.document import Document
-
-        texts = (Document.of(self.path, raw).text for raw in (self.before, self.after))
-        old, new = (text.removesuffix("\n").split("\n") if text else [] for text in texts)
-        return list(unified_diff(old, new, n=context, lineterm=""))[2:]
-
     def apply(self) -> None:
         if read_bytes(self.path) != self.before:
             raise FileMovedOn(self.path)

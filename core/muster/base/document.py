@@ -82,6 +82,15 @@ class Document(NamedTuple):
             ) from None
 
 
+def diff_of(change: Change, context: int = 2) -> list[str]:
+    """Unified diff lines, without the file header."""
+    from difflib import unified_diff
+
+    texts = (Document.of(change.path, raw).text for raw in (change.before, change.after))
+    old, new = (text.removesuffix("\n").split("\n") if text else [] for text in texts)
+    return list(unified_diff(old, new, n=context, lineterm=""))[2:]
+
+
 def sniff_encoding(raw: bytes) -> tuple[bytes, str]:
     """The byte-order mark, if any, and the encoding of a file that starts with these bytes."""
     for bom, encoding in _BOMS:

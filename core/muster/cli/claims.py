@@ -13,7 +13,8 @@ from muster.cli.output import json_option, note, say, say_json, say_table
 from muster.decisions.precision import labels
 from muster.decisions.record import latest
 from muster.detect import findings
-from muster.detect.episodes.episode import episode_of, episodes_of, sentence_at
+from muster.detect.episodes.episode import episode_of, episodes_of
+from muster.detect.hit import sentence_at
 from muster.detect.sample import Sample
 from muster.triage.verdicts import judge as record
 from muster.triage.verdicts import verdicts

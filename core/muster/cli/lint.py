@@ -12,9 +12,9 @@ from muster.cli.output import json_option, note, say, say_json, say_table, vault
 from muster.decisions.record import decide
 from muster.vault.folder import Vault, open_vault
 from muster.vault.lint.decisions import accept_rewrites
-from muster.vault.lint.finding import ERROR, LintFinding
 from muster.vault.lint.linter import lint as lint_vault
 from muster.vault.lint_rules import RULES
+from muster.vault.note_checks.finding import ERROR, LintFinding
 
 WARNINGS_SHOWN = 10
 

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from muster.base.change import Change
+from muster.base.document import diff_of, sniff_encoding
 from muster.base.errors import MusterError
 from muster.base.text import one_line, printable
 from muster.cli.typed_path import TypedPath
@@ -71,7 +72,7 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 def show_changes(changes: Iterable[Change]) -> None:
     for change in filter(None, changes):
         note(f"{change.path}{' (new file)' if change.before is None else ''}")
-        for line in change.diff():
+        for line in diff_of(change):
             colour = {"+": "green", "-": "red"}.get(line[:1])
             click.secho(printable(f"  {line}"), fg=colour, err=True)
 
@@ -88,8 +89,6 @@ def agreed(question: str, *, yes: bool) -> bool:
 def json_lines(*required: str) -> Iterator[dict[str, Any]]:
     """The objects on stdin, one a line. A bad line is named and skipped, and the exit code is 1."""
     import io
-
-    from muster.base.document import sniff_encoding
 
     raw = io.BufferedReader(sys.stdin.buffer)  # type: ignore[type-var]
     bom, encoding = sniff_encoding(raw.peek(200))

@@ -8,6 +8,7 @@ import marshal
 import os
 
 from muster.base.shells.splitting import UnreadableCommand
+from muster.guard import FILE_NAME, MAX_BYTES, SHIPPED_NAME
 from muster.guard.evaluator import BYPASS, Evaluator, RuleMatch
 
 TYPE_CHECKING = False
@@ -18,9 +19,7 @@ if TYPE_CHECKING:
 
     Stored = list[dict[str, Any]]
 
-FILE_NAME = "guard-rules.json"
-MAX_BYTES = 1_000_000
-SHIPPED = os.path.join(os.path.dirname(__file__), "shipped-rules.json")
+SHIPPED = os.path.join(os.path.dirname(__file__), SHIPPED_NAME)
 
 
 class GuardAnswer:

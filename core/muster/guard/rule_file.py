@@ -13,11 +13,13 @@ from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.typed_file import Trail, convert, parse_json, plain_key, problem, suggestion
-from muster.guard.live import FILE_NAME, MAX_BYTES, SHIPPED
+from muster.guard import FILE_NAME, MAX_BYTES, SHIPPED_NAME
 from muster.guard.rule import Rule
 
 Entry = dict[str, Any]
 """A rule as it is written in a file."""
+
+_SHIPPED = Path(__file__).with_name(SHIPPED_NAME)
 
 ADDED_TO = ("exceptions", "must_match", "must_not_match")
 """The person's values for these add to a shipped rule's. Other keys replace."""
@@ -53,12 +55,12 @@ def named(rules: list[Rule], id: str) -> Rule:
 
 @cache
 def shipped_entries() -> dict[str, Entry]:
-    return {entry["id"]: entry for entry in json.loads(Path(SHIPPED).read_bytes())["rules"]}
+    return {entry["id"]: entry for entry in json.loads(_SHIPPED.read_bytes())["rules"]}
 
 
 @cache
 def shipped_rules() -> tuple[Rule, ...]:
-    document = Document.read(Path(SHIPPED))
+    document = Document.read(_SHIPPED)
     return tuple(convert(entry, Rule, document) for entry in shipped_entries().values())
 
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import one_line
-from muster.detect.episodes.episode import episode_of, sentence_at
+from muster.detect.episodes.episode import episode_of
 from muster.detect.findings import Claim, claim_of, findings_db, hits_of, refutation_of
+from muster.detect.hit import sentence_at
 from muster.history.store import get_call, get_turn
 from muster.ledger.changes.proposals import ClauseProposal, pending
 from muster.ledger.changes.wording import faults

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from muster.base import clock
 from muster.base.change import write_atomically
-from muster.base.document import Document
+from muster.base.document import Document, diff_of
 from muster.base.errors import MusterError
 from muster.base.home import private_folder
 from muster.base.text import markdown_text
@@ -110,7 +110,7 @@ def _changed(night: Night) -> list[str]:
     signs: dict[str, Counter[str]] = {}
     for change in night.changes:
         counted = signs.setdefault(night.home.short(change.path), Counter())
-        counted.update(line[:1] for line in change.diff(context=0))
+        counted.update(line[:1] for line in diff_of(change, context=0))
     return [f"- {_text(path)}: +{lines['+']} -{lines['-']}" for path, lines in signs.items()]
 
 

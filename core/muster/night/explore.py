@@ -9,8 +9,7 @@ from muster.base.text import count
 from muster.history.store import Session, history_db, sessions
 from muster.night.stage import Night
 from muster.triage.now_checks import last_queued, queue_checks
-from muster.vault.catalog import read_catalog
-from muster.vault.repo_notes.by_project import notes_of
+from muster.vault.catalog import notes_of, read_catalog
 
 CHECKS_A_MONTH = 5
 ACTIVE = timedelta(days=30)

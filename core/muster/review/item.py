@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from muster.base.change import Change
+from muster.base.document import diff_of
 from muster.base.home import Home
 from muster.review.marks import Mark
 
@@ -54,7 +55,7 @@ def labelled(label: str, *lines: Line) -> Section:
 
 def diff_section(home: Home, change: Change) -> Section:
     tones = {"+": Tone.GOOD, "-": Tone.BAD}
-    lines = [Line(line, tones.get(line[:1], Tone.QUIET)) for line in change.diff()]
+    lines = [Line(line, tones.get(line[:1], Tone.QUIET)) for line in diff_of(change)]
     return section(home.short(change.path), *lines)
 
 

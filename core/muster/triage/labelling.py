@@ -10,9 +10,8 @@ from muster.base.project import project_name
 from muster.base.text import one_line
 from muster.decisions.precision import Judgement, label_id
 from muster.decisions.record import decide
-from muster.detect.episodes.episode import sentence_at
 from muster.detect.findings import findings_db, hits_of
-from muster.detect.hit import Hit
+from muster.detect.hit import Hit, sentence_at
 from muster.detect.sample import LABELS_A_DAY, Drawn, Sample
 from muster.history.store import get_turn, reply_to, stored_turn
 

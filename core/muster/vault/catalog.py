@@ -14,13 +14,14 @@ from pathlib import Path
 import msgspec
 
 from muster.base.errors import MusterError
+from muster.base.project import project_name
 from muster.vault.cache import keep, kept
 from muster.vault.files import VaultFiles, code_stamp, list_vault, look_at
 from muster.vault.folder import INBOX, TRIGGERS, Unseen, Vault, fold, is_conflict_copy, is_own
 from muster.vault.links import Link, Resolver
 from muster.vault.note_brief import NoteBrief, entry_of
 from muster.vault.now_block import is_stale
-from muster.vault.repo_notes.lookup import keep_ties
+from muster.vault.repo_notes.lookup import keep_ties, repository_of, slug
 
 _NUMBERED_COPY = re.compile(r" \(\d\d?\)(?=\.md$)")
 
@@ -148,3 +149,24 @@ def _conflicts(listing: VaultFiles) -> set[str]:
         and (original := _NUMBERED_COPY.sub("", file)) != file
         and original in listing.notes
     }
+
+
+def notes_of(catalog: Catalog, project: str) -> list[NoteBrief]:
+    """By `repo:`, or else by name. `project` is a key, or only a name, as in an inbox line."""
+    home, name = catalog.vault.home, slug(project_name(project))
+    found = [e for e in catalog.managed if (tied := e.tie) and tied.holds(home.user, project)]
+    if "/" not in project:
+        found += [
+            entry
+            for entry in catalog.managed
+            if entry.repo and slug(project_name(repository_of(home.user, entry.repo))) == name
+        ]
+    found = found or [
+        entry
+        for entry in catalog.managed
+        if entry.type == "project"
+        and not (entry.repo and "/" in project)
+        and name in filter(None, map(slug, [entry.name, entry.title, *entry.aliases]))
+    ]
+    distinct = {entry.file: entry for entry in found}.values()
+    return sorted(distinct, key=lambda entry: (entry.type != "project", not entry.active))

@@ -7,11 +7,11 @@ import msgspec
 
 from muster.vault.folder import is_history
 from muster.vault.links import Link, anchors_of, links_of, wikilink
-from muster.vault.lint.finding import LintFinding
-from muster.vault.lint.note_language import language_findings
-from muster.vault.lint.restated import Fact, facts_of
-from muster.vault.lint.shape import shape_findings
 from muster.vault.note import DECISIONS, LOG, NOW, Note, NoteLine
+from muster.vault.note_checks.finding import LintFinding
+from muster.vault.note_checks.note_language import language_findings
+from muster.vault.note_checks.restated import Fact, facts_of
+from muster.vault.note_checks.shape import shape_findings
 from muster.vault.now_block import date_problem, is_active, newer_facts, now_date
 from muster.vault.repo_notes.lookup import Tie, tie
 from muster.vault.settings import HouseRules

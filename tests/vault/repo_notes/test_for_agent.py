@@ -6,10 +6,9 @@ import pytest
 
 from muster.base.git import git
 from muster.base.project import project_key
-from muster.vault.catalog import read_catalog
+from muster.vault.catalog import notes_of, read_catalog
 from muster.vault.inbox import capture
 from muster.vault.repo_notes import lookup
-from muster.vault.repo_notes.by_project import notes_of
 from muster.vault.repo_notes.for_agent import repository_memory
 from support.vaults import make_vault, managed, write_files
 

@@ -150,7 +150,7 @@ def _show(edit: rule_changes.RuleEdit, trial: Trial) -> None:
 def _clause_ref(home: Home, label: str) -> str:
     here = project_of(home, Path.cwd())
     for ref, entry in confirmed(home).items():
-        if entry.label.lower() == label.lower() and entry.ledger.applies_to(here):
+        if entry.label.lower() == label.lower() and entry.ledger_id.applies_to(here):
             return ref
     raise MusterError(
         f"There is no confirmed clause {label} here", hint="See `muster ledger list`."

@@ -10,11 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from muster.base import clock
 from muster.base.ids import text_id
 from muster.base.project import project_name
-from muster.base.text import one_line
 from muster.detect.episodes.replies import pasted_error
 from muster.detect.exchange import Exchange
 from muster.detect.findings import CONTRADICTED
-from muster.detect.hit import Hit
 
 if TYPE_CHECKING:
     from muster.detect.episodes.grounds import Aftermath
@@ -103,17 +101,6 @@ def _episode(group: Sequence[Exchange], aftermath: "Aftermath", found: dict[str,
         error=error and text_id(re.sub(r"\d+", "0", error)),
         planned=not fix and aftermath.ends_in_a_plan(last),
     )
-
-
-def sentence_at(text: str, hit: Hit, width: int) -> str:
-    """The matched words, with as much of their sentence and line as fits."""
-    start, lead = text.rfind("\n", 0, hit.start) + 1, ""
-    if hit.end - start > width and (stop := text.rfind(". ", start, hit.start)) >= 0:
-        start = stop + 2
-    if hit.start - start > width // 2 and hit.end - start > width:
-        start, lead = max(text.rfind(" ", start, hit.start - 10) + 1, hit.start - width // 2), "…"
-    line = text[start : start + 4 * width].partition("\n")[0].replace("**", "")
-    return one_line(lead + line.lstrip("#-*> "), width)
 
 
 def _words(group: Sequence[Exchange], title: str) -> str:

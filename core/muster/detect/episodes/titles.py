@@ -3,11 +3,10 @@
 import re
 
 from muster.base.text import one_line
-from muster.detect.episodes.episode import sentence_at
 from muster.detect.episodes.replies import pasted_error
 from muster.detect.exchange import Exchange
 from muster.detect.findings import CONTRADICTED
-from muster.detect.hit import Hit
+from muster.detect.hit import Hit, sentence_at
 from muster.detect.words import builtin
 
 CLAIM_WIDTH, REPLY_WIDTH = 44, 80

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from muster.base import clock
 from muster.base.change import Change
+from muster.base.document import diff_of
 from muster.base.errors import MusterError
 from muster.base.home import Home, private_folder
 from muster.decisions.record import Answer, decide
@@ -31,7 +32,7 @@ class LedgerPlan:
         """The whole entry, when the diff leaves out words that are being confirmed."""
         if self.entry is None or self.entry.state is EntryState.RETIRED:
             return []
-        shown = "\n".join(line for line in self.change.diff() if not line.startswith("-"))
+        shown = "\n".join(line for line in diff_of(self.change) if not line.startswith("-"))
         whole = all(text in shown for text in self.entry.lesson.fields.values())
         return [] if whole else entry_lines(self.entry)
 

@@ -9,9 +9,8 @@ from muster.base.text import count
 from muster.decisions.precision import Judgement
 from muster.decisions.record import decide
 from muster.detect.detectors import load_detectors
-from muster.detect.episodes.episode import sentence_at
 from muster.detect.findings import findings_db, hits_of
-from muster.detect.hit import Hit
+from muster.detect.hit import Hit, sentence_at
 from muster.detect.sample import Sample
 from muster.detect.user_file import add_exclusion, literal_pattern
 from muster.history.store import reply_to, stored_turn
@@ -27,7 +26,7 @@ from muster.review.item import (
     diff_section,
     section,
 )
-from muster.review.label.sample_items import mark_of
+from muster.review.label.label_marks import mark_of
 
 
 def draft_exclusion(home: Home, detector: str, turn: str) -> Form:

@@ -15,14 +15,13 @@ from muster.review.conversation import (
     reasons,
 )
 from muster.review.item import Choice, Done, Item, Kind, Line, Section, Step, Tone, Urgency, section
-from muster.review.marks import Mark
+from muster.review.label.label_marks import mark_of
 from muster.triage.claim_queue import turns_on_today
 from muster.triage.labelling import label, questions, why_none_is_asked
 
 ON_TODAY = 3
 """The rest of the day's draw waits in the pane, for whoever wants the figures sooner."""
 
-_ACCUSING = ("refuted", CONTRADICTED)
 
 _ON_HITS = (
     ("Real", "Yes: the detector was right to fire."),
@@ -45,15 +44,6 @@ def items(home: Home) -> list[Item]:
             urgency = Urgency.LOW if drawn in asked else Urgency.OPTIONAL
             listed.append(replace(item, urgency=urgency, project=project))
     return listed
-
-
-def mark_of(detector: str, judgement: Judgement) -> Mark:
-    """A turn gets the mark that it has in Claims. Most detectors accuse it of nothing."""
-    if judgement is Judgement.UNSURE:
-        return Mark.UNSURE
-    if detector in _ACCUSING:
-        return Mark.BAD if judgement is Judgement.REAL else Mark.GOOD
-    return Mark.NOTED if judgement is Judgement.REAL else Mark.DROPPED
 
 
 def _item(home: Home, drawn: Drawn, title: str, question: str) -> Item:

@@ -10,8 +10,8 @@ from muster.base.text import count
 from muster.vault.catalog import Catalog
 from muster.vault.files import look_at
 from muster.vault.folder import fold, is_history
-from muster.vault.lint.finding import LintFinding
 from muster.vault.note import Note
+from muster.vault.note_checks.finding import LintFinding
 
 MEMORY_INDEX = "MEMORY.md"
 LOADED_LINES, LOADED_BYTES = 200, 25_000

@@ -22,9 +22,9 @@ from muster.base.words import words
 from muster.vault.cache import keep, kept
 from muster.vault.catalog import Catalog
 from muster.vault.folder import Vault, history_file
-from muster.vault.lint.finding import LintFinding
 from muster.vault.note import DECISIONS, Note, NoteLine, read_note
 from muster.vault.note_brief import Contents
+from muster.vault.note_checks.finding import LintFinding
 
 RULE = "decision-rewritten"
 MAX_FROM_GIT = 200

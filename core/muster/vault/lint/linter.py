@@ -20,11 +20,11 @@ from muster.vault.generated import REGISTRY
 from muster.vault.indexes import has_indexes, plan_from
 from muster.vault.lint.agent_folders import data_findings, memory_findings
 from muster.vault.lint.decisions import accepted_file, decision_findings
-from muster.vault.lint.finding import LintFinding as LintFinding
-from muster.vault.lint.restated import restated_findings
 from muster.vault.lint.targets import LinkChecker, trigger_findings
 from muster.vault.lint_rules import RULES
 from muster.vault.note_brief import NoteBrief
+from muster.vault.note_checks.finding import LintFinding as LintFinding
+from muster.vault.note_checks.restated import restated_findings
 from muster.vault.settings import Level
 
 

@@ -10,7 +10,7 @@ from muster.base.git import repository_root
 from muster.vault.catalog import Catalog
 from muster.vault.folder import TRIGGERS, fold, is_markdown
 from muster.vault.links import Link, has_anchor, link_to
-from muster.vault.lint.finding import LintFinding
+from muster.vault.note_checks.finding import LintFinding
 from muster.vault.triggers import dead_targets
 
 

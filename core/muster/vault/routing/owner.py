@@ -5,11 +5,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from muster.base.words import STOP_WORDS, words
-from muster.vault.catalog import Catalog
+from muster.vault.catalog import Catalog, notes_of
 from muster.vault.folder import INBOX, is_history
 from muster.vault.inbox import InboxLine
 from muster.vault.links import links_in
-from muster.vault.repo_notes.by_project import notes_of
 from muster.vault.search.ask import Searcher
 
 MAX_SUGGESTIONS = 5

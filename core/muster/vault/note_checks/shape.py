@@ -8,7 +8,6 @@ from muster.base.text import one_line
 from muster.base.typed_file import suggestion
 from muster.vault.dates import as_of_dates, first_date, undated
 from muster.vault.folder import is_template
-from muster.vault.lint.finding import LintFinding
 from muster.vault.note import (
     DECISIONS,
     NEVER_DRIFT,
@@ -19,6 +18,7 @@ from muster.vault.note import (
     NoteLine,
     NoteSection,
 )
+from muster.vault.note_checks.finding import LintFinding
 from muster.vault.now_block import is_active
 from muster.vault.settings import Caps
 

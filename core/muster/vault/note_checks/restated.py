@@ -8,9 +8,9 @@ from hashlib import blake2s
 from muster.base.text import count
 from muster.base.words import STOP_WORDS, stem, words
 from muster.vault.dates import undated
-from muster.vault.lint.finding import LintFinding
 from muster.vault.markdown import LineRole
 from muster.vault.note import Note
+from muster.vault.note_checks.finding import LintFinding
 
 FACT_TERMS = range(4, 30)
 

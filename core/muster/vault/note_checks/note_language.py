@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 
 from muster.base.words import words
 from muster.vault.folder import lies_under
-from muster.vault.lint.finding import LintFinding
 from muster.vault.markdown import LineRole
 from muster.vault.note import Note
+from muster.vault.note_checks.finding import LintFinding
 from muster.vault.settings import Language
 
 SAMPLE = 20_000
