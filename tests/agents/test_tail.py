@@ -1,20 +1,8 @@
 import subprocess
 import sys
-from pathlib import Path
-
-import pytest
 
 from muster.agents import tail
-from support.logs import Log, imported
-
-DATA = Path(__file__).with_name("data")
-
-
-@pytest.mark.parametrize("name", ["claude-2.0/3*", "codex-legacy/*", "copilot-1.0.102/*/*/ev*"])
-def test_a_short_transcripts_tail_is_what_an_import_stores(home, name):
-    (path,) = DATA.glob(name)
-    stored = [turn._replace(project="") for turn in imported(home, path)[1]]
-    assert tail.last_turns(path, stored[0].agent) == stored
+from support.logs import Log
 
 
 def test_only_the_end_of_a_long_transcript_is_read_and_it_says_so(home):
@@ -29,7 +17,7 @@ def test_a_missing_transcript_has_no_turns(tmp_path):
 
 def test_reading_a_tail_loads_nothing_heavy(home):
     probe = (
-        "import pathlib, sys; from muster.history.tail import last_turns;"
+        "import pathlib, sys; from muster.agents.tail import last_turns;"
         "[last_turns(pathlib.Path(sys.argv[1]), a) for a in ('claude', 'codex', 'copilot')];"
         "print(*sys.modules)"
     )

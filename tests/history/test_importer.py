@@ -13,8 +13,7 @@ from muster.history import store
 from muster.history.importer import import_logs
 from muster.history.last_import import last_import
 from support.logs import Log, imported, write_records
-
-DATA = Path(__file__).with_name("data")
+from support.recordings import recording
 
 
 def story(home, session="s1", **where):
@@ -22,7 +21,7 @@ def story(home, session="s1", **where):
 
 
 @pytest.mark.parametrize(
-    ("variable", "recording", "usual", "moved"),
+    ("variable", "name", "usual", "moved"),
     [
         ("CLAUDE_CONFIG_DIR", "claude-2.0", ".claude/projects/a", "projects/a"),
         ("CODEX_HOME", "codex-bare", ".codex/archived_sessions", "sessions"),
@@ -31,16 +30,16 @@ def story(home, session="s1", **where):
     ],
 )
 def test_logs_are_found_in_the_usual_place_or_by_its_variable(
-    home, tmp_path, variable, recording, usual, moved
+    home, tmp_path, variable, name, usual, moved
 ):
-    shutil.copytree(DATA / recording, home.user / usual)
-    shutil.copytree(DATA / recording, tmp_path / "agent" / moved)
+    shutil.copytree(recording(name), home.user / usual)
+    shutil.copytree(recording(name), tmp_path / "agent" / moved)
     other = Home.find({"HOME": str(tmp_path / "other"), variable: str(tmp_path / "agent")})
     assert imported(home)[1] == imported(other)[1] != []
 
 
 def test_folders_from_the_settings_are_read_and_a_missing_one_is_named(home, configure):
-    shutil.copytree(DATA / "codex-bare", home.user / "laptop")
+    shutil.copytree(recording("codex-bare"), home.user / "laptop")
     (home.user / "laptop" / "README.md").write_text("Not a log.")
     configure('[history]\nfolders = ["~/laptop", "~/unplugged"]')
     run, turns = imported(home)
@@ -108,7 +107,7 @@ def test_unreadable_files_are_named_each_time_and_the_rest_is_imported(home):
 def test_a_format_that_gives_no_messages_is_reported_until_one_does(home):
     write_records(home.user / ".codex/sessions/rollout-a.jsonl", *[{"kind": "new"}] * 30)
     assert [imported(home)[0].silent for _ in range(2)] == [["codex"], ["codex"]]
-    shutil.copytree(DATA / "codex-bare", home.user / ".codex/sessions/more")
+    shutil.copytree(recording("codex-bare"), home.user / ".codex/sessions/more")
     assert imported(home)[0].silent == []
 
 

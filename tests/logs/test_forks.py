@@ -1,15 +1,13 @@
 import json
 from datetime import timedelta
 from itertools import permutations
-from pathlib import Path
 
 import pytest
 from tests.support.logs import Log, imported
 
 from muster.base.home import Home
 from muster.history import store
-
-DATA = Path(__file__).parent / "data"
+from support.recordings import recording
 
 
 def fork_of(source, session, minutes, queued=False, restamped=False):
@@ -57,7 +55,7 @@ def test_copied_turns_belong_to_the_source_in_any_order_of_import(home, tmp_path
 
 
 def test_a_codex_fork_finds_the_turn_it_answers_when_that_comes_later(tmp_path, monkeypatch):
-    logs = sorted((DATA / "codex-paginated").glob("*.jsonl"))
+    logs = sorted(recording("codex-paginated").glob("*.jsonl"))
     fork = next(path for path in logs if "01a2aba0-db10" in path.name)
     source = next(path for path in logs if path.name.endswith("8d5d-28356564a5cb.jsonl"))
     first, *others = stored_by_each_order([fork, source], tmp_path, monkeypatch)

@@ -1,11 +1,11 @@
 import json
-from pathlib import Path
 
 from muster.history import store
 from muster.logs.turn import Origin, Outcome
 from support.logs import imported, write_records
+from support.recordings import recording
 
-RECORDED = Path(__file__).parents[1] / "data" / "codex-paginated"
+RECORDED = recording("codex-paginated")
 
 
 def meta(thread, **fields):

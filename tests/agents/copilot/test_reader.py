@@ -1,14 +1,12 @@
 import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from muster.logs.turn import Outcome
 from support.logs import imported, write_records
-
-DATA = Path(__file__).parents[1] / "data"
+from support.recordings import recording
 
 
 @pytest.fixture
@@ -77,7 +75,7 @@ def test_a_stored_turn_keeps_its_id_when_its_index_shifts(home, session_store):
 
 @pytest.mark.parametrize("store_first", [True, False])
 def test_events_outrank_the_store_whichever_is_read_first(home, session_store, store_first):
-    (recorded,) = DATA.glob("copilot-1.0.102/session-state/*")
+    (recorded,) = recording("copilot-1.0.102").glob("session-state/*")
     add_turn(session_store, recorded.name, 0, "still broken, the page shows the old total", "No.")
     if store_first:
         assert len(imported(home)[1]) == 1
@@ -86,7 +84,7 @@ def test_events_outrank_the_store_whichever_is_read_first(home, session_store, s
 
 
 def test_autopilots_claim_and_the_words_after_a_stop_hook_close_their_turns(home):
-    turns = imported(home, DATA / "copilot-extras")[1]
+    turns = imported(home, recording("copilot-extras"))[1]
     assert [t.prose for t in turns[1:]] == ["No: the check fails.", "All done, the total is fixed."]
 
 

@@ -1,12 +1,10 @@
 from hashlib import sha256
-from pathlib import Path
 
 import pytest
 
 from muster.logs.turn import Outcome
 from support.logs import imported, write_records
-
-DATA = Path(__file__).parents[1] / "data"
+from support.recordings import recording
 
 
 def session_with(home, tool, arguments, output):
@@ -43,12 +41,12 @@ def test_the_folder_is_found_from_its_hash(home):
 
 
 def test_hook_context_is_removed_from_a_prompt(home):
-    prompt = imported(home, DATA / "gemini-extras")[1][0].prompt
+    prompt = imported(home, recording("gemini-extras"))[1][0].prompt
     assert prompt == "Find where the total is computed.\u2028Use a subagent."
 
 
 def test_a_document_that_was_cut_short_gives_the_messages_it_has(home, tmp_path):
-    whole = next(DATA.glob("gemini-0.38/*/chats/*.json")).read_bytes()
+    whole = next(recording("gemini-0.38").glob("*/chats/*.json")).read_bytes()
     (tmp_path / "cut.json").write_bytes(whole[: whole.index(b"still broken")])
     run, (turn,) = imported(home, tmp_path / "cut.json")
     assert "Fixed." in turn.prose and run.skipped_records == 1

@@ -1,12 +1,17 @@
 import sys
-from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from muster.agents.specstory.reader import READER
+from muster.logs.log import Log as LogFile
+from muster.logs.transcript import Transcript
 from muster.logs.turn import Action
 from support.logs import Log, imported
+from support.recordings import recording
 
-EXPORT = next(Path(__file__).parents[1].glob("data/specstory/*.md")).read_text("utf-8")
+EXPORT = next(recording("specstory").glob("*.md")).read_text("utf-8")
 SESSION = "7d1c2b9e-5a44-4c0e-9f31-6b8a0d2e4f57"
 
 
@@ -46,3 +51,10 @@ def test_an_export_of_a_session_whose_own_log_is_stored_is_left_out(home, tmp_pa
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
 def test_a_folder_whose_name_is_not_utf8_is_read(home, tmp_path):
     assert len(imported(home, save(tmp_path / "caf\udce9", "a.md", EXPORT))[1]) == 2
+
+
+@given(st.lists(st.sampled_from(EXPORT.split("\n"))))
+def test_any_order_of_an_exports_lines_can_be_read(tmp_path, lines):
+    (path := tmp_path / "export.md").write_text("\n".join(lines), "utf-8")
+    READER.read(talk := Transcript(LogFile(path), "specstory"))
+    assert talk.messages <= sum(line.startswith("_**User") for line in lines)
