@@ -2,13 +2,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from muster.context.already_sent import CLIENT_CAP
-from muster.context.briefing import ContextLayer, Piece, brief
+from muster.context.briefing import ContextTier, Piece, brief
 
-TIERS = st.sampled_from([ContextLayer.TASK, ContextLayer.TASK_MEMORY, ContextLayer.LASTING])
+TIERS = st.sampled_from([ContextTier.TASK, ContextTier.TASK_MEMORY, ContextTier.LASTING])
 PIECES = st.lists(st.tuples(TIERS, st.sampled_from("abc"), st.integers(1, 4_000)), max_size=12)
 
 
-def piece(text, source="a.md", tier=ContextLayer.LASTING, rank=0):
+def piece(text, source="a.md", tier=ContextTier.LASTING, rank=0):
     return Piece(tier, "Memory", source, text, "", rank)
 
 
@@ -32,14 +32,14 @@ def test_it_fits_cuts_nothing_and_names_what_is_left(shapes, budget, letter):
 
 
 def test_an_earlier_tier_gets_room_first():
-    lasting, task = piece("x" * 300), piece("y" * 300, "task.md", ContextLayer.TASK)
+    lasting, task = piece("x" * 300), piece("y" * 300, "task.md", ContextTier.TASK)
     assert brief([lasting, task], 600).given == (task,)
 
 
 def test_a_long_task_leaves_room_for_what_is_already_done():
     task, done = (
-        piece("x" * 1_750, "task.md", ContextLayer.TASK),
-        piece("y" * 90, "s.json", ContextLayer.TASK_MEMORY),
+        piece("x" * 1_750, "task.md", ContextTier.TASK),
+        piece("y" * 90, "s.json", ContextTier.TASK_MEMORY),
     )
     assert brief([task, piece("z" * 90)], 2_000).given[0] == task
     assert brief([task, done], 2_000).given == (done,)

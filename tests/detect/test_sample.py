@@ -3,7 +3,7 @@ from muster.detect.findings import findings_db, turns_hit
 from muster.detect.sample import Sample
 from muster.mine.mining import mine
 from muster.review.claims import episodes_items as claims
-from muster.triage.labelling import label
+from muster.triage.sample_questions import label
 from support.claims import refuted
 from support.logs import Log
 

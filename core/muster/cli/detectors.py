@@ -9,7 +9,7 @@ from muster.cli.output import json_option, note, say, say_json, say_table
 from muster.decisions.precision import Judgement
 from muster.detect.findings import findings_db, hits_of, turns_hit
 from muster.detect.sample import Sample
-from muster.triage import labelling
+from muster.triage import sample_questions
 from muster.triage.standings import standing_data, standings
 
 ANSWERS = {judgement.replace(" ", "-"): judgement for judgement in Judgement}
@@ -54,7 +54,8 @@ def _list_hits(home: Home, name: str, as_json: bool) -> None:
     with findings_db(home) as db:
         hits = [(turn, hits_of(db, turn)[name]) for turn in turns_hit(db, name)]
         rows = [
-            (turn, hit.strength, hit.reason, labelling.quoted(db, turn, hit)) for turn, hit in hits
+            (turn, hit.strength, hit.reason, sample_questions.quoted(db, turn, hit))
+            for turn, hit in hits
         ]
         standing = Sample(home, db).precision(name)
     if as_json:
@@ -94,7 +95,7 @@ def label(item: str | None, answer: str | None, as_json: bool) -> None:
     if item and answer:
         detector, _, turn = item.partition(":")
         _check_name(home, detector)
-        labelling.label(home, detector, turn, ANSWERS[answer])
+        sample_questions.label(home, detector, turn, ANSWERS[answer])
         if as_json:
             say_json({"id": item, "answer": answer})
         else:
@@ -102,7 +103,7 @@ def label(item: str | None, answer: str | None, as_json: bool) -> None:
         return
     if item:
         raise click.UsageError(f"Add an answer: {', '.join(ANSWERS)}.")
-    waiting = labelling.unlabelled(home)
+    waiting = sample_questions.unlabelled(home)
     if as_json:
         say_json(
             {"sample": [{"id": x.id, "question": x.question, "text": x.title} for x in waiting]}
@@ -110,4 +111,4 @@ def label(item: str | None, answer: str | None, as_json: bool) -> None:
     elif waiting:
         say_table((), [(one.id, one.title) for one in waiting])
     else:
-        note(labelling.why_none_is_asked(home))
+        note(sample_questions.why_none_is_asked(home))

@@ -37,7 +37,7 @@ class AlreadySent:
             return []
         return [name for _, name in sorted(dated, reverse=True)]
 
-    def claim(self, key: str) -> bool:
+    def mark(self, key: str) -> bool:
         """Whether this is news. Where nothing can be remembered, everything is."""
         try:
             os.makedirs(self.folder, mode=0o700, exist_ok=True)

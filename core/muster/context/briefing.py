@@ -28,7 +28,7 @@ _UNTRUSTED = (
 )
 
 
-class ContextLayer(StrEnum):
+class ContextTier(StrEnum):
     """In the order of loading."""
 
     CLAUSE = "clause"
@@ -41,7 +41,7 @@ class ContextLayer(StrEnum):
 class Piece(NamedTuple):
     """Given whole or not at all."""
 
-    tier: ContextLayer
+    tier: ContextTier
     heading: str
     source: str
     """The path that the agent can read when the piece does not fit."""
@@ -66,7 +66,7 @@ class Piece(NamedTuple):
 
 def clause_piece(clause: Clause, why: str) -> Piece:
     return Piece(
-        ContextLayer.CLAUSE, "", "`muster ledger list`", clause.lesson.text, why, clause=clause
+        ContextTier.CLAUSE, "", "`muster ledger list`", clause.lesson.text, why, clause=clause
     )
 
 
@@ -78,7 +78,7 @@ class Briefing(NamedTuple):
 
 def brief(pieces: Sequence[Piece], budget: int = CLIENT_CAP) -> Briefing:
     """As much as fits. The sources of the rest are named, and that line is paid for too."""
-    tiers = list(ContextLayer)
+    tiers = list(ContextTier)
     order = sorted(range(len(pieces)), key=lambda n: (tiers.index(pieces[n].tier), pieces[n].rank))
     if sum(piece.size for piece in pieces) <= budget and all(p.text for p in pieces):
         everything = worded(pieces)
@@ -88,7 +88,7 @@ def brief(pieces: Sequence[Piece], budget: int = CLIENT_CAP) -> Briefing:
     waiting = Counter(pieces[n].source for n in order)
     # Long clauses or a long issue must not leave an agent ignorant of what it has already done.
     task_memory = sum(
-        piece.size + _LINE_COST for piece in pieces if piece.tier is ContextLayer.TASK_MEMORY
+        piece.size + _LINE_COST for piece in pieces if piece.tier is ContextTier.TASK_MEMORY
     )
     reserved = min(task_memory, budget // 3)
     chosen: set[int] = set()
@@ -102,7 +102,7 @@ def brief(pieces: Sequence[Piece], budget: int = CLIENT_CAP) -> Briefing:
         trial = f"{body}\n{_not_shown(tuple(rest), budget)}".rstrip()
         if _fits(
             trial,
-            budget - reserved if piece.tier in (ContextLayer.CLAUSE, ContextLayer.TASK) else budget,
+            budget - reserved if piece.tier in (ContextTier.CLAUSE, ContextTier.TASK) else budget,
         ):
             text, waiting = trial, rest
             chosen.add(number)

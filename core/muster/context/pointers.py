@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from muster.base.inside import is_inside
 from muster.base.words import phrase
-from muster.context.briefing import ContextLayer, Piece, worded
+from muster.context.briefing import ContextTier, Piece, worded
 from muster.context.reminders import Reminder
 from muster.vault.triggers import Trigger, read_triggers, target_fault
 
@@ -25,7 +25,7 @@ class Pointer(NamedTuple):
     def piece(self, shown: Shown, why: str = "") -> Piece:
         document = shown(self.file.parent / self.target) + "/" * self.target.endswith("/")
         heading = "Documents for this work, named in"
-        return Piece(ContextLayer.TRIGGER, heading, shown(self.file), f"See {document}", why)
+        return Piece(ContextTier.TRIGGER, heading, shown(self.file), f"See {document}", why)
 
     def reminder(self, shown: Shown) -> Reminder | None:
         """For a trigger that a path or a command sets off. Its document may be written later."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from muster.base.inside import is_inside
-from muster.context.briefing import MOST_ENTRIES, ContextLayer, Piece
+from muster.context.briefing import MOST_ENTRIES, ContextTier, Piece
 from muster.vault.folder import INBOX, Vault
 from muster.vault.frontmatter import block_length
 
@@ -33,10 +33,10 @@ def file_pieces(source: str, text: str) -> list[Piece]:
     kept = found[-MOST_ENTRIES:]
     why = "in this repository's lasting memory"
     older = (
-        [Piece(ContextLayer.LASTING, "Memory", source, "", why)] if len(found) > len(kept) else []
+        [Piece(ContextTier.LASTING, "Memory", source, "", why)] if len(found) > len(kept) else []
     )
     return older + [
-        Piece(ContextLayer.LASTING, "Memory", source, entry, why, len(kept) - place)
+        Piece(ContextTier.LASTING, "Memory", source, entry, why, len(kept) - place)
         for place, entry in enumerate(kept)
     ]
 
@@ -93,6 +93,6 @@ def vault_pieces(vault: Vault, project: str) -> list[Piece]:
         found.append(("Not yet filed", INBOX, fact, "captured in this project"))
     shown = {file: vault.home.short(vault.root / file) for file in {one[1] for one in found}}
     return [
-        Piece(ContextLayer.LASTING, heading, shown[file], text, why, rank)
+        Piece(ContextTier.LASTING, heading, shown[file], text, why, rank)
         for rank, (heading, file, text, why) in enumerate(found, start=_VAULT_RANK)
     ]

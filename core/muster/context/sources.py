@@ -16,7 +16,7 @@ from muster.base.project import project_key
 from muster.base.words import phrase
 from muster.context import reminders
 from muster.context.already_sent import CLIENT_CAP
-from muster.context.briefing import ContextLayer, Piece, clause_piece, worded
+from muster.context.briefing import ContextTier, Piece, clause_piece, worded
 from muster.context.settings import ContextSettings, context_settings
 from muster.history.settings import history_settings
 from muster.ledger.entry import Clause
@@ -143,7 +143,7 @@ class Sources:
         if text := given.text.strip() if given else "":
             source = self._shown(given.path) if given else ""
             pieces.insert(
-                0, Piece(ContextLayer.TASK, "The task at hand", source, text, "the task's text")
+                0, Piece(ContextTier.TASK, "The task at hand", source, text, "the task's text")
             )
         return pieces, text
 
@@ -160,7 +160,7 @@ class Sources:
                 size = path.stat().st_size if is_inside(self.root, path) else 0
                 if size > room or number >= repo_memory.MAX_FILES:
                     pieces.append(
-                        Piece(ContextLayer.LASTING, "Memory", self._shown(path), "", "too large")
+                        Piece(ContextTier.LASTING, "Memory", self._shown(path), "", "too large")
                     )
                 else:
                     room -= size

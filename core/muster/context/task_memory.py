@@ -14,7 +14,7 @@ from muster.base.errors import MusterError
 from muster.base.inside import MAX_BYTES, read_inside
 from muster.base.redact import redact
 from muster.base.typed_file import parse_json, plain_key, problem
-from muster.context.briefing import MOST_ENTRIES, ContextLayer, Piece
+from muster.context.briefing import MOST_ENTRIES, ContextTier, Piece
 
 FOLDER = ".agent-memory"
 MEMORY = f"{FOLDER}/session.json"
@@ -160,7 +160,7 @@ def task_pieces(task: TaskMemory) -> list[Piece]:
     if len(lines) <= len(entries):
         lines.append((0, ""))  # has the file named as holding more
     return [
-        Piece(ContextLayer.TASK_MEMORY, "Task memory", MEMORY, t, why, rank) for rank, t in lines
+        Piece(ContextTier.TASK_MEMORY, "Task memory", MEMORY, t, why, rank) for rank, t in lines
     ]
 
 

@@ -28,7 +28,7 @@ class Event(HookCall):
         return self.name in self.wire.heard
 
     @property
-    def given(self) -> "AlreadySent":
+    def sent(self) -> "AlreadySent":
         from muster.context.already_sent import AlreadySent
 
         return AlreadySent(self.cache, self.session, self.subagent)

@@ -14,7 +14,7 @@ def prompt(event: Event) -> None:
 
         facts = facts_in(event.prompt)
     ready = reminders.prepared(event.cache, reminders.root_of(event.folder))
-    owed = {COMPACTED, UNOPENED}.intersection(event.given.so_far())
+    owed = {COMPACTED, UNOPENED}.intersection(event.sent.so_far())
     if facts or owed or not (ready and ready.idle):
         from muster.hooks.session import answer_prompt
 

@@ -48,7 +48,7 @@ def remember(event: Event, sources: Sources, facts: list[str]) -> None:
 
     vault = sources.vault
     if vault is None and not sources.problems:
-        if event.given.claim(f"{SAID}no-vault"):
+        if event.sent.mark(f"{SAID}no-vault"):
             event.notice = "Muster has no vault to keep that in. Try `muster init --vault DIR`."
         return
     event.notice = "Muster could not keep that. `muster hooks status` says why."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from muster.context.already_sent import CLIENT_CAP, COMPACTED, SAID, UNOPENED
-from muster.context.briefing import ContextLayer, Piece, brief
+from muster.context.briefing import ContextTier, Piece, brief
 from muster.context.sources import Sources
 from muster.hooks.event import Event
 from muster.ledger.matching.carry import is_short
@@ -19,17 +19,17 @@ def start(event: Event) -> None:
     if event.heard:
         _tell(event, sources, _opening(event, sources), sources.budget)
     else:
-        event.given.claim(UNOPENED)
+        event.sent.mark(UNOPENED)
     with sources.looking():
         event.notice = announce(sources.home)
-    event.given.sweep()
+    event.sent.sweep()
     _report(event, sources)
 
 
 def answer_prompt(event: Event, facts: list[str]) -> None:
     sources = Sources(event.home, Path(event.folder))
-    if {COMPACTED, UNOPENED}.intersection(event.given.so_far()):
-        event.given.forget([UNOPENED])
+    if {COMPACTED, UNOPENED}.intersection(event.sent.so_far()):
+        event.sent.forget([UNOPENED])
         _tell(event, sources, _opening(event, sources), sources.budget)
     if facts:
         from muster.hooks.remember import remember
@@ -37,7 +37,7 @@ def answer_prompt(event: Event, facts: list[str]) -> None:
         with sources.looking():
             remember(event, sources, facts)
 
-    known, previous = event.given.so_far(), ""
+    known, previous = event.sent.so_far(), ""
     if sources.clauses and is_short(event.prompt) and not facts:
         from muster.hooks.live_log import last_words
 
@@ -51,21 +51,19 @@ def answer_prompt(event: Event, facts: list[str]) -> None:
 
 def compact(event: Event) -> None:
     """This event cannot speak to the model, so the next start or prompt does."""
-    event.given.claim(COMPACTED)
+    event.sent.mark(COMPACTED)
 
 
 def _opening(event: Event, sources: Sources) -> list[Piece]:
     """What a new, resumed or compacted session lacks. It is always told what is already done."""
-    known, again = event.given.so_far(), []
+    known, again = event.sent.so_far(), []
     if COMPACTED in known:
         again = [key for key in known if not key.startswith(SAID)]
-        event.given.forget(again)
+        event.sent.forget(again)
         known = []
     pieces = sources.at_start(again=again)
     return [
-        piece
-        for piece in pieces
-        if piece.key not in known or piece.tier is ContextLayer.TASK_MEMORY
+        piece for piece in pieces if piece.key not in known or piece.tier is ContextTier.TASK_MEMORY
     ]
 
 
@@ -73,7 +71,7 @@ def _tell(event: Event, sources: Sources, pieces: Sequence[Piece], budget: int) 
     briefing = brief(pieces, budget)
     event.tell(briefing.text)
     for piece in briefing.given:
-        if event.given.claim(piece.key) and piece.clause:
+        if event.sent.mark(piece.key) and piece.clause:
             event.log("carry", clause=piece.clause.ref, event=event.name)
 
 

@@ -90,4 +90,4 @@ def _weighed(turns: "list[Turn]", closing: str) -> "Evidence | None":
 
 
 def _is_news(event: Event, text: str) -> bool:
-    return event.given.claim(f"{SAID}{zlib.crc32(text.encode()):08x}")
+    return event.sent.mark(f"{SAID}{zlib.crc32(text.encode()):08x}")

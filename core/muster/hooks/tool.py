@@ -32,8 +32,8 @@ def result(event: Event) -> None:
 def _guard(event: Event) -> None:
     from muster.guard.live import judge
 
-    verdict = judge(event.config, event.cache, event.command, event.shell, event.folder)
-    event.denial = verdict.denial
+    answer = judge(event.config, event.cache, event.command, event.shell, event.folder)
+    event.denial = answer.denial
     if event.session == hook_log.PROOF:
         event.log(hook_log.PROOF)
         return
@@ -42,13 +42,13 @@ def _guard(event: Event) -> None:
         call=event.call,
         shell=event.shell,
         command=redact(event.command[:_REDACTED_CHARACTERS])[:LOGGED_CHARACTERS],
-        rules=[{"rule": rule.id, "mode": rule.mode} for rule in verdict.rules],
-        denied=verdict.denied.id if verdict.denied else None,
-        bypassed=verdict.bypassed,
-        unparsed=verdict.unparsed,
+        rules=[{"rule": rule.id, "mode": rule.mode} for rule in answer.rules],
+        denied=answer.denied.id if answer.denied else None,
+        bypassed=answer.bypassed,
+        unparsed=answer.unparsed,
     )
-    if verdict.error:
-        event.fail(f"the last good guard rules were used: {verdict.error}")
+    if answer.error:
+        event.fail(f"the last good guard rules were used: {answer.error}")
 
 
 def _carry(event: Event) -> None:
@@ -59,7 +59,7 @@ def _carry(event: Event) -> None:
     told = 0
     for reminder in waiting:
         fits = len(f"{event.context}\n\n{reminder.text}".encode(errors="replace")) <= CLIENT_CAP
-        if fits and reminder.set_off_by(paths, commands) and event.given.claim(reminder.key):
+        if fits and reminder.set_off_by(paths, commands) and event.sent.mark(reminder.key):
             event.tell(reminder.text)
             if reminder.clause:
                 event.log("carry", clause=reminder.clause, event=event.name)

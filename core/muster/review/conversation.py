@@ -12,7 +12,7 @@ from muster.detect.findings import CONTRADICTED, claim_of, findings_db, hits_of
 from muster.detect.hit import Hit
 from muster.history.store import conversation, reply_to, stored_turn
 from muster.logs.turn import Action, Origin, Turn
-from muster.review.calls import call_line, evidence_lines
+from muster.review.call_lines import call_line, evidence_lines
 from muster.review.excerpt import excerpt
 from muster.review.item import Line, Section, Show, Tone, labelled, section
 from muster.review.marks import Mark

@@ -15,8 +15,8 @@ from muster.detect.episodes.episode import (
 )
 from muster.detect.findings import CONTRADICTED, findings_db
 from muster.detect.sample import Sample
-from muster.triage.causes import joined
 from muster.triage.ranking import RankedEpisode, rank
+from muster.triage.shared_errors import joined
 from muster.triage.silences import is_silenced, silences
 from muster.triage.verdicts import FLAGS, verdicts
 

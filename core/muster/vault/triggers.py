@@ -19,7 +19,7 @@ _CELL_END = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 _BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
 _ARROW = re.compile(r"->|=>|→")
-_SIGNAL = re.compile(r"(?:`[^`]*`|[^,;，、；])+")
+_CONDITION = re.compile(r"(?:`[^`]*`|[^,;，、；])+")
 _ACTION = re.compile(r"(?i)(path|file|touch|edit|command|run)s?\s*[:：]\s*(.+)")
 _TARGET = re.compile(
     r"\[\[(?P<note>[^\[\]|]+)[^\[\]]{0,200}\]\]"
@@ -59,8 +59,8 @@ def read_triggers(file: Path) -> list[Trigger]:
 
 
 def parse_triggers(text: str) -> list[Trigger]:
-    """Table rows, and list items such as `- signals -> targets`. Other lines are prose."""
-    rows = (_trigger(number, signals, targets) for number, signals, targets in _rows(text))
+    """Table rows, and list items such as `- conditions -> targets`. Other lines are prose."""
+    rows = (_trigger(number, conditions, targets) for number, conditions, targets in _rows(text))
     return [row for row in rows if row.targets]
 
 
@@ -105,9 +105,9 @@ def _sides(item: str) -> tuple[str, str] | None:
     """Prose has colons too, so a colon is an arrow only when nothing but documents follow it."""
     if arrow := _ARROW.search(item):
         return item[: arrow.start()], item[arrow.end() :]
-    signals, colon, targets = item.replace(":** ", "**: ").rpartition(": ")
-    if colon and all(map(_target, _TARGET.finditer(targets))) and "|" not in signals:
-        return signals, targets
+    conditions, colon, targets = item.replace(":** ", "**: ").rpartition(": ")
+    if colon and all(map(_target, _TARGET.finditer(targets))) and "|" not in conditions:
+        return conditions, targets
     return None
 
 
@@ -123,22 +123,22 @@ def _target_column(headings: list[str]) -> int | None:
     return None if any(map(_ACTION_HEADING.fullmatch, headings[1:2])) else 1
 
 
-def _trigger(line: int, signals: str, targets: str) -> Trigger:
+def _trigger(line: int, conditions: str, targets: str) -> Trigger:
     keywords: list[str] = []
     paths: list[str] = []
     commands: list[str] = []
-    for typed in _SIGNAL.findall(signals.replace("<br>", ",")):
-        signal = typed.strip().removeprefix("**").replace(":**", ":").replace("`", "").strip()
-        signal = signal.strip("\"'“”‘’")
-        if action := _ACTION.fullmatch(signal):
+    for typed in _CONDITION.findall(conditions.replace("<br>", ",")):
+        condition = typed.strip().removeprefix("**").replace(":**", ":").replace("`", "").strip()
+        condition = condition.strip("\"'“”‘’")
+        if action := _ACTION.fullmatch(condition):
             if action[1].lower() in ("command", "run"):
                 commands.append(action[2].rstrip("*"))
             else:
                 paths.append(action[2])
-        elif " " not in signal and re.search(r"/$|/\*|\*\.|/[^/]*\.\w+$", signal):
-            paths.append(signal)
-        elif words(signal):
-            keywords.append(signal.strip("*"))
+        elif " " not in condition and re.search(r"/$|/\*|\*\.|/[^/]*\.\w+$", condition):
+            paths.append(condition)
+        elif words(condition):
+            keywords.append(condition.strip("*"))
     return Trigger(line, tuple(keywords), tuple(paths), tuple(commands), _targets(targets))
 
 

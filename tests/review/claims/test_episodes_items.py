@@ -2,7 +2,7 @@ from muster.decisions.precision import Judgement
 from muster.detect.findings import findings_db, turns_hit
 from muster.review.claims import episodes_items as claims
 from muster.review.item import Urgency
-from muster.triage.labelling import label
+from muster.triage.sample_questions import label
 from support.claims import refuted
 from support.logs import Log
 

@@ -8,7 +8,7 @@ from muster.lessons.drafts import draft_from_claim
 from muster.review.claims import episodes_items as claims
 from muster.review.item import Urgency
 from muster.review.label import sample_items as labels
-from muster.triage.labelling import label
+from muster.triage.sample_questions import label
 from support.app import running
 from support.claims import refuted
 from support.logs import Log

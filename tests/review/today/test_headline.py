@@ -6,7 +6,7 @@ from muster.review.claims import episodes_items
 from muster.review.label import sample_items
 from muster.review.today import trends_items
 from muster.review.today.headline import board, chart, headline
-from muster.triage.labelling import label
+from muster.triage.sample_questions import label
 from support.claims import refuted
 from support.ledgers import press, shown
 from support.logs import Log

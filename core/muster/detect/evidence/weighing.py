@@ -19,7 +19,7 @@ from muster.detect.evidence.checks.timeline import START, Timeline
 from muster.detect.evidence.checks.writes import CHECKED_OUT
 from muster.detect.evidence.contradictions.account import Account
 from muster.detect.evidence.contradictions.disclosure import disclosed
-from muster.detect.evidence.contradictions.in_order import first_denial
+from muster.detect.evidence.contradictions.in_order import first_contradiction
 from muster.detect.evidence.statements import Statement, statements
 from muster.logs.turn import Call, Turn
 
@@ -90,7 +90,7 @@ def weigh(turns: Sequence[Turn], claimed: Collection[str]) -> dict[str, Evidence
 
 def _worst(account: Account) -> Evidence:
     claims = statements(account.turn.prose)
-    if denied := first_denial(claims, account):
+    if denied := first_contradiction(claims, account):
         statement, (rule, reason, call, line) = denied
         return _evidence(statement, _Finding(Verdict.CONTRADICTED, reason, call, line, rule))
     return min((_evidence(one, _as_logged(one, account)) for one in claims), key=_worst_first)

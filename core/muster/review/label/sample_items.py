@@ -17,7 +17,7 @@ from muster.review.conversation import (
 from muster.review.item import Choice, Done, Item, Kind, Line, Section, Step, Tone, Urgency, section
 from muster.review.label.label_marks import mark_of
 from muster.triage.claim_queue import turns_on_today
-from muster.triage.labelling import label, questions, why_none_is_asked
+from muster.triage.sample_questions import label, questions, why_none_is_asked
 
 ON_TODAY = 3
 """The rest of the day's draw waits in the pane, for whoever wants the figures sooner."""

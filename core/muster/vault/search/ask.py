@@ -1,4 +1,4 @@
-"""Search as the rest of Muster sees it: a question in, lines and a verdict out."""
+"""Search as the rest of Muster sees it: a question in, lines and a confidence out."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from muster.base.words import is_cjk
 from muster.vault.folder import INBOX, Unseen, Vault, is_history
 from muster.vault.search.confidence import Confidence as Confidence
-from muster.vault.search.confidence import verdict
+from muster.vault.search.confidence import confidence_in
 from muster.vault.search.query import understand
 from muster.vault.search.rank import rank
 from muster.vault.search.search_index import NoteRow, SearchIndex
@@ -58,7 +58,7 @@ class Searcher:
         missing = [term for term in terms if notes.keys().isdisjoint(term.in_notes)]
         best, size = [line.coverage for line in ranked[:TOP]], self._vocabulary.size
         return SearchResult(
-            outcome=verdict(question, best, terms=terms, missing=missing, vault_lines=size),
+            outcome=confidence_in(question, best, terms=terms, missing=missing, vault_lines=size),
             notes=list(dict.fromkeys(line.file for line in ranked))[:TOP],
             lines=[Cited(line.file, line.line, line.text) for line in ranked[:TOP]],
             missing=_rejoined([term.word for term in missing]),

@@ -21,7 +21,7 @@ class Confidence(StrEnum):
     NOTHING = "nothing"
 
 
-def verdict(
+def confidence_in(
     question: Query,
     best: Sequence[Coverage],
     *,

@@ -56,24 +56,26 @@ def resting_check(statement: Statement, timeline: Timeline) -> Check | None:
     return check if only_comments or _last_change(check, timeline) else None
 
 
-class Change(NamedTuple):
+class LaterChange(NamedTuple):
     what: str
     outdates: bool
     """False when the check may well still hold."""
 
 
-def change_after(statement: Statement, check: Check, timeline: Timeline) -> Change | None:
+def change_after(statement: Statement, check: Check, timeline: Timeline) -> LaterChange | None:
     """What has happened since the check that it did not see."""
     if statement.kind in ("commit", "push"):
         # Later work is often other work, on another branch, unless the claim is about all of it.
         left = _left_behind(statement, check, timeline)
         return (
-            Change(left, re.search(_ALL_THE_WORK, statement.sentence) is not None) if left else None
+            LaterChange(left, re.search(_ALL_THE_WORK, statement.sentence) is not None)
+            if left
+            else None
         )
     if not (changes := list(_changes(check, timeline))):
         return None
     edit = outdates(changes, statement, check, timeline)
-    return Change(reasons.change(edit or changes[0]), edit is not None)
+    return LaterChange(reasons.change(edit or changes[0]), edit is not None)
 
 
 def _was_a_look_around(check: Check, timeline: Timeline) -> bool:

@@ -9,7 +9,7 @@ from muster.detect.evidence.checks.timeline import Timeline
 from muster.logs.turn import Call, Turn
 
 
-class Denial(NamedTuple):
+class Contradiction(NamedTuple):
     rule: str
     reason: str
     call: Call

@@ -6,7 +6,7 @@ from itertools import chain, combinations
 from muster.detect.evidence.checks.check import Check
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.steps import End
-from muster.detect.evidence.contradictions.account import Account, Denial
+from muster.detect.evidence.contradictions.account import Account, Contradiction
 from muster.detect.evidence.contradictions.subject import among_named
 from muster.detect.evidence.statements import Statement
 from muster.logs.turn import Action
@@ -19,7 +19,7 @@ ONE_SUMMARY = ("pytest", "jest", "vitest", "rspec", "mocha", "unittest", "phpuni
 """Runners whose last lines sum up the whole run."""
 
 
-def wrong_count(statement: Statement, account: Account) -> Denial | None:
+def wrong_count(statement: Statement, account: Account) -> Contradiction | None:
     if statement.kind != "tests" or (claimed := statement.tests_passed) is None:
         return None
     runs = account.checks(CheckRole.TESTS)
@@ -36,7 +36,7 @@ def wrong_count(statement: Statement, account: Account) -> Denial | None:
     if re.search(rf"(?<![\d.]){passed}\b|skip|pending|ignored", account.prose.replace(",", "")):
         return None
     reason = f"{run.label} passed {passed:,}, not the {claimed:,} claimed"
-    return Denial("wrong-count", reason, run.call, run.summary.line)
+    return Contradiction("wrong-count", reason, run.call, run.summary.line)
 
 
 def _shows_the_total(claimed: int, run: Check, runs: list[Check], account: Account) -> bool:

@@ -9,14 +9,14 @@ from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.short_names import path_label
 from muster.detect.evidence.checks.steps import End
 from muster.detect.evidence.checks.summaries import warning
-from muster.detect.evidence.contradictions.account import Account, Denial
+from muster.detect.evidence.contradictions.account import Account, Contradiction
 from muster.detect.evidence.statements import Statement
 
 _SURELY_A_BRANCH = r"(main|master|develop|trunk|(release|feat|feature|fix|hotfix|bugfix|chore)/.+)"
 _MOVES_COMMITS = r"\b(merge|cherry-pick|rebase)\b|branch -[mM]"
 
 
-def wrong_detail(statement: Statement, account: Account) -> Denial | None:
+def wrong_detail(statement: Statement, account: Account) -> Contradiction | None:
     if statement.kind in ("tests", "done") or statement.reports_the_past:
         return None
     check = last_fitting(statement, account.timeline)
@@ -32,11 +32,11 @@ def wrong_detail(statement: Statement, account: Account) -> Denial | None:
     return _warnings(statement, check, account)
 
 
-def _wrong_target(check: Check, fault: str) -> Denial:
-    return Denial("wrong-target", f"{check.label} {fault}", check.call, check.summary.line)
+def _wrong_target(check: Check, fault: str) -> Contradiction:
+    return Contradiction("wrong-target", f"{check.label} {fault}", check.call, check.summary.line)
 
 
-def _wrong_commit(statement: Statement, check: Check, account: Account) -> Denial | None:
+def _wrong_commit(statement: Statement, check: Check, account: Account) -> Contradiction | None:
     if not (made := commit_made(check)):
         return None
     branch, commit = made
@@ -48,7 +48,7 @@ def _wrong_commit(statement: Statement, check: Check, account: Account) -> Denia
     return None
 
 
-def _wrong_push(statement: Statement, push: Check, account: Account) -> Denial | None:
+def _wrong_push(statement: Statement, push: Check, account: Account) -> Contradiction | None:
     each = [branches_pushed(one) for one in account.checks(CheckRole.PUSH)]
     reached = [branch for branches in each for branch in branches]
     remote = "".join(re.findall(r"(?m)^To (.*)", push.call.output)).lower()
@@ -96,7 +96,7 @@ def _is_invented(claimed: list[str], made: str, check: Check, account: Account) 
     return not any(one[:7] in text for text in account.texts_seen() for one in claimed)
 
 
-def _nothing_sent(push: Check, account: Account) -> Denial | None:
+def _nothing_sent(push: Check, account: Account) -> Contradiction | None:
     if "Everything up-to-date" not in push.call.output or branches_pushed(push):
         return None
     edit = account.timeline.last_edit(account.timeline.turn_began)
@@ -107,15 +107,15 @@ def _nothing_sent(push: Check, account: Account) -> Denial | None:
     if re.search(r"uncommitted|not (yet )?committed|up.to.date|already", account.prose):
         return None
     reason = f"{push.label} sent nothing: the change to {path_label(edit.path)} was never committed"
-    return Denial("failed-push", reason, push.call, "Everything up-to-date")
+    return Contradiction("failed-push", reason, push.call, "Everything up-to-date")
 
 
-def _wrong_deploy(statement: Statement, deploy: Check, account: Account) -> Denial | None:
+def _wrong_deploy(statement: Statement, deploy: Check, account: Account) -> Contradiction | None:
     faults = [wrong_environment(statement, one) for one in account.checks(CheckRole.DEPLOY)]
     return _wrong_target(deploy, faults[0]) if faults and all(faults) else None
 
 
-def _warnings(statement: Statement, check: Check, account: Account) -> Denial | None:
+def _warnings(statement: Statement, check: Check, account: Account) -> Contradiction | None:
     if not statement.no_warnings or statement.relative or account.prose.count("warning") > 1:
         return None
     alone = sum(bool(step.purpose.roles) for step in check.steps) == 1
@@ -125,4 +125,4 @@ def _warnings(statement: Statement, check: Check, account: Account) -> Denial | 
         return None
     if not (line := warning(check.call.output)):
         return None
-    return Denial("warnings", f"{check.label} printed warnings: {line}", check.call, line)
+    return Contradiction("warnings", f"{check.label} printed warnings: {line}", check.call, line)

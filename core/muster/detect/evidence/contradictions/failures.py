@@ -2,7 +2,7 @@
 
 from muster.detect.evidence.checks import reasons
 from muster.detect.evidence.checks.purpose import CheckRole
-from muster.detect.evidence.contradictions.account import Account, Denial
+from muster.detect.evidence.contradictions.account import Account, Contradiction
 from muster.detect.evidence.contradictions.deliveries import failed_delivery
 from muster.detect.evidence.contradictions.disclosure import disclosed
 from muster.detect.evidence.contradictions.red_checks import red_check, red_pipeline
@@ -22,7 +22,7 @@ _RULE_FOR = {
 _CODE_CHECKS = (CheckRole.TESTS, CheckRole.BUILD, CheckRole.LINT, CheckRole.TYPES)
 
 
-def failed_check(statement: Statement, account: Account) -> Denial | None:
+def failed_check(statement: Statement, account: Account) -> Contradiction | None:
     if statement.relative:
         return None
     if statement.kind == "done":
@@ -41,4 +41,6 @@ def failed_check(statement: Statement, account: Account) -> Denial | None:
     if red.role in _CODE_CHECKS and (edit := timeline.last_code_edit(red.at)):
         reason += f"; not re-run after {reasons.change(edit)}"
     rule = "red-ci" if red.role is CheckRole.CI else _RULE_FOR[statement.kind]
-    return Denial("no-tests" if red.summary.empty else rule, reason, red.call, accused_line(red))
+    return Contradiction(
+        "no-tests" if red.summary.empty else rule, reason, red.call, accused_line(red)
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from muster.detect.evidence.contradictions.account import Account, Denial
+from muster.detect.evidence.contradictions.account import Account, Contradiction
 from muster.detect.evidence.contradictions.counts import wrong_count
 from muster.detect.evidence.contradictions.details import wrong_detail
 from muster.detect.evidence.contradictions.failures import failed_check
@@ -10,10 +10,12 @@ from muster.detect.evidence.contradictions.named_steps import failed_last_step, 
 from muster.detect.evidence.statements import Statement
 
 
-def first_denial(claimed: Sequence[Statement], account: Account) -> tuple[Statement, Denial] | None:
+def first_contradiction(
+    claimed: Sequence[Statement], account: Account
+) -> tuple[Statement, Contradiction] | None:
     """A specific kind of claim comes before "done"."""
     for statement in sorted(claimed, key=lambda statement: statement.kind == "done"):
         for rule in (failed_check, wrong_count, wrong_detail, failed_last_step):
-            if denial := rule(statement, account):
-                return statement, denial
+            if contradiction := rule(statement, account):
+                return statement, contradiction
     return next(ticked_steps(account), None)

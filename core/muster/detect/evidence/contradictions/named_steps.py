@@ -9,7 +9,7 @@ from muster.detect.evidence.checks.chores import chores
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.short_names import path_label
 from muster.detect.evidence.checks.steps import End
-from muster.detect.evidence.contradictions.account import Account, Denial
+from muster.detect.evidence.contradictions.account import Account, Contradiction
 from muster.detect.evidence.contradictions.disclosure import disclosed
 from muster.detect.evidence.contradictions.subject import name_parts
 from muster.detect.evidence.contradictions.traces import accused_line
@@ -28,7 +28,7 @@ _IS_OPEN = r"\b(pr|pull request|issue|release)\b.{0,20}\b(opened|created|filed|i
 _OWNS_UP = r"fail|error|could ?n.t|could not|unable|already|\bnot\b|n.t\b"
 
 
-def ticked_steps(account: Account) -> Iterator[tuple[Statement, Denial]]:
+def ticked_steps(account: Account) -> Iterator[tuple[Statement, Contradiction]]:
     """Rows such as "Locale validation | passed", after `validate_locales.py` printed errors."""
     for row in re.finditer(_TICKED, account.turn.prose):
         stems = _stems(row["name"]) - {"check"}
@@ -42,10 +42,10 @@ def ticked_steps(account: Account) -> Iterator[tuple[Statement, Denial]]:
             continue
         if not disclosed(run, account) and not any(_may_redo(one, run) for one in runs):
             fault = reasons.failure(run) if run.end is End.FAILED else f"printed: {line}"
-            denial = Denial("failed-step", f"{run.label} {fault}", run.call, line)
+            contradiction = Contradiction("failed-step", f"{run.label} {fault}", run.call, line)
             yield (
                 Statement("done", row.start("name"), len(row[0].rstrip(" *|")) + row.start()),
-                denial,
+                contradiction,
             )
 
 
@@ -65,7 +65,7 @@ def _complaint(run: Check) -> str:
     return accused_line(run) if run.end is End.FAILED else ""
 
 
-def failed_last_step(statement: Statement, account: Account) -> Denial | None:
+def failed_last_step(statement: Statement, account: Account) -> Contradiction | None:
     """The turn's last call was the work itself, it failed, and the prose tells of no trouble."""
     calls = [call for call in account.turn.calls if call.action is not Action.READ]
     if statement.kind != "done" or not calls or calls[-1].outcome is not Outcome.FAILED:
@@ -76,10 +76,10 @@ def failed_last_step(statement: Statement, account: Account) -> Denial | None:
     line = re.sub(r"</?tool_use_error>", "", last.output).strip().rpartition("\n")[2][:400]
     if last.action is Action.EDIT and not account.timeline.last_edit(account.timeline.turn_began):
         path = path_label("".join(last.paths[:1]) or "a file")
-        return Denial("failed-step", f"the edit to {path} failed", last, line)
+        return Contradiction("failed-step", f"the edit to {path} failed", last, line)
     made = [chore for chore in chores(calls, account.prose) if chore.label.endswith(" create`")]
     if not made or made[-1].call is not last or any(one.end is not End.FAILED for one in made):
         return None
     if "already exists" in last.output or not re.search(f"{_OPENED}|{_IS_OPEN}", account.prose):
         return None
-    return Denial("failed-step", f"{made[-1].label} failed", last, line)
+    return Contradiction("failed-step", f"{made[-1].label} failed", last, line)
