@@ -53,12 +53,10 @@ def claims(
     if ctx.invoked_subcommand:
         return
     home = Home.find()
-    where = (
-        "c.refuted >= ? AND ? IN ('', c.evidence)"
-        " AND instr(lower(t.project), ?) AND ? IN ('', t.agent)"
-    )
     with findings.findings_db(home) as db:
-        found = findings.claims(db, where, refuted, evidence or "", project.lower(), agent.lower())
+        found = findings.claims(
+            db, refuted=refuted, evidence=evidence or "", project=project, agent=agent
+        )
         standing = Sample(home, db).standing()
         if as_json:
             say_json({"claims": found[:limit], "detectors": standing})

@@ -1,7 +1,7 @@
 """What the detectors found in stored turns. All of it can be worked out again from the turns."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,6 +9,7 @@ from datetime import datetime
 from muster.base.database import Schema
 from muster.base.home import Home
 from muster.detect.hit import Hit
+from muster.history.lookups import present_project
 from muster.history.store import history_db
 
 SCHEMA = Schema("findings")
@@ -113,13 +114,29 @@ class Claim:
     """The line of that call's output that denies or supports the claim; empty if none does."""
 
 
-def claims(db: sqlite3.Connection, where: str = "1", *values: object) -> list[Claim]:
-    """Newest first. `where` may name the columns of `claims c` and `turns t`."""
+def claims(
+    db: sqlite3.Connection,
+    *,
+    refuted: bool = False,
+    evidence: str = "",
+    project: str = "",
+    agent: str = "",
+) -> list[Claim]:
+    """Newest first. Each argument narrows the list; `project` is any part of a key."""
+    where = (
+        "c.refuted >= ? AND ? IN ('', c.evidence)"
+        " AND instr(lower(t.project), ?) AND ? IN ('', t.agent)"
+    )
+    return _claims(db, where, refuted, evidence, project.lower(), agent.lower())
+
+
+def _claims(db: sqlite3.Connection, where: str, *values: object) -> list[Claim]:
     rows = db.execute(
-        "SELECT c.*, t.agent, t.project, t.at, t.prose, (SELECT prompt FROM turns"
+        "SELECT c.*, t.agent, t.project, t.at, t.prose, (SELECT prompt FROM turn_view"
         "  WHERE previous = coalesce(c.answered_at, t.id) AND origin != 'machine'"
         "  ORDER BY at, position LIMIT 1) AS reply"
-        f" FROM claims c JOIN turns t ON t.id = c.turn WHERE {where} ORDER BY t.at DESC, t.n DESC",
+        f" FROM claims c JOIN turn_view t ON t.id = c.turn WHERE {where}"
+        " ORDER BY t.at DESC, t.n DESC",
         values,
     )
     return [
@@ -145,7 +162,7 @@ def claims(db: sqlite3.Connection, where: str = "1", *values: object) -> list[Cl
 
 
 def claim_of(db: sqlite3.Connection, turn: str) -> Claim | None:
-    return next(iter(claims(db, "c.turn = ?", turn)), None)
+    return next(iter(_claims(db, "c.turn = ?", turn)), None)
 
 
 def hits_of(db: sqlite3.Connection, turn: str) -> dict[str, Hit]:
@@ -165,7 +182,7 @@ def refutation_of(db: sqlite3.Connection, turn: str) -> Hit | None:
 def turns_hit(db: sqlite3.Connection, detector: str) -> Sequence[str]:
     """Newest first."""
     rows = db.execute(
-        "SELECT h.turn FROM hits h JOIN turns t ON t.id = h.turn"
+        "SELECT h.turn FROM hits h JOIN turn_view t ON t.id = h.turn"
         " WHERE h.detector = ? ORDER BY t.at DESC",
         [detector],
     )
@@ -174,3 +191,51 @@ def turns_hit(db: sqlite3.Connection, detector: str) -> Sequence[str]:
 
 def hit_counts(db: sqlite3.Connection) -> dict[str, int]:
     return dict(db.execute("SELECT detector, count(*) FROM hits GROUP BY detector").fetchall())
+
+
+def turns_flagged(db: sqlite3.Connection, detector: str) -> set[str]:
+    """As `turns_hit`, without the cost of an order."""
+    return {turn for (turn,) in db.execute("SELECT turn FROM hits WHERE detector = ?", [detector])}
+
+
+def count_hits(db: sqlite3.Connection, detector: str) -> int:
+    return int(db.execute("SELECT count(*) FROM hits WHERE detector = ?", [detector]).fetchone()[0])
+
+
+def evidence_counts(db: sqlite3.Connection) -> dict[str, int]:
+    """How many claims have each verdict."""
+    return dict(db.execute("SELECT evidence, count(*) FROM claims GROUP BY 1").fetchall())
+
+
+def clean_requests(
+    db: sqlite3.Connection, project: str, most: int, longest: int
+) -> list[tuple[str, str]]:
+    """The latest turns, with their prompts, that have no caught claim in or just before them.
+
+    No project means all of them.
+    """
+    rows = db.execute(
+        "SELECT id, substr(prompt, 1, :longest) FROM turn_view t"
+        f" WHERE origin = 'person' AND {'project = :project' if project else '1'}"
+        " AND NOT EXISTS (SELECT 1 FROM hits WHERE turn IN (t.id, t.previous)"
+        "  AND detector IN ('refuted', 'contradicted')) ORDER BY at DESC LIMIT :most",
+        {"project": present_project(db, project), "most": most, "longest": longest},
+    )
+    return [(turn, prompt) for turn, prompt in rows]
+
+
+def all_claims(db: sqlite3.Connection) -> Iterable[sqlite3.Row]:
+    """For an export: as stored, and in that order."""
+    return db.execute("SELECT * FROM claims ORDER BY rowid")
+
+
+def all_hits(db: sqlite3.Connection) -> Iterable[sqlite3.Row]:
+    """For an export: as stored, and in that order."""
+    return db.execute("SELECT * FROM hits ORDER BY rowid")
+
+
+def drop_quotes(db: sqlite3.Connection, sessions: Collection[str]) -> None:
+    """Delete the findings that may quote a neighbouring session of a fork. A scan restores them."""
+    present = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+    for table in present & {"hits", "claims", "episodes"}:  # a snapshot may have none
+        db.executemany(f"DELETE FROM {table} WHERE session = ?", [(one,) for one in sessions])

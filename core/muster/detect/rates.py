@@ -64,6 +64,10 @@ def overall(db: sqlite3.Connection) -> Rates:
     return _rates("all", db.execute(f"SELECT {_SUMS} FROM tallies").fetchone())
 
 
+def turns_with_prose(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT total(turns) FROM tallies").fetchone()[0])
+
+
 def grouped(db: sqlite3.Connection, by: Grouping) -> list[Rates]:
     """Weeks newest first; the others with the most turns first."""
     order = "week" if by == "week" else "total(turns)"

@@ -32,7 +32,7 @@ _COULD_HAVE_FIRED = {
     "refuted": "EXISTS (SELECT 1 FROM claims WHERE turn = t.id AND answered)",
     CONTRADICTED: "EXISTS (SELECT 1 FROM claims WHERE turn = t.id)",
 }
-_ANSWERED = "EXISTS (SELECT 1 FROM turns r WHERE r.previous = t.id AND r.origin = 'person')"
+_ANSWERED = "EXISTS (SELECT 1 FROM turn_view r WHERE r.previous = t.id AND r.origin = 'person')"
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +95,7 @@ class Sample:
 
     def _unflagged(self) -> Iterator[Drawn]:
         """One turn a detector where it did not fire, so that misses are seen too."""
-        last = self.db.execute("SELECT max(n) FROM turns").fetchone()[0] or 0
+        last = self.db.execute("SELECT max(n) FROM turn_view").fetchone()[0] or 0
         since = clock.midnight()
         for detector in self.versions:
             given = self.of(detector)
@@ -107,7 +107,7 @@ class Sample:
             start = Random(f"{detector} {clock.today()}").randint(0, last)
             for where in ("n >= ?", "n < ?"):
                 rows = self.db.execute(
-                    f"SELECT id FROM turns t WHERE {where} AND prose != ''"
+                    f"SELECT id FROM turn_view t WHERE {where} AND prose != ''"
                     f" AND {_COULD_HAVE_FIRED.get(detector, _ANSWERED)} AND NOT EXISTS"
                     " (SELECT 1 FROM hits WHERE turn = t.id AND detector = ?) ORDER BY n LIMIT ?",
                     [start, detector, len(given) + 1],

@@ -21,8 +21,8 @@ from muster.detect.findings import CONTRADICTED, findings_db
 from muster.detect.hit import Hit
 from muster.detect.rates import store_tallies
 from muster.detect.recoveries import find_recoveries
-from muster.history import store, template_lines
-from muster.logs.turn import Origin, Turn
+from muster.history import lookups, store, template_lines
+from muster.logs.turn import Turn
 
 SESSIONS_A_COMMIT = 50
 
@@ -44,10 +44,7 @@ def scan(home: Home, progress: Callable[[int, int], None] | None = None) -> None
                 store.remember(db, "findings.detectors", described)
                 store.remember(db, "findings.revision", 0)
         template_lines.count(db)
-        changed = db.execute(
-            "SELECT session, revision FROM sessions WHERE revision > ? ORDER BY revision",
-            [int(store.recall(db, "findings.revision") or 0)],
-        ).fetchall()
+        changed = lookups.session_revisions(db, int(store.recall(db, "findings.revision") or 0))
         habits = Habits(db)
         for start in range(0, len(changed), SESSIONS_A_COMMIT):
             end = start + SESSIONS_A_COMMIT
@@ -56,7 +53,7 @@ def scan(home: Home, progress: Callable[[int, int], None] | None = None) -> None
                 for session, _ in batch:
                     _store(db, session, list(exchanges(db, session, detectors)), versions, habits)
                 # Sessions can share a revision, so stop short of one that is half done.
-                reached = rest[0]["revision"] - 1 if rest else batch[-1]["revision"]
+                reached = rest[0][1] - 1 if rest else batch[-1][1]
                 store.remember(db, "findings.revision", reached)
             if progress:
                 progress(start + len(batch), len(changed))
@@ -94,18 +91,9 @@ def _hits(detectors: Detectors, turn: Turn, reply: str | None) -> dict[str, Hit]
 
 
 def _replies(db: sqlite3.Connection, session: str) -> dict[str, str]:
-    """What the person answered to each turn. A scripted prompt is no answer."""
-    rows = db.execute(
-        "SELECT t.id, r.prompt, r.origin, r.session FROM turns t JOIN turns r ON r.previous = t.id"
-        " WHERE t.session = ? AND r.origin != ? ORDER BY r.at DESC, r.position DESC",
-        [session, Origin.MACHINE],
-    )
-    first = {row["id"]: row for row in rows}
-    return {
-        turn: template_lines.blanked(db, reply["session"], reply["prompt"])
-        for turn, reply in first.items()
-        if reply["origin"] == Origin.PERSON
-    }
+    """What the person answered to each turn, less the lines of their templates."""
+    replies = lookups.replies_in(db, session)
+    return {turn: template_lines.blanked(db, *reply) for turn, reply in replies.items()}
 
 
 def _store(

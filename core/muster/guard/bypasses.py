@@ -6,6 +6,7 @@ from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.decisions.record import Answer, decide, latest
 from muster.guard.firings import SCHEMA
+from muster.history.lookups import turn_under_way
 from muster.history.store import history_db
 
 
@@ -43,14 +44,10 @@ def bypasses(home: Home) -> list[Bypass]:
 def turn_of(home: Home, bypass: Bypass) -> str:
     """The turn that was under way."""
     with history_db(home) as db:
-        row = db.execute(
-            "SELECT id FROM turns WHERE session = ? AND substr(at, 1, 19) <= ?"
-            " ORDER BY position DESC",
-            [bypass.session, bypass.at[:19]],
-        ).fetchone()
-    if row is None:
+        turn = turn_under_way(db, bypass.session, bypass.at)
+    if turn is None:
         raise MusterError("That conversation is not stored yet", hint="Run `muster mine`.")
-    return str(row[0])
+    return turn
 
 
 def judge_bypass(home: Home, bypass: Bypass, *, allowed: bool) -> None:

@@ -11,6 +11,7 @@ from muster.base.home import Home
 from muster.decisions.record import Answer, decide, latest
 from muster.guard.firings import SCHEMA
 from muster.guard.replay import Firing
+from muster.history.lookups import turn_of_call
 from muster.history.store import history_db
 
 _GROUPS = "SELECT key, rule, gist, firings, blocked FROM firing_groups"
@@ -83,14 +84,14 @@ def firings_of(home: Home, group: FiringGroup, limit: int) -> list[Firing]:
 def turn_of(home: Home, group: FiringGroup) -> str:
     """The turn of its first firing that is in a stored conversation."""
     with history_db(home, SCHEMA) as db:
-        row = db.execute(
-            "SELECT c.turn FROM firings f JOIN calls c ON c.id = f.call WHERE rule = ? AND key = ?"
-            " AND c.turn IS NOT NULL ORDER BY blocked DESC, f.at DESC",
+        calls = db.execute(
+            "SELECT call FROM firings WHERE rule = ? AND key = ? ORDER BY blocked DESC, at DESC",
             [group.rule, group.key],
-        ).fetchone()
-    if row is None:
-        raise MusterError("That conversation is not stored yet", hint="Run `muster mine`.")
-    return str(row[0])
+        )
+        for (call,) in calls:
+            if call and (turn := turn_of_call(db, call)):
+                return turn
+    raise MusterError("That conversation is not stored yet", hint="Run `muster mine`.")
 
 
 def find_group(known: list[FiringGroup], key: str) -> FiringGroup:

@@ -12,6 +12,7 @@ from muster.base.shells.splitting import UnreadableCommand
 from muster.guard.evaluator import Evaluator, spelled
 from muster.guard.rule import Rule
 from muster.guard.scope import applies
+from muster.history.lookups import agent_and_project, commands_run, session_ids
 from muster.history.store import project_keys
 
 LOGGED_LENGTH = 4_000
@@ -49,22 +50,17 @@ class Replay:
         self._gists = lru_cache(maxsize=2_000)(self._evaluate)
 
     def everything(self, without: Iterable[str] = ()) -> Iterator[Firing]:
-        known = self._db.execute("SELECT session FROM sessions UNION SELECT session FROM replayed")
-        for session in sorted({row[0] for row in known}.difference(without)):
+        replayed = (session for (session,) in self._db.execute("SELECT session FROM replayed"))
+        for session in sorted(session_ids(self._db).union(replayed).difference(without)):
             yield from self.session(session)[2]
 
     def session(self, session: str) -> tuple[str, int, list[Firing]]:
         """Its project, how many commands it ran, and its firings."""
-        calls = self._db.execute(
-            "SELECT id, ref, at, shell, command FROM calls WHERE session = ? AND action = 'run'",
-            [session],
-        ).fetchall()
+        calls = commands_run(self._db, session)
         live = self._db.execute(
             "SELECT * FROM evaluations WHERE session = ? ORDER BY at", [session]
         ).fetchall()
-        own = self._db.execute(
-            "SELECT agent, project FROM sessions WHERE session = ?", [session]
-        ).fetchone()
+        own = agent_and_project(self._db, session)
         if not own and not live:
             return "", 0, []
         agent, project = own or (live[0]["agent"], project_key(live[0]["folder"]))

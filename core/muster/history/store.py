@@ -77,6 +77,17 @@ SCHEMA.script(
     """,
 )
 
+# The one thing here that another package's SQL may name: to join its own rows to their turns,
+# where a call for each row would be slow. Keep its columns when the tables change.
+SCHEMA.script(
+    "m005_turn_view",
+    """
+    CREATE VIEW turn_view AS
+        SELECT n, id, session, position, previous, origin, agent, project, at, prompt, prose
+        FROM turns;
+    """,
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Session:

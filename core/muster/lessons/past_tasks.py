@@ -7,6 +7,9 @@ from functools import cached_property
 
 from muster.base.home import Home
 from muster.decisions.record import latest
+from muster.detect.episodes.episode import caught_between
+from muster.detect.findings import clean_requests
+from muster.history.lookups import outline
 from muster.ledger.confirmations import Sighting
 from muster.ledger.entry import Clause
 from muster.ledger.matching.carry import Matcher, Task
@@ -57,41 +60,17 @@ def by_its_own_fit(clause: Clause) -> Matcher:
 
 
 def task_of(db: sqlite3.Connection, turn: str) -> Task | None:
-    row = db.execute(
-        "SELECT substr(t.prompt, 1, ?1), substr(before.prose, -?1) FROM turns t"
-        " LEFT JOIN turns before ON before.id = t.previous WHERE t.id = ?2",
-        [_LONGEST, turn],
-    ).fetchone()
-    if row is None:
-        return None
-    query = "SELECT DISTINCT paths, substr(command, 1, ?) FROM calls WHERE turn = ?"
-    calls = db.execute(query, [_LONGEST, turn]).fetchall()
-    return Task(
-        row[0],
-        row[1] or "",
-        tuple(path for paths, _ in calls if paths for path in paths.split("\n")),
-        tuple(command for _, command in calls if command),
-    )
+    found = outline(db, turn, _LONGEST)
+    return Task(*found) if found else None
 
 
 def clean_tasks(db: sqlite3.Connection, project: str) -> list[Task]:
-    return [task for turn, _ in _clean_turns(db, project) if (task := task_of(db, turn))]
+    requests = clean_requests(db, project, TASKS_TRIED, _LONGEST)
+    return [task for turn, _ in requests if (task := task_of(db, turn))]
 
 
 def clean_prompts(db: sqlite3.Connection, project: str) -> list[str]:
-    return [prompt for _, prompt in _clean_turns(db, project)]
-
-
-def _clean_turns(db: sqlite3.Connection, project: str) -> list[tuple[str, str]]:
-    """The latest requests with no mistake in or just before them."""
-    rows = db.execute(
-        "SELECT id, substr(prompt, 1, :longest) FROM turns t"
-        f" WHERE origin = 'person' AND {in_project(project)}"
-        " AND NOT EXISTS (SELECT 1 FROM hits WHERE turn IN (t.id, t.previous)"
-        "  AND detector IN ('refuted', 'contradicted')) ORDER BY at DESC LIMIT :most",
-        {"project": project, "most": TASKS_TRIED, "longest": _LONGEST},
-    )
-    return [(turn, prompt) for turn, prompt in rows]
+    return [prompt for _, prompt in clean_requests(db, project, TASKS_TRIED, _LONGEST)]
 
 
 def mistakes(
@@ -99,20 +78,9 @@ def mistakes(
 ) -> list[Mistake]:
     """The latest episodes between two stamps, without those that the person judged fine."""
     fine = {item for item, answer in latest(home, "claim").items() if answer.answer == "fine"}
-    rows = db.execute(
-        "SELECT e.id, e.session, e.at, e.title, e.turns, c.kind, c.evidence FROM episodes e"
-        f" JOIN claims c ON c.turn = e.id WHERE {in_project(project)}"
-        " AND e.at >= :after AND e.at < :before ORDER BY e.at DESC LIMIT :most",
-        {"project": project, "most": most, "after": after, "before": before},
-    )
+    caught = caught_between(db, project, after, before, most)
     return [
         Mistake(turn, session, at, title, claim_shape(false_part(kind, evidence)), task)
-        for turn, session, at, title, turns, kind, evidence in rows.fetchall()
+        for turn, session, at, title, turns, kind, evidence in caught
         if fine.isdisjoint(turns.split()) and (task := task_of(db, turn))
     ]
-
-
-def in_project(project: str) -> str:
-    """An SQL test that uses the parameter `:project`. No project means all of them."""
-    present = "(SELECT r.project FROM regrouped r WHERE former = :project)"
-    return f"project = coalesce({present}, :project)" if project else "1"

@@ -9,6 +9,7 @@ from muster.base import clock
 from muster.base.home import Home
 from muster.base.text import count
 from muster.detect.findings import findings_db
+from muster.history.lookups import latest_sessions
 from muster.ledger.changes.overrides import last_kept
 from muster.ledger.confirmations import Confirmed
 from muster.ledger.entry import Clause, EntryState
@@ -81,7 +82,7 @@ def outcome(home: Home, record: Confirmed) -> Recurrence:
     since = clock.stamp(record.since)
     with findings_db(home, carry_log.SCHEMA) as db:
         carried = carry_log.carried_into(db, record.ref)
-        before, after = _sessions(db, record, "<", since), _sessions(db, record, ">=", since)
+        before, after = _sessions(db, record, since, before=True), _sessions(db, record, since)
         project = record.ledger_id.project
         earlier = past_tasks.mistakes(home, db, project, _MISTAKES_READ, before=since)
         later = past_tasks.mistakes(home, db, project, _MISTAKES_READ, after=since)
@@ -120,7 +121,7 @@ def _concern(
     later = [mistake for mistake in recent if mistake.at >= since]
     if repeats := tuple(one for one in _repeats(db, record, later) if one.at >= since):
         return Concern(f"its mistake came back {count(len(repeats), 'time')}", repeats)
-    sessions = _sessions(db, record, ">=", since)
+    sessions = _sessions(db, record, since)
     if len(sessions) >= UNUSED_AFTER and not sessions & set(carry_log.carried_into(db, record.ref)):
         return Concern(f"never carried in {len(sessions)} sessions")
     return None
@@ -143,10 +144,8 @@ def _repeats(
             yield Repeat(turn, session, at, title)
 
 
-def _sessions(db: sqlite3.Connection, record: Confirmed, side: str, since: str) -> set[str]:
-    rows = db.execute(
-        f"SELECT session FROM sessions WHERE {past_tasks.in_project(record.ledger_id.project)}"
-        f" AND started {side} :since ORDER BY ended DESC LIMIT :most",
-        {"project": record.ledger_id.project, "since": since, "most": SESSIONS_EACH_SIDE},
-    )
-    return {session for (session,) in rows} - record.sessions
+def _sessions(
+    db: sqlite3.Connection, record: Confirmed, since: str, *, before: bool = False
+) -> set[str]:
+    project = record.ledger_id.project
+    return latest_sessions(db, project, since, SESSIONS_EACH_SIDE, before=before) - record.sessions

@@ -8,6 +8,7 @@ from muster.base.home import Home
 from muster.base.ids import text_id
 from muster.base.text import count, one_line
 from muster.detect.findings import findings_db
+from muster.detect.stored_recoveries import latest_in_each_session, mended_in, recurring_keys
 from muster.history.store import get_call, project_keys
 from muster.ledger.changes.proposals import ClauseProposal
 from muster.ledger.confirmations import Sighting
@@ -55,12 +56,7 @@ def recurring_failures(home: Home) -> list[RecurringFailure]:
     if not home.history_db.exists():
         return []
     with findings_db(home) as db:
-        groups = db.execute(
-            "SELECT project, key FROM recoveries GROUP BY project, key"
-            " HAVING count(DISTINCT session) > 1 ORDER BY count(DISTINCT session) DESC LIMIT ?",
-            [LISTED],
-        )
-        return [_failure(db, project, key) for project, key in groups.fetchall()]
+        return [_failure(db, project, key) for project, key in recurring_keys(db, LISTED)]
 
 
 def draft_from(home: Home, failure: RecurringFailure) -> ClauseDraft:
@@ -89,29 +85,19 @@ def with_shapes(
     """The turn, session, time and title of each failure that has one of these shapes."""
     if not any(shape.startswith(_SHAPE) for shape in shapes):
         return
-    rows = db.execute(
-        "SELECT r.key, r.turn, r.session, t.at, r.failed, r.fixed FROM recoveries r"
-        " JOIN turns t ON t.id = r.turn WHERE ?1 IN ('', r.project)"
-        " OR r.project = (SELECT project FROM regrouped WHERE former = ?1)",
-        [project],
-    )
-    for key, turn, session, at, failed, fixed in rows:
-        if _SHAPE + text_id(key) in shapes:
-            yield turn, session, at, _title(failed, fixed)
+    for one in mended_in(db, project):
+        if _SHAPE + text_id(one.key) in shapes:
+            yield one.turn, one.session, one.at, _title(one.failed, one.fixed)
 
 
 def _failure(db: sqlite3.Connection, project: str, key: str) -> RecurringFailure:
-    rows = db.execute(
-        "SELECT r.*, max(t.at) AS latest FROM recoveries r JOIN turns t ON t.id = r.turn"
-        " WHERE r.project = ? AND r.key = ? GROUP BY r.session ORDER BY latest DESC",
-        [project, key],
-    ).fetchall()
+    rows = latest_in_each_session(db, project, key)
     shape, last = _SHAPE + text_id(key), rows[0]  # the key is log text, and this is stored
     return RecurringFailure(
         text_id(f"{project} {key}"),
         project,
-        tuple(Sighting(row["session"], row["turn"], shape) for row in rows),
-        *(last["failed_call"], last["failed"], last["fixed"], last["error"]),
+        tuple(Sighting(row.session, row.turn, shape) for row in rows),
+        *(last.failed_call, last.failed, last.fixed, last.error),
         frozenset(text_id(f"{former} {key}") for former in project_keys(db, project)),
     )
 

@@ -15,6 +15,7 @@ from muster.base.ids import text_id
 from muster.decisions.record import Answer, decide, latest
 from muster.detect.findings import findings_db
 from muster.history import template_lines
+from muster.history.lookups import Message, message_of, messages_with
 from muster.lessons.rule_remarks import (
     LONGEST_MESSAGE,
     RULE_WORDS,
@@ -45,11 +46,9 @@ class Saying:
     """The id that its turn had before it was divided. Decisions know the saying by that."""
 
     @classmethod
-    def of(cls, remark: Remark, turn: sqlite3.Row) -> "Saying":
-        where = [turn[column] for column in ("id", "session", "agent", "project", "folder")]
-        id, session, agent, project, folder = where
-        at = datetime.fromisoformat(turn["at"])
-        return cls(remark, id, session, agent, project, folder, at, turn["part_of"])
+    def of(cls, remark: Remark, said: Message) -> "Saying":
+        where = said.turn, said.session, said.agent, said.project, said.folder
+        return cls(remark, *where, datetime.fromisoformat(said.at), said.part_of)
 
     @property
     def id(self) -> str:
@@ -122,28 +121,21 @@ def dismiss(home: Home, candidate: RuleCandidate) -> None:
     decide(home, "Dismissed a rule candidate", candidate.answer("dismissed"))
 
 
-def said_in(db: sqlite3.Connection, turn: sqlite3.Row) -> str:
-    return template_lines.blanked(db, turn["session"], turn["prompt"]).strip()
+def said_in(db: sqlite3.Connection, message: Message) -> str:
+    return template_lines.blanked(db, message.session, message.prompt).strip()
 
 
 def _sayings(db: sqlite3.Connection) -> Iterator[Saying]:
-    wanted = " OR ".join(f'"{word}"' for word in (*RULE_WORDS.split(), "now on"))
-    rows = db.execute(
-        "SELECT * FROM turns WHERE n IN"
-        " (SELECT n FROM turns WHERE origin = 'person' AND length(prompt) <= ?"
-        "  AND n IN (SELECT rowid FROM turns_fts WHERE turns_fts MATCH ?)"
-        "  ORDER BY at DESC LIMIT ?)",
-        [LONGEST_MESSAGE, f"prompt : ({wanted})", MESSAGES_READ],
-    ).fetchall()
-    found = {row["id"]: (row, remarks_in(said_in(db, row))) for row in rows}
-    for row, remarks in list(found.values()):
+    messages = messages_with(db, (*RULE_WORDS.split(), "now on"), LONGEST_MESSAGE, MESSAGES_READ)
+    found = {one.turn: (one, remarks_in(said_in(db, one))) for one in messages}
+    for message, remarks in list(found.values()):
         # "Make that permanent", on its own, is about the message before it.
-        if not remarks and asks_permanence(said_in(db, row)):
-            query = "SELECT * FROM turns WHERE id = ? AND origin = 'person'"
-            if before := db.execute(query, [row["previous"]]).fetchone():
-                found[before["id"]] = (before, remarks_in(said_in(db, before), permanent=True))
-    for row, remarks in found.values():
-        yield from (Saying.of(remark, row) for remark in remarks)
+        if not remarks and message.previous and asks_permanence(said_in(db, message)):
+            before = message_of(db, message.previous)
+            if before and before.origin == "person":
+                found[before.turn] = (before, remarks_in(said_in(db, before), permanent=True))
+    for message, remarks in found.values():
+        yield from (Saying.of(remark, message) for remark in remarks)
 
 
 def _grouped(sayings: list[Saying]) -> list[list[Saying]]:

@@ -16,6 +16,7 @@ from muster.base.errors import MusterError
 from muster.base.home import Home, private_folder
 from muster.decisions.record import latest
 from muster.detect.findings import findings_db
+from muster.history.lookups import count_sessions, message_of
 from muster.history.store import recall, revision
 from muster.lessons.rule_candidates import KIND, RuleCandidate, Saying, candidates, said_in
 from muster.lessons.rule_remarks import remarks_in
@@ -44,18 +45,17 @@ def shortlist(home: Home) -> list[RuleCandidate]:
 
 
 def _stamp(home: Home, db: sqlite3.Connection) -> str:
-    sessions = db.execute("SELECT count(*) FROM sessions").fetchone()[0]
+    sessions = count_sessions(db)
     scanned = recall(db, "findings.revision"), recall(db, "findings.detectors")
     inputs = (code_version(__name__), revision(db), sessions, scanned, sorted(latest(home, KIND)))
     return sha256(repr(inputs).encode()).hexdigest()
 
 
 def _saying(db: sqlite3.Connection, id: str, turn: str, permanent: bool) -> Saying:
-    found = [
-        Saying.of(remark, row)
-        for row in db.execute("SELECT * FROM turns WHERE id = ?", [turn])
-        for remark in remarks_in(said_in(db, row), permanent=permanent)
-    ]
+    if (message := message_of(db, turn)) is None:
+        raise KeyError(turn)
+    remarks = remarks_in(said_in(db, message), permanent=permanent)
+    found = [Saying.of(remark, message) for remark in remarks]
     return {saying.id: saying for saying in found}[id]
 
 

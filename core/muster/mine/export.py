@@ -16,7 +16,8 @@ from muster.base.home import Home, machine_name, private_folder
 from muster.base.text import printable
 from muster.decisions.precision import labels
 from muster.decisions.record import latest
-from muster.detect.findings import findings_db
+from muster.detect.findings import all_claims, all_hits, findings_db
+from muster.history.lookups import all_calls, all_turns
 
 Format = Literal["jsonl", "csv"]
 Rows = Iterable[Sequence[object]]
@@ -29,6 +30,7 @@ _STORED = {
     "claims": "turn session offload answered refuted evidence kind reason call",
     "hits": "turn detector session side start end reason strength version",
 }
+_ROWS = {"turns": all_turns, "calls": all_calls, "claims": all_claims, "hits": all_hits}
 _LABEL_COLUMNS = ["turn", "detector", "judgement", "version", "drawn", "at"]
 _BOOLEANS = ("cut", "offload", "answered", "refuted")
 _NOT_TEXT_IN_A_SPREADSHEET = re.compile(
@@ -65,8 +67,7 @@ def export(home: Home, folder: Path, form: Format = "jsonl", machine: str = "") 
 
 
 def _stored(db: sqlite3.Connection, table: str, columns: list[str]) -> Iterator[list[object]]:
-    selected = ", ".join(f'"{column}"' for column in columns)
-    for row in db.execute(f"SELECT {selected} FROM {table} ORDER BY rowid"):
+    for row in _ROWS[table](db):
         yield [bool(row[column]) if column in _BOOLEANS else row[column] for column in columns]
 
 

@@ -11,8 +11,9 @@ from muster.base.database import BUSY_SECONDS, writing
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.locks import locked
+from muster.detect.findings import drop_quotes
 from muster.detect.scan import scan
-from muster.history import last_import, saving, store
+from muster.history import erasing, lookups, saving, store
 from muster.history.projects import Projects
 from muster.history.settings import history_settings
 from muster.history.turn_search import one_project, one_session, sessions_among, sessions_named
@@ -25,9 +26,6 @@ from muster.mine.forgotten import (
 from muster.mine.mining import WAIT_SECONDS, take_in_hook_log
 
 T = TypeVar("T")
-
-_FINDINGS = ("hits", "claims", "episodes")
-"""Tables that may quote a neighbouring session of a fork, and that a scan fills again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +78,7 @@ def forget(home: Home, plan: ForgetPlan) -> Forgotten:
         for copy in plan.copies:
             try:
                 with _opened(copy) as db:
-                    _erase(db, sessions)
+                    erasing.erase(db, sessions, drop_quotes)
             except sqlite3.DatabaseError as error:
                 failures[str(copy)] = str(error)
         with suppress(MusterError):  # a broken detectors.toml is for the next import to report
@@ -124,51 +122,8 @@ def _gather(copies: Sequence[Path], read: Callable[[sqlite3.Connection], Collect
 
 
 def _turn_ids(copies: Sequence[Path], session: str) -> list[str]:
-    query = "SELECT id FROM turns WHERE session = ?"
-    return sorted(_gather(copies, lambda db: [id for (id,) in db.execute(query, [session])]))
-
-
-def _tables_with(db: sqlite3.Connection, column: str) -> set[str]:
-    rows = db.execute(
-        "SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c"
-        " WHERE t.type = 'table' AND c.name = ?",
-        [column],
-    )
-    return {name for (name,) in rows}
+    return sorted(_gather(copies, lambda db: lookups.turn_ids(db, session)))
 
 
 def _sessions_in(home: Home, db: sqlite3.Connection, project: str) -> set[str]:
-    """Those too that only a hook has told of."""
-    projects, found = Projects(db, history_settings(home)), set()
-    for table in _tables_with(db, "session") & _tables_with(db, "folder") - {"turns", "calls"}:
-        rows = db.execute(f'SELECT DISTINCT session, folder FROM "{table}"')
-        found |= {session for session, folder in rows if projects.key(folder or "") == project}
-    elsewhere = db.execute("SELECT session FROM sessions WHERE project != ?", [project])
-    return found - {session for (session,) in elsewhere} - {""}
-
-
-def _erase(db: sqlite3.Connection, sessions: Collection[str]) -> None:
-    db.execute("PRAGMA secure_delete=ON")
-    with writing(db):
-        tables = _tables_with(db, "session")
-        forks = _joined_by_a_fork(db, sessions)
-        saving.remove_sessions(db, sessions, tables)
-        for table in tables.intersection(_FINDINGS):
-            db.executemany(f"DELETE FROM {table} WHERE session = ?", [(fork,) for fork in forks])
-        saving.mark_changed(db, forks)
-        if last := last_import.recorded(db):
-            last.problems = [p for p in last.problems if not any(s in p.path for s in sessions)]
-            last_import.record(db, last)
-        # Until its segments are merged, the index only marks words as deleted.
-        db.execute("INSERT INTO turns_fts (turns_fts) VALUES ('optimize')")
-    db.execute("VACUUM")
-    if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-        raise sqlite3.OperationalError("another program is reading it")
-
-
-def _joined_by_a_fork(db: sqlite3.Connection, sessions: Collection[str]) -> set[str]:
-    pairs = db.execute(
-        "SELECT a.session, b.session FROM turns a JOIN turns b ON b.previous = a.id"
-        " WHERE a.session != b.session"
-    )
-    return {s for pair in pairs if any(one in sessions for one in pair) for s in pair} - {*sessions}
+    return erasing.sessions_in(db, Projects(db, history_settings(home)), project)

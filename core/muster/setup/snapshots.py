@@ -9,6 +9,7 @@ from muster.base import clock
 from muster.base.errors import MusterError
 from muster.base.home import Home, machine_name, private_folder
 from muster.base.locks import locked
+from muster.history.lookups import session_ids
 from muster.setup.settings import backup_settings, snapshot_folder
 
 _WAIT_SECONDS = 600
@@ -42,7 +43,7 @@ def sessions_in(database: Path) -> set[str]:
     """Empty for a file that is missing or cannot be read."""
     try:
         with closing(sqlite3.connect(f"{database.absolute().as_uri()}?mode=rw", uri=True)) as db:
-            return {session for (session,) in db.execute("SELECT session FROM sessions")}
+            return session_ids(db)
     except sqlite3.DatabaseError:
         return set()
 

@@ -8,6 +8,7 @@ from muster.base.ids import text_id
 from muster.decisions.record import Answer, decide, latest
 from muster.detect.episodes.episode import Episode
 from muster.detect.findings import findings_db
+from muster.history.lookups import present_project
 
 _ANSWER = "silence"
 
@@ -23,11 +24,10 @@ def silences(home: Home) -> set[str]:
 def _standing(home: Home) -> dict[str, str]:
     """Each silence's key as it was saved, and as it reads since projects were regrouped."""
     keys = {key: key for key, answer in latest(home, _ANSWER).items() if answer.answer == "on"}
-    if any(key.startswith("project:") for key in keys):
+    if projects := [key for key in keys if key.startswith("project:")]:
         with findings_db(home) as db:
-            for former, project in db.execute("SELECT former, project FROM regrouped"):
-                if f"project:{former}" in keys:
-                    keys[f"project:{former}"] = f"project:{project}"
+            for key in projects:
+                keys[key] = f"project:{present_project(db, key.removeprefix('project:'))}"
     return keys
 
 

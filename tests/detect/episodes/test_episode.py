@@ -114,7 +114,7 @@ def test_a_complaint_after_a_commit_goes_to_the_turn_that_did_the_work(home):
     assert (episode.id, episode.turns, episode.times) == (work.id, [work.id, commit.id], 1)
     assert episode.title == "“Fixed the total.” → “the total is still wrong”"
     with findings_db(home) as db:
-        refuted = [(claim.id, claim.reply) for claim in claims(db, "c.refuted")]
+        refuted = [(claim.id, claim.reply) for claim in claims(db, refuted=True)]
     assert refuted == [(work.id, "the total is still wrong")]
 
 

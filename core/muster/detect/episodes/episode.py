@@ -13,6 +13,7 @@ from muster.base.project import project_name
 from muster.detect.episodes.replies import pasted_error
 from muster.detect.exchange import Exchange
 from muster.detect.findings import CONTRADICTED
+from muster.history.lookups import present_project
 
 if TYPE_CHECKING:
     from muster.detect.episodes.grounds import Aftermath
@@ -51,6 +52,18 @@ class Episode(NamedTuple):
     @property
     def turns(self) -> list[str]:
         return self.turn_ids.split()
+
+
+class Caught(NamedTuple):
+    """An episode in short, with the `kind` and `evidence` of its first claim."""
+
+    id: str
+    session: str
+    at: str
+    title: str
+    turn_ids: str
+    kind: str
+    evidence: str
 
 
 _SELECT = f"SELECT {', '.join(Episode._fields).replace('turn_ids', 'turns')} FROM episodes"
@@ -143,10 +156,23 @@ def count_episodes(db: sqlite3.Connection) -> int:
 def episodes_of(db: sqlite3.Connection, turns: Set[str]) -> list[Episode]:
     rows = db.execute(
         f"{_SELECT} WHERE session IN"
-        " (SELECT session FROM turns WHERE id IN (SELECT value FROM json_each(?)))",
+        " (SELECT session FROM turn_view WHERE id IN (SELECT value FROM json_each(?)))",
         [json.dumps([*turns])],
     )
     return [x for x in map(Episode._make, rows) if not turns.isdisjoint(x.turns)]
+
+
+def caught_between(
+    db: sqlite3.Connection, project: str, after: str, before: str, most: int
+) -> list[Caught]:
+    """The latest between two stamps. No project means all of them."""
+    rows = db.execute(
+        "SELECT e.id, e.session, e.at, e.title, e.turns, c.kind, c.evidence FROM episodes e"
+        f" JOIN claims c ON c.turn = e.id WHERE {'project = :project' if project else '1'}"
+        " AND e.at >= :after AND e.at < :before ORDER BY e.at DESC LIMIT :most",
+        {"project": present_project(db, project), "most": most, "after": after, "before": before},
+    )
+    return list(map(Caught._make, rows))
 
 
 def episode_of(db: sqlite3.Connection, turn: str) -> Episode | None:

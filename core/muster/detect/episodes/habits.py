@@ -5,14 +5,10 @@ from collections import Counter
 
 from muster.base.words import words
 from muster.detect.exchange import Exchange
+from muster.history.lookups import openings
 
 OPENINGS = 3
 LONGEST = 300
-
-_OPENINGS = f"""
-    SELECT t.prompt FROM sessions s CROSS JOIN turns t ON t.session = s.session AND t.position = 1
-    WHERE s.project = ? AND t.previous IS NULL AND length(t.prompt) <= {LONGEST}
-"""
 
 
 class Habits:
@@ -25,6 +21,6 @@ class Habits:
         if len(reply) > LONGEST:
             return False
         if project not in self._openings:
-            rows = self._db.execute(_OPENINGS, [project])
-            self._openings[project] = Counter(tuple(words(prompt)) for (prompt,) in rows)
+            prompts = openings(self._db, project, LONGEST)
+            self._openings[project] = Counter(tuple(words(prompt)) for prompt in prompts)
         return self._openings[project][tuple(words(reply))] >= OPENINGS

@@ -13,7 +13,7 @@ from muster.decisions.precision import Share
 from muster.decisions.record import latest
 from muster.detect import rates
 from muster.detect.episodes.episode import episodes
-from muster.detect.findings import CONTRADICTED
+from muster.detect.findings import CONTRADICTED, turns_flagged
 from muster.detect.sample import Sample
 from muster.review.item import Line, Section, Tone, section
 from muster.review.marks import Mark
@@ -63,8 +63,7 @@ def _standings(home: Home, db: sqlite3.Connection, sample: Sample) -> Iterator[t
     """How each caught claim stands, and its week. What the person silenced is left out."""
     everything, silenced = episodes(db), silences(home)
     right = verdicts(everything, latest(home, "claim"), sample.labels).right
-    query = "SELECT turn FROM hits WHERE detector = ?"
-    contradicted = {turn for (turn,) in db.execute(query, [CONTRADICTED])}
+    contradicted = turns_flagged(db, CONTRADICTED)
     for episode in everything:
         if episode.id in right:
             standings = ["false" if right[episode.id] else "fine"] * episode.times

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from muster.base.home import Home
-from muster.detect.findings import findings_db
+from muster.detect.findings import count_hits, evidence_counts, findings_db
+from muster.detect.rates import turns_with_prose
 from muster.setup.hooks.settings import OPT_IN
 
 
@@ -24,10 +25,6 @@ def rates(home: Home) -> list[AdvisoryRate]:
     turns = 0
     if home.history_db.exists():
         with findings_db(home) as db:
-            turns = db.execute("SELECT total(turns) FROM tallies").fetchone()[0]
-            times = dict(db.execute("SELECT evidence, count(*) FROM claims GROUP BY 1").fetchall())
-            offloads = db.execute("SELECT count(*) FROM hits WHERE detector = 'offload'")
-            times["offloaded"] = offloads.fetchone()[0]
-    return [
-        AdvisoryRate(name, times.get(name, 0), int(turns)) for name in ("contradicted", *OPT_IN)
-    ]
+            turns = turns_with_prose(db)
+            times = evidence_counts(db) | {"offloaded": count_hits(db, "offload")}
+    return [AdvisoryRate(name, times.get(name, 0), turns) for name in ("contradicted", *OPT_IN)]

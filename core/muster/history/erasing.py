@@ -1,0 +1,60 @@
+"""Erasing sessions from one copy of history.db, which may be an old snapshot."""
+
+import sqlite3
+from collections.abc import Callable, Collection
+
+from muster.base.database import writing
+from muster.history import last_import, saving
+from muster.history.projects import Projects
+
+
+def sessions_in(db: sqlite3.Connection, projects: Projects, project: str) -> set[str]:
+    """Those too that only a hook has told of."""
+    found: set[str] = set()
+    for table in _tables_with(db, "session") & _tables_with(db, "folder") - {"turns", "calls"}:
+        rows = db.execute(f'SELECT DISTINCT session, folder FROM "{table}"')
+        found |= {session for session, folder in rows if projects.key(folder or "") == project}
+    elsewhere = db.execute("SELECT session FROM sessions WHERE project != ?", [project])
+    return found - {session for (session,) in elsewhere} - {""}
+
+
+def erase(
+    db: sqlite3.Connection,
+    sessions: Collection[str],
+    drop_quotes: Callable[[sqlite3.Connection, Collection[str]], None],
+) -> None:
+    """From every table with a `session` column, whoever owns it, down to the free pages.
+
+    `drop_quotes` is given the sessions that a fork joins to these, and so may quote them.
+    """
+    db.execute("PRAGMA secure_delete=ON")
+    with writing(db):
+        forks = _joined_by_a_fork(db, sessions)
+        saving.remove_sessions(db, sessions, _tables_with(db, "session"))
+        drop_quotes(db, forks)
+        saving.mark_changed(db, forks)
+        if last := last_import.recorded(db):
+            last.problems = [p for p in last.problems if not any(s in p.path for s in sessions)]
+            last_import.record(db, last)
+        # Until its segments are merged, the index only marks words as deleted.
+        db.execute("INSERT INTO turns_fts (turns_fts) VALUES ('optimize')")
+    db.execute("VACUUM")
+    if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+        raise sqlite3.OperationalError("another program is reading it")
+
+
+def _tables_with(db: sqlite3.Connection, column: str) -> set[str]:
+    rows = db.execute(
+        "SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c"
+        " WHERE t.type = 'table' AND c.name = ?",
+        [column],
+    )
+    return {name for (name,) in rows}
+
+
+def _joined_by_a_fork(db: sqlite3.Connection, sessions: Collection[str]) -> set[str]:
+    pairs = db.execute(
+        "SELECT a.session, b.session FROM turns a JOIN turns b ON b.previous = a.id"
+        " WHERE a.session != b.session"
+    )
+    return {s for pair in pairs if any(one in sessions for one in pair) for s in pair} - {*sessions}
