@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterable
 from operator import attrgetter
 
 from muster.base.words import fts_text
-from muster.history import replaced_turns, store
+from muster.history import divided_turns, forks, replaced_turns, store
 from muster.history.projects import Projects
-from muster.logs import divided_turns, forks
 from muster.logs.open_turns import Batch, DraftTurn
 from muster.logs.transcript import digest
 from muster.logs.turn import Action, Assertions, Origin, Outcome
