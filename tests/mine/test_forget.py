@@ -2,7 +2,7 @@ import pytest
 
 from muster.base import hook_log
 from muster.decisions.record import undo
-from muster.history import saving, store
+from muster.history import erasing, saving, store
 from muster.mine import forget
 from muster.setup.snapshots import sessions_in, take_snapshot
 from support.logs import Log, files_holding
@@ -107,12 +107,12 @@ def test_an_id_that_could_be_two_sessions_is_refused(home, muster, private):
 def test_forgetting_again_cleans_what_an_interrupted_try_left_in_free_pages(
     home, muster, private, monkeypatch
 ):
-    def without_compacting(db, sessions):
+    def without_compacting(db, sessions, drop_quotes):
         db.execute("PRAGMA secure_delete=OFF")
         saving.remove_sessions(db, sessions, forget._tables_with(db, "session"))
 
     with monkeypatch.context() as interrupted:
-        interrupted.setattr(forget, "_erase", without_compacting)
+        interrupted.setattr(erasing, "erase", without_compacting)
         muster("forget", "priv", "--yes")
     assert files_holding(home, WORD)
     muster("forget", "priv", "--yes")
