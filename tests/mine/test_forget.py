@@ -3,7 +3,6 @@ import pytest
 from muster.base import hook_log
 from muster.decisions.record import undo
 from muster.history import erasing, saving, store
-from muster.mine import forget
 from muster.setup.snapshots import sessions_in, take_snapshot
 from support.logs import Log, files_holding
 
@@ -109,7 +108,7 @@ def test_forgetting_again_cleans_what_an_interrupted_try_left_in_free_pages(
 ):
     def without_compacting(db, sessions, drop_quotes):
         db.execute("PRAGMA secure_delete=OFF")
-        saving.remove_sessions(db, sessions, forget._tables_with(db, "session"))
+        saving.remove_sessions(db, sessions, erasing._tables_with(db, "session"))
 
     with monkeypatch.context() as interrupted:
         interrupted.setattr(erasing, "erase", without_compacting)
