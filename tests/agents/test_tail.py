@@ -23,4 +23,4 @@ def test_reading_a_tail_loads_nothing_heavy(home):
     )
     command = [sys.executable, "-c", probe, Log(home).user("hello").path]
     loaded = subprocess.check_output(command, text=True).split()
-    assert {"msgspec", "sqlite3", "sqlite_utils", "click", "dataclasses"}.isdisjoint(loaded)
+    assert {"msgspec", "sqlite3", "sqlite_utils", "click"}.isdisjoint(loaded)

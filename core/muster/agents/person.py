@@ -6,28 +6,17 @@ This stops an agent that is merely eager. One that sets out to pass for a person
 import sys
 from collections.abc import Mapping
 
-# An agent may run its commands in a pseudo-terminal, but it marks their environment.
-_MARKS = {
-    "CLAUDECODE": "Claude Code",
-    "COPILOT_CLI": "Copilot CLI",
-    "COPILOT_AGENT_SESSION_ID": "Copilot CLI",
-    "CODEX_THREAD_ID": "Codex",
-    "CODEX_SANDBOX": "Codex",
-    "CODEX_SANDBOX_NETWORK_DISABLED": "Codex",
-    "CODEX_CI": "Codex",
-    "GEMINI_CLI": "Gemini CLI",
-    "CURSOR_AGENT": "Cursor",
-    "OPENCODE": "OpenCode",
-    "AI_AGENT": "an agent",
-    "MUSTER_MODEL_CALL": "Muster's own model call",
-    "CI": "a CI job",
-}
-_SESSION_IDS = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "COPILOT_AGENT_SESSION_ID")
+from muster.agents import unsupported
+from muster.agents.profiles import profiles
+
+_SCRIPTS = {"MUSTER_MODEL_CALL": "Muster's own model call", "CI": "a CI job"}
 
 
 def absence(env: Mapping[str, str]) -> str:
     """Why the caller is not a person at a terminal; empty when it is one."""
-    for name, caller in _MARKS.items():
+    # An agent may run its commands in a pseudo-terminal, but it marks their environment.
+    marks = {name: one.title for one in profiles().values() for name in one.marks}
+    for name, caller in (marks | unsupported.MARKS | _SCRIPTS).items():
         if env.get(name, "").lower() not in ("", "0", "false"):
             return f"this is running inside {caller} ({name} is set)"
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr)):
@@ -37,4 +26,5 @@ def absence(env: Mapping[str, str]) -> str:
 
 def calling_session(env: Mapping[str, str]) -> str:
     """The id of the agent's session that this command runs in, where the agent tells."""
-    return next((env[name] for name in _SESSION_IDS if env.get(name)), "")
+    names = sorted(one.session_variable for one in profiles().values() if one.session_variable)
+    return next((env[name] for name in names if env.get(name)), "")

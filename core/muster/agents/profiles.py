@@ -5,14 +5,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from muster.agents import unsupported
 from muster.agents.registry import NAMES
-from muster.agents.spec import Profile
+from muster.agents.spec import Instructions, Memory, Profile
 from muster.base.home import Home
 
 if TYPE_CHECKING:
     from muster.logs.reader import LogReader
-
-AGENTS = ("claude", "copilot", "codex")
 
 
 def profile(agent: str) -> Profile:
@@ -35,9 +34,25 @@ def agent_folder(home: Home, agent: str) -> Path:
     return folder(home)
 
 
-def found_agents(home: Home, among: Iterable[str] = AGENTS) -> list[str]:
+def found_agents(home: Home, among: Iterable[str]) -> list[str]:
     """Those that are installed here."""
-    return [agent for agent in among if agent_folder(home, agent).is_dir()]
+    return [agent for agent in among if (folder := profile(agent).folder) and folder(home).is_dir()]
+
+
+def instructions() -> dict[str, Instructions]:
+    """For each agent whose instruction files Muster knows."""
+    return {agent: one.instructions for agent, one in profiles().items() if one.instructions}
+
+
+def memories() -> dict[str, Memory]:
+    """For each agent that keeps notes of its own."""
+    return {agent: one.memory for agent, one in profiles().items() if one.memory}
+
+
+def config_trees() -> list[str]:
+    """The names of folders from which some agent loads Markdown."""
+    trees = {one.config_tree for one in profiles().values() if one.config_tree}
+    return sorted(trees.union(unsupported.CONFIG_TREES))
 
 
 def titles(agents: Iterable[str]) -> str:

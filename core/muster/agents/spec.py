@@ -1,10 +1,16 @@
-"""What an agent's `profile.py` says about it. Only the title is required."""
+"""What an agent's `profile.py` says about it. Only the title is required.
+
+A place is a function of the home, so it can follow a variable or differ by system. The hooks load
+profiles, so one imports no reader and nothing heavy.
+"""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from muster.base.home import Home
+
+USUAL_RULE_FILES = ("AGENTS.md",)
 
 
 class Instructions(NamedTuple):
@@ -17,7 +23,7 @@ class Instructions(NamedTuple):
     more_user_files: Callable[[Home], Iterable[Path]] = lambda home: ()
     follows_imports: bool = False
     """`@path` in one of them loads that file too."""
-    rule_files: tuple[str, ...] = ("AGENTS.md",)
+    rule_files: tuple[str, ...] = USUAL_RULE_FILES
     """Where a project's new rule goes: the first that exists, or else the first."""
     project_folders: tuple[str, ...] = ()
     """Folders in a project that hold such files."""
@@ -25,10 +31,22 @@ class Instructions(NamedTuple):
     """How their names start, in lower case, which is how a stray copy is known."""
 
 
+class Memory(NamedTuple):
+    """Notes that an agent keeps for itself, in folders with an index."""
+
+    folders: Callable[[Home], Iterable[Path]]
+    index: str
+    """The name of the file that it loads into every session."""
+    loaded_lines: int
+    loaded_bytes: int
+    """It loads no more of the index than this."""
+
+
 class Profile(NamedTuple):
     title: str
     folder: Callable[[Home], Path] | None = None
-    """Its own folder. The agent counts as installed when that exists."""
+    """Its own folder. The agent counts as installed when that exists. Instructions, skills and
+    hooks need one."""
     variables: tuple[str, ...] = ()
     """The environment variables that move its folders. A scheduled night is given them."""
 
@@ -40,8 +58,7 @@ class Profile(NamedTuple):
     """Modules in its folder that have a `READER`. The first reads the log of a live session."""
 
     instructions: Instructions | None = None
-    memory: Callable[[Home], Iterable[Path]] = lambda home: ()
-    """The folders of notes that it keeps for itself."""
+    memory: Memory | None = None
     skills: str = ""
     """Where it looks for skills, relative to its folder."""
     config_tree: str = ""

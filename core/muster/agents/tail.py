@@ -26,7 +26,7 @@ def last_turns(path: Path, agent: str, window: int = WINDOW) -> list[Turn]:
     batch = talk.batch()
     # The check may lie before the window; but if an edit is inside it, that check is stale anyway.
     edited = any(call.action is Action.EDIT for call in batch.calls)
-    batch = batch._replace(lossy=cut and not edited)
+    batch = batch._replace(lossy=batch.lossy or (cut and not edited))
     calls: dict[str | None, list[Call]] = {}
     for call in batch.calls:
         calls.setdefault(call.turn, []).append(_call(call))

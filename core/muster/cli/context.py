@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from muster.agents.profiles import instructions, titles
 from muster.base.document import Document
 from muster.base.home import Home
 from muster.base.inside import MAX_BYTES, work_root
@@ -184,7 +185,7 @@ def sizes(as_json: bool) -> None:
     for copy in litter:
         say(f"A backup copy that an agent may read: {home.short(copy)}")
     if not found:
-        note("Found no folder of Claude Code, Copilot CLI or Codex.")
+        note(f"Found no folder of {titles(instructions())}.")
 
 
 @context.command()

@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from muster.agents.profiles import agent_folder, found_agents
+from muster.agents.profiles import agent_folder, found_agents, instructions, memories
 from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.home import Home
@@ -15,14 +15,6 @@ from muster.context.settings import context_settings
 from muster.vault.frontmatter import block_length
 from muster.vault.markdown import scan
 
-MEMORY_LINES, MEMORY_BYTES = 200, 25_000
-"""How much of its MEMORY.md Claude Code loads."""
-
-_USER_FILE = {"claude": "CLAUDE.md", "copilot": "copilot-instructions.md", "codex": "AGENTS.md"}
-_PROJECT_FILES = {
-    "claude": ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
-    "copilot": (".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"),
-}
 _IMPORT = re.compile(r"(?<!\S)@(\S+)")
 _CODE = re.compile(r"(?s)```.*?(?:```|\Z)|`[^`\n]*`")
 _LITTER = re.compile(r"(?i)(\.bak\b.*|\.backup\b.*|\.orig|\.old|~)$")
@@ -63,14 +55,14 @@ def target(home: Home) -> int:
 
 def user_instructions(home: Home, agent: str) -> Path:
     """The file that this agent reads in every project. It need not exist."""
-    return _overridden(agent_folder(home, agent) / _USER_FILE[agent])
+    return instructions()[agent].user_file(home)
 
 
 def always_loaded(home: Home, folders: Iterable[Path] = ()) -> list[Loaded]:
     """For each agent here: what it loads everywhere, and in each project that adds to that."""
     roots = list(dict.fromkeys(work_root(folder) for folder in folders if folder.is_dir()))
     found = []
-    for agent in found_agents(home):
+    for agent in found_agents(home, instructions()):
         found.append(everywhere := _measured(home, agent, None))
         projects = (_measured(home, agent, root) for root in roots)
         found += [
@@ -81,22 +73,25 @@ def always_loaded(home: Home, folders: Iterable[Path] = ()) -> list[Loaded]:
 
 def litter(home: Home, folders: Iterable[Path] = ()) -> list[Path]:
     """Backup copies of instruction files, where an agent may take one for the real thing."""
-    places = [agent_folder(home, agent) for agent in found_agents(home)]
-    places += [work_root(f) / inner for f in folders for inner in ("", ".claude", ".github")]
+    places = [agent_folder(home, agent) for agent in found_agents(home, instructions())]
+    inner = {"", *(name for one in instructions().values() for name in one.project_folders)}
+    places += [work_root(folder) / name for folder in folders for name in inner]
+    stems = tuple(stem for one in instructions().values() for stem in one.stems)
     copies = (
         place / name
         for place in places
         if os.path.isdir(place) and os.access(place, os.R_OK)
         for name in os.listdir(place)
-        if _LITTER.search(name)
-        and name.lower().startswith(("claude", "agents", "copilot-", "memory"))
+        if _LITTER.search(name) and name.lower().startswith(stems)
     )
     return sorted(set(copies))
 
 
 def _measured(home: Home, agent: str, root: Path | None) -> Loaded:
     files, unread, seen = [], [], set[str]()
-    waiting = list(_candidates(home, agent, root))
+    loads = instructions()[agent]
+    waiting = [loads.user_file(home), *loads.more_user_files(home)]
+    waiting += loads.project_files(home, root) if root else ()
     for path in waiting:  # grows, as imports are found
         real = os.path.realpath(path)
         if real in seen or len(seen) >= _MOST_FILES or not os.path.isfile(path):
@@ -109,39 +104,20 @@ def _measured(home: Home, agent: str, root: Path | None) -> Loaded:
         except MusterError as error:
             unread.append(error.message)
             continue
-        if agent != "codex":
+        if loads.follows_imports:
             waiting += _imports(home, path, text)
         files += [LoadedFile(path, len(text.encode()), _sections(text))] if text else []
     return Loaded(agent, root, tuple(files), tuple(unread), target(home))
-
-
-def _candidates(home: Home, agent: str, root: Path | None) -> Iterator[Path]:
-    own = agent_folder(home, agent)
-    yield user_instructions(home, agent)
-    if agent == "claude":
-        yield from sorted((own / "rules").rglob("*.md"))
-    if root is None:
-        return
-    if agent == "codex":
-        yield _overridden(root / "AGENTS.md")
-        return
-    yield from (root / name for name in _PROJECT_FILES[agent])
-    yield from sorted((root / ".claude" / "rules").rglob("*.md"))
-    if agent == "claude":
-        yield own / "projects" / re.sub("[^A-Za-z0-9]", "-", str(root)) / "memory" / "MEMORY.md"
-
-
-def _overridden(path: Path) -> Path:
-    override = path.with_name("AGENTS.override.md")
-    return override if path.name == "AGENTS.md" and os.path.isfile(override) else path
 
 
 def _loaded_part(path: Path, text: str) -> str:
     lines = text.split("\n")
     if "rules" in path.parts and any(x.startswith("paths:") for x in lines[: block_length(lines)]):
         return ""  # read on demand, when one of its paths is touched
-    if path.name == "MEMORY.md":
-        return "\n".join(lines[:MEMORY_LINES]).encode()[:MEMORY_BYTES].decode(errors="ignore")
+    for memory in memories().values():
+        if path.name == memory.index:
+            start = "\n".join(lines[: memory.loaded_lines])
+            return start.encode()[: memory.loaded_bytes].decode(errors="ignore")
     return text
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from muster.agents.profiles import found_agents
+from muster.agents.profiles import found_agents, instructions
 from muster.base.blocks import with_block, without_block
 from muster.base.change import Change
 from muster.base.document import Document
@@ -30,7 +30,7 @@ _CONDUCT = """\
 
 def instruction_files(home: Home) -> list[Path]:
     """The user-level file of each agent on this machine. It need not exist yet."""
-    return [user_instructions(home, agent) for agent in found_agents(home)]
+    return [user_instructions(home, agent) for agent in found_agents(home, instructions())]
 
 
 def router_change(home: Home, path: Path) -> Change:

@@ -16,7 +16,7 @@ from muster.base.database import writing
 from muster.base.home import Home
 from muster.history import last_import, saving, store
 from muster.history.last_import import NAMED_PROBLEMS, LastImport
-from muster.history.log_places import SPECSTORY, places
+from muster.history.log_places import places, project_places
 from muster.history.projects import Projects
 from muster.history.settings import history_settings
 from muster.logs.discovery import File, scan
@@ -86,8 +86,8 @@ def _read_usual_places(home: Home, run: "_Import") -> None:
         if not place.agent and not place.path.exists():
             run.unreadable(str(place.path), "this folder from the settings does not exist")
     folders = run.db.execute("SELECT DISTINCT folder FROM sessions WHERE folder != ''")
-    exports = (Path(folder, SPECSTORY) for (folder,) in folders if "\0" not in folder)
-    run.read([path for path in exports if path.is_absolute()])
+    projects = (Path(folder) for (folder,) in folders if "\0" not in folder)
+    run.read([place.path for place in project_places(projects) if place.path.is_absolute()])
 
 
 class _Import:

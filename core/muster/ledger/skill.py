@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from muster.agents.profiles import agent_folder
+from muster.agents.profiles import agent_folder, profile
 from muster.base.change import Change
 from muster.base.document import Document
 from muster.base.home import Home
@@ -13,5 +13,5 @@ def skill_text() -> str:
 
 
 def skill_change(home: Home, agent: str) -> Change:
-    path = agent_folder(home, agent) / "skills" / "muster-ledger" / "SKILL.md"
+    path = agent_folder(home, agent) / profile(agent).skills / "muster-ledger" / "SKILL.md"
     return Document.read(path).edited(skill_text())

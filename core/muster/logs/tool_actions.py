@@ -9,21 +9,16 @@ from muster.logs.salvage import Record
 from muster.logs.transcript import Transcript
 from muster.logs.turn import Action
 
-_NAMES = {
-    Action.RUN: """bash powershell monitor shell shell_command exec_command local_shell
-        container.exec run_shell_command run_in_terminal run_terminal_cmd run_terminal_command
-        run_terminal_command_v2""",
-    Action.EDIT: """edit multiedit write notebookedit create str_replace str_replace_editor insert
-        apply_patch replace write_file edit_file edit_file_v2 code_edit search_replace strreplace
-        delete_file create_file replace_string_in_file multi_replace_string_in_file
-        insert_edit_into_file copilot_replacestring copilot_multireplacestring copilot_createfile
-        copilot_insertedit copilot_applypatch""",
-    Action.READ: """read notebookread glob grep ls view rg read_file read_file_v2 read_many_files
-        grep_search search_file_content list_directory list_dir grep_files view_image file_search
-        codebase_search copilot_readfile""",
-    Action.DELEGATE: "agent task spawn_agent invoke_agent delegate_to_agent runsubagent",
+ToolNames = dict[str, Action]
+"""What each of an agent's tools does, by its name in lower case."""
+
+_USUAL_NAMES = {
+    Action.RUN: "bash powershell shell",
+    Action.EDIT: """edit write create insert replace str_replace apply_patch write_file edit_file
+        create_file delete_file""",
+    Action.READ: "read view glob grep rg ls read_file grep_search list_dir list_directory",
+    Action.DELEGATE: "agent task",
 }
-_ACTIONS = {name: action for action, names in _NAMES.items() for name in names.split()}
 _SHELLS = {"bash", "sh", "zsh", "shell", "powershell", "terminal"}
 _RUNS = {"run", "exec", "execute", "command", "cmd", "process"}
 _NO_SHELL = re.compile(r"(?i)redis|sql|mongo|browser|chrome|playwright|slash|vscode|obsidian|gdb")
@@ -43,8 +38,15 @@ ARGUMENTS = (
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
 
 
-def action_of(tool: str) -> Action:
-    return _ACTIONS.get(tool.lower(), Action.OTHER)
+def tool_names(*, run: str = "", edit: str = "", read: str = "", delegate: str = "") -> ToolNames:
+    """An agent's own names, apart by spaces, with those that several agents use."""
+    own = {Action.RUN: run, Action.EDIT: edit, Action.READ: read, Action.DELEGATE: delegate}
+    both = (*_USUAL_NAMES.items(), *own.items())
+    return {name: action for action, names in both for name in names.lower().split()}
+
+
+def action_of(tool: str, tools: ToolNames) -> Action:
+    return tools.get(tool.lower(), Action.OTHER)
 
 
 def patched_paths(patch: str) -> list[str]:
@@ -63,10 +65,16 @@ def usual_shell(folder: str) -> str:
 
 
 def add_call(
-    talk: Transcript, ref: str, tool: str, arguments: object, subagent: str = "", scope: str = ""
+    talk: Transcript,
+    tools: ToolNames,
+    ref: str,
+    tool: str,
+    arguments: object,
+    subagent: str = "",
+    scope: str = "",
 ) -> DraftCall:
     """A call whose arguments have the usual names."""
-    action, given = action_of(tool), table(arguments)
+    action, given = action_of(tool, tools), table(arguments)
     command, paths, shell = "", _first_path(given), "bash"
     if action is Action.OTHER and given:
         action = _action_by_input(tool, given)

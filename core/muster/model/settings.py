@@ -5,32 +5,21 @@ import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from muster.agents.profiles import profiles
 from muster.base.home import Home
 from muster.base.redact import redact
 from muster.base.settings import section
 from muster.base.text import one_line
 
+PRESETS = {agent: one.preset for agent, one in profiles().items() if one.preset}
+PRESETS["llm"] = "llm --no-stream --no-log"
 
-class Preset(StrEnum):
-    CLAUDE = "claude"
-    COPILOT = "copilot"
-    CODEX = "codex"
-    LLM = "llm"
-
-
-# Each turns off as much as its client allows: tools, hooks, instruction files, the transcript.
-PRESETS = {
-    Preset.CLAUDE: 'claude -p --safe-mode --tools "" --strict-mcp-config --disable-slash-commands'
-    ' --no-session-persistence --system-prompt "Reply with JSON only."',
-    Preset.COPILOT: "copilot -s --available-tools=none --no-custom-instructions"
-    " --disable-builtin-mcps --no-ask-user",
-    Preset.CODEX: "codex exec --ephemeral --skip-git-repo-check -s read-only --disable hooks"
-    " --disable shell_tool --disable view_image --disable goals --disable sleep_tool"
-    " --disable apps --disable plugins --disable multi_agent --disable image_generation"
-    " -c web_search=disabled -c agents.enabled=false -c project_doc_max_bytes=0 -",
-    Preset.LLM: "llm --no-stream --no-log",
-}
+if TYPE_CHECKING:  # a checker cannot follow an enum whose members are computed
+    Preset = StrEnum
+else:
+    Preset = StrEnum("Preset", {name: name for name in PRESETS})
 
 
 @dataclass(frozen=True, slots=True)

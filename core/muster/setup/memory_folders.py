@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from muster.agents.profiles import agent_folder
+from muster.agents.profiles import memories, profile
+from muster.agents.unsupported import PROJECT_MEMORY
 from muster.base.home import Home
 from muster.setup.last_seen import facts_in
 
@@ -17,9 +18,9 @@ _OBSIDIAN = (
 def memory_folders(home: Home, here: Path) -> dict[Path, str]:
     """Each folder, and what it is."""
     found = dict.fromkeys(_obsidian_vaults(home), "Obsidian vault")
-    found[here / "memory-bank"] = "Cline memory bank"
-    for index in sorted(agent_folder(home, "claude").glob("projects/*/memory/MEMORY.md")):
-        found[index.parent] = "Claude Code memory"
+    found |= {here / name: kind for name, kind in PROJECT_MEMORY.items()}
+    for agent, memory in memories().items():
+        found |= dict.fromkeys(memory.folders(home), f"{profile(agent).title} memory")
     return {path: kind for path, kind in found.items() if path.is_dir()}
 
 

@@ -9,6 +9,7 @@ from datetime import datetime, time, timedelta
 from pathlib import Path
 from time import monotonic, sleep
 
+from muster.agents.profiles import profiles
 from muster.base import clock
 from muster.base.change import Change, read_bytes
 from muster.base.errors import MusterError
@@ -39,7 +40,7 @@ MEND = "muster schedule install"
 # No scheduler reads a shell profile. These say where things are; none holds a credential.
 _KEPT = re.compile(
     r"PATH|HOME|USERPROFILE|(LOCAL)?APPDATA|XDG_\w+_HOME|DBUS_SESSION_BUS_ADDRESS|LANG"
-    r"|MUSTER_(HOME|NOTIFY)|CLAUDE_CONFIG_DIR|(CODEX|COPILOT|GEMINI_CLI)_HOME|LLM_USER_PATH"
+    r"|MUSTER_(HOME|NOTIFY)|LLM_USER_PATH"
 )
 _THROWAWAY = re.compile(r"/archive-v\d+/|/pipx/\.cache/|/\.?caches?/pipx/|/pipx/cache/")
 
@@ -73,7 +74,12 @@ def install(home: Home, planned: SchedulePlan) -> None:
     before = read_bytes(path)
     if planned.settings:
         decide(home, f"Set the night for {planned.job.at:%H:%M}", changes=[planned.settings])
-    environment = {name: value for name, value in home.env.items() if _KEPT.fullmatch(name)}
+    of_agents = {name for one in profiles().values() for name in one.variables}
+    environment = {
+        name: value
+        for name, value in home.env.items()
+        if name in of_agents or _KEPT.fullmatch(name)
+    }
     if "MUSTER_HOME" in environment:  # it may have been given as a relative path
         environment["MUSTER_HOME"] = str(home.data.parent)
     # Written first, since some schedulers start the job the moment that they get it.

@@ -2,16 +2,12 @@
 
 from pathlib import Path
 
-from muster.agents.profiles import AGENTS, found_agents
+from muster.agents.profiles import found_agents, instructions
+from muster.agents.spec import USUAL_RULE_FILES
 from muster.base.home import Home
 from muster.base.inside import is_inside, work_root
 from muster.context.budgets import user_instructions
 from muster.lessons.rule_candidates import RuleCandidate
-
-_IN_A_PROJECT = {
-    "claude": ("CLAUDE.md", ".claude/CLAUDE.md"),
-    "copilot": (".github/copilot-instructions.md", "AGENTS.md"),
-}
 
 
 def files_for(home: Home, candidate: RuleCandidate) -> list[Path]:
@@ -22,8 +18,9 @@ def files_for(home: Home, candidate: RuleCandidate) -> list[Path]:
         for folder, agent in dict.fromkeys((one.folder, one.agent) for one in latest)
         if (path := _project_file(home, Path(folder), agent))
     ]
-    agents = [one.agent for one in latest if one.agent in AGENTS] + found_agents(home)
-    everywhere = [user_instructions(home, agent) for agent in dict.fromkeys(agents or AGENTS)]
+    known = instructions()
+    agents = [one.agent for one in latest if one.agent in known] + found_agents(home, known)
+    everywhere = [user_instructions(home, agent) for agent in dict.fromkeys(agents or known)]
     several = len({one.project for one in latest}) > 1
     return list(dict.fromkeys(everywhere + local if several else local + everywhere))[:6]
 
@@ -31,6 +28,7 @@ def files_for(home: Home, candidate: RuleCandidate) -> list[Path]:
 def _project_file(home: Home, folder: Path, agent: str) -> Path | None:
     if not (folder.is_absolute() and folder.is_dir()) or (root := work_root(folder)) == home.user:
         return None
-    paths = [root / name for name in _IN_A_PROJECT.get(agent, ("AGENTS.md",))]
+    loads = instructions().get(agent)
+    paths = [root / name for name in (loads.rule_files if loads else USUAL_RULE_FILES)]
     path = next((path for path in paths if path.is_file()), paths[0])
     return path if is_inside(root, path) else None

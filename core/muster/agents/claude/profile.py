@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from muster.agents.spec import Instructions, Profile
+from muster.agents.spec import Instructions, Memory, Profile
 from muster.base.home import Home
 
 
@@ -37,7 +37,7 @@ PROFILE = Profile(
         project_folders=(".claude",),
         stems=("claude", "memory"),
     ),
-    memory=_memory,
+    memory=Memory(_memory, "MEMORY.md", loaded_lines=200, loaded_bytes=25_000),
     skills="skills",
     config_tree=".claude",
     preset='claude -p --safe-mode --tools "" --strict-mcp-config --disable-slash-commands'

@@ -10,9 +10,11 @@ from muster.logs.log import Shape
 from muster.logs.open_turns import DraftCall
 from muster.logs.reader import LogReader
 from muster.logs.salvage import Record
-from muster.logs.tool_actions import ARGUMENTS, add_call, exit_code_told
+from muster.logs.tool_actions import ARGUMENTS, add_call, exit_code_told, tool_names
 from muster.logs.transcript import Transcript
 from muster.logs.turn import Action, Origin, Outcome
+
+TOOLS = tool_names(run="monitor", edit="multiedit notebookedit", read="notebookread")
 
 _BLOCK: Shape = (
     *("type", "text", "id", "name", "tool_use_id", "is_error"),
@@ -114,7 +116,7 @@ class _Reading:
         for block in tables(content) or [{"type": "text", "text": content}]:
             if block.get("type") == "tool_use":
                 ref, tool = text(block.get("id")), text(block.get("name"))
-                call = add_call(talk, ref, tool, block.get("input"), subagent, scope=uuid)
+                call = add_call(talk, TOOLS, ref, tool, block.get("input"), subagent, scope=uuid)
                 if alias := text(table(block.get("input")).get("rerun")):
                     call.command = call.command or self.reruns.get((subagent, alias), "")
             elif block.get("type") == "text" and not subagent:

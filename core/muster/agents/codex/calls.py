@@ -17,10 +17,17 @@ from muster.logs.tool_actions import (
     describe_edit,
     in_patch,
     patched_paths,
+    tool_names,
     usual_shell,
 )
 from muster.logs.transcript import Transcript
 from muster.logs.turn import Action, Outcome
+
+TOOLS = tool_names(
+    run="shell_command exec_command local_shell container.exec",
+    read="grep_files view_image",
+    delegate="spawn_agent",
+)
 
 _INNER_CALL = re.compile(r"tools\.(exec_command|shell_command|apply_patch)\(")
 _INNER_COMMAND = re.compile(
@@ -120,8 +127,10 @@ class Calls:
         given = table(arguments)
         if tool == "apply_patch":
             return self._add(ref, tool, Action.EDIT, patch=text(given.get("input") or arguments))
-        if action_of(tool) is not Action.RUN:
-            return add_call(self.talk, ref, tool, given, self.subagent, self.talk.notes["root"])
+        if action_of(tool, TOOLS) is not Action.RUN:
+            return add_call(
+                self.talk, TOOLS, ref, tool, given, self.subagent, self.talk.notes["root"]
+            )
         words = given.get("cmd") or given.get("command")
         command, shell = _command(words, self.talk.folder)
         if command.lstrip().startswith(("apply_patch", "applypatch")):

@@ -9,9 +9,19 @@ from muster.logs.log import Shape
 from muster.logs.open_turns import DraftCall
 from muster.logs.reader import LogReader
 from muster.logs.salvage import Record
-from muster.logs.tool_actions import add_call
+from muster.logs.tool_actions import add_call, tool_names
 from muster.logs.transcript import Transcript
 from muster.logs.turn import Action, Outcome
+
+TOOLS = tool_names(
+    run="run_in_terminal",
+    edit="""str_replace_editor replace_string_in_file multi_replace_string_in_file
+        insert_edit_into_file copilot_replacestring copilot_multireplacestring copilot_createfile
+        copilot_insertedit copilot_applypatch""",
+    read="file_search view_image copilot_readfile",
+    delegate="runsubagent",
+)
+"""VS Code's are among them, since it writes this format too."""
 
 _SHAPE: Shape = (
     *("type", "id", "timestamp", "agentId"),
@@ -60,7 +70,7 @@ class _Reading:
         match event.get("type"):
             case "tool.execution_start":
                 ref, arguments = text(data.get("toolCallId")), data.get("arguments")
-                add_call(talk, ref, text(data.get("toolName")), arguments, subagent)
+                add_call(talk, TOOLS, ref, text(data.get("toolName")), arguments, subagent)
                 if shell := table(arguments).get("shellId"):
                     self.polls[ref] = str(shell)
             case "tool.execution_complete":

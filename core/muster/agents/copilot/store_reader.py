@@ -5,14 +5,13 @@ It stands in for sessions that have no `events.jsonl`.
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from muster.logs.fields import text
 from muster.logs.log import Log, UnreadableLog
 from muster.logs.reader import LogReader
-from muster.logs.salvage import decoded
+from muster.logs.sqlite_log import SQLITE_START, opened
 from muster.logs.transcript import Transcript
 
 _TURNS = """
@@ -22,41 +21,15 @@ _TURNS = """
 
 
 def recognises(head: bytes) -> bool:
-    return head.startswith(b"SQLite format 3\0") and b"assistant_response" in head
+    return head.startswith(SQLITE_START) and b"assistant_response" in head
 
 
 def read(talk: Transcript) -> None:
-    import sqlite3
-
     talk.lossy = True
     seen: Counter[tuple[str, str]] = Counter()
-    try:
-        with (
-            _address(talk.log.path) as uri,
-            closing(sqlite3.connect(uri, timeout=10, uri=True)) as db,
-        ):
-            db.text_factory = decoded
-            for row in db.execute(_TURNS):
-                _turn(talk, seen, *map(text, row))
-    except sqlite3.DatabaseError as error:
-        raise UnreadableLog(f"the database cannot be read ({error})") from None
-
-
-@contextmanager
-def _address(store: Path) -> Iterator[str]:
-    """A way to read all of it that creates no file beside it, as SQLite otherwise would."""
-    import shutil
-    import tempfile
-
-    if not Path(f"{store}-wal").exists():
-        yield f"{store.absolute().as_uri()}?immutable=1"
-    elif Path(f"{store}-shm").exists():
-        yield f"{store.absolute().as_uri()}?mode=ro"
-    else:
-        with tempfile.TemporaryDirectory(prefix="muster-") as private:
-            for suffix in ("", "-wal"):
-                shutil.copyfile(f"{store}{suffix}", Path(private, f"store{suffix}"))
-            yield Path(private, "store").as_uri()
+    with opened(talk.log.path) as db:
+        for row in db.execute(_TURNS):
+            _turn(talk, seen, *map(text, row))
 
 
 def _turn(talk: Transcript, seen: Counter[tuple[str, str]], *row: str) -> None:

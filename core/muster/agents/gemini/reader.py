@@ -14,9 +14,15 @@ from muster.logs.fields import joined, last_number, table, tables, text, without
 from muster.logs.log import Log, UnreadableLog
 from muster.logs.reader import LogReader
 from muster.logs.salvage import Record, value_at
-from muster.logs.tool_actions import ARGUMENTS, action_of, add_call
+from muster.logs.tool_actions import ARGUMENTS, action_of, add_call, tool_names
 from muster.logs.transcript import Transcript
 from muster.logs.turn import Action, Outcome
+
+TOOLS = tool_names(
+    run="run_shell_command",
+    read="read_many_files search_file_content",
+    delegate="invoke_agent delegate_to_agent",
+)
 
 _NUDGES = (
     "<session_context>",
@@ -153,7 +159,7 @@ def _reply(talk: Transcript, message: _Message, subagent: str) -> None:
         talk.say(message.said)
     for made in message.calls:
         scope = f"{talk.session} {message.id}"
-        call = add_call(talk, made.ref, made.tool, made.arguments, subagent, scope)
+        call = add_call(talk, TOOLS, made.ref, made.tool, made.arguments, subagent, scope)
         talk.settle(call, made.outcome, made.output, made.exit_code)
         if not subagent:
             talk.break_in(made.typed)
@@ -174,11 +180,13 @@ def _call(record: Record) -> _Call:
     }.get(text(record.get("status")), Outcome.NO_RESULT)
     if re.match(r"Tool execution (blocked|.{0,80}denied)|.{0,40}User (denied|did not)", output):
         outcome = Outcome.DENIED
-    elif action_of(tool) is Action.RUN and outcome is Outcome.OK:
+    elif action_of(tool, TOOLS) is Action.RUN and outcome is Outcome.OK:
         outcome, output, code = _command_result(output, bool(given.get("is_background")))
     elif outcome is Outcome.OK:
         output = (
-            trimming.output(output, summaries=False)[0] if action_of(tool) is Action.OTHER else ""
+            trimming.output(output, summaries=False)[0]
+            if action_of(tool, TOOLS) is Action.OTHER
+            else ""
         )
     arguments = {key: given[key] for key in ARGUMENTS if key in given}
     return _Call(text(record.get("id")), tool, arguments, outcome, output, code, typed)

@@ -5,13 +5,30 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from muster.agents.claude.reader import TOOLS as CLAUDE_TOOLS
+from muster.agents.codex.calls import TOOLS as CODEX_TOOLS
+from muster.agents.copilot.reader import TOOLS as COPILOT_TOOLS
+from muster.agents.gemini.reader import TOOLS as GEMINI_TOOLS
 from muster.logs import dialog_words
 from muster.logs.fields import last_number, tagged, text, without
 from muster.logs.reader import LogReader
 from muster.logs.salvage import value_at
-from muster.logs.tool_actions import action_of
+from muster.logs.tool_actions import action_of, tool_names
 from muster.logs.transcript import Transcript, digest
 from muster.logs.turn import Action, Outcome
+
+TOOLS = {
+    **CLAUDE_TOOLS,
+    **CODEX_TOOLS,
+    **COPILOT_TOOLS,
+    **GEMINI_TOOLS,
+    **tool_names(
+        run="run_terminal_cmd run_terminal_command run_terminal_command_v2",
+        edit="edit_file_v2 code_edit search_replace strreplace",
+        read="read_file_v2 codebase_search",
+    ),
+}
+"""Those of every agent that it exports. The last are Cursor's."""
 
 _SPEAKER = re.compile(r"^_\*\*(User|Assistant|Agent)\b([^\n]{0,300})\*\*_$", re.M | re.I)
 _SESSION = re.compile(r"<!--\s*([\w .-]{1,40}?)\s+Session\s+([\w-]+)", re.I)
@@ -92,7 +109,7 @@ def _call(talk: Transcript, ref: str, element: str, subagent: str) -> None:
         "read": Action.READ,
         "search": Action.READ,
     }
-    action = by_type.get(typed[1] if typed else "") or action_of(tool)
+    action = by_type.get(typed[1] if typed else "") or action_of(tool, TOOLS)
     fenced = _FENCED.findall(element)
     output = fenced[-1][1] if fenced and fenced[-1][0] in ("", "text") else ""
     command = _command(element, fenced) if action is Action.RUN else ""

@@ -2,7 +2,7 @@
 
 import click
 
-from muster.agents.profiles import AGENTS
+from muster.agents.profiles import profiles
 from muster.base.home import Home
 from muster.cli.ledger.options import check_caller, chosen_ledger_id
 from muster.cli.output import agreed, say, show_changes, yes_option
@@ -37,7 +37,7 @@ def place(where: str) -> None:
 @click.option(
     "--install",
     "agent",
-    type=click.Choice(AGENTS),
+    type=click.Choice([agent for agent, one in profiles().items() if one.skills]),
     help="Write it to this agent's skills folder.",
 )
 @yes_option

@@ -1,4 +1,4 @@
-"""The rules for folders that an agent loads: Claude Code's memory, and its config tree."""
+"""The rules for folders that an agent loads: its memory, and its config tree."""
 
 import os
 import posixpath
@@ -6,16 +6,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from muster.agents.profiles import config_trees, memories, profile
+from muster.agents.spec import Memory
 from muster.base.text import count
 from muster.vault.catalog import Catalog
 from muster.vault.files import look_at
 from muster.vault.folder import fold, is_history
 from muster.vault.note import Note
 from muster.vault.note_checks.finding import LintFinding
-
-MEMORY_INDEX = "MEMORY.md"
-LOADED_LINES, LOADED_BYTES = 200, 25_000
-CONFIG_TREES = (".claude", ".codex", ".copilot", ".cursor", ".gemini")
 
 _DATA = re.compile(
     r"(?i)\.(csv|tsv|xlsx?|parquet|feather|pkl|pickle|npy|npz|h5|zip|gz|tar|dump|duckdb"
@@ -25,29 +23,31 @@ _NOT_THE_PERSONS = {"node_modules", "worktrees", "plugins", "extensions", ".git"
 
 
 def memory_findings(catalog: Catalog) -> Iterator[LintFinding]:
-    for file in catalog.entries:
-        if posixpath.basename(file) == MEMORY_INDEX:
-            index = look_at(catalog.vault, file)
-            if isinstance(index, Note):
-                yield from _overflow(index)
-                yield from _unlisted(catalog, index)
+    for agent, memory in memories().items():
+        for file in catalog.entries:
+            if posixpath.basename(file) == memory.index:
+                index = look_at(catalog.vault, file)
+                if isinstance(index, Note):
+                    yield from _overflow(index, memory, profile(agent).title)
+                    yield from _unlisted(catalog, index, memory.index)
 
 
-def _overflow(index: Note) -> Iterator[LintFinding]:
+def _overflow(index: Note, memory: Memory, title: str) -> Iterator[LintFinding]:
     lines, size = index.document.text.rstrip().split("\n"), 0
+    most_lines, most_bytes = memory.loaded_lines, memory.loaded_bytes
     for number, line in enumerate(lines, start=1):
         size += len(line.encode()) + 1
-        if number > LOADED_LINES or size > LOADED_BYTES + 1:
-            limit = f"{LOADED_LINES} lines" if number > LOADED_LINES else f"{LOADED_BYTES:,} bytes"
+        if number > most_lines or size > most_bytes + 1:
+            limit = f"{most_lines} lines" if number > most_lines else f"{most_bytes:,} bytes"
             unread = count(len(lines) - number + 1, "line")
-            message = f"Claude Code loads the first {limit}, and never the {unread} from here on"
+            message = f"{title} loads the first {limit}, and never the {unread} from here on"
             fix = "Keep one short line for each note, and move the detail into the notes."
             yield LintFinding(index.file, number, "memory-overflow", message, fix)
             return
 
 
-def _unlisted(catalog: Catalog, index: Note) -> Iterator[LintFinding]:
-    folder = index.file.removesuffix(MEMORY_INDEX)
+def _unlisted(catalog: Catalog, index: Note, index_name: str) -> Iterator[LintFinding]:
+    folder = index.file.removesuffix(index_name)
     linked = {catalog.resolve(link, index.file) for link in catalog.entries[index.file].links}
     named = set(re.findall(r"[\w.-]++", fold(index.document.text)))
     is_memory = index.document.path.parent.name.lower() == "memory"
@@ -59,7 +59,7 @@ def _unlisted(catalog: Catalog, index: Note) -> Iterator[LintFinding]:
         belongs = is_memory or ("/" not in below and not entry.type)
         name = fold(posixpath.basename(file))
         if belongs and named.isdisjoint((name, f"{name}.")):
-            message = f"{MEMORY_INDEX} does not name this note, so the agent will not know of it"
+            message = f"{index_name} does not name this note, so the agent will not know of it"
             fix = f"Add to {index.file}: - [{entry.title}]({below.replace(' ', '%20')})"
             yield LintFinding(file, 1, "memory-unlisted", message, fix)
 
@@ -67,7 +67,7 @@ def _unlisted(catalog: Catalog, index: Note) -> Iterator[LintFinding]:
 def data_findings(catalog: Catalog) -> Iterator[LintFinding]:
     vault = catalog.vault
     inside = (
-        not set(CONFIG_TREES).isdisjoint(vault.root.parts) and "worktrees" not in vault.root.parts
+        not set(config_trees()).isdisjoint(vault.root.parts) and "worktrees" not in vault.root.parts
     )
     for file in catalog.listing.others if inside else _files_in_trees(vault.root):
         found = _DATA.search(file)
@@ -81,12 +81,12 @@ def data_findings(catalog: Catalog) -> Iterator[LintFinding]:
 
 def _is_agents_store(user: Path, path: Path) -> bool:
     """An agent keeps its own logs and databases in its tree in the user's folder."""
-    in_tree = any(path.is_relative_to(user.resolve() / tree) for tree in CONFIG_TREES)
+    in_tree = any(path.is_relative_to(user.resolve() / tree) for tree in config_trees())
     return in_tree and {"memory", "skills", "agents", "commands"}.isdisjoint(path.parts)
 
 
 def _files_in_trees(root: Path) -> Iterator[str]:
-    for tree in CONFIG_TREES:
+    for tree in config_trees():
         if (root / tree).is_symlink():
             continue
         for folder, folders, names in os.walk(root / tree):

@@ -1,0 +1,6 @@
+"""The little that is known of agents that have no folder here."""
+
+MARKS = {"CURSOR_AGENT": "Cursor", "OPENCODE": "OpenCode", "AI_AGENT": "an agent"}
+CONFIG_TREES = (".cursor",)
+PROJECT_MEMORY = {"memory-bank": "Cline memory bank"}
+"""Folders of notes in a project, and what each is."""
