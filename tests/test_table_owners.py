@@ -1,4 +1,4 @@
-"""Each table in history.db is queried only by the package that owns it."""
+"""The tables of turns, findings, hook runs and firings are queried only by their own package."""
 
 import ast
 import re
@@ -11,10 +11,15 @@ import pytest
 import muster
 from muster.detect import findings
 from muster.guard import firings
-from muster.history import store
+from muster.history import hook_runs, store
 
 SOURCE = Path(muster.__file__).parent
-SCHEMAS = {"history": store.SCHEMA, "detect": findings.SCHEMA, "guard": firings.SCHEMA}
+SCHEMAS = [
+    ("history", store.SCHEMA),
+    ("history", hook_runs.SCHEMA),
+    ("detect", findings.SCHEMA),
+    ("guard", firings.SCHEMA),
+]
 
 
 def tables_of(schema):
@@ -33,9 +38,9 @@ def tables_named(source):
     }
 
 
-@pytest.mark.parametrize("owner", SCHEMAS)
-def test_only_its_owner_queries_a_table(owner):
-    tables, users = tables_of(SCHEMAS[owner]), {}
+@pytest.mark.parametrize(("owner", "schema"), SCHEMAS)
+def test_only_its_owner_queries_a_table(owner, schema):
+    tables, users = tables_of(schema), {}
     for path in SOURCE.rglob("*.py"):
         if tables & tables_named(path.read_text("utf-8")):
             users.setdefault(path.relative_to(SOURCE).parts[0], []).append(path.name)

@@ -1,7 +1,7 @@
 """`muster mine`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,7 +12,6 @@ from muster.base.text import count
 from muster.cli.collector import seldom_collecting
 from muster.cli.output import json_option, note, say, say_json
 from muster.cli.typed_path import TypedPath
-from muster.history.importer import Progress
 from muster.history.log_places import places
 from muster.mine.mining import Mined, mine
 
@@ -81,7 +80,7 @@ def _warn(mined: Mined) -> None:
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Progress | None]:
+def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
     shown = ""
 
     def show(done: int, total: int) -> None:
