@@ -5,6 +5,7 @@ from textwrap import indent
 
 import click
 
+from muster.agents.registry import NAMES
 from muster.base import clock
 from muster.base.home import Home
 from muster.base.project import project_name
@@ -76,7 +77,7 @@ def list_sessions(project: str | None, limit: int, as_json: bool) -> None:
 )
 @click.argument("words", nargs=-1, required=True)
 @project_option
-@click.option("--agent", default="", metavar="NAME", help="Only this agent, such as codex.")
+@click.option("--agent", default="", metavar="NAME", help=f"Only this agent, such as {NAMES[0]}.")
 @limit_option
 @json_option
 def search_turns(
