@@ -9,8 +9,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from muster.ledger.carrying import Task, fitting
 from muster.ledger.entry import Clause, EntryState, LedgerEntry, Lesson
-from muster.ledger.matching.carry import Task, fitting
 from muster.ledger.matching.similar import similar
 
 

@@ -13,7 +13,7 @@ import pytest
 
 from muster.context.budgets import always_loaded
 from muster.history.store import history_db, session_turns, sessions
-from muster.ledger.matching import carry_log
+from muster.ledger import carry_log
 from muster.setup.hooks.settings_file import hook_path
 from support.clients import PACKAGES, Client, fetch
 from support.hooks import confirm_clause, logged, write

@@ -3,11 +3,10 @@ from datetime import date
 import pytest
 
 from muster.base.settings import change_settings
-from muster.golden.candidates import candidates_file
 from muster.golden.curation import drop
 from muster.golden.evaluate import evaluate
 from muster.golden.propose import propose
-from muster.golden.questions import load_questions
+from muster.golden.questions import candidates_file, load_questions
 from muster.model.client import find_model
 from muster.vault.inbox import capture
 from muster.vault.routing.route import route

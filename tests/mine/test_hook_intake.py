@@ -1,6 +1,6 @@
 from muster.history.hook_runs import last_evaluations
 from muster.history.store import history_db
-from muster.ledger.matching import carry_log
+from muster.ledger import carry_log
 from muster.mine.hook_intake import take_in
 from muster.setup.hooks.hook_status import failures
 from support.hooks import ROOT_DELETE, Agent, confirm_clause, repository

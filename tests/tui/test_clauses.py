@@ -1,4 +1,4 @@
-from muster.ledger.matching.carry import confirmed_clauses
+from muster.ledger.carrying import confirmed_clauses
 from support.app import running
 from support.ledgers import Project
 from support.logs import Log

@@ -33,3 +33,7 @@ def markdown_text(text: str, width: int = 300) -> str:
 
 def count(number: int, singular: str, plural: str = "") -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def at_most(lines: list[str] | tuple[str, ...], most: int) -> list[str]:
+    return [*lines[:most], f"and {len(lines) - most:,} more"] if len(lines) > most else [*lines]

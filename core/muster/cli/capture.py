@@ -15,8 +15,8 @@ from muster.cli.output import json_option, note, say, say_json, vault_option
 from muster.cli.typed_text import TakesText
 from muster.history.settings import history_settings
 from muster.vault import inbox
-from muster.vault.commit import commit_capture
 from muster.vault.folder import INBOX, Vault, open_vault
+from muster.vault.inbox import commit_capture
 
 
 @click.command(cls=TakesText)

@@ -7,7 +7,7 @@ import click
 
 from muster.base.home import Home
 from muster.cli.output import json_option, say, say_json
-from muster.setup.mechanism import Liveness, Mechanism
+from muster.setup.health import Liveness, Mechanism
 
 _LOOKS = {
     Liveness.ALIVE: ("✓", "green"),

@@ -9,9 +9,8 @@ from muster.base import clock
 from muster.cli.inbox import open_chosen_vault
 from muster.cli.output import json_option, note, say, say_json, say_table, vault_option
 from muster.golden import curation
-from muster.golden.candidates import candidates_file
 from muster.golden.propose import propose as propose_candidates
-from muster.golden.questions import GoldenQuestion, Tier, load_questions
+from muster.golden.questions import GoldenQuestion, Tier, candidates_file, load_questions
 from muster.model.client import find_model
 
 _DATE = click.DateTime(["%Y-%m-%d"])

@@ -22,12 +22,12 @@ from muster.cli.output import (
     yes_option,
 )
 from muster.decisions.record import decide
+from muster.setup.health import Mechanism
 from muster.setup.hooks import hook_status
 from muster.setup.hooks import installing as setup
 from muster.setup.hooks.advisories import rates
 from muster.setup.hooks.settings import OPT_IN, advisory_change, hook_settings
 from muster.setup.hooks.settings_file import found_with_hooks
-from muster.setup.mechanism import Mechanism
 
 _AGENTS = list(hook_setups())
 _NO_AGENT = f"Found no folder of {titles(_AGENTS)}"

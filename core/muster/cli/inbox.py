@@ -13,10 +13,8 @@ from muster.triage import inbox_answers, no_echo
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import INBOX, Vault, open_vault
 from muster.vault.inbox import InboxLine, read_inbox
+from muster.vault.inbox_routing import Filed, Routing, route, waits
 from muster.vault.note import NOW, read_note
-from muster.vault.routing.journal import Filed, waits
-from muster.vault.routing.route import route
-from muster.vault.routing.routed import Routing
 
 
 @click.group(invoke_without_command=True)

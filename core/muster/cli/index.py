@@ -11,7 +11,7 @@ from muster.cli.output import json_option, note, say, say_json, show_changes, va
 from muster.decisions.record import decide
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import open_vault
-from muster.vault.indexes import plan_from
+from muster.vault.indexing import plan_from
 
 
 @click.command()

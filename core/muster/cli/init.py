@@ -20,9 +20,9 @@ from muster.context.router import instruction_files, router_change, router_remov
 from muster.decisions.record import decide
 from muster.history.log_places import places
 from muster.setup import schedule
+from muster.setup.health import Liveness
 from muster.setup.hooks import installing
 from muster.setup.hooks.settings_file import found_with_hooks
-from muster.setup.mechanism import Liveness
 from muster.setup.memory_folders import memory_folders
 from muster.setup.settings import backup_settings
 from muster.vault.scaffold import missing_files

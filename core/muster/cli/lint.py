@@ -11,10 +11,8 @@ from muster.cli.collector import seldom_collecting
 from muster.cli.output import json_option, note, say, say_json, say_table, vault_option
 from muster.decisions.record import decide
 from muster.vault.folder import Vault, open_vault
-from muster.vault.lint.decisions import accept_rewrites
-from muster.vault.lint.linter import lint as lint_vault
-from muster.vault.lint_rules import RULES
-from muster.vault.note_checks.finding import ERROR, LintFinding
+from muster.vault.linting import ERROR, RULES, LintFinding, accept_rewrites
+from muster.vault.linting import lint as lint_vault
 
 WARNINGS_SHOWN = 10
 

@@ -10,12 +10,13 @@ import click
 
 from muster.base.home import Home
 from muster.base.locks import Busy
+from muster.base.text import at_most
 from muster.base.typed_file import suggestion
 from muster.cli.output import json_option, note, say, say_json
 from muster.night.due import is_due
 
 if TYPE_CHECKING:
-    from muster.night.stage import StageResult
+    from muster.night.nightly import StageResult
 
 SHOWN_FINDINGS = 5
 
@@ -89,8 +90,6 @@ def _nothing_to_do(reason: str, *, as_json: bool, quiet: bool) -> None:
 
 
 def _say_outcome(errors_said: dict[str, str], outcome: "StageResult") -> None:
-    from muster.night.dated_report import at_most
-
     if outcome.error and errors_said.setdefault(outcome.error, outcome.name) != outcome.name:
         outcome = replace(outcome, error=f"as for {errors_said[outcome.error]}", hint="")
     glyph, colour = {"ok": ("✓", "green"), "failed": ("✗", "red")}.get(outcome.status, ("·", None))

@@ -23,14 +23,11 @@ from muster.cli.output import (
 )
 from muster.decisions.record import decide
 from muster.triage import now_answers
-from muster.vault.catalog import read_catalog
-from muster.vault.dates import undated
+from muster.vault.catalog import NoteBrief, read_catalog
 from muster.vault.folder import Vault, history_file, open_vault
-from muster.vault.note import NOW, Note, read_note
-from muster.vault.note_brief import NoteBrief
-from muster.vault.note_edits import now_text
-from muster.vault.now_block import newer_facts, now_date
-from muster.vault.restructure import restructure as restructured
+from muster.vault.note import NOW, Note, read_note, undated
+from muster.vault.now_blocks import newer_facts, now_date, now_text
+from muster.vault.now_blocks import restructure as restructured
 
 note_argument = click.argument("name", metavar="NOTE")
 

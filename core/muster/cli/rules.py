@@ -12,9 +12,8 @@ from muster.cli.confirm import confirm_stop
 from muster.cli.output import json_option, note, say, say_json, say_table
 from muster.cli.typed_path import TypedPath
 from muster.context.budgets import target
-from muster.lessons import rule_candidates
-from muster.lessons.rule_candidates import RuleCandidate, candidate_named, candidates
-from muster.lessons.rule_promotion import promotion
+from muster.lessons import standing_rules
+from muster.lessons.standing_rules import RuleCandidate, candidate_named, candidates, promotion
 from muster.triage.rule_files import files_for
 
 
@@ -125,5 +124,5 @@ def dismiss(id: str) -> None:
       muster rules dismiss 3f9a01c2
     """
     home = Home.find()
-    rule_candidates.dismiss(home, candidate_named(home, id))
+    standing_rules.dismiss(home, candidate_named(home, id))
     say("Dismissed. `muster undo` takes it back.")

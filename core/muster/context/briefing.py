@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from muster.base.text import one_line, printable
 from muster.context.already_sent import CLIENT_CAP
+from muster.ledger.carrying import render
 from muster.ledger.entry import Clause
-from muster.ledger.matching.carry import render
 
 MOST_ENTRIES = 200
 """Of one file or list, the newest that are considered. No budget has room for more."""

@@ -13,7 +13,7 @@ from muster.base.home import Home
 from muster.base.inside import is_inside, work_root
 from muster.context.settings import context_settings
 from muster.vault.frontmatter import block_length
-from muster.vault.markdown import scan
+from muster.vault.note import headings_in
 
 _IMPORT = re.compile(r"(?<!\S)@(\S+)")
 _CODE = re.compile(r"(?s)```.*?(?:```|\Z)|`[^`\n]*`")
@@ -130,7 +130,7 @@ def _imports(home: Home, path: Path, text: str) -> list[Path]:
 
 def _sections(text: str) -> tuple[tuple[str, int], ...]:
     lines = text.split("\n")
-    headings = [h for h in scan(lines, block_length(lines))[1] if h.level <= 2]
+    headings = [h for h in headings_in(lines) if h.level <= 2]
     starts = [("(before any heading)", 0), *((h.text, h.line - 1) for h in headings)]
     ends = [start for _, start in starts[1:]] + [len(lines)]
     sizes = [

@@ -3,7 +3,7 @@
 import os
 
 from muster.base.lean_json import dumps, loads
-from muster.ledger.matching.cue_match import runs_command, touches_path
+from muster.ledger.cue_match import runs_command, touches_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -19,8 +19,8 @@ from muster.context.already_sent import CLIENT_CAP
 from muster.context.briefing import ContextTier, Piece, clause_piece, worded
 from muster.context.settings import ContextSettings, context_settings
 from muster.history.settings import history_settings
+from muster.ledger.carrying import MAX_CARRIED, Task, confirmed_clauses, fitting
 from muster.ledger.entry import Clause
-from muster.ledger.matching.carry import MAX_CARRIED, Task, confirmed_clauses, fitting
 
 if TYPE_CHECKING:
     from muster.context.pointers import Pointer

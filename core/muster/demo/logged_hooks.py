@@ -5,7 +5,7 @@ from muster.base.home import Home
 from muster.base.project import project_key
 from muster.demo.logs import StoryLine, StorySession
 from muster.guard.live import judge
-from muster.ledger.matching.carry import Task, confirmed_clauses, fitting
+from muster.ledger.carrying import Task, confirmed_clauses, fitting
 from muster.setup.hooks import installing
 from muster.setup.hooks.settings import OPT_IN, advisory_change
 from muster.setup.hooks.settings_file import found_with_hooks

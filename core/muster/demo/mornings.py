@@ -8,10 +8,8 @@ from muster.demo.logs import project_folder
 from muster.demo.story_dates import Calendar
 from muster.detect.episodes.episode import Episode, Filter, episodes
 from muster.detect.findings import findings_db
-from muster.guard.firing_labels import FiringLabel, label
-from muster.guard.graduation import enforce, groups_of, standing_of, standings
-from muster.ledger.changes.filing import keep_apart
-from muster.ledger.changes.proposals import ClauseProposal, propose
+from muster.guard.track_record import FiringLabel, enforce, groups_of, label, standing_of, standings
+from muster.ledger.changing import ClauseProposal, keep_apart, propose
 from muster.ledger.entry import Cues, Lesson
 from muster.ledger.ledger_places import repository_ledger
 from muster.lessons.drafts import draft_from_claim

@@ -9,9 +9,9 @@ from muster.golden.answers import holds, lines_holding
 from muster.golden.passages import BEST_ROWS, Passage, VaultReading
 from muster.golden.questions import GoldenQuestion, Tier
 from muster.golden.result import Cause, QuestionResult
-from muster.vault.dates import undated
 from muster.vault.folder import INBOX, is_history
 from muster.vault.inbox import read_inbox
+from muster.vault.note import undated
 from muster.vault.search.ask import Cited
 
 

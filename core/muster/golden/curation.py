@@ -9,8 +9,7 @@ from muster.base import clock
 from muster.base.change import Change
 from muster.base.errors import MusterError
 from muster.decisions.record import Answer, decide, latest
-from muster.golden.candidates import candidates_file
-from muster.golden.questions import GoldenQuestion, Tier, golden_file
+from muster.golden.questions import GoldenQuestion, Tier, candidates_file, golden_file
 from muster.golden.settings import golden_settings
 from muster.golden.trends import Fall, Record
 from muster.vault.folder import Vault

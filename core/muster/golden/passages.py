@@ -10,7 +10,7 @@ from muster.base.words import terms
 from muster.golden.questions import GoldenQuestion, Tier
 from muster.vault.catalog import Catalog, read_catalog
 from muster.vault.folder import INBOX, Vault, history_file, is_history
-from muster.vault.indexes import Row, rows_now, rows_on_disk
+from muster.vault.indexing import Row, rows_now, rows_on_disk
 from muster.vault.note import Note, read_note
 from muster.vault.search.ask import Cited, Searcher
 

@@ -14,14 +14,20 @@ from muster.base.words import overlap, terms
 from muster.decisions.record import Answer, answers, decide
 from muster.golden.answers import dates, holds
 from muster.golden.blanks import blanked
-from muster.golden.candidates import CANDIDATES_FILE, GoldenCandidate, candidates_file
-from muster.golden.questions import GOLDEN_FILE, GoldenQuestion, Tier, golden_file
+from muster.golden.questions import (
+    CANDIDATES_FILE,
+    GOLDEN_FILE,
+    GoldenCandidate,
+    GoldenQuestion,
+    Tier,
+    candidates_file,
+    golden_file,
+)
 from muster.golden.settings import golden_settings
 from muster.model.client import Model, ModelFailed
-from muster.vault.dates import undated
 from muster.vault.folder import Vault, is_history
-from muster.vault.note import NOW, Note, NoteLine, read_note
-from muster.vault.routing.journal import departures
+from muster.vault.inbox_routing import departures
+from muster.vault.note import NOW, Note, NoteLine, read_note, undated
 
 MOST_A_NIGHT = 2
 MOST_MODEL_CALLS = 6

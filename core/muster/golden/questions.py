@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
-from datetime import date
+from datetime import date, timedelta
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
@@ -16,9 +16,10 @@ from muster.base.errors import MusterError
 from muster.base.typed_file import convert, line_of, parse_toml, plain_key, problem, suggestion
 from muster.base.words import keywords
 from muster.golden.answers import holds, is_gradable
-from muster.vault.dates import undated
+from muster.vault.note import undated
 
 GOLDEN_FILE = "_eval/golden.toml"
+CANDIDATES_FILE = "_eval/candidates.toml"
 MAX_CHARACTERS = 1000
 
 _PAST = re.compile(
@@ -210,3 +211,32 @@ def _stored(value: object) -> object:
     if isinstance(value, tuple):
         return value[0] if len(value) == 1 else list(value)
     return str(value) or None if isinstance(value, str) else value
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GoldenCandidate(GoldenQuestion):
+    """A proposed question. It waits in its own file until it is promoted, dropped or lapses."""
+
+    fact: str = ""
+    """The source line, as it read when this was proposed."""
+    proposed: date | None = None
+    by: str = ""
+    """The model that wrote it; empty when code did."""
+
+    @property
+    def file(self) -> str:
+        return self.source.rpartition(":")[0] or self.source
+
+    def last_day(self, lapse_days: int) -> date:
+        """After which it lapses."""
+        unread = self.proposed + timedelta(days=lapse_days) if self.proposed else date.max
+        return min(unread, self.expires or date.max)
+
+    def promoted(self) -> GoldenQuestion:
+        return GoldenQuestion(
+            **{field.name: getattr(self, field.name) for field in fields(GoldenQuestion)}
+        )
+
+
+def candidates_file(root: Path) -> QuestionFile[GoldenCandidate]:
+    return QuestionFile.read(root / CANDIDATES_FILE, GoldenCandidate)

@@ -41,7 +41,7 @@ def bypasses(home: Home) -> list[Bypass]:
     ]
 
 
-def turn_of(home: Home, bypass: Bypass) -> str:
+def turn_of_bypass(home: Home, bypass: Bypass) -> str:
     """The turn that was under way."""
     with history_db(home) as db:
         turn = turn_under_way(db, bypass.session, bypass.at)

@@ -81,7 +81,7 @@ def firings_of(home: Home, group: FiringGroup, limit: int) -> list[Firing]:
         return [Firing(**row) for row in rows]
 
 
-def turn_of(home: Home, group: FiringGroup) -> str:
+def turn_of_group(home: Home, group: FiringGroup) -> str:
     """The turn of its first firing that is in a stored conversation."""
     with history_db(home, SCHEMA) as db:
         calls = db.execute(

@@ -43,8 +43,7 @@ def _after(text: str) -> list[str]:
 
 
 def remember(event: Event, sources: Sources, facts: list[str]) -> None:
-    from muster.vault.commit import commit_capture
-    from muster.vault.inbox import capture
+    from muster.vault.inbox import capture, commit_capture
 
     vault = sources.vault
     if vault is None and not sources.problems:

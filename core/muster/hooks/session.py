@@ -7,7 +7,7 @@ from muster.context.already_sent import CLIENT_CAP, COMPACTED, SAID, UNOPENED
 from muster.context.briefing import ContextTier, Piece, brief
 from muster.context.sources import Sources
 from muster.hooks.event import Event
-from muster.ledger.matching.carry import is_short
+from muster.ledger.carrying import is_short
 
 
 def start(event: Event) -> None:

@@ -11,11 +11,10 @@ from muster.detect.episodes.episode import episode_of
 from muster.detect.findings import Claim, claim_of, findings_db, hits_of, refutation_of
 from muster.detect.hit import sentence_at
 from muster.history.store import get_call, get_turn
-from muster.ledger.changes.proposals import ClauseProposal, pending
-from muster.ledger.changes.wording import faults
-from muster.ledger.confirmations import Sighting, confirmed
+from muster.ledger.changing import ClauseProposal, faults, pending
 from muster.ledger.entry import Cues, EntryState, Lesson
 from muster.ledger.ledger_places import project_ledger
+from muster.ledger.reading import Sighting, confirmed
 from muster.lessons.past_tasks import claim_shape, false_part
 from muster.lessons.templates import claim_lesson
 from muster.lessons.turn_cues import command_name, edited_paths, path_cues, word_cues

@@ -11,10 +11,9 @@ from muster.base.text import count
 from muster.base.words import words
 from muster.detect.findings import findings_db
 from muster.history.store import get_turn, reply_to
-from muster.ledger.changes.proposals import ClauseProposal
-from muster.ledger.changes.wording import Fault, Gate, GateFailed, faults, require_sound
+from muster.ledger.carrying import Matcher, Task
+from muster.ledger.changing import ClauseProposal, Fault, Gate, GateFailed, faults, require_sound
 from muster.ledger.entry import Clause, Lesson
-from muster.ledger.matching.carry import Matcher, Task
 from muster.lessons import past_tasks
 
 MISTAKES_TRIED = 100

@@ -10,9 +10,9 @@ from muster.decisions.record import latest
 from muster.detect.episodes.episode import caught_between
 from muster.detect.findings import clean_requests
 from muster.history.lookups import outline
-from muster.ledger.confirmations import Sighting
+from muster.ledger.carrying import Matcher, Task
 from muster.ledger.entry import Clause
-from muster.ledger.matching.carry import Matcher, Task
+from muster.ledger.reading import Sighting
 
 TASKS_TRIED = 200
 _LONGEST = 2_000

@@ -10,10 +10,10 @@ from muster.base.home import Home
 from muster.base.text import count
 from muster.detect.findings import findings_db
 from muster.history.lookups import latest_sessions
-from muster.ledger.changes.overrides import last_kept
-from muster.ledger.confirmations import Confirmed
+from muster.ledger import carry_log
+from muster.ledger.changing import last_kept
 from muster.ledger.entry import Clause, EntryState
-from muster.ledger.matching import carry_log
+from muster.ledger.reading import Confirmed
 from muster.lessons import past_tasks, recurring_failures
 
 SESSIONS_EACH_SIDE = 100

@@ -10,10 +10,10 @@ from muster.base.text import count, one_line
 from muster.detect.findings import findings_db
 from muster.detect.stored_recoveries import latest_in_each_session, mended_in, recurring_keys
 from muster.history.store import get_call, project_keys
-from muster.ledger.changes.proposals import ClauseProposal
-from muster.ledger.confirmations import Sighting
+from muster.ledger.changing import ClauseProposal
 from muster.ledger.entry import Cues
 from muster.ledger.ledger_places import project_ledger
+from muster.ledger.reading import Sighting
 from muster.lessons.drafts import ClauseDraft, require_unused
 from muster.lessons.templates import failure_lesson
 from muster.lessons.turn_cues import command_name, command_outline

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from muster.base.project import is_within, plain_path
 from muster.base.shells.splitting import UnreadableCommand, split
 from muster.base.words import stem, terms
-from muster.ledger.matching.concepts import jargon, tokens
+from muster.ledger.carrying import possible_word_cues
 from muster.lessons.past_tasks import clean_prompts
 from muster.logs.turn import Action, Turn
 
@@ -77,7 +77,7 @@ def _commands(command: str, shell: str) -> list[list[str]]:
 
 def word_cues(db: sqlite3.Connection, turn: Turn) -> tuple[str, ...]:
     """The request's terms of the trade, without those that turn up in ordinary tasks too."""
-    if not (found := jargon(tokens(turn.prompt[:2_000]))):
+    if not (found := possible_word_cues(turn.prompt[:2_000])):
         return ()
     others = [terms(prompt) for prompt in clean_prompts(db, turn.project)]
     uses = {word: sum(stem(word) in other for other in others) for word in found}

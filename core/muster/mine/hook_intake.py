@@ -9,7 +9,7 @@ from muster.base.home import Home
 from muster.guard import firings
 from muster.history import hook_runs
 from muster.history.store import history_db
-from muster.ledger.matching import carry_log
+from muster.ledger import carry_log
 
 Record = Mapping[str, Any]
 

@@ -7,9 +7,8 @@ from pathlib import Path
 from muster.base.text import markdown_text
 from muster.model.client import Model, ModelFailed
 from muster.night.stage import Night, Skipped
-from muster.vault.banner import banner_change, banner_text
 from muster.vault.folder import Vault
-from muster.vault.generated import REGISTRY
+from muster.vault.indexing import REGISTRY, banner_change, banner_text
 
 PROMPT = Path(__file__).with_name("write-banner.md")
 MOST_LINES = 60

@@ -11,15 +11,14 @@ from muster.context.settings import context_settings
 from muster.detect.detectors import load_detectors
 from muster.golden.questions import load_questions
 from muster.golden.settings import golden_settings
-from muster.guard.rule_file import load_rules
+from muster.guard.rulebook import load_rules
 from muster.history.settings import history_settings
 from muster.ledger.settings import ledger_settings
 from muster.model.client import ModelFailed, find_model
 from muster.review.agenda import review_settings
-from muster.setup.health import checked, mechanisms
+from muster.setup.health import Liveness, Mechanism, checked, mechanisms
 from muster.setup.heartbeat import SCHEDULE
 from muster.setup.hooks.settings import hook_settings
-from muster.setup.mechanism import Liveness, Mechanism
 from muster.setup.schedule import schedule_health
 from muster.setup.settings import backup_settings, night_settings
 from muster.vault.folder import configured_vault

@@ -13,13 +13,13 @@ from muster.base.change import write_atomically
 from muster.base.document import Document, diff_of
 from muster.base.errors import MusterError
 from muster.base.home import private_folder
-from muster.base.text import markdown_text
+from muster.base.text import at_most, markdown_text
 from muster.night.stage import Night, StageResult, Status
 from muster.review.agenda import Agenda, agenda
 from muster.review.today import night_report_items
 from muster.triage.no_echo import no_echoes
 from muster.vault.folder import Vault, configured_vault
-from muster.vault.routing.journal import Filed, departures
+from muster.vault.inbox_routing import Filed, departures
 
 MOST_FINDINGS = 20
 WIDTH = 1000
@@ -119,10 +119,6 @@ def _stage(outcome: StageResult) -> list[str]:
     detail = f": {_text(outcome.detail)}" if outcome.detail else ""
     findings = [f"  - {_text(finding)}" for finding in at_most(outcome.findings, MOST_FINDINGS)]
     return [f"- {outcome.name}, {outcome.status}{took}{detail}", *findings]
-
-
-def at_most(lines: Sequence[str], most: int) -> list[str]:
-    return [*lines[:most], f"and {len(lines) - most:,} more"] if len(lines) > most else [*lines]
 
 
 def _text(text: str) -> str:

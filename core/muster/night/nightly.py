@@ -25,7 +25,8 @@ from muster.night import (
 )
 from muster.night.due import tries_tonight
 from muster.night.leftovers import clear_drafts
-from muster.night.stage import Night, Skipped, StageResult, Status
+from muster.night.stage import Night, Skipped, Status
+from muster.night.stage import StageResult as StageResult
 from muster.setup.heartbeat import Heartbeat, announce, read_heartbeat, write_heartbeat
 
 NOTIFIER_SECONDS = 5

@@ -14,8 +14,8 @@ from muster.decisions.record import decide
 from muster.model.client import Model, find_model
 from muster.night import vault_git
 from muster.vault.folder import Vault, configured_vault
-from muster.vault.lint.linter import LintFinding
-from muster.vault.routing.routed import Routing
+from muster.vault.inbox_routing import Routing
+from muster.vault.linting import LintFinding
 from muster.vault.settings import vault_settings
 
 

@@ -9,8 +9,7 @@ from muster.review.agenda import Boards
 from muster.review.item import Line, Section, Tone, section
 from muster.review.marks import Mark
 from muster.review.today.headline import board, headline
-from muster.setup.health import mechanisms
-from muster.setup.mechanism import Liveness, Mechanism
+from muster.setup.health import Liveness, Mechanism, mechanisms
 from muster.setup.settings import night_settings
 
 _STATES = {

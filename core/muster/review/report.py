@@ -15,8 +15,7 @@ from muster.review.boards import boards
 from muster.review.item import Urgency
 from muster.review.panes import pane_of
 from muster.review.today.headline import Headline, headline
-from muster.setup.health import mechanisms
-from muster.setup.mechanism import Mechanism
+from muster.setup.health import Mechanism, mechanisms
 from muster.triage.standings import DetectorStanding, share_data, standing_data, standings
 
 RATE_NAMES = ("claimed", "refuted", "with_offload", "without_offload")

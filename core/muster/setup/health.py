@@ -12,7 +12,8 @@ from muster.model.client import find_model, last_call
 from muster.setup.heartbeat import DEAD_AFTER, night_health, review_health
 from muster.setup.hooks import hook_status
 from muster.setup.last_seen import moment, read_mark
-from muster.setup.mechanism import Liveness, Mechanism
+from muster.setup.mechanism import Liveness as Liveness
+from muster.setup.mechanism import Mechanism as Mechanism
 from muster.setup.settings import Watch, backup_settings, night_settings
 
 BACKUP = "backup"

@@ -6,10 +6,10 @@ from muster.base import clock
 from muster.base.change import Change
 from muster.base.errors import MusterError
 from muster.decisions.record import Answer, decide
-from muster.vault import note_edits
+from muster.vault import now_blocks
 from muster.vault.folder import Vault
 from muster.vault.note import LOG, Note
-from muster.vault.now_block import newer_facts, now_date
+from muster.vault.now_blocks import newer_facts, now_date
 
 NOW_BLOCK = "now"
 """The kind of these answers. Their item is the note's file."""
@@ -18,21 +18,21 @@ QUEUED, MOVED = "queued", "moved"
 
 def still_true(vault: Vault, note: Note) -> str:
     today = clock.today()
-    changes = [note_edits.confirm_now(note, today)]
+    changes = [now_blocks.confirm_now(note, today)]
     return _record(vault, note, "true", f"{note.title}: still true, as of {today}", changes)
 
 
 def rewrite(vault: Vault, note: Note, text: str) -> str:
-    if text.strip() == note_edits.now_text(note).strip():
+    if text.strip() == now_blocks.now_text(note).strip():
         raise MusterError(
             "Nothing was changed", hint="If it is all still true, confirm it instead."
         )
-    changes = note_edits.rewrite_now(vault, note, text, clock.today())
+    changes = now_blocks.rewrite_now(vault, note, text, clock.today())
     return _record(vault, note, "rewritten", f"{note.title}: Now rewritten", changes)
 
 
 def park(vault: Vault, note: Note) -> str:
-    changes = [note_edits.set_status(note, "parked")]
+    changes = [now_blocks.set_status(note, "parked")]
     return _record(vault, note, "parked", f"{note.title}: parked", changes)
 
 
@@ -55,7 +55,7 @@ def move_up_changes(vault: Vault, note: Note, fact: int, line: int) -> list[Chan
             f"{note.file}:{fact} is not a dated line under ## Log",
             hint="`muster now show NOTE` numbers them.",
         )
-    return note_edits.replace_now_line(vault, note, line, logged.fact, logged.day)
+    return now_blocks.replace_now_line(vault, note, line, logged.fact, logged.day)
 
 
 def facts_since(answer: Answer | None, as_of: date | None) -> date | None:

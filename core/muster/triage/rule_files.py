@@ -7,7 +7,7 @@ from muster.agents.spec import USUAL_RULE_FILES
 from muster.base.home import Home
 from muster.base.inside import is_inside, work_root
 from muster.context.budgets import user_instructions
-from muster.lessons.rule_candidates import RuleCandidate
+from muster.lessons.standing_rules import RuleCandidate
 
 
 def files_for(home: Home, candidate: RuleCandidate) -> list[Path]:

@@ -19,7 +19,8 @@ from muster.vault.cache import keep, kept
 from muster.vault.files import VaultFiles, code_stamp, list_vault, look_at
 from muster.vault.folder import INBOX, TRIGGERS, Unseen, Vault, fold, is_conflict_copy, is_own
 from muster.vault.links import Link, Resolver
-from muster.vault.note_brief import NoteBrief, entry_of
+from muster.vault.note_brief import NoteBrief as NoteBrief
+from muster.vault.note_brief import entry_of
 from muster.vault.now_block import is_stale
 from muster.vault.repo_notes.lookup import keep_ties, repository_of, slug
 

@@ -22,7 +22,9 @@ from muster.base.text import printable
 from muster.vault.folder import INBOX, Vault
 from muster.vault.frontmatter import block_length
 from muster.vault.markdown import without_bullet
+from muster.vault.settings import vault_settings
 
+COMMIT_SECONDS = 5
 MAX_FACT = 4_000
 PERSON, AGENT = "person", "agent"
 
@@ -168,3 +170,17 @@ def _take(descriptor: int) -> bool:
     except (BlockingIOError, PermissionError):
         return False
     return True
+
+
+def commit_capture(vault: Vault) -> None:
+    """Commit the inbox alone. The person's other changes, staged or not, stay as they are."""
+    from muster.base.git import git, repository_root
+
+    if not vault_settings(vault.home).commit_captures or not repository_root(vault.root):
+        return
+    with inbox_lock(
+        vault, wait=COMMIT_SECONDS
+    ):  # parallel captures would fight over git's own lock
+        if git(vault.root, "status", "--porcelain", "--", INBOX, timeout=COMMIT_SECONDS):
+            git(vault.root, "add", "--", INBOX, timeout=COMMIT_SECONDS)
+            git(vault.root, "commit", "-m", "Capture a fact", "--", INBOX, timeout=COMMIT_SECONDS)

@@ -11,8 +11,10 @@ from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.vault import frontmatter
 from muster.vault.dates import as_of_dates, leading_date
+from muster.vault.dates import undated as undated
 from muster.vault.folder import Vault, is_history, is_template
-from muster.vault.markdown import Heading, LineRole, scan, without_bullet
+from muster.vault.markdown import Heading, LineRole, scan
+from muster.vault.markdown import without_bullet as without_bullet
 
 MAX_NOTE_BYTES = 5_000_000
 
@@ -205,3 +207,8 @@ def read_note(vault: Vault, file: str, *, missing_ok: bool = False) -> Note:
             f"{vault.root / file}: no such note", hint="`muster now list` names the managed notes."
         )
     return Note(file, document)
+
+
+def headings_in(lines: list[str]) -> list[Heading]:
+    """Of any Markdown file, below its frontmatter."""
+    return scan(lines, frontmatter.block_length(lines))[1]

@@ -8,11 +8,11 @@ from muster.base.change import FileMovedOn
 from muster.base.errors import MusterError
 from muster.decisions.record import undo
 from muster.ledger import ledger_places
+from muster.ledger.carrying import confirmed_clauses
 from muster.ledger.changes import adoption, filing, lifecycle, overrides
 from muster.ledger.changes.proposals import pending, propose
 from muster.ledger.changes.wording import GateFailed
 from muster.ledger.entry import Cues, EntryState, Severity
-from muster.ledger.matching.carry import confirmed_clauses
 from support.ledgers import MIGRATION, MONEY, Project, ledger_text
 
 

@@ -8,11 +8,11 @@ from muster.base import clock as time
 from muster.base.errors import MusterError
 from muster.decisions.record import undo
 from muster.history.store import history_db
+from muster.ledger import carry_log
+from muster.ledger.carrying import confirmed_clauses
 from muster.ledger.changes import overrides
 from muster.ledger.changes.proposals import pending, propose
 from muster.ledger.entry import Cues
-from muster.ledger.matching import carry_log
-from muster.ledger.matching.carry import confirmed_clauses
 from muster.review.clauses import entries_items as clauses
 from muster.review.clauses import ledger_edits_items, ledger_problems_items
 from muster.review.clauses import proposals_items as clause_proposals

@@ -10,12 +10,20 @@ from muster.base.home import Home
 from muster.base.shells.splitting import UnreadableCommand
 from muster.base.text import count, one_line
 from muster.cli.output import json_lines, json_option, note, say, say_json, say_table
-from muster.guard import rule_changes
-from muster.guard.evaluator import Evaluator, RuleMatch, spelled
-from muster.guard.examples import failures
-from muster.guard.rule import Mode, Rule
-from muster.guard.rule_file import load_rules, named, rules_path
-from muster.guard.scope import applies, project_of
+from muster.guard import rule_editing
+from muster.guard.rulebook import (
+    Evaluator,
+    Mode,
+    Rule,
+    RuleMatch,
+    applies,
+    failures,
+    load_rules,
+    named,
+    project_of,
+    rules_path,
+    spelled,
+)
 
 _SHELLS = {"bash": "bash", "sh": "bash", "zsh": "bash", "cmd": "cmd"}
 _SHELLS |= {"powershell": "powershell", "pwsh": "powershell"}
@@ -140,7 +148,7 @@ def show(rule_id: str) -> None:
     home = Home.find()
     say(
         json.dumps(
-            rule_changes.written(named(load_rules(home), rule_id)), indent=2, ensure_ascii=False
+            rule_editing.written(named(load_rules(home), rule_id)), indent=2, ensure_ascii=False
         )
     )
     note(f"Your own rules and changes go in {home.short(rules_path(home))}")

@@ -11,14 +11,10 @@ from muster.base.text import one_line
 from muster.cli.guard.checking import rule_argument, shell_option
 from muster.cli.guard.labelling import up_to_date
 from muster.cli.output import agreed, note, say, show_changes, yes_option
-from muster.guard import graduation, rule_changes
-from muster.guard.examples import example
-from muster.guard.rule import Mode
-from muster.guard.rule_draft import draft_exception, draft_rule
-from muster.guard.rule_file import load_rules, named
-from muster.guard.scope import project_of
-from muster.guard.trial import Trial, try_exception, try_rule
-from muster.ledger.confirmations import confirmed
+from muster.guard import rule_editing, track_record
+from muster.guard.rule_editing import Trial, draft_exception, draft_rule, try_exception, try_rule
+from muster.guard.rulebook import Mode, example, load_rules, named, project_of
+from muster.ledger.reading import confirmed
 
 
 @click.command()
@@ -33,10 +29,10 @@ def enforce(rule_id: str, anyway: bool) -> None:
       muster guard enforce git-reset-hard --anyway
     """
     home = up_to_date()
-    standing = graduation.standing_of(home, rule_id)
+    standing = track_record.standing_of(home, rule_id)
     if not standing.rule.blocks:
-        graduation.enforce(home, standing, anyway=anyway).save(home)
-    standing = graduation.standing_of(home, rule_id)
+        track_record.enforce(home, standing, anyway=anyway).save(home)
+    standing = track_record.standing_of(home, rule_id)
     say(f"{standing.rule.id} blocks: {standing.state}. It {standing.record}.")
 
 
@@ -69,10 +65,10 @@ def _set_mode(id: str, mode: Mode) -> None:
     if (rule := named(load_rules(home), id)).mode is mode:
         say(f"{rule.id} is already set to {mode}.")
     else:
-        _loosen(home, rule_changes.set_mode(home, rule, mode))
+        _loosen(home, rule_editing.set_mode(home, rule, mode))
 
 
-def _loosen(home: Home, edit: rule_changes.RuleEdit) -> None:
+def _loosen(home: Home, edit: rule_editing.RuleEdit) -> None:
     """An agent can run this command too, so without a person the next review shows it."""
     if person.absence(home.env):
         edit.save_unseen(home)
@@ -98,8 +94,8 @@ def except_(rule_id: str, yes: bool, **keys: str) -> None:
       muster guard except git-stash --command "git stash drop *"
     """
     home = up_to_date()
-    standing = graduation.standing_of(home, rule_id)
-    edit = rule_changes.add_exception(home, standing.rule, draft_exception(**keys))
+    standing = track_record.standing_of(home, rule_id)
+    edit = rule_editing.add_exception(home, standing.rule, draft_exception(**keys))
     _show(edit, try_exception(home, standing, edit.rule or standing.rule))
     if agreed("Add this exception?", yes=yes):
         _loosen(home, edit)
@@ -131,14 +127,14 @@ def add(command: str, shell: str, clause: str | None, yes: bool, **typed: str) -
         clause=_clause_ref(home, clause) if clause else "",
         taken=[rule.id for rule in load_rules(home)],
     )
-    edit = rule_changes.add_rule(home, rule)
+    edit = rule_editing.add_rule(home, rule)
     _show(edit, try_rule(home, rule))
     if agreed("Save this rule?", yes=yes):
         edit.save(home)
         say(f"{edit.summary}, in shadow.")
 
 
-def _show(edit: rule_changes.RuleEdit, trial: Trial) -> None:
+def _show(edit: rule_editing.RuleEdit, trial: Trial) -> None:
     show_changes([edit.change])
     note(trial.summary)
     for gist, times in trial.commonest:
@@ -168,7 +164,7 @@ def remove(rule_id: str, yes: bool) -> None:
       muster guard remove terraform-apply-auto-approve
     """
     home = Home.find()
-    edit = rule_changes.remove_rule(home, named(load_rules(home), rule_id))
+    edit = rule_editing.remove_rule(home, named(load_rules(home), rule_id))
     show_changes([edit.change])
     if agreed("Remove this rule?", yes=yes):
         _loosen(home, edit)

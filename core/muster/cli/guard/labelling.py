@@ -17,10 +17,9 @@ from muster.cli.output import (
     say_table,
     show_changes,
 )
-from muster.guard import firing_labels, graduation, rule_changes
-from muster.guard.bypasses import bypasses, judge_bypass
+from muster.guard import rule_editing, track_record
 from muster.guard.firings import refresh
-from muster.guard.graduation import RuleStanding
+from muster.guard.track_record import RuleStanding, bypasses, judge_bypass
 
 
 def up_to_date() -> Home:
@@ -43,7 +42,7 @@ def replay(as_json: bool) -> None:
     Examples:
       muster mine && muster guard replay
     """
-    every = graduation.standings(up_to_date())
+    every = track_record.standings(up_to_date())
     commands = max(standing.commands for standing in every)
     if as_json:
         say_json({"commands": commands, "rules": [_standing_row(one) for one in every]})
@@ -60,8 +59,8 @@ def _standing_row(standing: RuleStanding) -> dict[str, object]:
         "id": standing.rule.id,
         "mode": standing.rule.mode,
         "firings": standing.firings,
-        "right": standing.labelled(firing_labels.FiringLabel.RIGHT),
-        "wrong": standing.labelled(firing_labels.FiringLabel.WRONG),
+        "right": standing.labelled(track_record.FiringLabel.RIGHT),
+        "wrong": standing.labelled(track_record.FiringLabel.WRONG),
         "standing": standing.state,
         "missing": standing.missing,
     }
@@ -78,9 +77,9 @@ def firings(rule_id: str | None, as_json: bool) -> None:
       muster guard firings git-stash
     """
     home = up_to_date()
-    every = [graduation.standing_of(home, rule_id)] if rule_id else graduation.standings(home)
+    every = [track_record.standing_of(home, rule_id)] if rule_id else track_record.standings(home)
     rows = [
-        (g.key, g.firings, g.blocked, g.label, g.gist) for g in graduation.groups_of(home, every)
+        (g.key, g.firings, g.blocked, g.label, g.gist) for g in track_record.groups_of(home, every)
     ]
     keys = ("id", "firings", "blocked", "label", "command")
     if as_json:
@@ -94,7 +93,7 @@ def firings(rule_id: str | None, as_json: bool) -> None:
 @click.command()
 @click.argument("id")
 @click.argument(
-    "said", type=click.Choice([*map(str, firing_labels.FiringLabel)], case_sensitive=False)
+    "said", type=click.Choice([*map(str, track_record.FiringLabel)], case_sensitive=False)
 )
 def label(id: str, said: str) -> None:
     """Say whether blocking a command would have been right. ID is from `guard firings`.
@@ -105,9 +104,9 @@ def label(id: str, said: str) -> None:
     """
     home = Home.find()
     require_person(home)  # or an agent could take its own block out of the review
-    group = firing_labels.find_group(graduation.groups_of(home, graduation.standings(home)), id)
-    firing_labels.label(home, group, firing_labels.FiringLabel(said))
-    standing = graduation.standing_of(home, group.rule)
+    group = track_record.find_group(track_record.groups_of(home, track_record.standings(home)), id)
+    track_record.label(home, group, track_record.FiringLabel(said))
+    standing = track_record.standing_of(home, group.rule)
     needs = f"; it needs {'; '.join(standing.missing)}" if standing.missing else ""
     say(f"{group.rule}: {standing.state}{needs}.")
 
@@ -123,7 +122,7 @@ def audit(as_json: bool) -> None:
     """
     home = up_to_date()
     lifted = [bypass for bypass in bypasses(home) if not bypass.answer]
-    changed = rule_changes.outside_changes(home)
+    changed = rule_editing.outside_changes(home)
     if as_json:
         say_json({"bypasses": lifted, "changes": changed})
         return
@@ -149,13 +148,13 @@ def answer(id: str, said: str) -> None:
     if bypass := next((one for one in bypasses(home) if one.id == id), None):
         judge_bypass(home, bypass, allowed=said == "yes")
     elif (
-        change := next((c for c in rule_changes.outside_changes(home) if c.rule == id), None)
+        change := next((c for c in rule_editing.outside_changes(home) if c.rule == id), None)
     ) is None:
         raise MusterError(f"Nothing is waiting as {id!r}", hint="See `muster guard audit`.")
     elif said == "yes":
-        rule_changes.accept(home, change)
+        rule_editing.accept(home, change)
     else:
-        edit = rule_changes.put_back(home, change)
+        edit = rule_editing.put_back(home, change)
         show_changes([edit.change])
         edit.save(home)
     say("Recorded. `muster undo` takes it back.")

@@ -13,9 +13,9 @@ from muster.cli.ledger.options import (
     through_the_stop,
 )
 from muster.cli.output import say
-from muster.ledger.changes import adoption, lifecycle, overrides
-from muster.ledger.current import find, locate
+from muster.ledger import changing
 from muster.ledger.entry import Cues, cue_list
+from muster.ledger.reading import find, locate
 
 id_argument = click.argument("label", metavar="ID")
 
@@ -55,7 +55,7 @@ def edit(
         one.cues.commands if commands is None else cue_list(commands),
         one.cues.always if always is None else always,
     )
-    plan = lifecycle.reword(home, one, one.entry.lesson.reworded(when, dont, instead), cues)
+    plan = changing.reword(home, one, one.entry.lesson.reworded(when, dont, instead), cues)
     through_the_stop(home, plan, f"Cues: {'; '.join(cues.described) or 'none'}")
 
 
@@ -82,7 +82,7 @@ def merge(
     ledgers = chosen_ledgers(home, file)
     kept = find(ledgers, label)
     lesson = kept.entry.lesson.reworded(when, dont, instead)
-    through_the_stop(home, lifecycle.join(kept, find(ledgers, other), lesson))
+    through_the_stop(home, changing.join(kept, find(ledgers, other), lesson))
 
 
 @click.command()
@@ -96,7 +96,7 @@ def promote(label: str, file: Path | None) -> None:
       muster ledger promote O1
     """
     home = Home.find()
-    through_the_stop(home, lifecycle.promote(find(chosen_ledgers(home, file), label)))
+    through_the_stop(home, changing.promote(find(chosen_ledgers(home, file), label)))
 
 
 @click.command()
@@ -110,7 +110,7 @@ def retire(label: str, file: Path | None) -> None:
       muster ledger retire L4
     """
     home = Home.find()
-    through_the_stop(home, lifecycle.retire(find(chosen_ledgers(home, file), label)))
+    through_the_stop(home, changing.retire(find(chosen_ledgers(home, file), label)))
 
 
 @click.command()
@@ -125,10 +125,8 @@ def override(label: str, file: Path | None) -> None:
     """
     home = Home.find()
     one = find(chosen_ledgers(home, file), label)
-    times = overrides.override(home, one)
-    stale = (
-        " It is marked stale, and waits in the review." if times >= overrides.STALE_AFTER else ""
-    )
+    times = changing.override(home, one)
+    stale = " It is marked stale, and waits in the review." if times >= changing.STALE_AFTER else ""
     say(f"{one.label} has {count(times, 'override')}.{stale}")
 
 
@@ -143,7 +141,7 @@ def keep(label: str, file: Path | None) -> None:
       muster ledger keep L4
     """
     home = Home.find()
-    through_the_stop(home, overrides.keep(find(chosen_ledgers(home, file), label)))
+    through_the_stop(home, changing.keep(find(chosen_ledgers(home, file), label)))
 
 
 @click.command()
@@ -158,7 +156,7 @@ def adopt(label: str, file: Path | None) -> None:
     """
     home = Home.find()
     ledger, entry_id = locate(chosen_ledgers(home, file), label)
-    through_the_stop(home, adoption.adopt(ledger, entry_id), *adoption.difference(ledger, entry_id))
+    through_the_stop(home, changing.adopt(ledger, entry_id), *changing.difference(ledger, entry_id))
 
 
 @click.command()
@@ -172,7 +170,7 @@ def restore(label: str, file: Path | None) -> None:
       muster ledger restore L1
     """
     home = Home.find()
-    through_the_stop(home, adoption.restore(*locate(chosen_ledgers(home, file), label)))
+    through_the_stop(home, changing.restore(*locate(chosen_ledgers(home, file), label)))
 
 
 COMMANDS = [edit, merge, promote, retire, override, keep, adopt, restore]

@@ -11,13 +11,17 @@ from muster.cli.ledger import entry_changes, proposing, setting_up
 from muster.cli.ledger.options import chosen_ledgers, ledger_option, lesson_options, problems_of
 from muster.cli.output import json_option, note, say, say_json, say_table
 from muster.cli.typed_text import TakesText
-from muster.ledger.changes.filing import closest
-from muster.ledger.changes.overrides import overrides
-from muster.ledger.changes.proposals import ClauseProposal, find_proposal, pending
-from muster.ledger.current import Listed, find
+from muster.ledger.carrying import Task, fitting, render
+from muster.ledger.changing import (
+    ClauseProposal,
+    closest,
+    entry_lines,
+    find_proposal,
+    overrides,
+    pending,
+)
 from muster.ledger.entry import EntryState, Lesson
-from muster.ledger.file.writing import entry_lines
-from muster.ledger.matching.carry import Task, fitting, render
+from muster.ledger.reading import Listed, find
 
 SIMILAR_SHOWN = 5
 

@@ -11,9 +11,8 @@ from muster.cli.confirm import confirm_stop, require_person
 from muster.cli.output import note, say
 from muster.cli.typed_path import TypedPath
 from muster.ledger import ledger_places
-from muster.ledger.changes.ledger_plan import LedgerPlan
-from muster.ledger.current import Ledger, open_ledgers
-from muster.ledger.ledger_id import LedgerId
+from muster.ledger.changing import LedgerPlan
+from muster.ledger.reading import Ledger, LedgerId, open_ledgers
 from muster.ledger.settings import stop_is_lifted
 
 Command = TypeVar("Command", bound=Callable[..., Any])

@@ -25,15 +25,10 @@ from muster.cli.output import (
     say_json,
     say_table,
 )
-from muster.ledger import ledger_places
-from muster.ledger.changes import filing, lifecycle, proposals
-from muster.ledger.changes.proposals import ClauseProposal
-from muster.ledger.confirmations import Sighting
-from muster.ledger.current import find
+from muster.ledger import changing, ledger_places
+from muster.ledger.changing import ClauseProposal, check_writable
 from muster.ledger.entry import Lesson, Severity, plain
-from muster.ledger.file.parsing import read_ledger_file
-from muster.ledger.file.writing import check_writable
-from muster.ledger.ledger_id import LedgerId
+from muster.ledger.reading import LedgerId, Sighting, find, read_ledger_file
 
 
 class _SeverityChoice(click.Choice[str]):
@@ -101,8 +96,8 @@ def _anchor(source: str, session: str) -> str:
 
 
 def _queue(home: Home, draft: ClauseProposal, as_json: bool) -> None:
-    proposal = proposals.propose(home, draft)
-    close = filing.close_entries(filing.ledgers_for(home, proposal), proposal.lesson)
+    proposal = changing.propose(home, draft)
+    close = changing.close_entries(changing.ledgers_for(home, proposal), proposal.lesson)
     if as_json:
         say_json({"id": proposal.id, "similar": [one.label for one, _ in close]})
     else:
@@ -196,25 +191,25 @@ def confirm(
 
     home = Home.find()
     check_caller(home)
-    proposal = proposals.find_proposal(home, proposal_id)
+    proposal = changing.find_proposal(home, proposal_id)
     if proposal.ledger_moved_on:
-        note(proposals.MOVED_ON)
+        note(changing.MOVED_ON)
     proposal = _in_named_ledger(home, proposal, file)
     proposal = replace(proposal, permanent=permanent or proposal.permanent)
-    gates, ledgers = Gates(home, proposal), filing.ledgers_for(home, proposal)
+    gates, ledgers = Gates(home, proposal), changing.ledgers_for(home, proposal)
     shown = []
     if into:
         target = find(ledgers, into)
         lesson = target.entry.lesson.reworded(when, dont, instead)
-        plan = lifecycle.merge(
+        plan = changing.merge(
             home, target, proposal, None if lesson == target.entry.lesson else lesson
         )
     else:
         lesson = proposal.lesson.reworded(when, dont, instead)
-        plan = filing.keep_apart(home, replace(proposal, lesson=lesson), _place(home, proposal))
+        plan = changing.keep_apart(home, replace(proposal, lesson=lesson), _place(home, proposal))
         shown = [
             f"Close to {one.label} (--merge {one.label}): {one_line(one.entry.lesson.text)}"
-            for one, _ in filing.close_entries(ledgers, lesson)
+            for one, _ in changing.close_entries(ledgers, lesson)
         ]
     judged = replace(proposal, lesson=lesson, cues=plan.records[0].cues)
     if any((when, dont, instead)):
@@ -224,7 +219,7 @@ def confirm(
 
 
 def _place(home: Home, proposal: ClauseProposal) -> LedgerId | None:
-    options = filing.undecided_places(home, proposal)
+    options = changing.undecided_places(home, proposal)
     if len(options) < 2 or person.absence(home.env):
         return options[0] if len(options) == 1 else None
     note(f"This project's ledger can be {options[0].path}, or private in Muster's folder.")
@@ -245,11 +240,11 @@ def reject(proposal_id: str, file: Path | None) -> None:
       muster ledger reject P1
     """
     home = Home.find()
-    proposal = proposals.find_proposal(home, proposal_id)
+    proposal = changing.find_proposal(home, proposal_id)
     if file and proposal.ledger_id != chosen_ledger_id(home, file):
         message = f"{proposal.id} was proposed for {proposal.ledger_id.path}, not {file}"
         raise MusterError(message, hint="Leave out --ledger to reject it all the same.")
-    proposals.reject(home, proposal)
+    changing.reject(home, proposal)
     say(f"Rejected {proposal.id}.")
 
 

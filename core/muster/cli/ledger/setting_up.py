@@ -8,8 +8,8 @@ from muster.cli.ledger.options import check_caller, chosen_ledger_id
 from muster.cli.output import agreed, say, show_changes, yes_option
 from muster.decisions.record import decide
 from muster.ledger import ledger_places
-from muster.ledger.ledger_id import LedgerScope
-from muster.ledger.skill import skill_change, skill_text
+from muster.ledger.changing import skill_change, skill_text
+from muster.ledger.reading import LedgerScope
 
 
 @click.command()

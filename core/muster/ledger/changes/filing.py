@@ -1,6 +1,7 @@
 """Where a proposal goes: into which ledger, and beside which entries."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 from muster.base.home import Home
 from muster.ledger import ledger_places
@@ -33,6 +34,15 @@ def closest(ledgers: Sequence[Ledger], lesson: Lesson) -> list[tuple[Listed, flo
 def close_entries(ledgers: Sequence[Ledger], lesson: Lesson) -> list[tuple[Listed, float]]:
     """Those close enough to offer for a merge."""
     return [pair for pair in closest(ledgers, lesson)[:OFFERED] if pair[1] >= CLOSE]
+
+
+def closest_two(ledger: Ledger) -> tuple[Listed, Listed]:
+    """The clauses to merge when a full ledger needs room."""
+
+    def likeness(pair: tuple[Listed, Listed]) -> float:
+        return sum(one.score for one in similar(pair[0].entry.lesson, [pair[1].entry]))
+
+    return max(combinations(ledger.clauses[: 2 * lifecycle.MAX_CLAUSES], 2), key=likeness)
 
 
 def undecided_places(home: Home, proposal: ClauseProposal) -> list[LedgerId]:

@@ -1,1 +1,1 @@
-"""Which clauses fit a task, a path or a command."""
+"""What a lesson or a task is about, and how close two lessons are."""

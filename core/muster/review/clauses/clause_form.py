@@ -5,12 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 from muster.base.home import Home
-from muster.ledger.changes import filing, lifecycle
-from muster.ledger.changes.proposals import ClauseProposal
-from muster.ledger.current import Listed
+from muster.ledger import changing
+from muster.ledger.changing import ClauseProposal
 from muster.ledger.entry import Cues, Severity, cue_list
-from muster.ledger.ledger_id import LedgerScope
 from muster.ledger.ledger_places import for_all_projects
+from muster.ledger.reading import LedgerScope, Listed
 from muster.lessons.drafts import ClauseDraft, model_draft
 from muster.lessons.gates import GateGrade, Gates
 from muster.model.client import find_model
@@ -41,7 +40,7 @@ _Typed = Callable[[Values], ClauseProposal]
 
 def draft_form(home: Home, draft: ClauseDraft) -> Form:
     start = draft.proposal
-    gates, ledgers = Gates(home, start), filing.ledgers_for(home, start)
+    gates, ledgers = Gates(home, start), changing.ledgers_for(home, start)
     facts = [section(f"Observed, {start.source}", *draft.facts)] if draft.facts else []
 
     def typed(values: Values) -> ClauseProposal:
@@ -55,7 +54,7 @@ def draft_form(home: Home, draft: ClauseDraft) -> Form:
     def aside(values: Values) -> list[Section]:
         proposal = typed(values)
         findings = gates.findings(proposal)
-        closest = closest_section(filing.close_entries(ledgers, proposal.lesson))
+        closest = closest_section(changing.close_entries(ledgers, proposal.lesson))
         # A small screen shows only the top.
         failed = findings[-1].standing is GateGrade.FAILED
         top = [gates_section(findings), *facts] if failed else [*facts, gates_section(findings)]
@@ -78,7 +77,7 @@ def entry_form(home: Home, one: Listed) -> Form:
     def save(new: ClauseProposal) -> Step:
         if new.lesson != start.lesson:
             gates.require(new)
-        plan = lifecycle.reword(home, one.again(home), new.lesson, new.cues)
+        plan = changing.reword(home, one.again(home), new.lesson, new.cues)
         return stop(home, plan, cues_section(new.cues))
 
     def aside(values: Values) -> list[Section]:

@@ -8,13 +8,10 @@ from muster.base.home import Home
 from muster.base.text import count, one_line
 from muster.detect.findings import findings_db
 from muster.history.store import get_turn
-from muster.ledger import ledger_places
-from muster.ledger.changes import filing, lifecycle, overrides
-from muster.ledger.changes.proposals import ClauseProposal
-from muster.ledger.confirmations import Confirmed
-from muster.ledger.current import Listed, readable_ledgers
+from muster.ledger import changing, ledger_places
+from muster.ledger.changing import ClauseProposal
 from muster.ledger.entry import EntryState, Lesson
-from muster.ledger.ledger_id import LedgerId
+from muster.ledger.reading import Confirmed, LedgerId, Listed, readable_ledgers
 from muster.lessons import drafts
 from muster.lessons.recurrence import Concern, concerns, outcome
 from muster.review.clauses.clause_form import draft_form, entry_form
@@ -81,7 +78,7 @@ def _choices(home: Home, one: Listed, concern: Concern | None) -> tuple[Choice, 
     if one.entry.state is EntryState.RETIRED:
         return (source,)
     edit = Choice("e", "Edit", partial(entry_form, home, one), "Change its words or its cues.")
-    retire = Choice("x", "Retire", lambda: stop(home, lifecycle.retire(one)), "Stop carrying it.")
+    retire = Choice("x", "Retire", lambda: stop(home, changing.retire(one)), "Stop carrying it.")
     if concern:
         keep = Choice("y", "Keep", partial(_keep, home, one), "It stands; start counting afresh.")
         return keep, edit, retire, source
@@ -90,12 +87,12 @@ def _choices(home: Home, one: Listed, concern: Concern | None) -> tuple[Choice, 
         last = Choice("r", "Rule", partial(_rule, home, one), "Draft a guard rule from it.")
     else:
         meaning = "Make it a clause now, so that it is carried."
-        last = Choice("p", "Permanent", lambda: stop(home, lifecycle.promote(one)), meaning)
+        last = Choice("p", "Permanent", lambda: stop(home, changing.promote(one)), meaning)
     return edit, retire, merge, last, source
 
 
 def _keep(home: Home, one: Listed) -> Step:
-    plan = overrides.keep(one)
+    plan = changing.keep(one)
     if plan.change:
         return stop(home, plan)
     plan.apply(home)
@@ -103,7 +100,7 @@ def _keep(home: Home, one: Listed) -> Step:
 
 
 def _merge(home: Home, one: Listed) -> Step:
-    others = [o for o, _ in filing.closest([one.ledger], one.entry.lesson) if o.ref != one.ref]
+    others = [o for o, _ in changing.closest([one.ledger], one.entry.lesson) if o.ref != one.ref]
     options = tuple(
         Option(
             f"{other.label} {one_line(other.entry.lesson.when, 70)}",
@@ -151,7 +148,7 @@ def _detail(home: Home, one: Listed, concern: Concern | None) -> list[Section]:
 
 
 def _did_it_work(home: Home, record: Confirmed) -> Section:
-    result, overridden = outcome(home, record), overrides.overrides(home)[record.ref]
+    result, overridden = outcome(home, record), changing.overrides(home)[record.ref]
     return section(
         f"Since {clock.when(record.since)}",
         f"Carried into {count(result.times_carried, 'session')}, {count(overridden, 'override')}",
@@ -179,8 +176,7 @@ def _new(home: Home) -> Step:
 def overview(home: Home) -> Sequence[Line]:
     ledgers = [ledger for ledger in readable_ledgers(home)[0] if ledger.file.entries]
     sizes = (
-        f"{project_of(ledger.id) or 'all projects'} "
-        f"{len(ledger.clauses)} of {lifecycle.MAX_CLAUSES}"
+        f"{project_of(ledger.id) or 'all projects'} {len(ledger.clauses)} of {changing.MAX_CLAUSES}"
         for ledger in ledgers
     )
     return [Line(f"Clauses: {' · '.join(sizes)}", Tone.QUIET, clip=True)] if ledgers else []

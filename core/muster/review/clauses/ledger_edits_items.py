@@ -3,9 +3,9 @@
 from functools import partial
 
 from muster.base.home import Home
-from muster.ledger.changes import adoption, lifecycle
-from muster.ledger.current import Ledger, find, readable_ledgers
+from muster.ledger import changing
 from muster.ledger.entry import EntryState
+from muster.ledger.reading import Ledger, find, readable_ledgers
 from muster.review.clauses.to_confirm_stop import stop
 from muster.review.clauses.views import diff_lines, project_of, where
 from muster.review.item import Choice, Edit, Item, Kind, Line, Section, Step, Tone, Urgency, section
@@ -55,7 +55,7 @@ def _item(home: Home, ledger: Ledger, entry_id: str) -> Item:
 
 def _difference(ledger: Ledger, entry_id: str) -> Section:
     heading = "Against what you confirmed" if entry_id in ledger.records else "New in the file"
-    return section(heading, *diff_lines(adoption.difference(ledger, entry_id)))
+    return section(heading, *diff_lines(changing.difference(ledger, entry_id)))
 
 
 def _detail(home: Home, ledger: Ledger, entry_id: str) -> list[Section]:
@@ -67,15 +67,15 @@ def _detail(home: Home, ledger: Ledger, entry_id: str) -> list[Section]:
 
 
 def _adopt(home: Home, ledger: Ledger, entry_id: str) -> Step:
-    return stop(home, adoption.adopt(ledger, entry_id), _difference(ledger, entry_id))
+    return stop(home, changing.adopt(ledger, entry_id), _difference(ledger, entry_id))
 
 
 def _restore(home: Home, ledger: Ledger, entry_id: str) -> Step:
-    return stop(home, adoption.restore(ledger, entry_id))
+    return stop(home, changing.restore(ledger, entry_id))
 
 
 def _retire(home: Home, ledger: Ledger, label: str) -> Step:
-    return stop(home, lifecycle.retire(find([ledger], label)))
+    return stop(home, changing.retire(find([ledger], label)))
 
 
 KIND = Kind(

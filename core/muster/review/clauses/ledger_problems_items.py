@@ -2,9 +2,7 @@
 
 from muster.base.home import Home
 from muster.base.text import count
-from muster.ledger.current import Ledger, readable_ledgers
-from muster.ledger.file.parsing import LedgerProblem
-from muster.ledger.ledger_id import LedgerId
+from muster.ledger.reading import Ledger, LedgerId, LedgerProblem, readable_ledgers
 from muster.review.clauses.views import project_of, where
 from muster.review.item import Choice, Edit, Item, Kind, Line, Tone, Urgency, section
 

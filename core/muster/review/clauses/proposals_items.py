@@ -4,8 +4,8 @@ from functools import partial
 
 from muster.base import clock
 from muster.base.home import Home
-from muster.ledger.changes import filing
-from muster.ledger.changes.proposals import MOVED_ON, ClauseProposal, pending, reject
+from muster.ledger import changing
+from muster.ledger.changing import MOVED_ON, ClauseProposal, pending, reject
 from muster.lessons.drafts import ClauseDraft
 from muster.lessons.gates import Gates
 from muster.review.clauses.clause_form import draft_form
@@ -60,7 +60,9 @@ def _detail(home: Home, proposal: ClauseProposal) -> list[Section]:
         where(home, proposal.ledger_id, proposal.source, *proposed),
         lesson_section(kind, proposal.lesson),
         gates_section(Gates(home, proposal).findings(proposal)),
-        closest_section(filing.close_entries(filing.ledgers_for(home, proposal), proposal.lesson)),
+        closest_section(
+            changing.close_entries(changing.ledgers_for(home, proposal), proposal.lesson)
+        ),
     ]
     moved = [section("", Line(MOVED_ON, Tone.WARN))] if proposal.ledger_moved_on else []
     return sections + moved

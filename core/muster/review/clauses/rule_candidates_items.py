@@ -7,9 +7,7 @@ from muster.base import clock
 from muster.base.home import Home
 from muster.base.project import project_name
 from muster.base.text import count, one_line
-from muster.lessons.rule_candidates import RuleCandidate, dismiss
-from muster.lessons.rule_promotion import promotion
-from muster.lessons.rule_shortlist import shortlist
+from muster.lessons.standing_rules import RuleCandidate, dismiss, promotion, shortlist
 from muster.review.conversation import conversation_page
 from muster.review.item import (
     Choice,

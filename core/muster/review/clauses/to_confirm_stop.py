@@ -3,17 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import combinations
 
 from muster.base.home import Home
 from muster.base.text import one_line
-from muster.ledger.changes import filing, lifecycle
-from muster.ledger.changes.ledger_plan import LedgerPlan
-from muster.ledger.changes.proposals import MOVED_ON, ClauseProposal
-from muster.ledger.current import Ledger, Listed
+from muster.ledger import changing
+from muster.ledger.changing import MOVED_ON, ClauseProposal, LedgerPlan
 from muster.ledger.entry import EntryState, Lesson
-from muster.ledger.ledger_id import LedgerId
-from muster.ledger.matching.similar import similar
+from muster.ledger.reading import Ledger, LedgerId, Listed
 from muster.lessons.gates import Gates
 from muster.review.clauses.views import cues_section, gates_section, lesson_section
 from muster.review.item import (
@@ -63,7 +59,7 @@ def typed_lesson(values: Values) -> Lesson:
 def settle(home: Home, proposal: ClauseProposal, gates: Gates) -> Step:
     """The shortest way from here to the stop."""
     gates.require(proposal)
-    close = filing.close_entries(filing.ledgers_for(home, proposal), proposal.lesson)
+    close = changing.close_entries(changing.ledgers_for(home, proposal), proposal.lesson)
     if not close:
         return _apart(home, proposal, gates)
     options = [_merge_option(home, proposal, gates, one) for one, _ in close]
@@ -79,7 +75,7 @@ def settle(home: Home, proposal: ClauseProposal, gates: Gates) -> Step:
 
 def _merge_option(home: Home, proposal: ClauseProposal, gates: Gates, one: Listed) -> Option:
     effect = "same session, so it counts once"
-    if lifecycle.new_sightings(one, proposal):
+    if changing.new_sightings(one, proposal):
         effect = (
             "it becomes a clause" if one.entry.state is EntryState.OBSERVATION else "seen again"
         )
@@ -97,7 +93,7 @@ def _merge(
     home: Home, proposal: ClauseProposal, gates: Gates, one: Listed, lesson: Lesson | None
 ) -> Step:
     def plan() -> LedgerPlan:
-        return lifecycle.merge(home, one.again(home), proposal, lesson)
+        return changing.merge(home, one.again(home), proposal, lesson)
 
     gates.require(replace(proposal, lesson=lesson or proposal.lesson))
     return _stop_with_room(home, proposal, gates, plan)
@@ -114,10 +110,10 @@ def _merge_reworded(home: Home, proposal: ClauseProposal, gates: Gates, one: Lis
 
 def _apart(home: Home, proposal: ClauseProposal, gates: Gates) -> Step:
     def write(chosen: LedgerId | None) -> Step:
-        plan = partial(filing.keep_apart, home, proposal, chosen)
+        plan = partial(changing.keep_apart, home, proposal, chosen)
         return _stop_with_room(home, proposal, gates, plan)
 
-    places = filing.undecided_places(home, proposal)
+    places = changing.undecided_places(home, proposal)
     if len(places) < 2:
         return write(next(iter(places), None))
     labels = ("In the repository, where your team can read it", "Privately, in Muster's folder")
@@ -134,7 +130,7 @@ def _stop_with_room(
 ) -> Step:
     try:
         plan = make()
-    except lifecycle.LedgerFull as full:
+    except changing.LedgerFull as full:
         return _make_room(home, full.ledger, partial(_stop_with_room, home, proposal, gates, make))
     record = plan.records[0]
     judged = replace(proposal, lesson=record.lesson, cues=record.cues)
@@ -145,13 +141,10 @@ def _stop_with_room(
 
 
 def _make_room(home: Home, ledger: Ledger, then: Callable[[], Step]) -> Pick:
-    def likeness(pair: tuple[Listed, Listed]) -> float:
-        return sum(one.score for one in similar(pair[0].entry.lesson, [pair[1].entry]))
-
     def retire(one: Listed) -> Step:
-        return stop(home, lifecycle.retire(one), then=then)
+        return stop(home, changing.retire(one), then=then)
 
-    kept, other = max(combinations(ledger.clauses[: 2 * lifecycle.MAX_CLAUSES], 2), key=likeness)
+    kept, other = changing.closest_two(ledger)
     merge = partial(join_form, home, kept, other, then)
     label = f"Merge the closest two, {kept.label} and {other.label}"
     options = [Option(label, merge, _shown(kept) + _shown(other))]
@@ -167,6 +160,6 @@ def join_form(
     return Form(
         f"One wording for {kept.label} and {other.label}",
         lesson_fields(kept.entry.lesson),
-        lambda values: stop(home, lifecycle.join(kept, other, typed_lesson(values)), then=then),
+        lambda values: stop(home, changing.join(kept, other, typed_lesson(values)), then=then),
         lambda values: _shown(other),
     )

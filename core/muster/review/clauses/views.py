@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from muster.base.home import Home
 from muster.base.project import project_name
 from muster.base.text import one_line
-from muster.ledger.current import Listed
 from muster.ledger.entry import Cues, Lesson
-from muster.ledger.ledger_id import LedgerId
+from muster.ledger.reading import LedgerId, Listed
 from muster.lessons.gates import GateGrade, GateResult
 from muster.review.item import Line, Section, Tone, section
 

@@ -6,8 +6,8 @@ from functools import partial
 from muster.base import clock
 from muster.base.home import Home
 from muster.base.text import one_line
-from muster.golden.candidates import GoldenCandidate, candidates_file
 from muster.golden.curation import drop, promote
+from muster.golden.questions import GoldenCandidate, candidates_file
 from muster.golden.settings import golden_settings
 from muster.review.eval.questions_items import open_note, question_form, question_sections
 from muster.review.item import Choice, Done, Item, Kind, Line, Section, Tone, Urgency, section

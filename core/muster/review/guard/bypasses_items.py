@@ -6,8 +6,8 @@ from functools import partial
 from muster.base import clock
 from muster.base.home import Home
 from muster.base.text import one_line, printable
-from muster.guard.bypasses import Bypass, bypasses, judge_bypass, turn_of
-from muster.guard.evaluator import BYPASS
+from muster.guard.rulebook import BYPASS
+from muster.guard.track_record import Bypass, bypasses, judge_bypass, turn_of_bypass
 from muster.review.conversation import conversation_page
 from muster.review.item import Choice, Done, Item, Kind, Line, Section, Tone, Urgency, section
 from muster.review.marks import Mark
@@ -35,7 +35,7 @@ def _item(home: Home, bypass: Bypass) -> Item:
             Choice(
                 "o",
                 "Open",
-                lambda: conversation_page(home, turn_of(home, bypass)),
+                lambda: conversation_page(home, turn_of_bypass(home, bypass)),
                 "Read the conversation around it.",
             ),
         ),

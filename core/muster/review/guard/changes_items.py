@@ -3,9 +3,8 @@
 from functools import partial
 
 from muster.base.home import Home
-from muster.guard.examples import failures
-from muster.guard.rule_changes import OutsideChange, accept, outside_changes, put_back
-from muster.guard.rule_file import load_rules, rules_path
+from muster.guard.rule_editing import OutsideChange, accept, outside_changes, put_back
+from muster.guard.rulebook import failures, load_rules, rules_path
 from muster.review.guard.rule_dialogs import confirm_edit, edit_rule
 from muster.review.item import (
     Choice,

@@ -7,9 +7,19 @@ from muster.base import clock
 from muster.base.home import Home
 from muster.base.project import project_name
 from muster.base.text import count, one_line
-from muster.guard.firing_labels import FiringGroup, FiringLabel, firings_of, label, turn_of
-from muster.guard.graduation import RuleStanding, RuleState, groups_of, standing_of, standings
-from muster.guard.replay import Firing
+from muster.guard.track_record import (
+    Firing,
+    FiringGroup,
+    FiringLabel,
+    RuleStanding,
+    RuleState,
+    firings_of,
+    groups_of,
+    label,
+    standing_of,
+    standings,
+    turn_of_group,
+)
 from muster.review.conversation import conversation_page
 from muster.review.guard.rule_dialogs import draft_exception, draft_rule, rule_section
 from muster.review.item import Choice, Done, Item, Kind, Line, Section, Tone, Urgency, section
@@ -69,7 +79,7 @@ def _item(home: Home, standing: RuleStanding, group: FiringGroup) -> Item:
             Choice(
                 "o",
                 "Open",
-                lambda: conversation_page(home, turn_of(home, group)),
+                lambda: conversation_page(home, turn_of_group(home, group)),
                 "Read the conversation around it.",
             ),
         ),

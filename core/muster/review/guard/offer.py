@@ -7,13 +7,15 @@ from muster.base import clock
 from muster.base.home import Home
 from muster.base.text import count, one_line
 from muster.decisions.record import latest
-from muster.guard.firing_labels import FiringGroup, FiringLabel, label
-from muster.guard.graduation import (
+from muster.guard.track_record import (
     FIRINGS_NEEDED,
     SESSIONS_NEEDED,
+    FiringGroup,
+    FiringLabel,
     RuleStanding,
     RuleState,
     groups_of,
+    label,
     standing_of,
 )
 from muster.review.guard.firings_items import firings_section

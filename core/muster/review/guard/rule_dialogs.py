@@ -5,13 +5,19 @@ from functools import partial
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import one_line
-from muster.guard import rule_draft
-from muster.guard.graduation import standing_of
-from muster.guard.rule import Rule
-from muster.guard.rule_changes import RuleEdit, add_exception, add_rule, line_of_rule
-from muster.guard.rule_file import load_rules, rules_path
-from muster.guard.trial import Trial, try_exception, try_rule
-from muster.ledger.confirmations import confirmed
+from muster.guard import rule_editing
+from muster.guard.rule_editing import (
+    RuleEdit,
+    Trial,
+    add_exception,
+    add_rule,
+    line_of_rule,
+    try_exception,
+    try_rule,
+)
+from muster.guard.rulebook import Rule, load_rules, rules_path
+from muster.guard.track_record import standing_of
+from muster.ledger.reading import confirmed
 from muster.review.item import (
     Confirm,
     Done,
@@ -46,7 +52,7 @@ def confirm_edit(home: Home, edit: RuleEdit, title: str, *sections: Section, don
 
 def draft_rule(home: Home, command: str = "", shell: str = "bash", clause: str = "") -> Step:
     """Start from a tool call's command, from a clause's ref, or from nothing."""
-    command, reason, instead = rule_draft.essence(command, shell), "", ""
+    command, reason, instead = rule_editing.essence(command, shell), "", ""
     if entry := confirmed(home).get(clause) if clause else None:
         reason, instead = f"Don't {entry.lesson.dont}", entry.lesson.instead
         command = command or "".join(entry.lesson.dont.split("`")[1:2])
@@ -64,7 +70,7 @@ def _reach(values: Values) -> list[Section]:
     if not values["command"].strip():
         return [section("It will match", "Commands that hold the words you type.", tips)]
     try:
-        words = rule_draft.words_of(rule_draft.pattern_from(values["command"]))
+        words = rule_editing.words_of(rule_editing.pattern_from(values["command"]))
     except MusterError as error:
         return [section("It will match", Line(f"! {error.message}", Tone.WARN))]
     reach = Line(f"Any command with: {' '.join(words)}", Tone.GOOD)
@@ -73,14 +79,14 @@ def _reach(values: Values) -> list[Section]:
 
 def _replayed_rule(home: Home, clause: str, values: Values) -> Step:
     taken = [rule.id for rule in load_rules(home)]
-    rule = rule_draft.draft_rule(**values, clause=clause, taken=taken)
+    rule = rule_editing.draft_rule(**values, clause=clause, taken=taken)
     edit, replay = add_rule(home, rule), _replay(try_rule(home, rule))
     done = f"Saved {rule.id}. It only watches until it earns the right to block."
     return confirm_edit(home, edit, f"Save {rule.id}?", replay, done=done)
 
 
 def draft_exception(home: Home, rule: str, gist: str) -> Step:
-    exactly = rule_draft.exactly(gist)
+    exactly = rule_editing.exactly(gist)
     fields = (
         Field("command", "Command", exactly, "* is any text; empty fits every command"),
         Field("subcommand", "Subcommand", hint="optional, such as stash drop"),
@@ -93,7 +99,7 @@ def draft_exception(home: Home, rule: str, gist: str) -> Step:
 
 def _replayed_exception(home: Home, id: str, values: Values) -> Step:
     standing = standing_of(home, id)
-    edit = add_exception(home, standing.rule, rule_draft.draft_exception(**values))
+    edit = add_exception(home, standing.rule, rule_editing.draft_exception(**values))
     replay = _replay(try_exception(home, standing, edit.rule or standing.rule))
     return confirm_edit(home, edit, f"Add this exception to {id}?", replay, done=f"{edit.summary}.")
 

@@ -5,13 +5,19 @@ from functools import partial
 
 from muster.base.home import Home
 from muster.base.text import count, one_line
-from muster.guard.examples import failures
-from muster.guard.firing_labels import FiringGroup, FiringLabel
 from muster.guard.firings import unreadable_commands
-from muster.guard.graduation import RuleStanding, RuleState, decline, declined, enforce, standings
-from muster.guard.rule import Mode
-from muster.guard.rule_changes import remove_rule, set_mode
-from muster.guard.rule_file import load_rules, shipped_entries
+from muster.guard.rule_editing import remove_rule, set_mode
+from muster.guard.rulebook import Mode, failures, load_rules, shipped_entries
+from muster.guard.track_record import (
+    FiringGroup,
+    FiringLabel,
+    RuleStanding,
+    RuleState,
+    decline,
+    declined,
+    enforce,
+    standings,
+)
 from muster.review.guard.offer import ask, offered
 from muster.review.guard.rule_dialogs import (
     confirm_edit,

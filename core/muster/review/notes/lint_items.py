@@ -26,8 +26,7 @@ from muster.review.item import (
 )
 from muster.review.vault_look import configured_catalog
 from muster.vault.folder import Vault
-from muster.vault.lint_rules import RULES
-from muster.vault.note_checks.finding import ERROR, LintFinding
+from muster.vault.linting import ERROR, RULES, LintFinding
 
 SHOWN, LISTED = 8, 300
 WARNINGS = "warnings"
@@ -38,7 +37,7 @@ _HANDLED_ELSEWHERE = ("now-stale", "index-outdated")
 def items(home: Home) -> list[Item]:
     if (catalog := configured_catalog(home)) is None:
         return []
-    from muster.vault.lint.linter import recent_findings
+    from muster.vault.linting import recent_findings
 
     errors: dict[str, list[LintFinding]] = {}
     warnings = []
@@ -148,7 +147,7 @@ def _edit(vault: Vault, finding: LintFinding) -> Step:
 
 
 def _accept(vault: Vault, findings: list[LintFinding]) -> Step:
-    from muster.vault.lint.decisions import accept_rewrites
+    from muster.vault.linting import accept_rewrites
 
     message = f"Kept {count(len(findings), 'rewritten decision')}"
     answer = Answer(KIND.name, findings[0].rule, "accepted")
@@ -157,7 +156,7 @@ def _accept(vault: Vault, findings: list[LintFinding]) -> Step:
 
 
 def _regenerate(vault: Vault) -> Step:
-    from muster.vault.indexes import plan_indexes
+    from muster.vault.indexing import plan_indexes
 
     changes = plan_indexes(vault, overwrite=True).changes
 

@@ -30,15 +30,12 @@ from muster.review.item import (
 )
 from muster.review.marks import Mark
 from muster.triage import now_answers
-from muster.vault.dates import undated
 from muster.vault.folder import Vault
-from muster.vault.markdown import without_bullet
-from muster.vault.note import NOW, Note, read_note
-from muster.vault.note_edits import now_text
-from muster.vault.now_block import newer_facts, now_date
+from muster.vault.note import NOW, Note, read_note, undated, without_bullet
+from muster.vault.now_blocks import newer_facts, now_date, now_text
 
 if TYPE_CHECKING:
-    from muster.vault.note_brief import NoteBrief
+    from muster.vault.catalog import NoteBrief
 
 FACTS_SHOWN, SESSIONS_SHOWN, MAX_FACTS = 5, 3, 50
 

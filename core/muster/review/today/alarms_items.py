@@ -18,10 +18,9 @@ from muster.review.item import (
     diff_section,
     section,
 )
-from muster.setup.health import BACKUP, HOOKS, IMPORT, mechanisms
+from muster.setup.health import BACKUP, HOOKS, IMPORT, Liveness, Mechanism, mechanisms
 from muster.setup.heartbeat import OPENED, read_heartbeat
 from muster.setup.last_seen import marked_at, read_mark
-from muster.setup.mechanism import Liveness, Mechanism
 
 _COMMANDS = {"night": "night", BACKUP: "backup", IMPORT: "mine"}
 """What one key can start again. Each is also a stage of the night, or the night itself."""

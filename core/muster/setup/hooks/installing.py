@@ -22,7 +22,7 @@ from muster.base.locks import locked
 from muster.base.own_call import VARIABLE as MODEL_CALL
 from muster.base.text import one_line
 from muster.guard.live import judge
-from muster.guard.rule_file import load_rules
+from muster.guard.rulebook import load_rules
 from muster.setup.hooks import settings_file
 from muster.setup.hooks.installed_command import SCRIPT
 from muster.setup.hooks.settings_file import hook_path

@@ -23,7 +23,7 @@ from muster.vault.lint.decisions import accepted_file, decision_findings
 from muster.vault.lint.targets import LinkChecker, trigger_findings
 from muster.vault.lint_rules import RULES
 from muster.vault.note_brief import NoteBrief
-from muster.vault.note_checks.finding import LintFinding as LintFinding
+from muster.vault.note_checks.finding import LintFinding
 from muster.vault.note_checks.restated import restated_findings
 from muster.vault.settings import Level
 

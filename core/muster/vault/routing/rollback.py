@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from muster.base.change import FileMovedOn, read_bytes
 from muster.vault.folder import Vault
-from muster.vault.lint.linter import LintFinding, lint
+from muster.vault.lint.linter import lint
+from muster.vault.note_checks.finding import LintFinding
 from muster.vault.routing import journal
 from muster.vault.routing.journal import Filed, RoutingRun, Waiting
 from muster.vault.routing.proof import Proof

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from muster.ledger.carrying import Task, fitting, render
+from muster.ledger.cue_match import runs_command, touches_path
 from muster.ledger.entry import Clause, Cues, EntryState, LedgerEntry, Lesson
-from muster.ledger.matching.carry import Task, fitting, render
-from muster.ledger.matching.cue_match import runs_command, touches_path
 from muster.ledger.matching.similar import similar
 from support.ledgers import MIGRATION, MONEY
 

@@ -11,9 +11,9 @@ from muster.base.home import Home
 from muster.base.words import stem, words
 from muster.history.projects import keys_at_a_glance
 from muster.ledger.confirmations import confirmed
+from muster.ledger.cue_match import runs_command, touches_path
 from muster.ledger.entry import Clause, EntryState, Lesson
-from muster.ledger.matching.concepts import Mention, mentions, tokens
-from muster.ledger.matching.cue_match import runs_command, touches_path
+from muster.ledger.matching.concepts import Mention, jargon, mentions, tokens
 from muster.ledger.matching.topics import Profile, distinguished, evened, profile
 
 MAX_CARRIED = 5
@@ -231,3 +231,8 @@ def render(clauses: Sequence[Clause]) -> str:
             f"  Required response: {clause.lesson.instead}",
         ]
     return "\n".join(lines)
+
+
+def possible_word_cues(request: str) -> list[str]:
+    """Its terms of the trade: the words that could call a clause up in a later task."""
+    return jargon(tokens(request))
