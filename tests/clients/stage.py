@@ -71,6 +71,14 @@ def chat(step, uid):
     return "".join(f"data: {chunk}\n\n" for chunk in [*chunks, "[DONE]"])
 
 
+def generate_content(step, uid):
+    call = {"name": step.get("tool"), "args": step.get("input")}
+    part = {"functionCall": call} if "tool" in step else {"text": step["text"]}
+    candidate = {"index": 0, "content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+    usage = {"promptTokenCount": 100, "candidatesTokenCount": 20, "totalTokenCount": 120}
+    return f"data: {json.dumps({'candidates': [candidate], 'usageMetadata': usage})}\n\n"
+
+
 def named_events(**events):
     return "".join(
         f"event: {name}\ndata: {json.dumps({'type': name, **data})}\n\n"
@@ -84,7 +92,11 @@ WIRES = {"/v1/messages": anthropic, "/v1/responses": responses, "/v1/chat/comple
 class Model(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if not (wire := WIRES.get(self.path.partition("?")[0])) or not request.get("stream"):
+        path = self.path.partition("?")[0]
+        wire = WIRES.get(path) if request.get("stream") else None
+        if path.endswith(":streamGenerateContent"):
+            wire = generate_content
+        if not wire:
             self.send_error(404)
             return
         self.server.requests.append(json.dumps(request, ensure_ascii=False))

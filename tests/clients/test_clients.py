@@ -1,4 +1,4 @@
-"""The real Claude Code, Copilot CLI and Codex, with Muster's hooks installed: `pytest -m clients`.
+"""The real clients, with Muster's hooks installed: `pytest -m clients`.
 
 Needs Linux, npm and `unshare`. MUSTER_TEST_CLIENTS names a folder that keeps the downloads.
 """
@@ -11,11 +11,12 @@ from pathlib import Path
 
 import pytest
 
+from muster.agents.profiles import profile
 from muster.context.budgets import always_loaded
 from muster.history.store import history_db, session_turns, sessions
 from muster.ledger import carry_log
 from muster.setup.hooks.settings_file import hook_path
-from support.clients import PACKAGES, Client, fetch
+from support.clients import DRIVEN, client_class, fetch
 from support.hooks import confirm_clause, logged, write
 
 pytestmark = pytest.mark.clients
@@ -31,7 +32,7 @@ NO_MARKER = {
 }
 
 
-@pytest.fixture(scope="session", params=PACKAGES)
+@pytest.fixture(scope="session", params=DRIVEN)
 def fetched(request, tmp_path_factory):
     folder = Path(os.environ.get("MUSTER_TEST_CLIENTS") or tmp_path_factory.mktemp("clients"))
     return request.param, fetch(folder, request.param)
@@ -42,7 +43,7 @@ def client(fetched, home, muster, monkeypatch):
     shop = home.user / "shop"
     subprocess.run(["git", "init", "--quiet", shop], check=True)
     monkeypatch.chdir(shop)
-    client = Client(*fetched, home, shop)
+    client = client_class(fetched[0])(*fetched, home, shop)
     write(home.config / "guard-rules.json", json.dumps({"rules": [NO_MARKER]}))
     muster("hooks", "install", "--agent", client.agent, "--yes")
     yield client
@@ -112,11 +113,11 @@ def test_memory_clauses_and_triggers_reach_the_model_once(client, home, muster, 
 
 
 def test_a_clause_comes_back_after_compaction(client, home):
+    if not client.reports_compaction:
+        pytest.skip("its hooks are not told of a compaction")
     migration_clause(home, client.folder)
-    # Codex compacts by itself once the model reports a full window.
     client.ask("Change the database migration", {"text": "I looked at it.", "tokens": 60_000})
-    if client.agent != "codex":
-        client.ask("/compact", "<summary>We talked.</summary>")
+    client.compact()
     after = client.ask("What is the weather like in the north of the country today?", "We talked.")
 
     assert after.requests[-1].count("PELICAN") == 1
@@ -126,11 +127,13 @@ def test_a_clause_comes_back_after_compaction(client, home):
 def test_a_contradicted_claim_gets_one_line_that_the_model_never_sees(client, home):
     check = write(client.folder / "pytest", "#!/bin/sh\necho '1 failed in 0.1s'\nexit 1\n")
     check.chmod(0o755)
+    confirm_clause(home, client.folder, 1, "Testing", "Guess", "Read it", commands=("pytest",))
     turn = client.ask("Fix the total", client.shell("./pytest"), "Fixed. All tests pass.")
 
     assert len(turn.requests) == 2
+    assert len(logged(home, "carry")) == 1  # which must not hide the failure from the log's reader
     assert len(list(home.cache.glob("sessions/*/said-*"))) == 2  # the line, and its call
-    if client.agent != "codex":  # `codex exec` prints no hook's message
+    if client.prints_notices:
         assert "Muster: that claim is contradicted" in turn.printed
     assert "Muster: that claim" not in client.ask("Thanks", "Welcome.").requests[0]
 
@@ -142,11 +145,13 @@ def test_the_agent_carries_on_when_muster_is_gone(client, home):
 
     assert (client.folder / "allowed.marker").exists()
     assert "Muster is gone" not in turn.requests[0]
-    if client.agent != "codex":
+    if client.prints_notices:
         assert "Muster is gone" in turn.printed
 
 
 def test_the_files_counted_as_always_loaded_are_those_that_the_model_gets(client, home):
+    if not profile(client.agent).instructions:
+        pytest.skip("Muster does not count its instruction files")
     names = "CLAUDE.md CLAUDE.local.md AGENTS.md GEMINI.md README.md imported.md .claude/CLAUDE.md"
     names += " .claude/rules/style.md .github/copilot-instructions.md"
     files = [client.folder / name for name in names.split()]
@@ -164,10 +169,7 @@ def test_the_files_counted_as_always_loaded_are_those_that_the_model_gets(client
 def test_status_raises_an_alarm_when_the_client_skips_the_hooks(client, home, muster):
     settings = hook_path(home, client.agent)
     installed = settings.read_text()
-    if client.agent == "codex":
-        client.trusting = False
-    else:
-        settings.write_text("{}")
+    client.skip_hooks()
     client.ask("Make the marker", client.shell("touch denied.marker"), "I made it.")
     settings.write_text(installed)
 

@@ -1,5 +1,6 @@
 """The installed command, run through a shell as an agent runs it."""
 
+import json
 import os
 import sqlite3
 import subprocess
@@ -80,7 +81,8 @@ def test_no_hook_loads_a_heavy_library(home, configure, event):
 @pytest.mark.parametrize("agent", AGENTS)
 @pytest.mark.parametrize("event", HANDLERS)
 def test_broken_input_gets_no_opinion_and_is_logged(home, agent, event):
-    broken = [b"", b"{", b"[1]", b"\xff\xfe", b"[" * 100_000, b'{"tool_name": "Bash"}']
+    no_command = json.dumps(payload(agent, "tool", home.user, command=7)).encode()
+    broken = [b"", b"{", b"[1]", b"\xff\xfe", b"[" * 100_000, no_command]
     for stdin in broken:
         assert respond(Event(agent, event, home.env), stdin) == ""
     assert len(logged(home, "failure")) == len(broken)

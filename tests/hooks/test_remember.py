@@ -42,7 +42,8 @@ def test_the_fact_goes_to_the_inbox_and_the_next_session_is_told(home, vault, na
     [line] = read_inbox(vault).lines
     assert (line.fact, line.project, line.by) == ("staging is on 8443", "shop", "person")
     assert answer.notice == "Muster captured 1 fact in _inbox.md."
-    assert "staging is on 8443" in Agent(home, shop, name, "s2").start().context
+    later = Agent(home, shop, name, "s2")
+    assert "staging is on 8443" in later.start().context + later.prompt("hello").context
 
 
 def test_a_subagents_brief_is_not_the_person(home, vault):

@@ -1,7 +1,11 @@
-"""The real clients, from npm, each told to talk to the scripted model in `clients/stage.py`."""
+"""The real clients, from npm, each told to talk to the scripted model in `clients/stage.py`.
+
+An agent's `tests/agents/NAME/client.py` says how, in a subclass named `AgentClient`.
+"""
 
 import json
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -9,46 +13,26 @@ import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
-PACKAGES = {
-    "claude": "@anthropic-ai/claude-code@2.1.358",
-    "codex": "@openai/codex@0.177.3",
-    "copilot": "@github/copilot@1.0.102",
-}
-PROGRAMS = {
-    "claude": "@anthropic-ai/claude-code-linux-*/claude",
-    "codex": "@openai/codex-linux-*/vendor/*/bin/codex",
-    "copilot": "@github/copilot-linux-*/copilot",
-}
-STAGE = Path(__file__).parents[1] / "clients" / "stage.py"
-MODEL = "http://127.0.0.1:8642"
+from muster.agents.profiles import agent_folder
+from muster.setup.hooks.settings_file import hook_path
 
-CODEX_CONFIG = f"""\
-model = "gpt-5.5"
-model_provider = "mock"
-model_auto_compact_token_limit = 50000
-sandbox_mode = "danger-full-access"
-approval_policy = "never"
-check_for_update_on_startup = false
-analytics.enabled = false
-feedback.enabled = false
-features = {{ plugins = false, apps = false, daemon_auto_start = false }}
-[model_providers.mock]
-name = "mock"
-base_url = "{MODEL}/v1"
-env_key = "MOCK_KEY"
-wire_api = "responses"
-request_max_retries = 0
-stream_max_retries = 0
-"""
+TESTS = Path(__file__).parents[1]
+STAGE = TESTS / "clients" / "stage.py"
+MODEL = "http://127.0.0.1:8642"
+DRIVEN = sorted(path.parent.name for path in TESTS.glob("agents/*/client.py"))
+
+
+def client_class(agent):
+    return runpy.run_path(str(TESTS / "agents" / agent / "client.py"))["AgentClient"]
 
 
 def fetch(folder, agent):
     """The client's program, installed under this folder unless it is there already."""
-    prefix = folder / agent
+    prefix, client = folder / agent, client_class(agent)
     if not (prefix / "node_modules").is_dir():
         options = ["--ignore-scripts", "--no-audit", "--no-fund", "--prefix", str(prefix)]
-        subprocess.run(["npm", "install", *options, PACKAGES[agent]], check=True)
-    return sorted((prefix / "node_modules").glob(PROGRAMS[agent]), key=lambda p: len(str(p)))[0]
+        subprocess.run(["npm", "install", *options, client.package], check=True)
+    return min((prefix / "node_modules").glob(client.program_glob), key=lambda p: len(str(p)))
 
 
 @dataclass
@@ -61,26 +45,46 @@ class Turn:
 class Client:
     """One session. Each `ask` is a headless run that resumes it."""
 
+    package = program_glob = shell_tool = ""
+    prints_notices = True
+    """A headless run shows a hook's line for the person."""
+    reports_compaction = True
+
     def __init__(self, agent, program, home, folder):
         self.agent, self.program, self.home, self.folder = agent, program, home, folder
-        self.session, self.begun, self.trusting = str(uuid.uuid4()), False, True
-        self.scratch = home.user / "scratch"
+        self.session, self.begun = str(uuid.uuid4()), False
+        self.scratch, self.own = home.user / "scratch", agent_folder(home, agent)
         self.scratch.mkdir()
-        (home.user / f".{agent}").mkdir()
-        if agent == "codex":
-            (home.user / ".codex" / "config.toml").write_text(CODEX_CONFIG)
+        self.own.mkdir()
+        self.configure()
+
+    def configure(self):
+        """Write whatever settings it needs into `self.own`."""
+
+    def arguments(self, prompt):
+        raise NotImplementedError
+
+    def environment(self):
+        raise NotImplementedError
 
     def shell(self, command):
         """A step in which the model runs this. The client really does."""
-        if self.agent == "codex":
-            return {"tool": "exec_command", "input": {"cmd": command}}
-        tool = "Bash" if self.agent == "claude" else "bash"
-        return {"tool": tool, "input": {"command": command, "description": "Run it"}}
+        return {"tool": self.shell_tool, "input": {"command": command, "description": "Run it"}}
+
+    def compact(self):
+        self.ask("/compact", "<summary>We talked.</summary>")
+
+    def skip_hooks(self):
+        """Until the hook file is put back."""
+        path = hook_path(self.home, self.agent)
+        settings = json.loads(path.read_text())
+        del settings["hooks"]
+        path.write_text(json.dumps(settings))
 
     def ask(self, prompt, *steps):
         scene = {
-            "command": [str(self.program), *self._arguments(prompt)],
-            "env": self._environment(),
+            "command": [str(self.program), *self.arguments(prompt)],
+            "env": self._common_environment() | self.environment(),
             "folder": str(self.folder),
             "steps": [{"text": step} if isinstance(step, str) else step for step in steps],
         }
@@ -92,49 +96,13 @@ class Client:
         self.begun = True
         return Turn(done["printed"], done["requests"])
 
-    def _arguments(self, prompt):
-        if self.agent == "claude":
-            session = ["--resume" if self.begun else "--session-id", self.session]
-            output = ["--output-format", "stream-json", "--verbose"]
-            return [
-                "-p",
-                prompt,
-                *session,
-                *output,
-                "--permission-mode=manual",
-                "--allowedTools=Bash",
-            ]
-        if self.agent == "copilot":
-            return ["-p", prompt, "--allow-all-tools", "--session-id", self.session]
-        trust = ["--dangerously-bypass-hook-trust"] * self.trusting
-        return ["exec", *["resume", "--last"] * self.begun, *trust, prompt]
-
-    def _environment(self):
-        common = {
+    def _common_environment(self):
+        tools = [
+            str(Path(found).parent) for name in ("git", "node") if (found := shutil.which(name))
+        ]
+        return {
             "HOME": str(self.home.user),
-            "PATH": os.pathsep.join([str(Path(shutil.which("git")).parent), "/usr/bin", "/bin"]),
+            "PATH": os.pathsep.join([*tools, "/usr/bin", "/bin"]),
             "TMPDIR": str(self.scratch),
             "MUSTER_NOTIFY": "off",
         }
-        return (
-            common
-            | {
-                "claude": {
-                    "ANTHROPIC_API_KEY": "dummy",
-                    "ANTHROPIC_BASE_URL": MODEL,
-                    "CLAUDE_CODE_TMPDIR": str(self.scratch),
-                    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-                    "DISABLE_AUTOUPDATER": "1",
-                },
-                "codex": {"MOCK_KEY": "dummy"},
-                "copilot": {
-                    "COPILOT_OFFLINE": "true",
-                    "COPILOT_AUTO_UPDATE": "false",
-                    "COPILOT_PROVIDER_BASE_URL": f"{MODEL}/v1",
-                    "COPILOT_PROVIDER_API_KEY": "dummy",
-                    "COPILOT_MODEL": "mock-model",
-                    # It unpacks 235 MB at its first start, so all tests share one copy.
-                    "COPILOT_CACHE_HOME": str(self.program.parent / "unpacked"),
-                },
-            }[self.agent]
-        )

@@ -2,8 +2,11 @@
 
 import json
 import subprocess
+import tomllib
+from functools import reduce
 from pathlib import Path
 
+from muster.agents.hook_setup import hook_setups
 from muster.base import clock, hook_log
 from muster.base.document import Document
 from muster.base.project import project_key
@@ -16,23 +19,23 @@ from muster.ledger.ledger_id import LedgerId, LedgerScope
 from muster.setup.hooks import installing as setup
 from muster.setup.hooks.settings_file import hook_path, installed_commands
 
-RECORDED = Path(__file__).parents[1] / "hooks" / "data"
-AGENTS = ("claude", "codex", "copilot")
+AGENTS = tuple(hook_setups())
 ROOT_DELETE = "rm -rf /"
 """Only ever a string in a payload."""
 
-_FILES = {
-    "start": ("SessionStart.startup", "sessionStart"),
-    "prompt": ("UserPromptSubmit", "userPromptSubmitted"),
-    "tool": ("PreToolUse.Bash", "preToolUse.bash"),
-    "compact": (None, "preCompact"),
-    "stop": ("Stop", "agentStop"),
-}
+
+def recorded(agent):
+    return Path(__file__).parents[1] / "agents" / agent / "payloads"
+
+
+def about(agent):
+    """Which recording is which event, and where the real client looks in an answer."""
+    return tomllib.loads((recorded(agent) / "wire.toml").read_text(encoding="utf-8"))
 
 
 def payload(agent, event, folder, *, recording=None, session="s1", command=None, **fields):
-    name = recording or _FILES[event][agent == "copilot"]
-    text = (RECORDED / agent / f"{name}.json").read_text(encoding="utf-8")
+    name = recording or about(agent)["events"][event]
+    text = (recorded(agent) / f"{name}.json").read_text(encoding="utf-8")
     sent = json.loads(text.replace("/home/dev/shop", Path(folder).as_posix()))
     key = next(key for key in ("parentAgentId", "sessionId", "session_id") if key in sent)
     sent[key] = session
@@ -48,11 +51,15 @@ class Answer:
         self.output = output
         lines = [json.loads(line) for line in output.splitlines()]
         merged = {key: value for line in lines for key, value in line.items()}
-        fields = merged if agent == "copilot" else merged.get("hookSpecificOutput", {})
-        assert fields.get("permissionDecision", "deny") == "deny"
-        self.denial = fields.get("permissionDecisionReason", "")
-        self.context = fields.get("additionalContext", "")
-        self.notice = merged.get("message" if agent == "copilot" else "systemMessage", "")
+        assert '"allow"' not in output
+
+        def at(trail):
+            *outer, last = trail.split(".")
+            return reduce(lambda inner, key: inner.get(key, {}), outer, merged).get(last, "")
+
+        reads = about(agent)["reads"]
+        self.denial, self.context = at(reads["denial"]), at(reads["context"])
+        self.notice = at(reads["notice"])
 
 
 class Agent:

@@ -13,11 +13,11 @@ from muster.base.lean_json import dumps, loads
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
-    from typing import ClassVar
 
 EDITOR_TERMINALS = ("run_in_terminal", "runterminalcommand")
 """VS Code's shell tools. It runs the hooks that were installed for other agents."""
 
+_HEARD = {"start": "SessionStart", "prompt": "UserPromptSubmit", "tool": "PreToolUse"}
 _PATH_KEYS = ("file_path", "path", "notebook_path", "filePath")
 _PATCH_LINES = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
@@ -47,11 +47,7 @@ class Wire:
 
     shell_tools: tuple[str, ...] = ()
     """In lower case."""
-    heard: "ClassVar[Mapping[str, str]]" = {
-        "start": "SessionStart",
-        "prompt": "UserPromptSubmit",
-        "tool": "PreToolUse",
-    }
+    heard: "Mapping[str, str]" = _HEARD
     """The events whose answer can tell the model something, with the agent's name for each."""
 
     def caller(self, payload: "Mapping[str, object]") -> str:

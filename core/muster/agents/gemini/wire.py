@@ -12,12 +12,13 @@ from muster.base.lean_json import dumps
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
-    from typing import ClassVar
+
+_HEARD = {"prompt": "BeforeAgent", "result": "AfterTool"}
 
 
 class AgentWire(Wire):
     shell_tools = ("run_shell_command",)
-    heard: "ClassVar[Mapping[str, str]]" = {"prompt": "BeforeAgent", "result": "AfterTool"}
+    heard: "Mapping[str, str]" = _HEARD
 
     def read(self, call: HookCall, payload: "Mapping[str, object]") -> None:
         """`prompt_response` joins all that was said in the turn, so it is not the closing."""
