@@ -124,18 +124,23 @@ def test_a_clause_comes_back_after_compaction(client, home):
     assert len(logged(home, "carry")) == 2
 
 
-def test_a_contradicted_claim_gets_one_line_that_the_model_never_sees(client, home):
+def test_a_contradicted_claim_gets_one_line_that_the_model_never_sees(client, home, muster):
     check = write(client.folder / "pytest", "#!/bin/sh\necho '1 failed in 0.1s'\nexit 1\n")
     check.chmod(0o755)
     confirm_clause(home, client.folder, 1, "Testing", "Guess", "Read it", commands=("pytest",))
     turn = client.ask("Fix the total", client.shell("./pytest"), "Fixed. All tests pass.")
 
     assert len(turn.requests) == 2
-    assert len(logged(home, "carry")) == 1  # which must not hide the failure from the log's reader
+    assert len(logged(home, "carry")) == 1
     assert len(list(home.cache.glob("sessions/*/said-*"))) == 2  # the line, and its call
     if client.prints_notices:
         assert "Muster: that claim is contradicted" in turn.printed
     assert "Muster: that claim" not in client.ask("Thanks", "Welcome.").requests[0]
+    assert logged(home, "failure") == []
+
+    muster("mine")  # the clause that came with the result must not hide the exit code
+    with history_db(home) as db:
+        assert session_turns(db, sessions(db)[0].session)[0].calls[0].exit_code == 1
 
 
 def test_the_agent_carries_on_when_muster_is_gone(client, home):

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from muster.agents.profiles import agent_folder
+from muster.base.json_text import uncommented
 from muster.setup.hooks.settings_file import hook_path
 
 TESTS = Path(__file__).parents[1]
@@ -77,7 +78,7 @@ class Client:
     def skip_hooks(self):
         """Until the hook file is put back."""
         path = hook_path(self.home, self.agent)
-        settings = json.loads(path.read_text())
+        settings = json.loads(uncommented(path.read_text()))
         del settings["hooks"]
         path.write_text(json.dumps(settings))
 

@@ -21,6 +21,8 @@ class HookSetup(ABC):
     """From the agent's folder."""
     own_file = False
     """The file is Muster's by name, and not one that the person keeps settings in."""
+    comments = False
+    """The agent allows comments in it."""
     header: Mapping[str, object] = {}
     """Keys that the file needs beside "hooks"."""
     events: Mapping[str, str] = {

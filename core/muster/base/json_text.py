@@ -1,6 +1,7 @@
 """Adding and removing one value in JSON text, so that every other character stays as it was.
 
-The text must be valid JSON. A trail is the keys and list positions that lead to a value.
+The text must be valid JSON, but for comments. A trail is the keys and list positions that lead to
+a value.
 """
 
 import json
@@ -12,6 +13,7 @@ from muster.base.typed_file import Trail
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _INDENT = re.compile(r'(?m)^([ \t]+)"')
+_STRING_OR_COMMENT = re.compile(r'(?s)("(?:[^"\\]|\\.)*+"?)|//[^\r\n]*|/\*.*?(?:\*/|\Z)')
 _DECODER = json.JSONDecoder()
 _dumps = partial(json.dumps, ensure_ascii=False)
 
@@ -24,35 +26,60 @@ class _Span(NamedTuple):
     end: int
 
 
+def uncommented(text: str) -> str:
+    """With spaces for its comments, so that everything keeps its place."""
+    if "//" not in text and "/*" not in text:
+        return text
+    return _STRING_OR_COMMENT.sub(lambda it: it[1] or re.sub(r"[^\r\n]", " ", it[0]), text)
+
+
 def appended(text: str, trail: Trail, value: object, key: str | None = None) -> str:
     """With one more member at the end of a list, or of an object when `key` is given."""
-    parent = _find(text, trail)
-    members = _members(text, parent.value)
+    plain = uncommented(text)
+    parent = _find(plain, trail)
+    members = _members(plain, parent.value)
     label = "" if key is None else f"{_dumps(key)}: "
     if not members:
-        outer = _margin(text, parent.start)
-        inner = outer + _indent(text)
-        member = f"\n{inner}{label}{_written(text, value, inner)}\n{outer}"
-        return text[: parent.value + 1] + member + text[parent.end - 1 :]
+        outer = _margin(plain, parent.start)
+        inner = outer + _indent(plain)
+        member = f"\n{inner}{label}{_written(plain, value, inner)}"
+        ending = _if_commented(text[parent.value + 1 : parent.end - 1]) or f"\n{outer}"
+        return text[: parent.value + 1] + member + ending + text[parent.end - 1 :]
     last = members[-1]
-    gap = text[len(text[: last.start].rstrip()) : last.start]
-    body = _written(text, value, _margin(text, last.start)) if "\n" in gap else _dumps(value)
+    before, margin = len(plain[: last.start].rstrip()), _margin(plain, last.start)
+    gap = plain[before : last.start]
+    if gap != text[before : last.start]:
+        gap = f"\n{margin}" if "\n" in gap else " "
+    body = _written(plain, value, margin) if "\n" in gap else _dumps(value)
     return f"{text[: last.end]},{gap}{label}{body}{text[last.end :]}"
 
 
 def replaced(text: str, trail: Trail, value: object) -> str:
-    old = _find(text, trail)
-    return text[: old.value] + _written(text, value, _margin(text, old.start)) + text[old.end :]
+    plain = uncommented(text)
+    old = _find(plain, trail)
+    return text[: old.value] + _written(plain, value, _margin(plain, old.start)) + text[old.end :]
 
 
 def removed(text: str, trail: Trail) -> str:
-    parent, gone = _find(text, trail[:-1]), _find(text, trail)
-    members = _members(text, parent.value)
+    """Comments around the member stay."""
+    plain = uncommented(text)
+    parent, gone = _find(plain, trail[:-1]), _find(plain, trail)
+    members = _members(plain, parent.value)
     if place := members.index(gone):
-        return text[: members[place - 1].end] + text[gone.end :]
-    if len(members) > 1:
-        return text[: gone.start] + text[members[1].start :]
-    return text[: parent.value + 1] + text[parent.end - 1 :]
+        start, end = members[place - 1].end, gone.end
+    elif len(members) > 1:
+        start, end = gone.start, members[1].start
+    else:
+        start, end = parent.value + 1, parent.end - 1
+    gaps = (
+        "".join(text[at] for at in gap if plain[at] != ",")
+        for gap in (range(start, gone.start), range(gone.end, end))
+    )
+    return text[:start] + "".join(map(_if_commented, gaps)) + text[end:]
+
+
+def _if_commented(gap: str) -> str:
+    return gap if gap.strip() else ""
 
 
 def _find(text: str, trail: Trail) -> _Span:

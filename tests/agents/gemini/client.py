@@ -19,7 +19,7 @@ class AgentClient(Client):
     reports_compaction = False
 
     def configure(self):
-        (self.own / "settings.json").write_text(json.dumps(SETTINGS, indent=2))
+        (self.own / "settings.json").write_text("// A comment\n" + json.dumps(SETTINGS, indent=2))
 
     def arguments(self, prompt):
         resume = ["--resume", "latest"] * self.begun

@@ -47,3 +47,28 @@ def test_the_timeout_is_in_milliseconds(home):
     install(home, "gemini")
     [group] = json.loads(hook_path(home, "gemini").read_text())["hooks"]["BeforeTool"]
     assert group["hooks"][0]["timeout"] == 10_000
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        '// mine\n{\n  // dark, "really"\n  "theme": "a//b" // last, {\n}\n',
+        "{ /* nothing, yet */ }",
+        '{\r\n  "hooks": { // none\r\n    "BeforeTool": [ // [later]\r\n    ]\r\n  }\r\n}',
+    ],
+)
+def test_comments_in_the_settings_survive_install_and_uninstall(home, muster, saved):
+    path = write(hook_path(home, "gemini"), "")
+    path.write_bytes(saved.encode())
+    assert len(install(home, "gemini")) == 5
+    assert status(home)["gemini"].state == "alive"
+    muster("hooks", "uninstall", "--yes")
+    assert path.read_bytes() == saved.encode()
+
+
+def test_a_comment_added_beside_musters_entry_outlives_it(home, muster):
+    path = write(hook_path(home, "gemini"), '{"theme": "dark"}')
+    install(home, "gemini")
+    write(path, path.read_text().replace('"hooks"', '// a, b\n"hooks"', 1))
+    muster("hooks", "uninstall", "--yes")
+    assert path.read_text() == '{"theme": "dark"// a, b\n}'

@@ -25,6 +25,7 @@ def session_with(home, tool, arguments, output):
         ("Output: ok\nError: (none)\nExit Code: 0\nSignal: 0\nProcess Group PGID: 1", Outcome.OK),
         ("Output: a\nExit Code: 1\nof another program\nProcess Group PGID: 1", Outcome.OK),
         ("Output: a\nExit Code: 2\nProcess Group PGID: 1", Outcome.FAILED),
+        ("Output: a\nExit Code: 2\n\n<hook_context>A clause\n</hook_context>", Outcome.FAILED),
         ("Output: a\nSignal: 9\nProcess Group PGID: 1", Outcome.FAILED),
     ],
 )

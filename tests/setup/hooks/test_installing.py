@@ -84,7 +84,8 @@ def test_any_other_hooks_keep_their_places_and_their_text(home, hooks, has_hooks
         assert json.loads(after.text)["hooks"][name][: len(groups)] == groups
     assert settings_file.with_hooks(home, after, "codex") == after.text
     assert (
-        settings_file.without_hooks(after, "codex", settings_file.containers(before)) == before.text
+        settings_file.without_hooks(after, "codex", settings_file.containers(before, "codex"))
+        == before.text
     )
 
 

@@ -11,6 +11,7 @@ _NAME = "muster"
 
 class AgentHooks(HookSetup):
     file = "settings.json"
+    comments = True
     # PreCompress is of no use: it comes before every call to the model, compression or not.
     events: Mapping[str, str] = {
         "start": "SessionStart",

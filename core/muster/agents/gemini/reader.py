@@ -170,6 +170,8 @@ def _call(record: Record) -> _Call:
     results = (table(part.get("functionResponse")) for part in tables(record.get("result")))
     response = table(next(results, {}).get("response"))
     output, code = text(response.get("error") or response.get("output")), None
+    if output.endswith("</hook_context>"):  # a hook's words, after the lines that give the outcome
+        output = without(output, "hook_context")
     typed = dialog_words.in_refusal(output) if tool == "exit_plan_mode" else ""
     if tool in dialog_words.QUESTION_TOOLS:
         typed = dialog_words.in_answers(given, table(output))

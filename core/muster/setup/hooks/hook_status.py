@@ -108,7 +108,7 @@ def _judged(
         return Liveness.ALIVE, f"checked {clock.ago(logged)}", ""
     if silence := _silence(home, agent, installed):
         return Liveness.DEAD, silence, setup.after_install
-    place = our_handlers(read_settings(document), setup.events["tool"])[0]
+    place = our_handlers(read_settings(document, agent), setup.events["tool"])[0]
     if not setup.trusts(document.path, place):
         return Liveness.NOT_SET_UP, "not yet trusted", setup.after_install
     return Liveness.ALIVE, f"installed {clock.ago(installed)}", ""

@@ -55,7 +55,9 @@ def install(home: Home, agent: str, change: Change) -> Installed:
     command = settings_file.installed_commands(after, agent)["tool"]
     proof = _prove(home, agent, command, [one for rule in blocking for one in rule.must_match])
     if not settings_file.installed_commands(before, agent):
-        write_mark(home, f"hooks-{agent}", installed=True, keep=settings_file.containers(before))
+        write_mark(
+            home, f"hooks-{agent}", installed=True, keep=settings_file.containers(before, agent)
+        )
     elif change or not read_mark(home, f"hooks-{agent}").get("installed"):
         write_mark(home, f"hooks-{agent}", installed=True, keep=_kept(home, agent))
     change.apply()

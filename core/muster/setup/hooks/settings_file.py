@@ -10,7 +10,7 @@ from muster.agents.profiles import agent_folder, found_agents
 from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.home import Home
-from muster.base.json_text import appended, removed, replaced
+from muster.base.json_text import appended, removed, replaced, uncommented
 from muster.base.typed_file import Trail, parse_json, problem
 from muster.setup.hooks.installed_command import hook_command, is_ours
 
@@ -24,13 +24,15 @@ def hook_path(home: Home, agent: str) -> Path:
     return agent_folder(home, agent) / hook_setups()[agent].file
 
 
-def read_settings(document: Document) -> dict[str, Any]:
+def read_settings(document: Document, agent: str) -> dict[str, Any]:
     """The parsed file, refused unless hooks can be added to it without guessing."""
     if document.encoding != "utf-8":
         raise MusterError(
             f"{document.path} is saved as {document.encoding.upper()}",
             hint="Save it as UTF-8, which is what the agent reads.",
         )
+    if hook_setups()[agent].comments:
+        document = document._replace(text=uncommented(document.text))
     settings = parse_json(document) if document.text.strip() else {}
     if not isinstance(settings, dict):
         raise problem(document, (), "the settings must be a JSON object", "Mend the file.")
@@ -41,12 +43,12 @@ def read_settings(document: Document) -> dict[str, Any]:
 
 
 def off_switch(document: Document, agent: str) -> str:
-    return hook_setups()[agent].off_switch(read_settings(document))
+    return hook_setups()[agent].off_switch(read_settings(document, agent))
 
 
 def installed_commands(document: Document, agent: str) -> dict[str, str]:
     """The command that the agent would run here, for each event that has one of Muster's."""
-    settings, setup = read_settings(document), hook_setups()[agent]
+    settings, setup = read_settings(document, agent), hook_setups()[agent]
     key = setup.command_keys()[setup.shell()]
     return {
         event: str(_at(settings, found[0]).get(key, ""))
@@ -57,8 +59,10 @@ def installed_commands(document: Document, agent: str) -> dict[str, str]:
 
 def with_hooks(home: Home, document: Document, agent: str) -> str:
     """Muster's entries go last and are updated in place: a hook may be trusted by its position."""
-    settings, setup = read_settings(document), hook_setups()[agent]
+    settings, setup = read_settings(document, agent), hook_setups()[agent]
     text = document.text if document.text.strip() else "{}\n"
+    if not uncommented(text).strip():
+        text += "\n{}\n"
     for key, value in setup.header.items():
         if key not in settings:
             text = appended(text, (), value, key)
@@ -83,19 +87,18 @@ def with_hooks(home: Home, document: Document, agent: str) -> str:
 
 def without_hooks(document: Document, agent: str, keep: Collection[str]) -> str | None:
     """None when nothing is left of the file. `keep` is from `containers`, before the install."""
-    settings, text = read_settings(document), document.text
+    settings, text = read_settings(document, agent), document.text
     for name in settings.get("hooks", {}):
         for trail in reversed(our_handlers(settings, name)):
             text = _pruned(text, trail, keep)
-    emptied = (
-        text != document.text and json.loads(text).keys() <= hook_setups()[agent].header.keys()
-    )
-    return None if emptied and "" not in keep else text
+    left = json.loads(uncommented(text)).keys() if text != document.text else None
+    emptied = left is not None and left <= hook_setups()[agent].header.keys()
+    return None if emptied and "" not in keep and uncommented(text) == text else text
 
 
-def containers(document: Document) -> list[str]:
+def containers(document: Document, agent: str) -> list[str]:
     """What the file holds that an uninstall must leave even if empty: "" is the file itself."""
-    settings = read_settings(document)
+    settings = read_settings(document, agent)
     events = [f"hooks/{name}" for name in settings.get("hooks", {})]
     if not document.exists:
         return []
@@ -124,7 +127,7 @@ def _commands(home: Home, agent: str, event: str) -> dict[str, str]:
 
 def _pruned(text: str, trail: Trail, keep: Collection[str]) -> str:
     """Without this handler, and without the group and lists that held nothing else."""
-    settings = json.loads(text)
+    settings = json.loads(uncommented(text))
     if len(trail) == 5 and len(_at(settings, trail[:4])) == 1:
         trail = trail[:3]
     while len(trail) in (2, 3) and len(_at(settings, trail[:-1])) == 1:
