@@ -19,13 +19,14 @@ MAY_NAME_AGENTS = {
     "base/project.py",  # where worktrees are made
     "history/checkouts.py",  # the same
     "detect/evidence/checks/reach.py",  # settings folders, which no check covers
+    "logs/tool_actions.py",  # MCP servers whose "command" is no shell command
     "lessons/rule_remarks.py",  # what people call an instruction file
 }
 
 
 def naming(source, names=NAMES):
     """The lines whose strings or imports name an agent. Docstrings and comments may."""
-    named = re.compile(rf"(?i)(?<![a-z])({'|'.join(names)})(?![a-z])")
+    named = re.compile(rf"(?i)(?<![^\W_])({'|'.join(names)})(?![^\W\d_])")
     nodes = list(ast.walk(ast.parse(source)))
     docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
     for node in nodes:

@@ -1,12 +1,15 @@
 """Which agent's reader a file belongs to."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from muster.agents.profiles import profile, reader
 from muster.agents.registry import NAMES
+from muster.logs.discovery import File, scan
 from muster.logs.log import Log
 from muster.logs.reader import LogReader
 
@@ -27,8 +30,11 @@ def readers() -> list[AgentReader]:
     ]
 
 
-def log_suffixes() -> tuple[str, ...]:
-    return tuple({suffix for one in readers() for suffix in one.reader.suffixes})
+def possible_logs(roots: Iterable[Path]) -> list[File]:
+    """The files that some reader may know, judged by their names."""
+    suffixes = {suffix for one in readers() for suffix in one.reader.suffixes}
+    skipped = {folder for one in readers() for folder in one.reader.skipped_folders}
+    return scan(roots, tuple(suffixes), tuple(skipped))
 
 
 def reader_of(log: Log, head: bytes) -> AgentReader | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
 
-from muster.agents.recognition import AgentReader, log_suffixes, reader_expected, reader_of
+from muster.agents.recognition import AgentReader, possible_logs, reader_expected, reader_of
 from muster.base import clock
 from muster.base.code_version import code_version
 from muster.base.database import writing
@@ -19,7 +19,7 @@ from muster.history.last_import import NAMED_PROBLEMS, LastImport
 from muster.history.log_places import places, project_places
 from muster.history.projects import Projects
 from muster.history.settings import history_settings
-from muster.logs.discovery import File, scan
+from muster.logs.discovery import File
 from muster.logs.log import Log, LogProblem, UnreadableLog
 from muster.logs.open_turns import Batch, Bookmark
 from muster.logs.reader import LogReader
@@ -109,7 +109,7 @@ class _Import:
     def read(self, roots: Sequence[Path], *, named: bool = False) -> None:
         """A file that the person `named` is a fault if it is no log; any other is passed over."""
         asked_for = {os.path.realpath(path) for path in roots if named}
-        files = [file for file in scan(roots, log_suffixes()) if self._is_new(file)]
+        files = [file for file in possible_logs(roots) if self._is_new(file)]
         jobs = [job for file in files if (job := self._job(file, file.path in asked_for))]
         jobs.sort(
             key=lambda job: (job.reader.stands_in, job.began, job.file.modified, job.file.path)

@@ -9,9 +9,7 @@ from typing import NamedTuple
 
 _COMPRESSED = (".zst", ".gz")
 _DATABASES = (".db", ".sqlite", ".sqlite3", ".vscdb")
-_NEVER_ENTERED = frozenset(
-    [".git", "node_modules", ".venv", "tool-results", "rewind-file-snapshots", "file-history"]
-)
+_NEVER_ENTERED = (".git", "node_modules", ".venv")
 
 
 class File(NamedTuple):
@@ -24,19 +22,22 @@ class File(NamedTuple):
     """Why it cannot even be looked at."""
 
 
-def scan(roots: Iterable[Path], suffixes: tuple[str, ...]) -> list[File]:
+def scan(roots: Iterable[Path], suffixes: tuple[str, ...], skipped: tuple[str, ...]) -> list[File]:
     """Each file once. A root that does not exist holds none."""
     found: dict[str, File] = {}
     entered: set[str] = set()
+    suffixes, skipped = suffixes + _COMPRESSED, skipped + _NEVER_ENTERED
     for root in map(os.path.realpath, roots):
         if os.path.isdir(root):
-            found |= {file.path: file for file in _walk(root, suffixes + _COMPRESSED, entered)}
+            found |= {file.path: file for file in _walk(root, suffixes, skipped, entered)}
         elif os.path.lexists(root):
             found[root] = looked_at(root)
     return list(found.values())
 
 
-def _walk(root: str, suffixes: tuple[str, ...], entered: set[str]) -> Iterator[File]:
+def _walk(
+    root: str, suffixes: tuple[str, ...], skipped: tuple[str, ...], entered: set[str]
+) -> Iterator[File]:
     folders = [root]
     while folders:
         if (folder := folders.pop()) in entered:
@@ -47,7 +48,7 @@ def _walk(root: str, suffixes: tuple[str, ...], entered: set[str]) -> Iterator[F
                 for entry in entries:
                     linked = entry.is_symlink()
                     is_folder = os.path.isdir(entry) if linked else entry.is_dir()
-                    if is_folder and entry.name not in _NEVER_ENTERED:
+                    if is_folder and entry.name not in skipped:
                         folders.append(os.path.realpath(entry) if linked else entry.path)
                     elif not is_folder and entry.name.lower().endswith(suffixes):
                         yield looked_at(entry.path)

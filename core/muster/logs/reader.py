@@ -17,6 +17,8 @@ class LogReader(NamedTuple):
     """Told by one of its first JSON records."""
     suffixes: tuple[str, ...] = (".jsonl",)
     """How the files' names end. No other file is opened."""
+    skipped_folders: tuple[str, ...] = ()
+    """Names of folders among its logs that hold none. They are entered nowhere."""
     resumes: bool = False
     """It can go on from a bookmark, where others read a changed log from its start."""
     stands_in: bool = False

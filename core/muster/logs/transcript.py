@@ -20,9 +20,6 @@ MAX_REMARK = 2_000
 """Characters kept of what was said between two calls. The middle of more goes."""
 
 _SHORTEST_UNIQUE_ID = 12
-_BOOKKEEPING = frozenset(
-    ["TodoWrite", "TaskUpdate", "todo_write", "write_todos", "update_plan", "task_complete"]
-)
 _UNSETTLED = (Outcome.NO_RESULT, Outcome.BACKGROUND)
 
 
@@ -46,6 +43,8 @@ class Transcript:
         """The timestamp of the record being read, as it was written."""
         self.opening = ""
         """The key for work that is logged before any prompt."""
+        self.bookkeeping: tuple[str, ...] = ()
+        """Tools, such as a to-do list, that may follow the closing words and leave them so."""
         self.remote = ""
         self.lossy = False
         self.turn: DraftTurn | None = None
@@ -162,7 +161,7 @@ class Transcript:
     ) -> DraftCall:
         """`ref` need only be unique within `scope`, which is the turn unless given."""
         turn = self.turn if subagent else self._working()
-        goes_on = not subagent and tool not in _BOOKKEEPING
+        goes_on = not subagent and tool not in self.bookkeeping
         if turn and goes_on:
             self.remark(turn.prose)
             if turn.prose or not self._last_call or self._last_call.outcome != Outcome.NO_RESULT:

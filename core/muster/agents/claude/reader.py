@@ -14,6 +14,7 @@ from muster.logs.tool_actions import ARGUMENTS, add_call, exit_code_told, tool_n
 from muster.logs.transcript import Transcript
 from muster.logs.turn import Action, Origin, Outcome
 
+BOOKKEEPING = ("TodoWrite", "TaskUpdate")
 TOOLS = tool_names(run="monitor", edit="multiedit notebookedit", read="notebookread")
 
 _BLOCK: Shape = (
@@ -65,6 +66,7 @@ def recognises(record: Record) -> bool:
 
 
 def read(talk: Transcript) -> None:
+    talk.bookkeeping = BOOKKEEPING
     talk.session = talk.session or talk.log.path.stem
     talk.log.feed(_Reading(talk).take, _SHAPE)
 
@@ -308,5 +310,6 @@ READER = LogReader(
     read,
     named=r"/projects/[^/]+/([^/]+/subagents/(.+/)?agent-)?[^/]+\.jsonl$",
     knows_record=recognises,
+    skipped_folders=("tool-results", "file-history"),
     resumes=True,
 )

@@ -13,6 +13,7 @@ from muster.logs.salvage import Record
 from muster.logs.transcript import Transcript
 from muster.logs.turn import Origin
 
+BOOKKEEPING = ("update_plan",)
 _SHAPE: Shape = (
     *("type", "timestamp", "ordinal"),
     (
@@ -41,6 +42,7 @@ def recognises(record: Record) -> bool:
 
 
 def read(talk: Transcript) -> None:
+    talk.bookkeeping = BOOKKEEPING
     first = next(Log(talk.log.path, brief=True).records(), {})
     meta = table(first.get("payload")) if first.get("type") == "session_meta" else {}
     bare = "payload" not in first

@@ -13,6 +13,7 @@ from muster.logs.tool_actions import add_call, tool_names
 from muster.logs.transcript import Transcript
 from muster.logs.turn import Action, Outcome
 
+BOOKKEEPING = ("task_complete",)
 TOOLS = tool_names(
     run="run_in_terminal",
     edit="""str_replace_editor replace_string_in_file multi_replace_string_in_file
@@ -47,6 +48,7 @@ def recognises(record: Record) -> bool:
 
 
 def read(talk: Transcript) -> None:
+    talk.bookkeeping = BOOKKEEPING
     path = talk.log.path
     talk.session = talk.session or (path.parent.name if path.stem == "events" else path.stem)
     talk.folder = talk.folder or workspace_folder(path.parent)
@@ -160,5 +162,9 @@ class _Reading:
 
 
 READER = LogReader(
-    read, named=r"/session-state/[^/]+/events\.jsonl$", knows_record=recognises, resumes=True
+    read,
+    named=r"/session-state/[^/]+/events\.jsonl$",
+    knows_record=recognises,
+    skipped_folders=("rewind-file-snapshots",),
+    resumes=True,
 )

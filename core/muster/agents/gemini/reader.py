@@ -18,6 +18,7 @@ from muster.logs.tool_actions import ARGUMENTS, action_of, add_call, tool_names
 from muster.logs.transcript import Transcript
 from muster.logs.turn import Action, Outcome
 
+BOOKKEEPING = ("write_todos",)
 TOOLS = tool_names(
     run="run_shell_command",
     read="read_many_files search_file_content",
@@ -69,6 +70,7 @@ def recognises_document(head: bytes) -> bool:
 
 
 def read(talk: Transcript) -> None:
+    talk.bookkeeping = BOOKKEEPING
     log, journal = talk.log, _Journal()
     if b'"$set"' not in (head := log.head(2000)) and recognises_document(head):
         _read_document(log, journal)

@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from muster.agents.claude.reader import TOOLS as CLAUDE_TOOLS
-from muster.agents.codex.calls import TOOLS as CODEX_TOOLS
-from muster.agents.copilot.reader import TOOLS as COPILOT_TOOLS
-from muster.agents.gemini.reader import TOOLS as GEMINI_TOOLS
+from muster.agents.claude import reader as claude
+from muster.agents.codex import calls as codex_calls
+from muster.agents.codex import reader as codex
+from muster.agents.copilot import reader as copilot
+from muster.agents.gemini import reader as gemini
 from muster.logs import dialog_words
 from muster.logs.fields import last_number, tagged, text, without
 from muster.logs.reader import LogReader
@@ -18,10 +19,10 @@ from muster.logs.transcript import Transcript, digest
 from muster.logs.turn import Action, Outcome
 
 TOOLS = {
-    **CLAUDE_TOOLS,
-    **CODEX_TOOLS,
-    **COPILOT_TOOLS,
-    **GEMINI_TOOLS,
+    **claude.TOOLS,
+    **codex_calls.TOOLS,
+    **copilot.TOOLS,
+    **gemini.TOOLS,
     **tool_names(
         run="run_terminal_cmd run_terminal_command run_terminal_command_v2",
         edit="edit_file_v2 code_edit search_replace strreplace",
@@ -29,6 +30,9 @@ TOOLS = {
     ),
 }
 """Those of every agent that it exports. The last are Cursor's."""
+
+_EXPORTED = (claude, codex, copilot, gemini)
+BOOKKEEPING = ("todo_write", *(tool for one in _EXPORTED for tool in one.BOOKKEEPING))
 
 _SPEAKER = re.compile(r"^_\*\*(User|Assistant|Agent)\b([^\n]{0,300})\*\*_$", re.M | re.I)
 _SESSION = re.compile(r"<!--\s*([\w .-]{1,40}?)\s+Session\s+([\w-]+)", re.I)
@@ -52,6 +56,7 @@ def read(talk: Transcript) -> None:
     opening, *parts = _SPEAKER.split("\n".join(map(str.rstrip, talk.log.text().split("\n"))))
     blocks = list(zip(parts[::3], parts[1::3], parts[2::3], strict=True))
     started = _TIME.search(opening)
+    talk.bookkeeping = BOOKKEEPING
     talk.time, talk.lossy = started and started[0], True
     talk.folder = next(
         (str(up.parent) for up in talk.log.path.parents if up.name == ".specstory"), ""
