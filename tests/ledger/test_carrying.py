@@ -128,6 +128,6 @@ def test_the_right_merge_candidate_comes_first_on_the_labelled_cases():
 
 
 def test_carry_in_loads_nothing_heavy():
-    probe = "import sys, muster.ledger.matching.carry; print(*sys.modules)"
+    probe = "import sys, muster.ledger.carrying; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
     assert {"rapidfuzz", "click", "sqlite_utils", "filelock"}.isdisjoint(loaded)

@@ -13,8 +13,9 @@ from muster.triage import inbox_answers, no_echo
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import INBOX, Vault, open_vault
 from muster.vault.inbox import InboxLine, read_inbox
-from muster.vault.inbox_routing import Filed, Routing, route, waits
+from muster.vault.inbox_routing import Routing, route
 from muster.vault.note import NOW, read_note
+from muster.vault.routing.journal import Filed, waits
 
 
 @click.group(invoke_without_command=True)

@@ -26,8 +26,8 @@ from muster.golden.questions import (
 from muster.golden.settings import golden_settings
 from muster.model.client import Model, ModelFailed
 from muster.vault.folder import Vault, is_history
-from muster.vault.inbox_routing import departures
 from muster.vault.note import NOW, Note, NoteLine, read_note, undated
+from muster.vault.routing.journal import departures
 
 MOST_A_NIGHT = 2
 MOST_MODEL_CALLS = 6

@@ -19,7 +19,7 @@ from muster.review.agenda import Agenda, agenda
 from muster.review.today import night_report_items
 from muster.triage.no_echo import no_echoes
 from muster.vault.folder import Vault, configured_vault
-from muster.vault.inbox_routing import Filed, departures
+from muster.vault.routing.journal import Filed, departures
 
 MOST_FINDINGS = 20
 WIDTH = 1000

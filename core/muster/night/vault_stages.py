@@ -12,13 +12,13 @@ from muster.golden.propose import propose
 from muster.golden.questions import Tier, load_questions
 from muster.night import vault_git
 from muster.night.stage import Night, Skipped, raise_failures
-from muster.vault import inbox_routing
 from muster.vault.folder import INBOX, INDEXES, Vault, is_own
 from muster.vault.inbox import inbox_lock
 from muster.vault.inbox_routing import route as route_inbox
 from muster.vault.indexing import plan_indexes
 from muster.vault.linting import LintFinding
 from muster.vault.linting import lint as lint_vault
+from muster.vault.routing import journal
 
 GOLDEN = "_eval/golden.toml"
 CANDIDATES = "_eval/candidates.toml"
@@ -138,9 +138,7 @@ def _on_a_branch(night: Night) -> Vault:
 
 
 def _last_routed(vault: Vault) -> list[Change]:
-    run = inbox_routing.last_run(
-        vault, inbox_routing.RoutingPhase.WRITING, inbox_routing.RoutingPhase.PROVED
-    )
+    run = journal.last_run(vault, journal.RoutingPhase.WRITING, journal.RoutingPhase.PROVED)
     return list(run.changes.values()) if run else []
 
 

@@ -9,12 +9,13 @@ from muster.base.redact import redact
 from muster.base.text import count, printable
 from muster.decisions.record import Answer, decide
 from muster.golden.propose import FILED_BY_HAND
-from muster.vault import inbox_routing
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import INBOX, Vault
 from muster.vault.inbox import Inbox, InboxLine, inbox_lock, read_inbox
-from muster.vault.inbox_routing import PendingNote, RoutingPhase, Waiting, line_id, sole_router
+from muster.vault.inbox_routing import PendingNote, sole_router
 from muster.vault.note import NOW
+from muster.vault.routing import journal
+from muster.vault.routing.journal import RoutingPhase, Waiting, line_id
 
 
 def file_line(vault: Vault, source: str, note: str, replacing: str | None = None) -> str:
@@ -63,22 +64,22 @@ def reword_line(vault: Vault, source: str, fact: str) -> str:
 def undo_routing(vault: Vault) -> str:
     """Take back the last run that filed anything. Its lines then wait for the person."""
     with sole_router(vault, wait=2), inbox_lock(vault):
-        run = inbox_routing.last_run(vault, RoutingPhase.PROVED, RoutingPhase.CLOSED)
+        run = journal.last_run(vault, RoutingPhase.PROVED, RoutingPhase.CLOSED)
         if run is None or not run.changes:
             raise MusterError(
                 "There is no routing to undo",
-                hint=f"Runs are kept for {inbox_routing.KEPT_DAYS} days.",
+                hint=f"Runs are kept for {journal.KEPT_DAYS} days.",
             )
         inbox = read_inbox(vault)
         present = {line.source for line in inbox.lines}
         back = [fact.source for fact in run.facts if fact.echoed and fact.source not in present]
         notes = [change.reverse() for change in reversed(run.changes.values())]
         reason = "You undid its routing."
-        inbox_routing.keep_waiting(vault, [Waiting(source, reason, held=True) for source in back])
+        journal.keep_waiting(vault, [Waiting(source, reason, held=True) for source in back])
         summary = f"Returned {count(len(back), 'line')} to the inbox"
         answer = Answer("routing", clock.stamp(run.at), "undone")
         decide(vault.home, summary, answer, changes=[inbox.with_lines(back), *notes])
-        inbox_routing.advance(vault, run, RoutingPhase.UNDONE, run.facts)
+        journal.advance(vault, run, RoutingPhase.UNDONE, run.facts)
     return f"{summary}."
 
 

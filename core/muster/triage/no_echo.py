@@ -7,7 +7,7 @@ from muster.base.errors import MusterError
 from muster.decisions.record import Answer, decide, latest
 from muster.vault.folder import Vault
 from muster.vault.inbox import inbox_lock, read_inbox
-from muster.vault.inbox_routing import Filed, departures, line_id
+from muster.vault.routing.journal import Filed, departures, line_id
 
 
 def no_echoes(vault: Vault) -> dict[str, tuple[datetime, Filed]]:

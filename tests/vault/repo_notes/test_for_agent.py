@@ -101,8 +101,6 @@ def test_nothing_is_read_through_a_link_out_of_the_vault(home):
 
 
 def test_what_hooks_call_loads_nothing_heavy():
-    probe = (
-        "import sys, muster.vault.repo_notes.for_agent, muster.vault.commit; print(*sys.modules)"
-    )
+    probe = "import sys, muster.vault.repo_notes.for_agent, muster.vault.inbox; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
     assert {"yaml", "msgspec", "sqlite3", "filelock", "click", "markdown_it"}.isdisjoint(loaded)

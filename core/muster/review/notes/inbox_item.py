@@ -25,8 +25,9 @@ from muster.triage.inbox_answers import drop_line, file_line, reword_line
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import Vault, history_file
 from muster.vault.inbox import PERSON, InboxLine
-from muster.vault.inbox_routing import Owners, Waiting, line_id, resembled
+from muster.vault.inbox_routing import Owners, resembled
 from muster.vault.note import NOW, Note, read_note
+from muster.vault.routing.journal import Waiting, line_id
 from muster.vault.search.ask import searching
 
 

@@ -4,7 +4,7 @@ from muster.base.home import Home
 from muster.review.item import Item, Kind
 from muster.vault.folder import configured_vault
 from muster.vault.inbox import read_inbox
-from muster.vault.inbox_routing import waits
+from muster.vault.routing.journal import waits
 
 
 def _items(home: Home) -> list[Item]:

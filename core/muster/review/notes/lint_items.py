@@ -26,7 +26,8 @@ from muster.review.item import (
 )
 from muster.review.vault_look import configured_catalog
 from muster.vault.folder import Vault
-from muster.vault.linting import ERROR, RULES, LintFinding
+from muster.vault.lint_rules import RULES
+from muster.vault.note_checks.finding import ERROR, LintFinding
 
 SHOWN, LISTED = 8, 300
 WARNINGS = "warnings"

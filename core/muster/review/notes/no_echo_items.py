@@ -9,7 +9,7 @@ from muster.review.item import Choice, Done, Edit, Item, Kind, Line, Section, To
 from muster.review.marks import Mark
 from muster.triage.no_echo import let_go, no_echoes, put_back
 from muster.vault.folder import Vault, configured_vault
-from muster.vault.inbox_routing import Filed
+from muster.vault.routing.journal import Filed
 
 
 def _items(home: Home) -> list[Item]:
