@@ -11,7 +11,7 @@ from muster.ledger.entry import Clause, Cues, EntryState, LedgerEntry, Lesson
 from muster.ledger.matching.similar import similar
 from support.ledgers import MIGRATION, MONEY
 
-CASES = json.loads(Path(__file__).parents[1].joinpath("data", "cases.json").read_bytes())
+CASES = json.loads(Path(__file__).parent.joinpath("data", "cases.json").read_bytes())
 CHINESE = Lesson(
     "定时任务的配置已经修改", "没有看到它运行就说已经生效", "查看下一次运行的日志再报告"
 )
