@@ -35,7 +35,7 @@ class Memory(NamedTuple):
     """Notes that an agent keeps for itself, in folders with an index."""
 
     folders: Callable[[Home], Iterable[Path]]
-    index: str
+    index_name: str
     """The name of the file that it loads into every session."""
     loaded_lines: int
     loaded_bytes: int

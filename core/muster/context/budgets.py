@@ -115,7 +115,7 @@ def _loaded_part(path: Path, text: str) -> str:
     if "rules" in path.parts and any(x.startswith("paths:") for x in lines[: block_length(lines)]):
         return ""  # read on demand, when one of its paths is touched
     for memory in memories().values():
-        if path.name == memory.index:
+        if path.name == memory.index_name:
             start = "\n".join(lines[: memory.loaded_lines])
             return start.encode()[: memory.loaded_bytes].decode(errors="ignore")
     return text

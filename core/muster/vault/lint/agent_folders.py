@@ -25,11 +25,11 @@ _NOT_THE_PERSONS = {"node_modules", "worktrees", "plugins", "extensions", ".git"
 def memory_findings(catalog: Catalog) -> Iterator[LintFinding]:
     for agent, memory in memories().items():
         for file in catalog.entries:
-            if posixpath.basename(file) == memory.index:
+            if posixpath.basename(file) == memory.index_name:
                 index = look_at(catalog.vault, file)
                 if isinstance(index, Note):
                     yield from _overflow(index, memory, profile(agent).title)
-                    yield from _unlisted(catalog, index, memory.index)
+                    yield from _unlisted(catalog, index, memory.index_name)
 
 
 def _overflow(index: Note, memory: Memory, title: str) -> Iterator[LintFinding]:
