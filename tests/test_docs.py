@@ -83,6 +83,7 @@ def test_every_settings_section_is_documented():
 
 def test_the_architecture_names_real_files():
     named = re.findall(r"`((?:[a-z]+/)+(?:\w+\.py)?)`", read(ROOT / "docs" / "architecture.md"))
-    missing = [n for n in named if "NAME" not in n and not (ROOT / "core" / "muster" / n).exists()]
+    paths = (ROOT / n if n.startswith("tests/") else ROOT / "core" / "muster" / n for n in named)
+    missing = [path for path in paths if not path.exists()]
     assert named
     assert missing == []
