@@ -143,6 +143,14 @@ def test_a_contradicted_claim_gets_one_line_that_the_model_never_sees(client, ho
         assert session_turns(db, sessions(db)[0].session)[0].calls[0].exit_code == 1
 
 
+def test_a_resumed_session_gets_its_line_at_stop_too(client, home):
+    write(client.folder / "pytest", "#!/bin/sh\necho '1 failed in 0.1s'\nexit 1\n").chmod(0o755)
+    client.ask("Hello", "Hello.")
+    client.ask("Fix the total", client.shell("./pytest"), "Fixed. All tests pass.")
+
+    assert len(list(home.cache.glob("sessions/*/said-*"))) == 2
+
+
 def test_the_agent_carries_on_when_muster_is_gone(client, home):
     settings = hook_path(home, client.agent)
     settings.write_text(settings.read_text().replace("muster/hooks/run.py", "gone/run.py"))
