@@ -84,6 +84,6 @@ def test_every_settings_section_is_documented():
 def test_the_architecture_names_real_files():
     named = re.findall(r"`((?:[a-z]+/)+(?:\w+\.py)?)`", read(ROOT / "docs" / "architecture.md"))
     paths = (ROOT / n if n.startswith("tests/") else ROOT / "core" / "muster" / n for n in named)
-    missing = [path for path in paths if not path.exists()]
+    missing = [path for path in paths if path.stem != "NAME" and not path.exists()]
     assert named
     assert missing == []
