@@ -4,6 +4,7 @@ from muster.base.change import FileMovedOn
 from muster.decisions.record import undo
 from muster.review.item import Edit
 from muster.review.notes import now_blocks_items, now_checks_items, now_facts_items
+from muster.triage import now_checks
 from support.logs import Log
 from support.vaults import make_vault, managed, snapshot, write_files
 
@@ -96,13 +97,13 @@ def test_a_newer_fact_moves_up_and_the_others_of_its_day_still_wait(home):
 def test_the_audit_takes_the_blocks_in_turn(home, clock):
     notes = {f"{name}.md": managed(name) for name in "abc"}
     vault = make_vault(home, {**notes, "stale.md": STALE}, configured=True)
-    assert now_checks_items.last_queued(home) is None
-    assert now_checks_items.queue_checks(home, vault, count=2) == ["a.md", "b.md"]
+    assert now_checks.last_queued(home) is None
+    assert now_checks.queue_checks(home, vault, count=2) == ["a.md", "b.md"]
     press(now_checks_items.items(home)[0], "y")
     assert [item.id for item in now_checks_items.items(home)] == ["b.md"]
     clock.advance(days=20)
-    assert now_checks_items.queue_checks(home, vault, count=2) == ["b.md", "c.md"]
-    assert now_checks_items.last_queued(home) == clock.now
+    assert now_checks.queue_checks(home, vault, count=2) == ["b.md", "c.md"]
+    assert now_checks.last_queued(home) == clock.now
 
 
 def test_each_key_has_a_command(home, muster):
