@@ -81,7 +81,7 @@ class Dialog(ModalScreen[None]):
         elif key == "q":
             self.action_back()
 
-    def on_reader_wrapped(self) -> None:
+    def on_text_view_wrapped(self) -> None:
         self.frame.border_subtitle = "PgDn: more" if self.reader.overflows else ""
 
 

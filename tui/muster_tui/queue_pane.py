@@ -47,7 +47,7 @@ class QueuePane(Vertical):
             self._showing = sections
             self.reader.show(sections, start=None)
 
-    def on_reader_wrapped(self) -> None:
+    def on_text_view_wrapped(self) -> None:
         hints = ["tab list"] if self.rows.rows and not self.rows.display else []
         hints += ["J K scroll"] if self.reader.overflows else []
         self.reader.border_subtitle = " · ".join(hints)

@@ -87,7 +87,7 @@ class TodayPane(Vertical):
             box.border_title = plain(board.heading)
             box.show([section("", *board.lines)])
 
-    def on_reader_wrapped(self) -> None:
+    def on_text_view_wrapped(self) -> None:
         tallest = max(len(self.numbers.wrapped), len(self.running.wrapped))
         self.query_one("#boards").styles.height = tallest + 2 if tallest else 0
 
