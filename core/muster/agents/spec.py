@@ -40,6 +40,10 @@ class Memory(NamedTuple):
     loaded_lines: int
     loaded_bytes: int
     """It loads no more of the index than this."""
+    of_project: Callable[[Home, Path], Iterable[Path]] = lambda home, root: ()
+    """Those for the project with this root. They need not exist."""
+    project_of: Callable[[Path], Path | None] = lambda folder: None
+    """The root of the project that one of `folders` is for, if it is still there."""
 
 
 class Profile(NamedTuple):

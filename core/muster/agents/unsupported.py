@@ -2,5 +2,11 @@
 
 MARKS = {"CURSOR_AGENT": "Cursor", "OPENCODE": "OpenCode", "AI_AGENT": "an agent"}
 CONFIG_TREES = (".cursor",)
-PROJECT_MEMORY = {"memory-bank": "Cline memory bank"}
+PROJECT_MEMORY = {
+    "memory-bank": "Cline memory bank",
+    "docs/memory-bank": "Cline memory bank",
+    "cline_docs": "Cline memory bank",
+    ".kilocode/rules/memory-bank": "Kilo memory bank",
+    ".serena/memories": "Serena memory",
+}
 """Folders of notes in a project, and what each is."""

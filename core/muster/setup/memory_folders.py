@@ -1,11 +1,11 @@
-"""Folders of notes that the person already has, any of which can be the vault."""
+"""The folders of notes that the person already has."""
 
 from pathlib import Path
 
-from muster.agents.profiles import memories, profile
-from muster.agents.unsupported import PROJECT_MEMORY
 from muster.base.home import Home
+from muster.history import store
 from muster.setup.last_seen import facts_in
+from muster.vault.stores import MemoryStore, all_stores
 
 _OBSIDIAN = (
     ".config/obsidian",
@@ -15,13 +15,19 @@ _OBSIDIAN = (
 )
 
 
+def home_stores(home: Home, *also: Path) -> list[MemoryStore]:
+    """The vault, and the stores of these folders and of every project that has had a session."""
+    folders: list[str] = []
+    if home.history_db.exists():
+        with store.history_db(home) as db:
+            folders = [one for key in store.projects(db) for one in store.project_folders(db, key)]
+    return all_stores(home, [*also, *map(Path, folders)])
+
+
 def memory_folders(home: Home, here: Path) -> dict[Path, str]:
-    """Each folder, and what it is."""
-    found = dict.fromkeys(_obsidian_vaults(home), "Obsidian vault")
-    found |= {here / name: kind for name, kind in PROJECT_MEMORY.items()}
-    for agent, memory in memories().items():
-        found |= dict.fromkeys(memory.folders(home), f"{profile(agent).title} memory")
-    return {path: kind for path, kind in found.items() if path.is_dir()}
+    """Each folder, and what it is. An Obsidian vault is read only once it is made the vault."""
+    found = {path: "Obsidian vault" for path in _obsidian_vaults(home) if path.is_dir()}
+    return found | {one.vault.root: one.kind for one in all_stores(home, [here], vault=False)}
 
 
 def _obsidian_vaults(home: Home) -> list[Path]:

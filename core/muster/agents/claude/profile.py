@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from muster.agents.spec import Instructions, Memory, Profile
@@ -15,8 +16,28 @@ def folder(home: Home) -> Path:
 def _project_files(home: Home, root: Path) -> Iterator[Path]:
     yield from (root / name for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"))
     yield from sorted((root / ".claude" / "rules").rglob("*.md"))
-    project = re.sub("[^A-Za-z0-9]", "-", str(root))
-    yield folder(home) / "projects" / project / "memory" / "MEMORY.md"
+    yield _project_memory(home, root)[0] / "MEMORY.md"
+
+
+def _dashed(path: Path) -> str:
+    return re.sub("[^A-Za-z0-9]", "-", str(path))
+
+
+def _project_memory(home: Home, root: Path) -> list[Path]:
+    """Its own place, and the one to which people move it to have it under git."""
+    return [folder(home) / "projects" / _dashed(root) / "memory", root / ".claude" / "memory"]
+
+
+def _project_of(memory: Path) -> Path | None:
+    """A dash in the name may stand for any sign, so only the disk can say which."""
+    name = memory.parent.name
+    paths = [Path(f"{name[0]}:/" if name[1:3] == "--" and name[0] != "-" else "/")]
+    while paths:
+        if _dashed(path := paths.pop()) == name:
+            return path
+        with suppress(OSError):
+            paths += [one for one in path.iterdir() if f"{name}-".startswith(f"{_dashed(one)}-")]
+    return None
 
 
 def _memory(home: Home) -> list[Path]:
@@ -37,7 +58,14 @@ PROFILE = Profile(
         project_folders=(".claude",),
         stems=("claude", "memory"),
     ),
-    memory=Memory(_memory, "MEMORY.md", loaded_lines=200, loaded_bytes=25_000),
+    memory=Memory(
+        _memory,
+        "MEMORY.md",
+        loaded_lines=200,
+        loaded_bytes=25_000,
+        of_project=_project_memory,
+        project_of=_project_of,
+    ),
     skills="skills",
     config_tree=".claude",
     preset='claude -p --safe-mode --tools "" --strict-mcp-config --disable-slash-commands'
