@@ -118,3 +118,31 @@ def test_a_failed_commit_keeps_the_fact_and_says_so(home, configure, muster):
 def test_text_typed_after_the_tag_joins_the_fact():
     line = parse_line("- port 80 <!-- project=shop by=agent --> until May")
     assert (line.fact, line.project, line.by) == ("port 80 until May", "shop", "agent")
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        (
+            "- refunds are allowed\n  only by card\n- next",
+            ["refunds are allowed only by card", "next"],
+        ),
+        (
+            "refunds are allowed\nonly when approved\nnext",
+            ["refunds are allowed only when approved", "next"],
+        ),
+        ("- ports\n\t- 80\n\t- 443\n\n- next", ["ports\n- 80\n- 443", "next"]),
+        ("ports:\n- 80\n\nnext", ["ports:\n- 80", "next"]),
+        ("- run\n```\n# all\n\nmake\n```\nnext", ["run\n```\n# all\n\nmake\n```", "next"]),
+        ("- run\n```\nopen\n- 2026-12-01 09:14 captured", ["run\n```\nopen", "captured"]),
+    ],
+)
+def test_an_item_is_read_whole(home, typed, expected):
+    assert facts(make_vault(home, {"_inbox.md": typed})) == expected
+
+
+@given(st.lists(st.sampled_from(["a", "- b", "```", "  c", "", "# d", "- 2026-12-01 09:14 e"])))
+def test_whatever_its_layout_a_capture_is_one_item(home, lines):
+    vault = make_vault(home, {"_inbox.md": ""})
+    captured = tuple(capture(vault, "\n".join(["x", *lines])) for _ in range(2))
+    assert read_inbox(vault).lines == captured

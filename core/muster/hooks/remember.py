@@ -11,35 +11,70 @@ from muster.vault.folder import INBOX
 
 _TYPED_CHARACTERS = 1_000
 _MOST_FACTS = 10
-_REQUEST = r"(?:please,?[ \t]+)?remember(?:[ \t]+(?:this|that))?[ \t]*[:：]"
+_REQUEST = (
+    r"(?:(?:please|also|and|oh),?[ \t]+){0,2}remember"
+    r"(?:(?:[ \t]+(?:this|that))?(?P<lasting>[ \t]+for (?:later|next time|the future))?[ \t]*[:：]"
+    r"|[ \t]+that(?=[ \t]))"
+)
 _OPENS = re.compile(rf"(?i)\s*{_REQUEST}")
 _LATER = re.compile(rf"(?im)(?:^|[.!?][ \t]){_REQUEST}")
-_BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
+_BULLET = re.compile(r"(?:[-*+]|\d+[.)])\s+")
+_FENCED = re.compile(r"(?s)\s*(```|~~~).*?(?:\1[`~]*|\Z)")
+_NOT_TYPED = re.compile(r"(?s)```.*?(?:```|\Z)|(?m:^[ \t]*>[^\n]*)")
+_WORK = "fix|add|go|run|make|write|implement|continue|start|update|check|try|do|proceed|finish"
+_NEXT_TASK = re.compile(
+    rf"(?i)(?<=[.!;])\s+(?:(?:now|next|then|so|ok|okay|please)\b|(?:can|could) you|let['’]s"
+    rf"|(?:{_WORK}) (?:the|a|an|it|this|that|on|ahead|with)\b)"
+)
+_ORDER = re.compile(
+    rf"(?i)(?:do ?n['’o]?t|no|only|keep|be|use|stay|avoid|you(?:r|['’]re)?|{_WORK})\b"
+)
+_FOR_GOOD = re.compile(r"(?i)\b(?:always|never|from now on|in (?:the )?future|every time)\b")
+_FOR_NOW = re.compile(
+    r"(?i)\b(?:for now|this time|(?:in|for) this (?:task|session|pr|change))\b"
+    # "Remember that bug we fixed" points at something, and states nothing.
+    r"|^\w+(?: \w+)? (?:we|you|i) \w+ed\b"
+)
 
 
 def facts_in(prompt: str) -> list[str]:
-    """The rest of the line, or else the paragraph or list below it.
+    """The rest of the line with any code under it, or else the paragraph or list below.
 
     A long prompt is mostly pasted, and pasted text says "Remember:" too. There it must come first.
     """
+    prompt = prompt.replace("\r\n", "\n").strip()
     if len(prompt) > _TYPED_CHARACTERS:
         requests = list(filter(None, [_OPENS.match(prompt)]))
     else:
-        prompt = re.sub(r"(?s)```.*?(?:```|\Z)|(?m:^[ \t]*>[^\n]*)", "", prompt).strip()
-        requests = list(_LATER.finditer(prompt))
-    facts = [fact for asked in requests for fact in _after(prompt[asked.end() :])]
-    stated = (fact for fact in facts if fact and not fact.endswith(("?", "？")))
-    return list(dict.fromkeys(stated))[:_MOST_FACTS]
+        requests = list(_LATER.finditer(_NOT_TYPED.sub(lambda m: "\n" * len(m[0]), prompt)))
+    facts = []
+    for asked in requests:
+        amid_task = asked.start() > len("Thanks, that works")
+        for said in _after(prompt[asked.end() :]):
+            first, newline, below = said.partition("\n")
+            fact, *task = _NEXT_TASK.split(first, maxsplit=1)
+            if asked["lasting"] or _lasts(fact, beside_task=amid_task or bool(task)):
+                facts.append(fact if task else fact + newline + below)
+    return list(dict.fromkeys(filter(None, facts)))[:_MOST_FACTS]
+
+
+def _lasts(fact: str, *, beside_task: bool) -> bool:
+    """An order that comes with a task is about that task, unless it says "always" or "never"."""
+    if fact.endswith(("?", "？")) or _FOR_NOW.search(fact):
+        return False
+    return not (beside_task and _ORDER.match(fact)) or _FOR_GOOD.search(fact) is not None
 
 
 def _after(text: str) -> list[str]:
     line, _, below = text.partition("\n")
-    if line.strip():
-        return [line.strip()]
-    lines = re.split(r"\n\s*\n", below.strip(), maxsplit=1)[0].split("\n")
-    if _BULLET.match(lines[0]):
-        return [line[bullet.end() :].strip() for line in lines if (bullet := _BULLET.match(line))]
-    return [" ".join(" ".join(lines).split())]
+    if fenced := _FENCED.match(below):
+        return [f"{line.strip() or 'Code:'}\n{fenced[0].strip()}"]
+    paragraph = re.split(r"\n\s*\n", below.strip(), maxsplit=1)[0]
+    if line := line.strip():
+        return [f"{line}\n{paragraph}" if line.endswith(":") and paragraph else line]
+    if _BULLET.match(paragraph):
+        return [item.strip() for item in re.split(rf"(?m)^{_BULLET.pattern}", paragraph)]
+    return [" ".join(paragraph.split())]
 
 
 def remember(event: Event, sources: Sources, facts: list[str]) -> None:

@@ -5,13 +5,12 @@ from contextlib import contextmanager
 
 from muster.base import clock
 from muster.base.errors import MusterError
-from muster.base.redact import redact
-from muster.base.text import count, printable
+from muster.base.text import count
 from muster.decisions.record import Answer, decide
 from muster.golden.propose import FILED_BY_HAND
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import INBOX, Vault
-from muster.vault.inbox import Inbox, InboxLine, inbox_lock, read_inbox
+from muster.vault.inbox import Inbox, InboxLine, inbox_lock, item_text, read_inbox
 from muster.vault.inbox_routing import PendingNote, sole_router
 from muster.vault.note import NOW
 from muster.vault.routing import journal
@@ -46,15 +45,12 @@ def drop_line(vault: Vault, source: str) -> str:
 
 
 def reword_line(vault: Vault, source: str, fact: str) -> str:
-    if not (fact := " ".join(printable(" ".join(redact(fact).split())).split())):
-        raise MusterError("The fact is empty", hint="Write it, or drop the line.")
     with _taking(vault, source) as (inbox, lines):
-        texts = inbox.document.text.split("\n")
-        # A short fact may also be part of the timestamp before it or the tags after it.
-        old = lines[0].fact
-        end = len(source) if source.rstrip().endswith(old) else source.rindex("<!--")
-        start = source.rindex(old, 0, end)
-        texts[lines[0].number - 1] = source[:start] + fact + source[start + len(old) :]
+        old, texts = lines[0], inbox.document.text.split("\n")
+        stamp = clock.stamp(old.at) if old.at else ""
+        if not (new := item_text(fact, stamp=stamp, project=old.project, by=old.by)):
+            raise MusterError("The fact is empty", hint="Write it, or drop the line.")
+        texts[old.number - 1 : old.numbers[-1]] = [f"- {old.box}{new[2:]}"]
         change = inbox.document.edited("\n".join(texts))
         answer = Answer("inbox", line_id(source), "reworded")
         decide(vault.home, "Reworded an inbox line", answer, changes=[change])

@@ -1,4 +1,4 @@
-"""`_inbox.md`: facts that wait for an owner note, one a line. The prompt hook imports this."""
+"""`_inbox.md`: facts that wait for an owner note. The prompt hook imports this."""
 
 import os
 import re
@@ -21,7 +21,8 @@ from muster.base.redact import redact
 from muster.base.text import printable
 from muster.vault.folder import INBOX, Vault
 from muster.vault.frontmatter import block_length
-from muster.vault.markdown import without_bullet
+from muster.vault.inbox_layout import indented, item_end, unwrapped
+from muster.vault.markdown import bullet, without_bullet
 from muster.vault.settings import vault_settings
 
 COMMIT_SECONDS = 5
@@ -40,8 +41,9 @@ _NO_FACT = re.compile(r"\s*(?:#{1,6}(?:\s|$)|```[^`]*$|~~~|[-=*_\s]*$)")
 class InboxLine:
     number: int
     source: str
-    """The whole line, as it stands in the file."""
+    """The whole item, as it stands in the file. It may be several lines."""
     fact: str
+    """One line, and then any list or code that stands under it."""
     at: datetime | None = None
     project: str = ""
     """The project's name."""
@@ -51,13 +53,23 @@ class InboxLine:
     def day(self) -> date | None:
         return self.at.astimezone().date() if self.at else None
 
+    @property
+    def numbers(self) -> range:
+        return range(self.number, self.number + self.source.count("\n") + 1)
+
+    @property
+    def box(self) -> str:
+        """A task's `[ ] ` or `[x] `."""
+        mark = bullet(self.source).rstrip()
+        return f"{mark[-3:]} " if mark.endswith("]") else ""
+
 
 class Inbox(NamedTuple):
     document: Document
     lines: tuple[InboxLine, ...]
 
     def without(self, gone: Collection[InboxLine]) -> Change:
-        numbers = {line.number for line in gone}
+        numbers = {number for line in gone for number in line.numbers}
         lines = enumerate(self.document.text.split("\n"), start=1)
         kept = [text if number not in numbers else None for number, text in lines]
         kept[-1] = kept[-1] or ""
@@ -76,13 +88,16 @@ def read_inbox(vault: Vault) -> Inbox:
 
 def inbox_of(document: Document) -> Inbox:
     lines = document.text.split("\n")
-    start, found, in_comment = block_length(lines), [], False
-    for number, source in enumerate(lines[start:], start=start + 1):
+    at, found, in_comment = block_length(lines), [], False
+    while at < len(lines):
+        source, end = lines[at], at + 1
         # A captured line is never hidden by a comment that someone left open above it.
         if (in_comment or source.lstrip().startswith("<!--")) and not _is_stamped(source):
             in_comment = "-->" not in source
-        elif not _NO_FACT.match(source) and (line := parse_line(source, number)).fact:
-            found.append(line)
+        elif not _NO_FACT.match(source) and parse_line(source).fact:
+            end = item_end(lines, at, _is_stamped)
+            found.append(parse_line("\n".join(lines[at:end]), at + 1))
+        at = end
     return Inbox(document, tuple(found))
 
 
@@ -92,7 +107,8 @@ def _is_stamped(source: str) -> bool:
 
 def parse_line(source: str, number: int = 0) -> InboxLine:
     """A line as `capture` writes it. One typed with only the fact counts too."""
-    fact, at = without_bullet(source), None
+    first, _, rest = source.partition("\n")
+    fact, at = without_bullet(first), None
     if stamp := _STAMP.match(fact):
         with suppress(ValueError, OverflowError, OSError):
             at = datetime.fromisoformat((stamp[1] or stamp[2]).upper()).astimezone()
@@ -103,27 +119,39 @@ def parse_line(source: str, number: int = 0) -> InboxLine:
     tags = {key.lower(): quoted or bare for key, quoted, bare in found}
     by = PERSON if tags.get("by", PERSON).lower() == PERSON else AGENT
     fact = " ".join((f"{before} {after}" if tags else fact).split())
+    if rest:
+        head, below = unwrapped(f"{fact}\n{rest}")
+        fact = "\n".join([head, *below])
     return InboxLine(number, source, fact, at, tags.get("project", ""), by)
 
 
+def item_text(fact: str, *, stamp: str, project: str, by: str) -> str:
+    """An item as `capture` writes it, with secrets masked. Empty when the fact is."""
+    lines = [printable(line.expandtabs(4)) for line in redact(fact).strip().splitlines()]
+    head, below = unwrapped("\n".join(lines).strip())
+    name = re.sub(r'["<>\s]+', " ", printable(project)).strip()
+    tag = "" if not name else f'project="{name}" ' if " " in name else f"project={name} "
+    first = (
+        f"- {stamp} {head} <!-- {tag}by={by} -->" if stamp else f"- {head} <!-- {tag}by={by} -->"
+    )
+    return "\n".join([first, *indented(below)]) if head else ""
+
+
 def capture(vault: Vault, fact: str, *, project: str = "", by: str = PERSON) -> InboxLine:
-    """Add one line, with secrets masked. `project` is the project's name."""
+    """Add one item, with secrets masked. `project` is the project's name."""
     if len(fact) > MAX_FACT:
         raise MusterError(
             f"That is {len(fact):,} characters, and a fact may have {MAX_FACT:,}",
             hint="Write it as a note, and capture one line that links to it.",
         )
-    fact = " ".join(printable(" ".join(redact(fact).split())).split())
-    if not fact:
+    if not (source := item_text(fact, stamp=clock.stamp(), project=project, by=by)):
         raise MusterError("There is nothing to capture", hint='Try: muster capture "the fact"')
-    name = re.sub(r'["<>\s]+', " ", printable(project)).strip()
-    tag = "" if not name else f'project="{name}" ' if " " in name else f"project={name} "
-    source = f"- {clock.stamp()} {fact} <!-- {tag}by={by} -->"
     with inbox_lock(vault, wait=10):
         inbox = Inbox(Document.read(vault.root / INBOX), ())
         change = inbox.with_lines([source])
         _append(change.path, (change.after or b"")[len(change.before or b"") :])
-    return parse_line(source, Document.of(change.path, change.after).text.count("\n"))
+    written = Document.of(change.path, change.after).text
+    return parse_line(source, written.count("\n") - source.count("\n"))
 
 
 def _append(path: Path, added: bytes) -> None:

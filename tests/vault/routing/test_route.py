@@ -78,6 +78,15 @@ def test_a_hub_is_not_named_by_an_everyday_word(vault):
     assert [filed.file for filed in route(vault).filed] == [BILLING, "Work.md"]
 
 
+def test_an_item_is_filed_whole_and_one_that_only_opens_alike_is_no_repeat(vault):
+    item = "- [ ] Ana deploys with\n  ```sh\n  make {}\n  ```\n"
+    (vault.root / INBOX).write_text(item.format("web") + item.format("api"))
+    routing = route(vault)
+    filed = (item.format("web") + item.format("api")).replace("] ", "] 2026-12-21: ")
+    assert text_of(vault, ANA) == f"{NOTES[ANA]}\n## Log\n{filed}"
+    assert (text_of(vault, INBOX), routing.no_echo, route(vault).no_echo) == ("", [], [])
+
+
 def test_files_keep_their_encoding_and_other_lines(vault):
     (vault.root / INBOX).write_bytes("# Inbox\r\n\r\nAna mag Käse\r\nunclear".encode("utf-16"))
     (vault.root / ANA).write_bytes(NOTES[ANA].replace("\n", "\r\n").encode("utf-8-sig"))

@@ -7,8 +7,9 @@ from dataclasses import replace
 from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.text import one_line
+from muster.base.words import words
 from muster.vault.folder import Vault, history_file
-from muster.vault.note import Note, NoteLine, read_note
+from muster.vault.note import Note, NoteLine, read_note, without_bullet
 from muster.vault.routing.echo import Added, added_lines, closest, difference
 from muster.vault.routing.journal import Filed, RoutingRun
 from muster.vault.search.ask import search
@@ -32,7 +33,10 @@ class Proof:
                         self.added += added_lines(before, note)
 
     def verbatim(self, fact: Filed) -> Added | None:
-        return self._standing.get((fact.file, fact.written))
+        """Its first line, provided that any list or code under that arrived too."""
+        below = [] if fact.replaced else map(without_bullet, fact.fact.split("\n")[1:])
+        whole = all((fact.file, text) in self._standing for text in below if any(words(text)))
+        return self._standing.get((fact.file, fact.written)) if whole else None
 
     def of(self, facts: Sequence[Filed]) -> list[Filed]:
         """The facts, each with its file and line, or with what came closest."""
