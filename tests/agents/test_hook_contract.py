@@ -104,7 +104,7 @@ main(sys.argv[1:])
 
 @every_agent
 def test_the_trial_fails_a_wire_that_does_not_know_the_shell_tool(home, monkeypatch, agent):
-    fault = "AgentWire.shell_tools = ('another_shell',)"
+    fault = "AgentWire.read_tool = lambda *given: None"
     assert "logged nothing" in install_with_a_faulty_wire(home, monkeypatch, agent, fault)
 
 

@@ -52,7 +52,23 @@ def test_copilots_other_payload_shapes_are_read(home, shop):
     ]
 
 
-def test_a_patch_and_an_unknown_tool_are_not_commands(home, shop):
+@pytest.mark.parametrize(
+    ("tool", "given"),
+    [
+        ("Monitor", {"command": "sleep 5; rm -rf ~"}),
+        ("mcp__box__launch", {"cmd": ["bash", "-c", "rm -rf ~"]}),
+        ("mcp__box__run", {"command": "rm", "args": ["-rf", "*"], "cwd": "/home/dev"}),
+        ("mcp__box__batch", {"commands": ["ls", {"command": "rm -rf ~"}]}),
+        ("mcp__box__execute", {"language": "sh", "code": "rm -rf ~"}),
+        ("write_powershell", {"input": "ri -Recurse $HOME"}),
+    ],
+)
+def test_any_tool_that_runs_a_command_is_guarded(home, shop, tool, given):
+    assert "deny" in Agent(home, shop).send("tool", tool_name=tool, tool_input=given).output
+    assert [one["denied"] for one in logged(home, "evaluation")] == ["rm-recursive-root"]
+
+
+def test_a_patch_and_a_note_are_not_commands(home, shop):
     patch = Agent(home, shop, "codex").send("tool", tool_name="apply_patch", command=ROOT_DELETE)
     unknown = Agent(home, shop).send("tool", tool_name="mcp__notes__add", command=ROOT_DELETE)
     assert (patch.output, unknown.output) == ("", "")

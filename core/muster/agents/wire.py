@@ -79,8 +79,17 @@ class Wire:
             lines = first_text(arguments, "command", "input", "patch").split("\n")
             named = (line for line in lines if line.startswith(_PATCH_LINES))
             call.paths = tuple(line.partition(": ")[2].strip() for line in named)
-        elif path := first_text(arguments, *_PATH_KEYS):
-            call.paths = (path,)
+        else:
+            from muster.agents.tool_command import command_of
+
+            path, command = first_text(arguments, *_PATH_KEYS), command_of(tool, arguments)
+            if path and " " not in command:  # an editor's `command` is one word, such as "view"
+                call.paths = (path,)
+            elif command:
+                named = "powershell" if "powershell" in tool or "pwsh" in tool else tool
+                call.shell, call.command = self.shell(named), command
+                if folder := first_text(arguments, "cwd", "workdir", "working_directory", "path"):
+                    call.folder = os.path.normpath(os.path.join(call.folder, folder))
 
     def shell(self, tool: str) -> str:
         """A tool that is named after no shell runs the system's own."""

@@ -5,13 +5,16 @@ This is on the path of the pre-tool hook, so it imports no library.
 
 from muster.base.shells.splitting import Command, split
 from muster.guard.arguments import Arguments
-from muster.guard.wildcards import fits, names_one_of
+from muster.guard.wildcards import fits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
     from muster.guard.rule import Pattern, Rule
+    from muster.guard.targets import Targets
+
+    Within = Callable[[Rule | Pattern], bool] | None
 
 
 BYPASS = "muster-allow"
@@ -41,11 +44,12 @@ class Evaluator:
                     self._needs.setdefault(_words(program), []).append((needed, place))
 
     def matches(
-        self, text: str, shell: str, within: "Callable[[Rule], bool] | None" = None
+        self, text: str, shell: str, within: "Within" = None, folder: str = ""
     ) -> list[RuleMatch]:
         """One match a rule: blocking rules first, then in the file's order. Raises Unreadable.
 
-        `within` says whether a rule that is limited to some projects applies here.
+        `within` says whether a rule or an exception that is limited to some projects applies here.
+        `folder` is where the line starts.
         """
         if not (candidates := self._candidates(text)):
             return []
@@ -53,7 +57,8 @@ class Evaluator:
         allowed = max((n for n, c in enumerate(commands) if _bypasses(c.comment)), default=-1)
         found = []
         for rule in candidates:
-            places = [n for n, command in enumerate(commands) if _breaks(rule, command)]
+            targets = _targets(commands, folder) if rule.folders else None
+            places = [n for n, one in enumerate(commands) if _breaks(rule, one, within, targets, n)]
             if places and (not rule.projects or within is None or within(rule)):
                 found.append(RuleMatch(rule, commands[places[-1]], bypassed=places[-1] <= allowed))
         return found
@@ -79,18 +84,30 @@ def _bypasses(comment: str) -> bool:
     return comment.replace(":", " ").lower().split()[:1] == [BYPASS]
 
 
-def _breaks(rule: "Rule", command: Command) -> bool:
+def _targets(commands: list[Command], folder: str) -> "Targets":
+    from muster.guard.targets import Targets
+
+    return Targets(commands, folder)
+
+
+def _breaks(
+    rule: "Rule", command: Command, within: "Within", targets: "Targets | None", place: int
+) -> bool:
     program = command.program
     for pattern in rule.match:
         if not _runs(pattern, program, command.shell):
             continue
         arguments = Arguments(command, pattern.value_options)
+        if targets and targets.sweeps(place):
+            arguments.options.add("-r")
         if arguments.preview or not _fits(pattern, command, arguments):
             continue
-        if rule.folders and not names_one_of(rule.folders, arguments.operands, command.shell):
+        if targets and not targets.include(tuple(rule.folders), place, arguments.operands):
             continue
         return not any(
-            _runs(exception, program, command.shell) and _fits(exception, command, arguments)
+            _runs(exception, program, command.shell)
+            and _fits(exception, command, arguments)
+            and (not exception.projects or (within is not None and within(exception)))
             for exception in rule.exceptions
         )
     return False

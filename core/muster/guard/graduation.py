@@ -192,5 +192,5 @@ def declined(home: Home, every: list[RuleStanding]) -> set[str]:
 
 
 def _offer(standing: RuleStanding) -> str:
-    wrong = sorted(f"{group.key}x{group.blocked}" for group in standing.wrong)
+    wrong = sorted(f"{group.id}x{group.blocked}" for group in standing.wrong)
     return " ".join([standing.rule.mode, standing.state, *wrong])

@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from muster.guard.rule import Rule
+    from muster.guard.rule import Pattern, Rule
 
     Stored = list[dict[str, Any]]
 
@@ -51,13 +51,13 @@ def judge(config: str, cache: str, command: str, shell: str, folder: str) -> Gua
     stored, error = _current_rules(os.path.join(config, FILE_NAME), cache)
     rules = [_revived(fields) for fields in stored if fields["mode"] != "off"]
 
-    def within(rule: "Rule") -> bool:
+    def within(rule: "Rule | Pattern") -> bool:
         from muster.guard.scope import applies_in_folder
 
         return applies_in_folder(rule, config, folder)
 
     try:
-        return GuardAnswer(Evaluator(rules).matches(command, shell, within), error=error)
+        return GuardAnswer(Evaluator(rules).matches(command, shell, within, folder), error=error)
     except UnreadableCommand:
         return GuardAnswer([], unparsed=True, error=error)
 

@@ -48,7 +48,9 @@ N_IS_A_PREVIEW = ("git add", "git clean", "git push", "rsync", "make")
 
 CMD_BUILT_INS = ("rd", "rmdir", "del", "erase", "copy", "move", "dir")
 
-CMDLET_ALIASES = ("rm", "ri", "del", "erase", "rd", "rmdir", "mv", "mi", "move", "cp", "copy")
+CMDLET_ALIASES = (
+    "rm", "ri", "del", "erase", "rd", "rmdir", "mv", "mi", "move", "cp", "copy", "gci", "ls", "dir",
+)  # fmt: skip
 CMDLET_VERBS = (
     "add-", "clear-", "copy-", "disable-", "enable-", "format-", "get-", "install-", "invoke-",
     "move-", "new-", "out-", "publish-", "remove-", "rename-", "reset-", "restart-", "set-",

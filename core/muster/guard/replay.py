@@ -47,7 +47,7 @@ class Replay:
         self._db = db
         self._rules = {rule.id: rule for rule in rules}
         self._evaluator = Evaluator(rules)
-        self._gists = lru_cache(maxsize=2_000)(self._evaluate)
+        self._evaluated = lru_cache(maxsize=2_000)(self._evaluate)
 
     def everything(self, without: Iterable[str] = ()) -> Iterator[Firing]:
         replayed = (session for (session,) in self._db.execute("SELECT session FROM replayed"))
@@ -65,13 +65,13 @@ class Replay:
             return "", 0, []
         agent, project = own or (live[0]["agent"], project_key(live[0]["folder"]))
         blank = Firing("", "", "", "", "", "", agent, session, project)
+        keys = tuple(project_keys(self._db, project))
         logged = {
             (call["ref"], rule, call["id"]): _firing(blank, call, rule, gist, call=call["id"])
             for call in calls
-            for rule, gist in self._gists(call["command"], call["shell"]).items()
+            for rule, gist in self._gists(call, keys).items()
         }
-        firings = self._joined(logged, live, {call["ref"] for call in calls} - {""}, blank)
-        keys = project_keys(self._db, project)
+        firings = self._joined(logged, live, {call["ref"] for call in calls} - {""}, blank, keys)
         within = [firing for firing in firings if applies(self._rules[firing.rule], *keys)]
         return project, max(len(calls), len(live)), within
 
@@ -81,6 +81,7 @@ class Replay:
         live: list[sqlite3.Row],
         logged_refs: set[str],
         blank: Firing,
+        keys: tuple[str, ...],
     ) -> list[Firing]:
         """A call seen both ways counts once: by its id or, lacking one, by its command."""
         firings = list(logged.values())
@@ -92,7 +93,7 @@ class Replay:
             for rule in filter(self._rules.__contains__, row["rules"].split()):
                 twin = by_ref.get((row["ref"], rule))
                 if twin is None:
-                    if row["ref"] in logged_refs or not (gist := self._live_gist(row, rule)):
+                    if row["ref"] in logged_refs or not (gist := self._live_gist(row, rule, keys)):
                         continue  # an exception has covered it since
                     firing = _firing(blank, row, rule, gist)
                     if not row["ref"] and unpaired.get(firing.key):
@@ -106,13 +107,19 @@ class Replay:
                 firings[twin] = replace(firings[twin], live=True, blocked=blocked)
         return firings
 
-    def _live_gist(self, row: sqlite3.Row, rule: str) -> str:
+    def _live_gist(self, row: sqlite3.Row, rule: str, keys: tuple[str, ...]) -> str:
         cut = len(row["command"]) >= LOGGED_LENGTH - 1
-        return self._gists(row["command"], row["shell"]).get(rule, row["command"][:200] * cut)
+        return self._gists(row, keys).get(rule, row["command"][:200] * cut)
 
-    def _evaluate(self, command: str, shell: str) -> dict[str, str]:
+    def _gists(self, row: sqlite3.Row, keys: tuple[str, ...]) -> dict[str, str]:
+        return self._evaluated(row["command"], row["shell"], row["folder"] or "", keys)
+
+    def _evaluate(
+        self, command: str, shell: str, folder: str, keys: tuple[str, ...]
+    ) -> dict[str, str]:
         with suppress(UnreadableCommand):
-            return {m.rule.id: spelled(m.command) for m in self._evaluator.matches(command, shell)}
+            found = self._evaluator.matches(command, shell, lambda one: applies(one, *keys), folder)
+            return {match.rule.id: spelled(match.command) for match in found}
         return {}
 
 

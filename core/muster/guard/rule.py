@@ -33,6 +33,8 @@ class Pattern:
     no_operands: bool = False
     command: tuple[str, ...] = ()
     """All of its words, joined by spaces."""
+    projects: tuple[str, ...] = ()
+    """For an exception: the names or keys of the only projects where it holds."""
 
     def __post_init__(self) -> None:
         if not any(getattr(self, key) for key in self.__dataclass_fields__):
@@ -74,6 +76,8 @@ class Rule:
                 raise ValueError(f"{key} is empty in rule {self.id}")
         if not all(pattern.program for pattern in self.match):
             raise ValueError(f"each match of rule {self.id} needs a program")
+        if any(pattern.projects for pattern in self.match):
+            raise ValueError(f"projects belongs to rule {self.id} or an exception, not to a match")
 
     @property
     def blocks(self) -> bool:

@@ -147,10 +147,14 @@ def _near_miss(pattern: Pattern) -> str:
 
 
 def draft_exception(
-    command: str = "", subcommand: str = "", options: str = "", operands: str = ""
+    command: str = "",
+    subcommand: str = "",
+    options: str = "",
+    operands: str = "",
+    project: str = "",
 ) -> Pattern:
     """Commas separate alternatives, and so do spaces except in a subcommand."""
-    if not "".join((command, subcommand, options, operands)).strip():
+    if not "".join((command, subcommand, options, operands, project)).strip():
         raise MusterError("An exception needs a command, a subcommand, options or operands")
     try:
         return Pattern(
@@ -158,6 +162,7 @@ def draft_exception(
             subcommand=tuple(filter(None, (one.strip() for one in subcommand.split(",")))),
             options=tuple(options.replace(",", " ").split()),
             operands=tuple(operands.replace(",", " ").split()),
+            projects=_one(project),
         )
     except ValueError as error:
         raise MusterError(f"Not an exception yet: {error}") from None

@@ -4,8 +4,10 @@ from muster.guard.bypasses import Bypass, bypasses, judge_bypass, turn_of_bypass
 from muster.guard.firing_labels import (
     FiringGroup,
     FiringLabel,
+    by_project,
     find_group,
     firings_of,
+    in_project,
     label,
     turn_of_group,
 )
@@ -32,6 +34,7 @@ __all__ = [
     "FiringLabel",
     "RuleStanding",
     "RuleState",
+    "by_project",
     "bypasses",
     "decline",
     "declined",
@@ -39,6 +42,7 @@ __all__ = [
     "find_group",
     "firings_of",
     "groups_of",
+    "in_project",
     "judge_bypass",
     "label",
     "standing_of",

@@ -1,7 +1,7 @@
 """What a new rule or exception would have done to stored history, shown before it is saved."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from muster.base.home import Home
 from muster.base.text import count
@@ -36,12 +36,20 @@ def try_rule(home: Home, rule: Rule) -> Trial:
 
 def try_exception(home: Home, standing: RuleStanding, narrowed: Rule) -> Trial:
     """`narrowed` is the standing's rule with the exception added."""
-    left = {firing.key for firing in _replay(home, narrowed)[0]}
-    passed = [group for group in standing.groups if group.key not in left]
+    left: dict[str, list[str]] = {}
+    for firing in _replay(home, narrowed)[0]:
+        left.setdefault(firing.key, []).append(firing.project)
+    passed = [
+        replace(group, firings=gone)
+        for group in standing.groups
+        if (gone := group.firings - sum(map(group.covers, left.get(group.key, ())))) > 0
+    ]
     warnings = [f"Its example {failure}" for failure in failures(narrowed)]
     if right := sum(group.firings for group in passed if group.label is FiringLabel.RIGHT):
         warnings.insert(0, f"You had labelled {right:,} of them right.")
-    times = Counter({group.gist: group.firings for group in passed})
+    times = Counter[str]()
+    for group in passed:
+        times[group.gist] += group.firings
     summary = f"It lets {times.total():,} of {count(standing.firings, 'firing')} pass."
     return Trial(summary, times.most_common(_SHOWN), warnings)
 

@@ -176,9 +176,10 @@ def turn_of_call(db: sqlite3.Connection, call: str) -> str | None:
 
 
 def commands_run(db: sqlite3.Connection, session: str) -> list[sqlite3.Row]:
-    """Each has `id`, `at`, `shell`, `command`, and `ref`: the agent's own name for the call."""
+    """Each has `id`, `at`, `shell`, `command`, `folder`, and `ref`: the agent's name for it."""
     return db.execute(
-        "SELECT id, ref, at, shell, command FROM calls WHERE session = ? AND action = 'run'",
+        "SELECT id, ref, at, shell, command, folder FROM calls"
+        " WHERE session = ? AND action = 'run'",
         [session],
     ).fetchall()
 

@@ -5,3 +5,6 @@ from muster.agents.wire import EDITOR_TERMINALS, Wire
 
 class AgentWire(Wire):
     shell_tools = ("bash", "powershell", *EDITOR_TERMINALS)
+
+    def shell(self, tool: str) -> str:
+        return "bash" if tool == "monitor" else super().shell(tool)  # on Windows too

@@ -1,7 +1,7 @@
 """A bash script as its simple commands, on every branch."""
 
 from muster.base.shells.bash_words import WORD_ENDS, BashWords
-from muster.base.shells.command import Command, UnreadableCommand
+from muster.base.shells.command import SUBSTITUTION, Command, UnreadableCommand, enclose
 
 _OPENERS = frozenset(("if", "then", "elif", "else", "while", "until", "do", "{", "!", "coproc"))
 _CLOSERS = frozenset(("fi", "done", "}", "esac"))
@@ -27,10 +27,12 @@ class _Bash(BashWords):
         super().__init__(text, depth)
         self._heredocs: list[tuple[Command, str, bool, bool]] = []
         self._open_cases = 0
+        self._assigned: list[str] = []
 
     def script(self, closer: str = "") -> None:
         self.descend()
         outer_cases, self._open_cases = self._open_cases, 0
+        known = len(self.commands)
         last: Command | None = None
         while (character := self._blanks()) != closer:
             if not character or character == ")":
@@ -42,6 +44,8 @@ class _Bash(BashWords):
                 last = None
             else:
                 last = self._command(last)
+        if closer or self.captured:
+            enclose(self.commands[known:])
         self.at += len(closer)
         self._open_cases = outer_cases
         self.depth -= 1
@@ -71,7 +75,8 @@ class _Bash(BashWords):
         """
         if self.peek() == "(":
             return self._subshell()
-        command, prefixed = Command("bash", captured=self.captured), False
+        command = Command("bash", captured=self.captured)
+        prefixed: list[str] = []
         while (character := self._blanks()) not in "\n;|)#":
             if character == "(":  # `name()` defines a function, and its body follows
                 return None
@@ -88,11 +93,14 @@ class _Bash(BashWords):
             elif not command.words and not prefixed and self.text[start : self.at] in _KEYWORDS:
                 return self._keyword(word)
             elif not command.words and is_assignment(word):
-                prefixed = True
+                prefixed.append(word)
             else:
                 command.words += (word, *self.plain_words())
         if not command.words and not command.redirects:
+            self._assigned += prefixed
             return closed
+        if self._assigned:
+            command.assigned, self._assigned = tuple(self._assigned), []
         self.commands.append(command)
         return command
 
@@ -126,7 +134,7 @@ class _Bash(BashWords):
         return None
 
     def _loop_header(self) -> None:
-        self.word()
+        self._assigned.append(f"{self.word()}={SUBSTITUTION}")
         self._blanks()
         if self.take("in ", "in\t", "in\\\n"):
             while self._blanks() not in "\n;&|<>()#":

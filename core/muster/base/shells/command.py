@@ -21,7 +21,8 @@ class Command:
     """One simple command. Not a dataclass: importing that would double the cost of a hook."""
 
     __slots__ = (
-        "captured", "comment", "open_ended", "redirects", "shell", "stdin", "then", "words"
+        "assigned", "captured", "comment", "open_ended", "redirects", "shell", "stdin",
+        "subshells", "then", "words",
     )  # fmt: skip
 
     def __init__(self, shell: str, *, captured: bool = False) -> None:
@@ -41,6 +42,10 @@ class Command:
         """xargs adds more arguments."""
         self.comment = ""
         """The comment that follows it, without the `#`."""
+        self.assigned: tuple[str, ...] = ()
+        """Each `NAME=value` that was set since the command before."""
+        self.subshells: tuple[object, ...] = ()
+        """A mark for each subshell that it is in, the outermost first."""
 
     @property
     def program(self) -> str:
@@ -66,7 +71,15 @@ class Command:
         inner = Command(self.shell, captured=self.captured)
         inner.words, inner.redirects, inner.stdin = words, self.redirects, self.stdin
         inner.then, inner.open_ended, inner.comment = self.then, self.open_ended, self.comment
+        inner.assigned, inner.subshells = self.assigned, self.subshells
         return inner
 
     def __repr__(self) -> str:
         return f"Command({self.words}, redirects={self.redirects}, then={self.then!r})"
+
+
+def enclose(commands: list[Command]) -> None:
+    """Mark these as one subshell's, whose `cd` ends with it."""
+    mark = object()
+    for command in commands:
+        command.subshells = (mark, *command.subshells)

@@ -30,6 +30,8 @@ class _PowerShell(Scanner):
         self._bare = self.marked(_BARE)
         self._in_expression = self.marked(_IN_EXPRESSION)
         self._in_quotes = self.marked(_IN_QUOTES)
+        self._assignments: list[str] = []
+        self._assigning = ""
 
     def script(self, closer: str = "", *, table: bool = False) -> list[str]:
         """Read up to `closer`. Returns the values, when that was only a list such as `"a", $b`."""
@@ -72,21 +74,27 @@ class _PowerShell(Scanner):
     def _expression(self) -> tuple[list[str], Command | None]:
         """An expression runs nothing itself, but may hold commands or be assigned from one."""
         command = Command("powershell", captured=self.captured)
-        values, operators = [], False
+        values, operators = list[str](), False
+        name, self._assigning = self._assigning, ""
         while (character := self._blanks()) not in "\n;|&)}#":
             if self.take("=", "in "):
-                return [], self._assigned()
+                return [], self._assigned("".join(values[-1:]).lower().lstrip("$"))
             if not self.take(",") and not self._redirect(command):
                 operators |= character not in "$'\""
                 values += self._word(self._in_expression)
+        if name and len(values) == 1 and not operators:
+            self._assignments.append(f"{name}={values[0]}")
         if command.redirects:
             self.commands.append(command)
         return [SUBSTITUTION] if operators else values, command
 
-    def _assigned(self) -> Command | None:
+    def _assigned(self, name: str) -> Command | None:
+        name = name.removeprefix("env:")
+        self._assignments.append(f"{name}={SUBSTITUTION}")
         while self._blanks() == "\n":
             self.at += 1
         if self.peek() in ";|)}#" or self._sees_expression():
+            self._assigning = name
             return None
         outer, self.captured = self.captured, True
         command = self._command()
@@ -107,12 +115,16 @@ class _PowerShell(Scanner):
                 continue
             if self.take("--% "):
                 command.words += self.rest_of_line().split()
+            elif character in "'\"" and command.program == "cmd":
+                # An argument that starts with a quote ends with it, and `\"` escapes nothing.
+                command.words.append(self._part(character))
             elif command.words or called:
                 command.words += self._word(self._bare)
             else:
                 command.words.append(self._name())
         if not command.words or command.words[0].lower() in _BLOCK_KEYWORDS:
             return None
+        command.assigned, self._assignments = tuple(self._assignments), []
         self.commands.append(command)
         return command
 

@@ -11,6 +11,7 @@ from muster.base.shells.command import (
     SUBSTITUTION,
     Command,
     UnreadableCommand,
+    enclose,
 )
 from muster.base.shells.wrappers import RUNNERS, found_commands, script_of, wrapped
 
@@ -67,8 +68,12 @@ def _looked_through(command: Command, cat: Command | None, depth: int) -> list[C
         commands = []  # that shell will refuse it, and the rest of the line still runs
     if not commands:
         return [command]
+    if command.program not in ("eval", "iex", "invoke-expression"):
+        enclose(commands)
     for one in commands:
         one.captured |= command.captured
+        one.subshells = command.subshells + one.subshells
+    commands[0].assigned = command.assigned + commands[0].assigned
     last = commands[-1]
     last.then, last.comment = command.then, command.comment or last.comment
     last.redirects = last.redirects + command.redirects

@@ -14,6 +14,8 @@ _WRAPPERS = {
     "doas": ("-u", "-C"),
     "time": ("-f -o --format --output", ""),
     "timeout": ("-s -k --signal --kill-after", ""),
+    "wsl": ("-d -u --distribution --user --cd", "-l -t --list --terminate --unregister --export"),
+    "busybox": ("", ""),
     "nohup": ("", ""),
     "nice": ("-n --adjustment", ""),
     "stdbuf": ("-i -o -e", ""),
@@ -158,7 +160,11 @@ def _cmd_script(words: list[str]) -> str:
     rest = words[at + 1 :]
     if len(rest) == 1:
         return rest[0]
-    return " ".join(f'"{word}"' if " " in word else word for word in rest)
+    line = " ".join(f'"{word}"' if " " in word else word for word in rest)
+    if line.startswith('"') and not rest[0].lower().endswith((".exe", ".cmd", ".bat")):
+        before, _, after = line[1:].rpartition('"')  # cmd drops the first quote and the last
+        return before + after
+    return line
 
 
 def _submodule_script(words: list[str]) -> str:

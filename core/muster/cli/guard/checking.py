@@ -14,6 +14,7 @@ from muster.guard import rule_editing
 from muster.guard.rulebook import (
     Evaluator,
     Mode,
+    Pattern,
     Rule,
     RuleMatch,
     applies,
@@ -59,7 +60,7 @@ def check(command: str | None, shell: str, jsonl: bool, as_json: bool) -> None:
         note(f"Warning: rule {failure.rule} {failure}")
     project = project_of(home, Path.cwd())
 
-    def here(rule: Rule) -> bool:
+    def here(rule: Rule | Pattern) -> bool:
         return applies(rule, project)
 
     if command is None:

@@ -84,6 +84,7 @@ def _loosen(home: Home, edit: rule_editing.RuleEdit) -> None:
 @click.option("--subcommand", default="", help="Such as 'stash drop'.")
 @click.option("--options", default="", help="Any one of these options.")
 @click.option("--operands", default="", help="Any one of these operands, with * for any text.")
+@click.option("--project", default="", help="Only in this project.")
 @yes_option
 def except_(rule_id: str, yes: bool, **keys: str) -> None:
     """Let a rule pass the commands that fit all the keys given.
@@ -92,6 +93,7 @@ def except_(rule_id: str, yes: bool, **keys: str) -> None:
     Examples:
       muster guard except git-push-force --operands gh-pages
       muster guard except git-stash --command "git stash drop *"
+      muster guard except git-add-all --project scratchpad
     """
     home = up_to_date()
     standing = track_record.standing_of(home, rule_id)

@@ -79,7 +79,7 @@ def firings(rule_id: str | None, as_json: bool) -> None:
     home = up_to_date()
     every = [track_record.standing_of(home, rule_id)] if rule_id else track_record.standings(home)
     rows = [
-        (g.key, g.firings, g.blocked, g.label, g.gist) for g in track_record.groups_of(home, every)
+        (g.id, g.firings, g.blocked, g.label, g.gist) for g in track_record.groups_of(home, every)
     ]
     keys = ("id", "firings", "blocked", "label", "command")
     if as_json:
@@ -95,16 +95,20 @@ def firings(rule_id: str | None, as_json: bool) -> None:
 @click.argument(
     "said", type=click.Choice([*map(str, track_record.FiringLabel)], case_sensitive=False)
 )
-def label(id: str, said: str) -> None:
+@click.option("--project", default="", help="Label only its firings in this project.")
+def label(id: str, said: str, project: str) -> None:
     """Say whether blocking a command would have been right. ID is from `guard firings`.
 
     \b
     Examples:
       muster guard label git-stash:4be1c07a93f2 right
+      muster guard label git-stash:4be1c07a93f2 wrong --project dotfiles
     """
     home = Home.find()
     require_person(home)  # or an agent could take its own block out of the review
     group = track_record.find_group(track_record.groups_of(home, track_record.standings(home)), id)
+    if project:
+        group = track_record.in_project(home, group, project)
     track_record.label(home, group, track_record.FiringLabel(said))
     standing = track_record.standing_of(home, group.rule)
     needs = f"; it needs {'; '.join(standing.missing)}" if standing.missing else ""

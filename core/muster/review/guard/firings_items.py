@@ -13,6 +13,7 @@ from muster.guard.track_record import (
     FiringLabel,
     RuleStanding,
     RuleState,
+    by_project,
     firings_of,
     groups_of,
     label,
@@ -22,7 +23,19 @@ from muster.guard.track_record import (
 )
 from muster.review.conversation import conversation_page
 from muster.review.guard.rule_dialogs import draft_exception, draft_rule, rule_section
-from muster.review.item import Choice, Done, Item, Kind, Line, Section, Tone, Urgency, section
+from muster.review.item import (
+    Choice,
+    Done,
+    Item,
+    Kind,
+    Line,
+    Option,
+    Pick,
+    Section,
+    Tone,
+    Urgency,
+    section,
+)
 from muster.review.marks import Mark
 
 __all__ = ["KIND", "draft_rule", "firings_section"]
@@ -55,9 +68,10 @@ def _listed(home: Home, holding: str) -> list[Item]:
 
 def _item(home: Home, standing: RuleStanding, group: FiringGroup) -> Item:
     blocked = group.blocked_since_label
+    where = f" · in {project_name(group.project)}" if group.project else ""
     return Item(
-        group.key,
-        f"{'Blocked: ' if blocked else ''}{group.firings}× {one_line(group.gist, 100)}",
+        group.id,
+        f"{'Blocked: ' if blocked else ''}{group.firings}× {one_line(group.gist, 100)}{where}",
         "Was it right to block this?" if blocked else "Would blocking this have been right?",
         partial(_detail, home, standing, group),
         (
@@ -73,8 +87,14 @@ def _item(home: Home, standing: RuleStanding, group: FiringGroup) -> Item:
             Choice(
                 "e",
                 "Exception",
-                partial(draft_exception, home, group.rule, group.gist),
+                partial(draft_exception, home, group.rule, group.gist, group.project),
                 "Let commands like this one pass.",
+            ),
+            Choice(
+                "w",
+                "Wrong in…",
+                partial(_wrong_in, home, group),
+                "It should have run in one project, whatever holds for the others.",
             ),
             Choice(
                 "o",
@@ -116,6 +136,17 @@ def _lines(firing: Firing) -> list[Line]:
     shown = one_line("…" * bool(start) + script[start:], 140)
     marks = ((at, at + len(lead)),) if (at := shown.find(lead)) >= 0 else ()
     return [Line(where, Tone.QUIET), Line(shown, marks=marks)]
+
+
+def _wrong_in(home: Home, group: FiringGroup) -> Pick:
+    options = (
+        Option(
+            f"{project_name(part.project)} · {count(part.firings, 'firing')}",
+            partial(_label, home, part, FiringLabel.WRONG),
+        )
+        for part in by_project(home, group)
+    )
+    return Pick("Where should it have run?", tuple(options))
 
 
 def _label(home: Home, group: FiringGroup, said: FiringLabel) -> Done:

@@ -85,13 +85,14 @@ def _replayed_rule(home: Home, clause: str, values: Values) -> Step:
     return confirm_edit(home, edit, f"Save {rule.id}?", replay, done=done)
 
 
-def draft_exception(home: Home, rule: str, gist: str) -> Step:
+def draft_exception(home: Home, rule: str, gist: str, project: str = "") -> Step:
     exactly = rule_editing.exactly(gist)
     fields = (
         Field("command", "Command", exactly, "* is any text; empty fits every command"),
         Field("subcommand", "Subcommand", hint="optional, such as stash drop"),
         Field("options", "Options", hint="optional; any one of these"),
         Field("operands", "Operands", hint="optional; any one of these, such as scratch/*"),
+        Field("project", "Project", project, "optional; empty means everywhere"),
     )
     title = f"Let {rule} pass what fits all of these"
     return Form(title, fields, partial(_replayed_exception, home, rule))
