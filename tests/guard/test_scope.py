@@ -1,14 +1,13 @@
 """Exceptions and labels that hold in one project only."""
 
-from tests.support.guard import press, ran, verdict_on
-from tests.support.logs import Log
-
 from muster.guard.firing_labels import FiringLabel, in_project, label
 from muster.guard.graduation import standing_of
 from muster.guard.rule_changes import add_exception
 from muster.guard.rule_draft import draft_exception
 from muster.guard.trial import try_exception
 from muster.review.guard.firings_items import KIND
+from support.guard import press, ran, verdict_on
+from support.logs import Log
 
 
 def stashed_in_two_projects(home):

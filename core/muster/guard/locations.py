@@ -12,7 +12,7 @@ _VARIABLES = {
     "homedrive": "c:", "systemdrive": "c:", "systemroot": "c:/Windows", "windir": "c:/Windows",
     "programfiles": "c:/Program Files",
 }  # fmt: skip
-_EVERYTHING = ("*", "**", "*.*", ".*", ".[!.]*", ".[^.]*", ".??*")
+_EVERYTHING = ("*", "**", "*.*")
 _USUAL_DRIVES = ("c", "d", "e", "f", "g", "h")
 """Git Bash's `/c` is a drive, but `/w` is more likely a folder in a container."""
 _LONGEST = 1_000
