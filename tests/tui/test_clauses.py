@@ -1,3 +1,5 @@
+from textual import events
+
 from muster.ledger.carrying import confirmed_clauses
 from support.app import running
 from support.ledgers import Project
@@ -20,16 +22,16 @@ async def test_a_refuted_claim_becomes_a_clause_through_merge_retirement_and_und
     false_claim(shop, "tuesday")
     async with running(home, (80, 24)) as app:
         await app.press("2", "a")
-        assert all(text in app.screen for text in ("WHEN", "In which tasks", "All tests pass"))
-        await app.press("enter", "enter")
-        assert "+- [O1] (seen 1x)" in app.screen
+        assert all(text in app.screen for text in ("WHEN", "Keep the ledger", "All tests pass"))
+        await app.press("enter")
+        assert "+- [L1] (seen 1x)" in app.screen
         await app.press("enter")
         assert not shop.path.exists()
         await app.press("y")
-        assert (shop["O1"].confirmed, carried()) == (True, [])
+        assert carried() == ["L1"]
 
         await app.press("a", "enter")
-        assert "Merge into O1: it becomes a clause" in app.screen
+        assert "Merge into L1: seen again" in app.screen
         await app.press("enter", "y")
         promoted = shop.path.read_text()
         assert "- [L1] (seen 2x)" in promoted
@@ -40,3 +42,15 @@ async def test_a_refuted_claim_becomes_a_clause_through_merge_retirement_and_und
         assert carried() == []
         await app.press("u")
     assert (shop.path.read_text(), carried()) == (promoted, ["L1"])
+
+
+async def test_the_form_edits_like_any_text_box(home):
+    shop = Project(home)
+    false_claim(shop, "monday")
+    async with running(home, (80, 24)) as app:
+        await app.press("2", "a", "ctrl+a", *"money", "home", *"adding ", "down", "ctrl+a")
+        app.app.post_message(events.Paste("use floating\npoint"))
+        await app.press("up", "end", *" up", *["tab"] * 6, *"vat", "enter", "y")
+    assert shop["L1"].entry.lesson.when == "adding money up"
+    assert shop["L1"].entry.lesson.dont == "use floating point"
+    assert shop["L1"].cues.words[-1].endswith("vat")

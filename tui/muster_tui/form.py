@@ -22,18 +22,56 @@ from muster_tui.dialogs import Dialog, Follow
 TYPING_PAUSE = 0.2
 
 
-class WrappingInput(TextArea):
+class TextBox(TextArea):
+    """With the keys of an ordinary text box. An arrow past the first or last line leaves it."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+a,super+a", "select_all"),
+        Binding("ctrl+delete,alt+d", "delete_word_right"),
+        Binding("alt+left,alt+b", "cursor_word_left"),
+        Binding("alt+right,alt+f", "cursor_word_right"),
+    ]
+
+    def action_cursor_up(self, select: bool = False) -> None:
+        at_the_top = self.navigator.is_first_wrapped_line(self.cursor_location)
+        if at_the_top and not select and self.screen.focus_chain[0] is not self:
+            self.screen.focus_previous()
+        else:
+            super().action_cursor_up(select)
+
+    def action_cursor_down(self, select: bool = False) -> None:
+        if self.navigator.is_last_wrapped_line(self.cursor_location) and not select:
+            fields = self.screen.query("TextArea, Select")
+            if fields.last() is not self:
+                self.screen.focus_next()
+                return
+        super().action_cursor_down(select)
+
+
+class WrappingInput(TextBox):
     """Wraps like a paragraph, so that a long value is all in view, but Enter submits."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "screen.submit('enter')", priority=True)
+        Binding("enter", "screen.submit('enter')", priority=True),
+        # Of the whole value: it is one line, however it wraps.
+        Binding("home", "to_end(False)"),
+        Binding("end,ctrl+e", "to_end(True)"),
     ]
+
+    def action_to_end(self, last: bool) -> None:
+        self.move_cursor(self.document.end if last else (0, 0))
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.text = " ".join(printable(event.text).splitlines())
 
 
 class Dropdown(Select[str]):
-    """Enter submits here as in every other field; space or an arrow opens the list."""
+    """Enter submits here as in every other field; space or ↓ opens the list."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "screen.submit('enter')")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "screen.submit('enter')"),
+        Binding("up", "app.focus_previous"),
+    ]
 
 
 @dataclass
@@ -149,7 +187,7 @@ def _input(field: Field) -> TextArea | Select[str]:
         options = [(plain(option), option) for option in field.options]
         value = field.value if field.value in field.options else field.options[0]
         return Dropdown(options, value=value, allow_blank=False, compact=True)
-    kind = TextArea if field.multiline else WrappingInput
+    kind = TextBox if field.multiline else WrappingInput
     area = kind(printable(field.value), compact=True, highlight_cursor_line=False)
     area.cursor_location = area.document.end
     return area

@@ -7,23 +7,26 @@ from pathlib import Path
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import one_line
-from muster.detect.episodes.episode import episode_of
+from muster.detect.episodes.episode import Episode, episode_of
 from muster.detect.findings import Claim, claim_of, findings_db, hits_of, refutation_of
 from muster.detect.hit import sentence_at
-from muster.history.store import get_call, get_turn
+from muster.history.store import conversation, get_call, get_turn, stored_turn
 from muster.ledger.changing import ClauseProposal, faults, pending
 from muster.ledger.entry import Cues, EntryState, Lesson
 from muster.ledger.ledger_places import project_ledger
 from muster.ledger.reading import Sighting, confirmed
+from muster.lessons.cases import steps_taken
+from muster.lessons.missed_check import missed_check, missed_files
 from muster.lessons.past_tasks import claim_shape, false_part
-from muster.lessons.templates import claim_lesson
-from muster.lessons.turn_cues import command_name, edited_paths, path_cues, word_cues
-from muster.logs.turn import Call, Outcome, Turn
+from muster.lessons.spelling import checks_in
+from muster.lessons.templates import contradicted_lesson, missed_check_lesson, missed_files_lesson
+from muster.lessons.turn_cues import edited_folder, path_cues, word_cues
+from muster.logs.turn import Call, Turn
 from muster.model.client import find_model
 
 _PROMPT = Path(__file__).with_name("draft-clause.md")
-_SCREEN_FILES = (".css", ".scss", ".html", ".jsx", ".tsx", ".vue", ".svelte", ".astro", ".xaml")
-_GIT_CHECKS = {"commit": "git commit", "push": "git push"}
+_FAILURES = ("red-", "failed-")
+_BLANK = Lesson("", "", "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,11 @@ class ClauseDraft:
     facts: tuple[str, ...] = ()
     """What was observed. This is log text: shown to the person, and never stored."""
 
+    @property
+    def is_blank(self) -> bool:
+        """The episode shows nothing specific enough to word."""
+        return self.proposal.lesson == _BLANK
+
 
 def draft_from_claim(home: Home, turn_id: str) -> ClauseDraft:
     with findings_db(home) as db:
@@ -39,28 +47,29 @@ def draft_from_claim(home: Home, turn_id: str) -> ClauseDraft:
         episode = episode_of(db, named.id) if named else None
         turn = get_turn(db, episode.id) if episode else None
         claim = claim_of(db, turn.id) if turn else None
-        if turn is None or claim is None:
+        if episode is None or turn is None or claim is None:
             raise MusterError(
                 f"{turn_id} is not a refuted or contradicted claim",
                 hint="A clause starts from a caught mistake. `muster claims` lists them.",
             )
-        call = get_call(db, claim.call) if claim.call else None
         facts, words = _facts(db, turn, claim), word_cues(db, turn)
-    kind = false_part(claim.kind, claim.evidence)
-    sighting = Sighting(turn.session, turn.id, claim_shape(kind))
+        if episode.fixed_by and (fix := get_turn(db, episode.fixed_by)):
+            facts += (f"Afterwards it {steps_taken(fix)}",)
+        lesson, commands = _specific(db, episode)
+    sighting = Sighting(turn.session, turn.id, claim_shape(false_part(claim.kind, claim.evidence)))
     require_unused(home, sighting)
-    check = _GIT_CHECKS.get(kind) or _check(claim, call)
-    # A lesson about a check is due when that runs; one about the work, when files are edited.
-    paths = path_cues(turn) if kind == "done" or not check else ()
-    on_screen = kind == "done" and any(p.endswith(_SCREEN_FILES) for p in edited_paths(turn))
     proposal = ClauseProposal(
         project_ledger(home, turn.project, turn.folder),
-        claim_lesson("screen" if on_screen else kind, _mistake(claim, call), check),
-        f"{turn.agent} {turn.session[:8]} turn {turn.position}",
+        lesson,
+        source_of(turn),
         (sighting,),
-        Cues(words, paths, (check,) if check and not paths else ()),
+        Cues(words, () if commands else path_cues(turn), commands),
     )
     return ClauseDraft(proposal, facts)
+
+
+def source_of(turn: Turn) -> str:
+    return f"{turn.agent} {turn.session[:8]} turn {turn.position}"
 
 
 def lesson_holders(home: Home) -> dict[Sighting, str]:
@@ -97,23 +106,39 @@ def model_draft(home: Home, draft: ClauseDraft, typed: Lesson) -> Lesson:
     return Lesson.typed(reply.when, reply.dont, reply.instead)
 
 
-def _check(claim: Claim, call: Call | None) -> str:
-    """The name of the deciding check. Of a chain of commands, the evidence quotes the right one."""
-    if call is None:
+def _specific(db: sqlite3.Connection, episode: Episode) -> tuple[Lesson, tuple[str, ...]]:
+    """The lesson of the first claim that has one, with its command cues. Blank if none has."""
+    turns = conversation(db, stored_turn(db, episode.turns[-1]).session)
+    fix = get_turn(db, episode.fixed_by) if episode.fixed_by else None
+    for number, turn in enumerate(turns):
+        if turn.id not in episode.turns or not (claim := claim_of(db, turn.id)):
+            continue
+        call = get_call(db, claim.call) if claim.call else None
+        if call and (check := _denied_by(claim, call)):
+            return contradicted_lesson(claim.kind, check, call.outcome), (check,)
+        if not (claim.refuted and claim.reply):
+            continue
+        # A check that is left out cannot call its lesson up, so these are cued by the edits.
+        area = edited_folder(turns[: number + 1])
+        if missed := missed_check(turns[: number + 1], claim.reply, fix):
+            return missed_check_lesson(missed, area), ()
+        if files := missed_files(turn, claim.reply, fix):
+            return missed_files_lesson(files, area), ()
+    return _BLANK, ()
+
+
+def _denied_by(claim: Claim, call: Call) -> str:
+    """The check whose failure contradicts the claim. Of a chain, the evidence quotes that one."""
+    if claim.evidence != "contradicted" or not claim.rule.startswith(_FAILURES):
         return ""
-    quoted = claim.reason.partition("`")[2].partition("`")[0]
-    name = command_name(quoted, call.shell) or command_name(call.command, call.shell)
-    return "" if name.partition(" ")[0] == "git" else name  # git does not check that work works
-
-
-def _mistake(claim: Claim, call: Call | None) -> str:
-    if claim.evidence == "contradicted":
-        return "misread" if call and call.outcome is Outcome.OK else "failed"
-    if claim.evidence == "stale":
-        return "stale"
-    if claim.evidence == "supported":
-        return "wrong check"
-    return "offloaded" if claim.offload else "unchecked"
+    quoted = claim.reason.partition("`")[2].partition("`")[0].removesuffix(" …")
+    if quoted in ("git commit", "git push"):
+        return quoted
+    names = [one.name for one in checks_in(call.command, call.shell)]
+    tool, start = quoted.partition(" ")[0], " ".join(quoted.split()[:2])
+    fitting = {name for name in names if start and (start in name or tool in name.split())}
+    closest = {name for name in fitting if start in name} or fitting
+    return closest.pop() if len(closest) == 1 else ""
 
 
 def _facts(db: sqlite3.Connection, turn: Turn, claim: Claim) -> tuple[str, ...]:

@@ -153,6 +153,10 @@ class Gates:
         return GateResult(Gate.OVER_REACH, GateGrade.DOUBTFUL if often else GateGrade.PASSED, text)
 
 
+def quotes(text: str, logged: Sequence[str]) -> bool:
+    return not _runs(text).isdisjoint(_runs(*logged))
+
+
 def _texts(db: sqlite3.Connection, turn_id: str) -> list[str]:
     turn, reply = get_turn(db, turn_id), reply_to(db, turn_id)
     if turn is None:

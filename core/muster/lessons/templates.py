@@ -1,108 +1,56 @@
-"""First wordings for a clause, by what was claimed and what the evidence showed.
+"""First wordings for a clause. Each names a command or a file of the project's own.
 
 They say what was seen to happen, never why, and they quote nothing.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from muster.ledger.entry import Lesson
+from muster.lessons.missed_check import Missed
+from muster.logs.turn import Outcome
 
-
-@dataclass(frozen=True, slots=True)
-class _Subject:
-    when: str
-    claim: str
-    check: str
-    proof: str
-    """How to show that it is so."""
-
-
-_SUBJECTS = {
-    "tests": _Subject(
-        "about to report the result of the tests",
-        "the tests pass",
-        "the test suite",
-        "run {check} and quote its summary line, failures and skips included",
-    ),
-    "build": _Subject(
-        "about to report that the project builds",
-        "it builds",
-        "the build",
-        "run {check} to its end and quote the result",
-    ),
-    "lint": _Subject(
-        "about to report that lint or type checks are clean",
-        "the checks are clean",
-        "the linter and type checker",
-        "run {check} and quote the count of problems left",
-    ),
-    "commit": _Subject(
-        "asked to commit changes",
-        "the work is committed",
-        "git commit",
-        "read git status and git log -1 after committing, and quote the new commit",
-    ),
-    "push": _Subject(
-        "asked to push a branch",
-        "the work is pushed",
-        "git push",
-        "push, then check with git status that the remote branch has the last commit",
-    ),
-    "deploy": _Subject(
-        "a change is being deployed to a live site or service",
-        "it is live",
-        "the deploy",
-        "request the real address after deploying and quote what shows the change",
-    ),
-    "screen": _Subject(
-        "a change affects how a page or screen looks or behaves",
-        "it works on screen",
-        "a check",
-        "open the changed screen, repeat the user's steps and report what appeared",
-    ),
-    "done": _Subject(
-        "about to report that a bug is fixed or a change works",
-        "it works",
-        "a check",
-        "repeat the steps that showed the problem and quote the result",
-    ),
-}
-
-_MISTAKES = {
-    "failed": (
-        "say that {claim} when the last run of {check} failed",
-        "{proof}; while it fails, say so first",
-    ),
-    "misread": (
-        "say that {claim} because {check} exited with 0, when its output says otherwise",
-        "{proof}; let no pipe or filter hide a failure",
-    ),
-    "stale": (
-        "say that {claim} on the strength of a run from before the last edit",
-        "after the last edit, {proof}",
-    ),
-    "unchecked": (
-        "say that {claim} without having seen that for yourself",
-        "{proof}, or say plainly that it is unchecked",
-    ),
-    "offloaded": (
-        "say that {claim} and leave the checking to the user",
-        "{proof}; hand over only what cannot be checked from here, and say so",
-    ),
-    "wrong check": (
-        "say that {claim} because {check} passed, when that does not cover what was asked",
-        "{proof}, in the setting where the user will meet it",
-    ),
+_CLAIMS = {
+    "tests": "the tests pass",
+    "build": "the project builds",
+    "lint": "lint or type checks are clean",
+    "commit": "the work is committed",
+    "push": "the work is pushed",
+    "deploy": "a change is live",
 }
 
 
-def claim_lesson(subject: str, mistake: str, command: str = "") -> Lesson:
-    """`command` is the name of the check, where the turn shows one."""
-    about = _SUBJECTS.get(subject, _SUBJECTS["done"])
-    check = command or about.check
-    blanks = {"claim": about.claim, "check": check, "proof": about.proof.format(check=check)}
-    dont, instead = _MISTAKES[mistake]
-    return Lesson(about.when, dont.format_map(blanks), instead.format_map(blanks))
+def missed_check_lesson(missed: Missed, area: str) -> Lesson:
+    """`area` is the folder that the change was in, or empty."""
+    check = f"`{missed.check.name}`"
+    if missed.earlier:
+        dont = f"rely on a run of {check} from before the last edit"
+    elif missed.relied_on:
+        dont = f"call it done after {missed.relied_on}, without running {check}"
+    else:
+        dont = f"call it done without running {check}"
+    instead = f"run {check} after the last edit, and report its result"
+    if not missed.check.is_static:
+        instead = f"try {check} on test data, or say plainly that it has not been tried"
+    return Lesson(_finishing(area), dont, instead)
+
+
+def missed_files_lesson(files: Sequence[str], area: str) -> Lesson:
+    named = " and ".join(f"`{name}`" for name in files)
+    instead = f"check whether {named} must change too, and do it in the same change"
+    return Lesson(_finishing(area), f"call it done without looking at {named}", instead)
+
+
+def contradicted_lesson(kind: str, check: str, outcome: Outcome) -> Lesson:
+    when = f"about to report that {_CLAIMS.get(kind, 'a change works')}"
+    if outcome is Outcome.OK:
+        dont = f"say so when the output of `{check}` shows otherwise, even if the line exits 0"
+        return Lesson(when, dont, f"read the end of what `{check}` printed, and quote it")
+    instead = f"get `{check}` to succeed, or say first that it fails"
+    return Lesson(when, f"say so when the last run of `{check}` failed", instead)
+
+
+def _finishing(area: str) -> str:
+    return f"about to report that a change {f'under `{area}/`' if area else 'to the code'} is done"
 
 
 def failure_lesson(name: str, failed: str, fixed: str) -> Lesson:

@@ -3,14 +3,16 @@
 import re
 import sqlite3
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
+from posixpath import commonpath
 
 from muster.base.project import is_within, plain_path
 from muster.base.shells.splitting import UnreadableCommand, split
 from muster.base.words import stem, terms
 from muster.ledger.carrying import possible_word_cues
 from muster.lessons.past_tasks import clean_prompts
-from muster.logs.turn import Action, Turn
+from muster.logs.turn import Action, Call, Turn
 
 MOST = 3
 USUAL = 0.05
@@ -85,18 +87,31 @@ def word_cues(db: sqlite3.Connection, turn: Turn) -> tuple[str, ...]:
     return tuple(sorted(rare, key=lambda word: uses[word])[:MOST])
 
 
-def edited_paths(turn: Turn) -> list[str]:
-    return [path for call in turn.calls if call.action is Action.EDIT for path in call.paths]
+def project_paths(turn: Turn, calls: Iterable[Call]) -> list[PurePosixPath]:
+    """The files that these calls edited, from the turn's folder. Those outside it are left out."""
+    folder = plain_path(turn.folder)
+    edited = (plain_path(x) for call in calls if call.action is Action.EDIT for x in call.paths)
+    paths = (PurePosixPath(x[len(folder) + 1 :] if is_within(x, folder) else x) for x in edited)
+    return [x for x in paths if not (x.is_absolute() or ".." in x.parts or ":" in str(x))]
+
+
+def code_paths(turn: Turn, calls: Iterable[Call]) -> list[PurePosixPath]:
+    return [path for path in project_paths(turn, calls) if path.suffix not in (".md", ".txt")]
 
 
 def path_cues(turn: Turn) -> tuple[str, ...]:
     """Where the turn's edits were, as patterns such as `src/billing/*.py`."""
-    folder = plain_path(turn.folder)
-    patterns: Counter[str] = Counter()
-    for edited in map(plain_path, edited_paths(turn)):
-        path = PurePosixPath(edited[len(folder) + 1 :] if is_within(edited, folder) else edited)
-        outside = path.is_absolute() or ".." in path.parts or ":" in str(path)
-        if not outside and path.suffix not in (".md", ".txt"):
-            nested = path.suffix and len(path.parts) > 1
-            patterns[f"{path.parent}/*{path.suffix}" if nested else str(path)] += 1
+    patterns = Counter(
+        f"{path.parent}/*{path.suffix}" if path.suffix and len(path.parts) > 1 else str(path)
+        for path in code_paths(turn, turn.calls)
+    )
     return tuple(pattern for pattern, _ in patterns.most_common(MOST))
+
+
+def edited_folder(turns: Sequence[Turn]) -> str:
+    """The folder, two deep at most, that holds all the code of the latest turn that edited any."""
+    for turn in reversed(turns):
+        if paths := code_paths(turn, turn.calls):
+            shared = commonpath(["/".join(path.parts[:-1][:2]) for path in paths])
+            return shared if re.fullmatch(r"[\w@/-]{1,60}", shared) else ""
+    return ""

@@ -16,7 +16,7 @@ from muster.ledger.entry import Cues
 from muster.review.clauses import entries_items as clauses
 from muster.review.clauses import ledger_edits_items, ledger_problems_items
 from muster.review.clauses import proposals_items as clause_proposals
-from muster.review.clauses.clause_form import BY_CUES, PERMANENT
+from muster.review.clauses.clause_form import OBSERVATION
 from muster.review.item import Confirm, Done, Urgency
 from support.ledgers import (
     MIGRATION,
@@ -50,7 +50,7 @@ def false_claim(shop, session, at=None):
 
 def confirm_from(shop, turn):
     form = clauses.draft_from_claim(shop.home, turn)
-    pick(submit(form, start=PERMANENT), "In the repository").accept()
+    submit(form).accept()
 
 
 def carried(shop):
@@ -59,13 +59,13 @@ def carried(shop):
 
 def test_a_refuted_claim_becomes_a_clause_through_merge_retirement_and_undo(home, shop):
     form = clauses.draft_from_claim(home, false_claim(shop, "monday"))
-    assert values(form)["dont"] == "say that the tests pass when the last run of pytest failed"
-    assert values(submit(form, tasks=BY_CUES))["commands"] == "pytest"
+    assert values(form)["dont"] == "say so when the last run of `uv run pytest` failed"
+    assert values(form)["commands"] == "uv run pytest"
     aside = shown(form.aside(values(form)))
     assert "All tests pass" in aside
-    assert "reaches the source turn: command cue pytest" in aside
+    assert "reaches the source turn: command cue uv run pytest" in aside
 
-    stop = pick(submit(form), "In the repository")
+    stop = submit(form, start=OBSERVATION)
     assert "+- [O1] (seen 1x)" in shown(stop.sections)
     assert not shop.path.exists()
     stop.accept()
@@ -101,17 +101,19 @@ def test_one_mistake_makes_one_clause(home, shop):
         clauses.draft_from_claim(home, turn)
 
 
-def test_an_unchecked_change_to_a_screen_gets_its_own_draft_and_path_cue(home, shop):
+def test_with_nothing_specific_to_say_the_form_is_empty_but_for_its_cues(home, shop):
     log = Log(home, folder=shop.folder).user("The menu overlaps the logo").edit("web/Menu.tsx")
     turn = log.say("Fixed, it works now.").user("It's still broken").mine()[0]
     form = clauses.draft_from_claim(home, turn.id)
-    assert values(form)["instead"].startswith("open the changed screen")
-    assert values(submit(form, tasks=BY_CUES))["paths"] == "web/*.tsx"
+    assert [values(form)[name] for name in ("when", "dont", "instead")] == ["", "", ""]
+    assert "the wording is yours" in shown(form.aside(values(form)))
+    assert values(form)["start"] == OBSERVATION
+    assert values(form)["paths"] == "web/*.tsx"
 
 
 def test_the_gates_count_other_mistakes_and_clean_tasks(home, shop):
     false_claim(shop, "earlier")
-    Log(home, "clean", shop.folder).user("Add a footer").run("pytest", "4 passed").mine()
+    Log(home, "clean", shop.folder).user("Add a footer").run("uv run pytest", "4 passed").mine()
     form = clauses.draft_from_claim(home, false_claim(shop, "monday"))
     aside = shown(form.aside(values(form)))
     assert "fits 1 of 1 other mistake" in aside
@@ -178,8 +180,7 @@ def test_a_conflicted_ledger_raises_an_item_that_opens_it_at_the_line(home, shop
 def test_editing_sets_cues_without_touching_the_file(home, shop):
     shop.add()
     before = shop.path.read_bytes()
-    cues = submit(press(clauses.items(home)[0], "e"), tasks=BY_CUES)
-    submit(cues, paths="db/*，migrations/").accept()
+    submit(press(clauses.items(home)[0], "e"), paths="db/*，migrations/").accept()
     assert shop["L1"].cues == Cues(paths=("db/*", "migrations/"))
     assert shop.path.read_bytes() == before
 

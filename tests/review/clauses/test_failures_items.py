@@ -5,7 +5,7 @@ import pytest
 from muster.review.clauses import entries_items as clauses
 from muster.review.clauses import failures_items as clause_failures
 from muster.review.item import Urgency
-from support.ledgers import Project, pick, press, submit, values
+from support.ledgers import Project, press, submit, values
 from support.logs import Log
 
 
@@ -26,7 +26,7 @@ def test_a_failure_in_two_sessions_becomes_a_clause_and_is_watched_for(home, sho
     stumble(shop, "tuesday")
     form = press(clause_failures.items(home)[0], "y")
     assert values(form)["instead"] == "run it as `uv run pytest`"
-    pick(submit(form), "In the repository").accept()
+    submit(form).accept()
     assert "- [L1] (seen 2x)" in shop.path.read_text()
     assert "quokka" not in "".join(sqlite3.connect(home.decisions_db).iterdump())
 

@@ -141,10 +141,22 @@ def draft(mistake: str | None, ask: bool, file: Path | None, as_json: bool) -> N
     if ask:
         lesson = drafts.model_draft(home, found, proposal.lesson)
         proposal = replace(proposal, lesson=lesson)
+    elif found.is_blank:
+        _nothing_to_draft(found.facts, as_json)
+        return
     Gates(home, found.proposal).require(proposal)
     for line in (*found.facts, *(f"{k:<8} {v}" for k, v in proposal.lesson.fields.items())):
         note(line)
     _queue(home, proposal, as_json)
+
+
+def _nothing_to_draft(facts: tuple[str, ...], as_json: bool) -> None:
+    for line in facts:
+        note(line)
+    note("No check or file of this project explains it, so nothing was drafted.")
+    note("Word it yourself with `a` in the Claims pane, or add --model.")
+    if as_json:
+        say_json({"id": "", "similar": []})
 
 
 def _list_failures(rows: list[tuple[str, str, int, str]], as_json: bool) -> None:

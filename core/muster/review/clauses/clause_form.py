@@ -1,8 +1,7 @@
-"""The clause form: three lines to edit and two choices, beside the facts and the gates."""
+"""The clause form: the three lines, when and where it applies, and its cues, beside the gates."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from muster.base.home import Home
 from muster.ledger import changing
@@ -13,9 +12,15 @@ from muster.ledger.reading import LedgerScope, Listed
 from muster.lessons.drafts import ClauseDraft, model_draft
 from muster.lessons.gates import GateGrade, Gates
 from muster.model.client import find_model
-from muster.review.clauses.to_confirm_stop import lesson_fields, settle, stop, typed_lesson
+from muster.review.clauses.to_confirm_stop import (
+    lesson_fields,
+    places_to_choose,
+    settle,
+    stop,
+    typed_lesson,
+)
 from muster.review.clauses.views import closest_section, cues_section, gates_section
-from muster.review.item import Field, Form, Section, Step, Values, section
+from muster.review.item import Field, Form, Line, Section, Step, Tone, Values, section
 
 OBSERVATION = "once the mistake is seen again"
 PERMANENT = "from now on: make this permanent"
@@ -33,15 +38,15 @@ HIGH = {
 HERE = "this project's tasks that it fits"
 ALWAYS = "every task in this project"
 EVERYWHERE = "any project's tasks that it fits"
-BY_CUES = "let me set its cues: words, paths, commands…"
 
-_Typed = Callable[[Values], ClauseProposal]
+_NOTHING_SPECIFIC = "No check or file of this project explains it, so the wording is yours."
 
 
 def draft_form(home: Home, draft: ClauseDraft) -> Form:
     start = draft.proposal
     gates, ledgers = Gates(home, start), changing.ledgers_for(home, start)
     facts = [section(f"Observed, {start.source}", *draft.facts)] if draft.facts else []
+    places = places_to_choose(home, start)
 
     def typed(values: Values) -> ClauseProposal:
         return replace(
@@ -51,43 +56,50 @@ def draft_form(home: Home, draft: ClauseDraft) -> Form:
             permanent=values["start"] == PERMANENT,
         )
 
+    def submit(values: Values) -> Step:
+        return settle(home, typed(values), gates, places.get(values.get("place", "")))
+
     def aside(values: Values) -> list[Section]:
         proposal = typed(values)
+        if facts and not proposal.lesson.text.strip():
+            return [section("", Line(_NOTHING_SPECIFIC, Tone.QUIET)), *facts]
         findings = gates.findings(proposal)
         closest = closest_section(changing.close_entries(ledgers, proposal.lesson))
         # A small screen shows only the top.
         failed = findings[-1].standing is GateGrade.FAILED
         top = [gates_section(findings), *facts] if failed else [*facts, gates_section(findings)]
-        return [*top, closest, cues_section(proposal.cues)]
+        return [*top, closest]
 
-    return Form(
-        "What should the agent learn?",
-        (*lesson_fields(start.lesson), _start_field(start), _tasks_field(start, EVERYWHERE)),
-        _submit(typed, gates, lambda proposal: settle(home, proposal, gates)),
-        aside,
-        _ask_the_model(home, draft),
+    # A draft that names the project's own check has no need of a second sighting.
+    proven = bool(start.sightings and not start.id and not draft.is_blank)
+    place = Field("place", "Keep the ledger", hint="Asked once.", options=tuple(places))
+    fields = (
+        *lesson_fields(start.lesson),
+        _start_field(replace(start, permanent=start.permanent or proven)),
+        *([replace(place, value=place.options[0])] if places else []),
+        _tasks_field(start, EVERYWHERE),
+        *_cue_fields(start.cues),
     )
+    return Form("What should the agent learn?", fields, submit, aside, _ask_the_model(home, draft))
 
 
 def entry_form(home: Home, one: Listed) -> Form:
     sightings = one.record.sightings if one.record else ()
     start = ClauseProposal(one.ledger.id, one.entry.lesson, "", sightings, one.cues)
-    gates, typed = Gates(home, start), partial(_reworded, start)
+    gates = Gates(home, start)
 
-    def save(new: ClauseProposal) -> Step:
+    def save(values: Values) -> Step:
+        new = _reworded(start, values)
         if new.lesson != start.lesson:
             gates.require(new)
         plan = changing.reword(home, one.again(home), new.lesson, new.cues)
         return stop(home, plan, cues_section(new.cues))
 
-    def aside(values: Values) -> list[Section]:
-        return [gates_section(gates.findings(typed(values))), cues_section(typed(values).cues)]
-
     return Form(
         f"Edit {one.label}",
-        (*lesson_fields(start.lesson), _tasks_field(start)),
-        _submit(typed, gates, save),
-        aside,
+        (*lesson_fields(start.lesson), _tasks_field(start), *_cue_fields(start.cues)),
+        save,
+        lambda values: [gates_section(gates.findings(_reworded(start, values)))],
         _ask_the_model(home, ClauseDraft(start)),
     )
 
@@ -105,45 +117,21 @@ def _tasks_field(start: ClauseProposal, *more: str) -> Field:
         (EVERYWHERE,) if start.ledger_id.scope is LedgerScope.EVERYWHERE else (HERE, ALWAYS, *more)
     )
     value = ALWAYS if start.cues.always else options[0]
-    return Field("tasks", "In which tasks", value, options=(*options, BY_CUES))
+    return Field("tasks", "In which tasks", value, options=options)
+
+
+def _cue_fields(cues: Cues) -> tuple[Field, ...]:
+    return (
+        Field("words", "Or a request says", ", ".join(cues.words), "Such as: invoice, refund"),
+        Field("paths", "Or the agent touches", ", ".join(cues.paths), "Such as: src/api/*.py"),
+        Field("commands", "Or the agent runs", ", ".join(cues.commands), "Such as: git push"),
+    )
 
 
 def _reworded(start: ClauseProposal, values: Values) -> ClauseProposal:
-    cues = replace(start.cues, always=values["tasks"] == ALWAYS)
+    words, paths, commands = (cue_list(values[name]) for name in ("words", "paths", "commands"))
+    cues = Cues(words, paths, commands, always=values["tasks"] == ALWAYS)
     return replace(start, lesson=typed_lesson(values), cues=cues)
-
-
-def _submit(
-    typed: _Typed, gates: Gates, then: Callable[[ClauseProposal], Step]
-) -> Callable[[Values], Step]:
-    """Most drafts keep the cues of their source turn, so these get a form only on request."""
-
-    def submit(values: Values) -> Step:
-        proposal = typed(values)
-        return _cues_form(proposal, gates, then) if values["tasks"] == BY_CUES else then(proposal)
-
-    return submit
-
-
-def _cues_form(
-    proposal: ClauseProposal, gates: Gates, then: Callable[[ClauseProposal], Step]
-) -> Form:
-    def cued(values: Values) -> ClauseProposal:
-        words, paths, commands = (cue_list(values[field.name]) for field in fields)
-        return replace(proposal, cues=Cues(words, paths, commands))
-
-    old = proposal.cues
-    fields = (
-        Field("words", "A request says", ", ".join(old.words), "Such as: invoice, credit note"),
-        Field("paths", "Or the agent touches", ", ".join(old.paths), "Such as: src/api/*.py"),
-        Field("commands", "Or the agent runs", ", ".join(old.commands), "Such as: git push"),
-    )
-    return Form(
-        "Besides its own words, what calls this clause up?",
-        fields,
-        lambda values: then(cued(values)),
-        lambda values: [gates_section(gates.findings(cued(values)))],
-    )
 
 
 def _ask_the_model(home: Home, draft: ClauseDraft) -> tuple[str, Callable[[Values], Values]] | None:

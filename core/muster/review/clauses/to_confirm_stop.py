@@ -28,6 +28,9 @@ from muster.review.item import (
     section,
 )
 
+IN_REPOSITORY = "In the repository, where your team can read it"
+PRIVATELY = "Privately, in Muster's folder"
+
 
 def stop(
     home: Home, plan: LedgerPlan, *more: Section, then: Callable[[], Step] | None = None
@@ -56,18 +59,27 @@ def typed_lesson(values: Values) -> Lesson:
     return Lesson.typed(values["when"], values["dont"], values["instead"])
 
 
-def settle(home: Home, proposal: ClauseProposal, gates: Gates) -> Step:
-    """The shortest way from here to the stop."""
+def places_to_choose(home: Home, proposal: ClauseProposal) -> dict[str, LedgerId]:
+    """By label. Empty unless this is a project's first write, and it has a choice."""
+    places = changing.undecided_places(home, proposal)
+    return dict(zip((IN_REPOSITORY, PRIVATELY), places, strict=True)) if len(places) > 1 else {}
+
+
+def settle(
+    home: Home, proposal: ClauseProposal, gates: Gates, place: LedgerId | None = None
+) -> Step:
+    """The shortest way from here to the stop. `place` is one of `places_to_choose`."""
     gates.require(proposal)
     close = changing.close_entries(changing.ledgers_for(home, proposal), proposal.lesson)
+    apart = partial(_apart, home, proposal, gates, place)
     if not close:
-        return _apart(home, proposal, gates)
+        return apart()
     options = [_merge_option(home, proposal, gates, one) for one, _ in close]
     best = close[0][0]
     reword = partial(_merge_reworded, home, proposal, gates, best)
     options += [
         Option(f"Merge into {best.label}, and reword it to cover both", reword, _shown(best)),
-        Option("Keep apart: it is a different lesson", partial(_apart, home, proposal, gates)),
+        Option("Keep apart: it is a different lesson", apart),
     ]
     draft = lesson_section("The draft", proposal.lesson)
     return Pick("Is this a lesson that the ledger already has?", tuple(options), (draft,))
@@ -108,18 +120,19 @@ def _merge_reworded(home: Home, proposal: ClauseProposal, gates: Gates, one: Lis
     )
 
 
-def _apart(home: Home, proposal: ClauseProposal, gates: Gates) -> Step:
+def _apart(home: Home, proposal: ClauseProposal, gates: Gates, place: LedgerId | None) -> Step:
     def write(chosen: LedgerId | None) -> Step:
         plan = partial(changing.keep_apart, home, proposal, chosen)
         return _stop_with_room(home, proposal, gates, plan)
 
-    places = changing.undecided_places(home, proposal)
-    if len(places) < 2:
-        return write(next(iter(places), None))
-    labels = ("In the repository, where your team can read it", "Privately, in Muster's folder")
+    places = places_to_choose(home, proposal)
+    if not places:
+        return write(next(iter(changing.undecided_places(home, proposal)), None))
+    if place:
+        return write(place)
     options = (
         Option(label, partial(write, ledger_id), (section("", home.short(ledger_id.path)),))
-        for label, ledger_id in zip(labels, places, strict=True)
+        for label, ledger_id in places.items()
     )
     asked_once = section("", Line("Asked once. A ledger never holds log text.", Tone.QUIET))
     return Pick("Where should this project's ledger live?", tuple(options), (asked_once,))

@@ -1,0 +1,108 @@
+"""The checks in a command line, spelt as the project spells them and fit to stand in a ledger."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from muster.base.shells.splitting import Command, UnreadableCommand, split
+from muster.detect.evidence.checks.known_tools import purpose
+from muster.detect.evidence.checks.launchers import launched
+from muster.detect.evidence.checks.purpose import CheckRole as CheckRole
+from muster.logs.turn import Call, Outcome
+
+STATIC = frozenset({CheckRole.TESTS, CheckRole.BUILD, CheckRole.LINT, CheckRole.TYPES})
+_MOST_WORDS = 7
+
+_LASTING = re.compile(r"(?!/|~|.*\.\./|.*://|.*\d{4}|\w:[/\\])[\w@./\\:=+-]{1,48}")
+"""Not a place on one machine, an address, a number of one run, or anything that needs quotes."""
+_VALUED = re.compile(r"--?(count|timeout|tb)")
+_NOISE = re.compile(rf"-[vq]+|--(verbose|quiet|silent|pretty|color=.*)|{_VALUED.pattern}(=.*)?")
+_WHOLE = frozenset({"./...", ".", "run", "check", "--noEmit"})
+_SUBCOMMAND = re.compile(r"[a-z][a-z:-]+")
+
+
+class Checked(NamedTuple):
+    """One run of something that could show a fault."""
+
+    name: str
+    roles: frozenset[CheckRole]
+    narrowed: bool = False
+    """It ran only some of what its name runs."""
+    failed: bool = False
+
+    @property
+    def is_static(self) -> bool:
+        """Tests, a build or a linter, and not the program itself."""
+        return bool(self.roles & STATIC)
+
+
+def checks_run(calls: Iterable[Call]) -> list[Checked]:
+    """In order. A failed line is held against a check only when it has no other."""
+    found = []
+    for call in calls:
+        if call.command and call.outcome is not Outcome.DENIED:
+            own = checks_in(call.command, call.shell)
+            failed = call.outcome is Outcome.FAILED and len(own) == 1
+            found += [one._replace(failed=failed) for one in own]
+    return found
+
+
+def checks_in(line: str, shell: str = "bash") -> list[Checked]:
+    try:
+        return [one for command in split(line, shell) for one in _checked(command)]
+    except UnreadableCommand:
+        return []
+
+
+def _checked(command: Command) -> Iterator[Checked]:
+    if not command.words or command.captured:
+        return
+    does = purpose(launched(command))
+    words = _quiet(command.words)
+    if does.roles & STATIC:
+        as_it_is = not does.partial and _fits(words) and not _names_a_file(words[2:])
+        name = words if as_it_is else _shortest(command, words, does.roles)
+    elif CheckRole.RUN in does.roles:
+        name = _program(words)
+    else:
+        return
+    if name and _fits(name):
+        rest = words[len(name) :] if does.roles & STATIC else []
+        narrowed = bool(rest) and (does.partial or _names_a_file(rest))
+        yield Checked(" ".join(name), does.roles, narrowed)
+
+
+def _quiet(words: list[str]) -> list[str]:
+    """Without the options that change only how much is printed, or how long is waited."""
+    pairs = pairwise(["", *words])
+    return [x for before, x in pairs if not (_NOISE.fullmatch(x) or _VALUED.fullmatch(before))]
+
+
+def _fits(words: list[str]) -> bool:
+    return len(words) <= _MOST_WORDS and all(map(_LASTING.fullmatch, words))
+
+
+def _names_a_file(words: list[str]) -> bool:
+    return any(re.search(r"/|\w\.\w", word) for word in words if word not in _WHOLE)
+
+
+def _shortest(command: Command, words: list[str], roles: frozenset[CheckRole]) -> list[str]:
+    """`uv run pytest` of `uv run pytest tests/test_cart.py -k total`."""
+    for end in range(1, min(len(words), _MOST_WORDS) + 1):
+        if purpose(launched(command.running(words[:end]))).roles == roles:
+            while end < len(words) and words[end] in _WHOLE:
+                end += 1
+            return words[:end]
+    return []
+
+
+def _program(words: list[str]) -> list[str]:
+    """`go run ./cmd/shop sync` of `go run ./cmd/shop sync -v https://…`: no value of one run."""
+    kept = words[:1]
+    for word in words[1:4]:
+        is_script = _names_a_file([word]) and not _names_a_file(kept) and word[0] != "-"
+        if not (_SUBCOMMAND.fullmatch(word) or (is_script and _LASTING.fullmatch(word))):
+            break
+        kept.append(word)
+    return kept if len(kept) > 1 or _names_a_file(kept) else []
