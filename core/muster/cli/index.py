@@ -45,8 +45,8 @@ def index(check: bool, overwrite: bool, as_json: bool, vault_folder: Path | None
     elif files:
         for file, change in zip(files, plan.changes, strict=True):
             say(f"{'Behind' if check else 'Wrote' if change.after else 'Removed'}: {file}")
-    elif not catalog.managed:
-        note("Nothing to index: no note has `type:` project, task, area, person or hub.")
+    elif not catalog.watched:
+        note("Nothing to index: no note has a status, or a `type:` such as project.")
     elif not plan.edited:
         note("The indexes are up to date.")
     for edit in plan.edited:

@@ -19,6 +19,7 @@ from muster.vault.folder import Vault
 
 EDITS = "uncommitted-edits"
 
+_PLAIN = "--no-literal-pathspecs"
 _UNDER_WAY = ("MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 
 
@@ -54,7 +55,7 @@ def fetch(vault: Vault) -> tuple[int, int]:
 
 
 def fast_forward(vault: Vault) -> None:
-    git(vault.root, "merge", "--ff-only", "--no-autostash", "--quiet", "@{u}")
+    git(vault.root, _PLAIN, "merge", "--ff-only", "--no-autostash", "--quiet", "@{u}")
 
 
 def remember(vault: Vault, changes: Iterable[Change]) -> None:
@@ -90,7 +91,9 @@ def commit(vault: Vault, files: list[str], message: str) -> str:
     try:
         if new:
             git(vault.root, "add", "--intent-to-add", "--", *new)
-        git(vault.root, *who, "commit", "--only", "-m", message, "--", *files)
+        # Git hands its pathspec setting on to hooks, where `*.md` would then match nothing.
+        literal = [f":(literal){file}" for file in files]
+        git(vault.root, _PLAIN, *who, "commit", "--only", "-m", message, "--", *literal)
     except GitError as error:
         if new:
             _answer(vault, "rm", "--cached", "--", *new)
@@ -137,4 +140,4 @@ def _answer(vault: Vault, *arguments: str) -> str:
 
 
 def _ignored(vault: Vault) -> bool:
-    return bool(_answer(vault, "--no-literal-pathspecs", "check-ignore", "."))
+    return bool(_answer(vault, _PLAIN, "check-ignore", "."))

@@ -19,6 +19,8 @@ from muster.vault.indexing import plan_indexes
 from muster.vault.linting import LintFinding
 from muster.vault.linting import lint as lint_vault
 from muster.vault.routing import journal
+from muster.vault.settings import vault_settings
+from muster.vault.stores import code_repository
 
 GOLDEN = "_eval/golden.toml"
 CANDIDATES = "_eval/candidates.toml"
@@ -132,6 +134,8 @@ def _on_a_branch(night: Night) -> Vault:
     vault = night.writable_vault()
     if not vault_git.under_git(vault):
         raise Skipped("the vault is not under git")
+    if code_repository(vault) and not vault_settings(night.home).commit_in_code:
+        raise Skipped("the vault lies in a code repository, and [vault] commit_in_code is off")
     if not vault_git.branch(vault):
         raise Skipped("the vault has no branch checked out")
     return vault
@@ -144,4 +148,6 @@ def _last_routed(vault: Vault) -> list[Change]:
 
 def _tally(findings: Sequence[LintFinding]) -> str:
     errors = sum(finding.severity == "error" for finding in findings)
-    return f"{count(errors, 'error')}, {count(len(findings) - errors, 'warning')}"
+    quiet = sum(finding.quiet for finding in findings)
+    tally = f"{count(errors, 'error')}, {count(len(findings) - errors - quiet, 'warning')}"
+    return f"{tally}, {count(quiet, 'unresolved link')}" if quiet else tally

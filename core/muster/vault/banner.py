@@ -15,6 +15,8 @@ from muster.vault.note_brief import NoteBrief
 RECENT_DAYS = 7
 MAX_NAMES = 12
 
+_NO_STATUS = "Could not judge what is stale: no note has a status or a review date."
+
 
 def banner_text(vault: Vault) -> str:
     """What moved and what is stale, naming as many notes as the cap has room for."""
@@ -22,11 +24,14 @@ def banner_text(vault: Vault) -> str:
     ages = {e.file: (today - e.moved).days for e in catalog.managed if e.moved}
     moved = [e for e in catalog.managed if 0 <= ages.get(e.file, -1) < RECENT_DAYS]
     moved.sort(key=lambda entry: ages[entry.file])
-    stale = [entry for entry in catalog.managed if catalog.stale(entry, today)]
+    stale = [entry for entry in catalog.watched if catalog.stale(entry, today)]
+    unsure = [entry for entry in catalog.watched if not catalog.freshness(entry, today).judged]
+    all_clear = "Nothing is stale." if catalog.watched else _NO_STATUS
     for names in range(MAX_NAMES, -1, -1):
         news = f"Moved this week: {_listed(moved, names)}." if moved else "Nothing moved this week."
-        debts = f"Stale: {_listed(stale, names)}." if stale else "Nothing is stale."
-        text = f"{news} {debts}"
+        debts = [f"Stale: {_listed(stale, names)}."] if stale else []
+        debts += [f"Could not judge: {_listed(unsure, names)}."] if unsure else []
+        text = " ".join([news, *(debts or [all_clear])])
         if len(text.split()) <= cap:
             break
     return " ".join(text.split()[:cap])

@@ -5,7 +5,7 @@ import re
 import time
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from difflib import get_close_matches
 from functools import cached_property
@@ -18,10 +18,11 @@ from muster.base.project import project_name
 from muster.vault.cache import keep, kept
 from muster.vault.files import VaultFiles, code_stamp, list_vault, look_at
 from muster.vault.folder import INBOX, TRIGGERS, Unseen, Vault, fold, is_conflict_copy, is_own
+from muster.vault.freshness import Freshness as Freshness
+from muster.vault.freshness import Judge
 from muster.vault.links import Link, Resolver
 from muster.vault.note_brief import NoteBrief as NoteBrief
 from muster.vault.note_brief import entry_of
-from muster.vault.now_block import is_stale
 from muster.vault.repo_notes.lookup import keep_ties, repository_of, slug
 
 _NUMBERED_COPY = re.compile(r" \(\d\d?\)(?=\.md$)")
@@ -40,9 +41,20 @@ class Catalog:
     def managed(self) -> list[NoteBrief]:
         return [entry for entry in self.entries.values() if entry.type]
 
+    @cached_property
+    def watched(self) -> list[NoteBrief]:
+        """The managed notes, and those with a status in the person's own form."""
+        return [entry for entry in self.entries.values() if entry.type or entry.own]
+
+    @cached_property
+    def judge(self) -> Judge:
+        return Judge(self.vault)
+
+    def freshness(self, entry: NoteBrief, today: date) -> Freshness:
+        return self.judge.freshness(entry, today)
+
     def stale(self, entry: NoteBrief, today: date) -> bool:
-        days = self.vault.house.caps.stale_days
-        return is_stale(active=entry.active, as_of=entry.as_of, today=today, stale_days=days)
+        return self.freshness(entry, today).stale
 
     def resolve(self, link: Link, source: str) -> str | None:
         found = self._resolver.resolve(link, source)
@@ -96,13 +108,12 @@ def read_catalog(vault: Vault) -> Catalog:
     if last is None or last.vault != vault:
         known = _stored(vault)
     elif last.listing == listing and last.unseen == listing.unseen:
-        return last
+        return replace(last, vault=vault)  # without what git said: there may be a new commit
     else:
         known = last.entries
     catalog = _refreshed(vault, listing, known)
     if catalog.entries != known:
         _store(catalog, started)
-    _latest.clear()
     _latest[vault.root] = catalog
     return catalog
 

@@ -1,6 +1,7 @@
 """Dates as people type them. Strict on purpose: a guess could make a stale note look fresh."""
 
 import re
+from calendar import monthrange
 from datetime import date, timedelta
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -14,6 +15,9 @@ _MONTH = f"(?a:{'|'.join([*MONTHS, 'sept', *_SHORT])})"
 _PARTIAL = (
     rf"(?i)(?:\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH}(?: \d\d)?|{_MONTH}(?: \d\d?(?:st|nd|rd|th)?)?"
     r"|\d{1,4}(?:[/-]\d{1,4}){1,2}|\d\d\.\d\d\.\d\d)\b"
+)
+_YEARLESS = (
+    rf"(?i)\b(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?({_MONTH})|({_MONTH})\.? (\d\d?)(?:st|nd|rd|th)?)\b"
 )
 _DASH = "-‐‑–"
 _AS_OF_ASIDE = re.compile(r"(?i) ?\(as[ -]of\b[^()]{0,40}\)")
@@ -111,3 +115,37 @@ def _dated(found: re.Match[str]) -> Dated:
     except ValueError:
         return Dated(*found.span(), None, f"{found[0]} is not a day in the calendar")
     return Dated(*found.span(), when, whole_month=day is None)
+
+
+class LooseDate(NamedTuple):
+    """A date in a person's own status, where the year is often left out."""
+
+    start: int
+    end: int
+    year: int
+    """0 when it is not written."""
+    month: int
+    number: int
+
+    @property
+    def day(self) -> date | None:
+        return date(self.year, self.month, self.number) if self.year else None
+
+    def latest(self, limit: date) -> date:
+        """With no year, the last such day up to `limit`: it can be older, but never newer."""
+        if self.day:
+            return self.day
+        year = limit.year - ((self.month, self.number) > (limit.month, limit.day))
+        return date(year, self.month, 1) + timedelta(days=self.number - 1)
+
+
+def loose_date(text: str) -> LooseDate | None:
+    """The first date, with a year or without."""
+    if dated := first_date(text[:300]):
+        day = dated.last_day
+        return LooseDate(dated.start, dated.end, day.year, day.month, day.day) if day else None
+    if found := re.search(_YEARLESS, text[:300]):
+        month = _SHORT.index((found[2] or found[3])[:3].casefold()) + 1
+        if 0 < (number := int(found[1] or found[4])) <= monthrange(2024, month)[1]:
+            return LooseDate(*found.span(), 0, month, number)
+    return None

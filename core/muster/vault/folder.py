@@ -6,7 +6,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from unicodedata import normalize
@@ -19,6 +19,8 @@ from muster.vault.settings import HouseRules, house_rules, vault_settings
 INBOX = "_inbox.md"
 INDEXES = "_index"
 TRIGGERS = "triggers.md"
+TRIGGER_PLACES = (TRIGGERS, f"memory/{TRIGGERS}", f"memory-bank/{TRIGGERS}", f"docs/agent-memory/{TRIGGERS}")
+"""Below a repository or the vault. The pre-tool hook has its own copy."""
 HISTORY_SUFFIX = ".history.md"
 
 # Searching these would let the eval find its own answers.
@@ -33,6 +35,8 @@ class Vault:
     home: Home
     root: Path
     house: HouseRules
+    project_root: Path | None = field(default=None, compare=False)
+    """For a project's memory, which may lie far from the project."""
 
     @property
     def key(self) -> str:

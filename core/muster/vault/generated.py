@@ -51,6 +51,9 @@ class Generator:
         registry = self._by_status(REGISTRY, of_type["project"])
         for kind, heading in _OTHER_TYPES.items():
             registry += self._group(REGISTRY, heading, of_type[kind])
+        others = [entry for entry in self._catalog.watched if not entry.type]
+        current = [entry for entry in others if entry.state not in ("parked", "done")]
+        registry += self._group(REGISTRY, "Other notes with a status", current)
         # A project that a sync service has evicted must not just vanish from the registry.
         if unseen := sorted(lost.file for lost in self._catalog.unseen if is_markdown(lost.file)):
             rows = [Text(f"- {markdown_text(normalize('NFC', file))}") for file in unseen]
@@ -83,9 +86,9 @@ class Generator:
         rows = [
             row
             for status in _STATUS_ORDER
-            for row in group(status.title(), [e for e in entries if e.status == status])
+            for row in group(status.title(), [e for e in entries if e.state == status])
         ]
-        return rows + group("Other", [e for e in entries if e.status not in _STATUS_ORDER])
+        return rows + group("Other", [e for e in entries if e.state not in _STATUS_ORDER])
 
     def _group(self, file: str, heading: str, entries: list[NoteBrief]) -> Page:
         ordered = sorted(entries, key=lambda entry: (fold(entry.title), fold(entry.file)))
@@ -93,8 +96,12 @@ class Generator:
         return [Text(""), Text(f"## {heading}"), Text(""), *rows] if rows else []
 
     def _row(self, file: str, entry: NoteBrief) -> Text:
-        marks = [entry.status] if entry.status in ("parked", "done") else []
-        marks += ["**stale**"] if self._catalog.stale(entry, self._today) else []
+        marks = [entry.state] if entry.state in ("parked", "done") else []
+        found = self._catalog.freshness(entry, self._today)
+        if found.stale:
+            # Without the count of commits, which would change the index with every commit.
+            marks.append(f"**stale**: {found.why.partition(',')[0]}" if entry.own and found.why != "no date" else "**stale**")
+        marks += [] if found.judged else [f"could not judge: {found.why}"]
         marks += [f"also {_plain(', '.join(entry.aliases[:5]))}"] if entry.aliases else []
         row = f"- {link_to(entry.file, one_line(entry.title), file)}"
         row += f" ({'; '.join(marks)})" if marks else ""

@@ -66,7 +66,7 @@ def has_indexes(catalog: Catalog) -> bool:
 
 
 def plan_from(catalog: Catalog, *, overwrite: bool = False, create: bool = False) -> IndexPlan:
-    """A folder with no managed note gets no index, unless `create` asks for empty ones."""
+    """A folder with no watched note gets no index, unless `create` asks for empty ones."""
     plan, pages = IndexPlan([], []), _pages(catalog, create)
     # A seal tells that something was edited. Remembered lines tell what, among rows that are old.
     remembered = set(kept(catalog.vault, "generated").decode().split("\n"))
@@ -113,7 +113,7 @@ def rows_on_disk(vault: Vault) -> list[Row]:
 
 def _pages(catalog: Catalog, create: bool) -> dict[str, Page]:
     """What each file should hold. An empty page is generated text that is no longer wanted."""
-    if not (catalog.managed or create or REGISTRY in catalog.listing.notes):
+    if not (catalog.watched or create or REGISTRY in catalog.listing.notes):
         return {}
     generator = Generator(catalog, clock.today())
     areas = [file for file in catalog.listing.notes if file.startswith(f"{INDEXES}/area-")]

@@ -21,6 +21,11 @@ _INLINE = (
 )
 _SIGN = re.compile(r"[\\`<%\[\]]")  # finding one character is far quicker than trying _TOKEN
 _TOKEN = re.compile(rf"\\[^\w\s]|(?P<opens>`++|<!--|%%)|{_WIKI}|{_INLINE}|(?P<bracket>\[)")
+_MATHS = re.compile(
+    r"`[^`\n]*+`|(?<![\\$])\$\$(?![$])(?:[^$]|\$(?!\$)){1,5000}+\$\$"
+    r"|(?<![\\$\w])\$(?![\s$])[^$\n]{1,500}+(?<![\s\\])\$(?!\w)"
+)
+_CUSTOM_ID = re.compile(r"\{:? *#([^\s{}]++)[^{}]*+\}$")
 _QUOTED_WIKI = re.compile(rf"""(?<=["']){_WIKI}(?=["'])""")
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//")
 _BLOCK_ID = re.compile(r"(?<!\S)\^([A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
@@ -60,10 +65,18 @@ def links_in(text: str) -> list[Link]:
 
 def _without_code(note: Note) -> list[str]:
     visible = (LineRole.PROSE, LineRole.HEADING)
-    return [
+    lines = [
         line if role in visible and number not in note.generated else ""
         for number, (line, role) in enumerate(zip(note.lines, note.roles, strict=True), start=1)
     ]
+    if "$" not in note.document.text:
+        return lines
+    # A matrix such as [[1,2],[3,4]] is no link.
+    return _MATHS.sub(_blanked, "\n".join(lines)).split("\n")
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return found[0] if found[0][0] == "`" else re.sub(r"[^\n]+", " ", found[0])
 
 
 def _property_links(note: Note) -> Iterator[Link]:
@@ -153,6 +166,8 @@ def anchors_of(note: Note) -> list[str]:
     text = note.document.text
     names = [heading.text for heading in note.headings]
     names += [_MARKUP.sub("", name) for name in names if "<" in name or "](" in name]
+    for custom in filter(None, [_CUSTOM_ID.search(name) for name in names if "{" in name]):
+        names += [custom[1], custom.string[: custom.start()]]
     names += _HTML_ID.findall(text) if "id=" in text or "name=" in text else []
     blocks = _BLOCK_ID.findall(text) if "^" in text else []
     return list(dict.fromkeys([*map(anchor, names), *(f"^{block.lower()}" for block in blocks)]))

@@ -26,7 +26,7 @@ _AFTER_DATE = re.compile(r"[*_\])`:]*\s*(?:[:–—-]\s+)?")
 _MARKER = re.compile(r"(?i)\s*<!--\s*(/?)muster:")
 _STANDARD = re.compile(
     r"(?i)[\W_]*+((?a:now|never[ \xa0_-]++drift|decisions|log))"
-    r"(?:[\W_]*+$|[*_\s]*+(?:[(:,–—]|- |as of\b))"
+    r"(?:[\W_]*+$|[*_\s]*+(?:[(:,{–—]|- |as of\b))"
 )
 
 

@@ -13,6 +13,7 @@ from muster.vault.note_checks.note_language import language_findings
 from muster.vault.note_checks.restated import Fact, facts_of
 from muster.vault.note_checks.shape import shape_findings
 from muster.vault.now_block import date_problem, is_active, newer_facts, now_date
+from muster.vault.own_status import OwnStatus, own_status
 from muster.vault.repo_notes.lookup import Tie, tie
 from muster.vault.settings import HouseRules
 
@@ -55,11 +56,18 @@ class NoteBrief:
     """The latest date in Now, Decisions or Log."""
     newer_facts: int
     has_generated_block: bool
+    own: OwnStatus | None
+    """Its status in the person's own form, where there is no Now block to go by."""
     packed: bytes
 
     @property
     def name(self) -> str:
         return self.file.rpartition("/")[2][:-3]
+
+    @property
+    def state(self) -> str:
+        """Active, parked or done, however the note says it."""
+        return self.own.state if self.own and self.own.state else self.status
 
     @property
     def tie(self) -> Tie | None:
@@ -78,7 +86,9 @@ def entry_of(note: Note, stamp: str, house: HouseRules) -> NoteBrief:
     now, as_of = (note.section(NOW), now_date(note)) if note.type else (None, None)
     dated = note.section_lines(DECISIONS) + note.section_lines(LOG) if note.type else ()
     parent = note.field("parent").removeprefix("[[").removesuffix("]]")
+    own = None if now and now.lines else own_status(note)
     return NoteBrief(
+        own=own,
         file=note.file,
         stamp=stamp,
         title=note.title,
@@ -86,12 +96,12 @@ def entry_of(note: Note, stamp: str, house: HouseRules) -> NoteBrief:
         memory_name=note.field("name") if note.field("name") and note.is_agent_memory else "",
         type=note.type,
         status=note.status,
-        active=is_active(note),
+        active=own.state == "active" if own else is_active(note),
         parent=wikilink(parent) if parent else None,
         repo=note.field("repo"),
-        summary=now.lines[0].text if now and now.lines else note.field("description"),
+        summary=now.lines[0].text if now and now.lines else own.summary if own else note.field("description"),
         has_now=bool(now and now.lines),
-        now_line=now.heading.line if now else len(note.block) + 1,
+        now_line=now.heading.line if now else own.line if own else len(note.block) + 1,
         as_of=as_of,
         date_problem=date_problem(note) if now else "",
         moved=max(filter(None, [as_of, *(line.day for line in dated)]), default=None),

@@ -63,7 +63,7 @@ def rewrite_now(vault: Vault, note: Note, text: str, today: date) -> list[Change
 def now_text(note: Note) -> str:
     """The Now block as it is written, without its heading."""
     section = note.section(NOW)
-    return "\n".join(note.lines[slice(*_span(note, section))]) if section else ""
+    return "\n".join(note.lines[slice(*span_of(note, section))]) if section else ""
 
 
 def confirm_now(note: Note, today: date) -> Change:
@@ -111,7 +111,7 @@ def to_history(vault: Vault, note: Note, old: list[str], heading: str) -> Change
     return history.document.edited("\n".join(lines))
 
 
-def _top_of_body(note: Note) -> int:
+def top_of_body(note: Note) -> int:
     """How many lines stand before the place of a new Now block: frontmatter and title."""
     first = note.headings[0] if note.headings else None
     if first is None or first.level > 1 or note.body(1, first.line):
@@ -123,10 +123,10 @@ def with_now(note: Note, new: list[str]) -> list[str]:
     """The note's lines, with these as its Now block."""
     lines = list(note.lines)
     if section := note.section(NOW):
-        lines[slice(*_span(note, section))] = new
+        lines[slice(*span_of(note, section))] = new
         return lines
     # Under any opening paragraph, which would otherwise become part of the block.
-    later = [heading.line - 1 for heading in note.headings if heading.line > _top_of_body(note)]
+    later = [heading.line - 1 for heading in note.headings if heading.line > top_of_body(note)]
     at = min([*later, *(number - 1 for number in note.generated)], default=None)
     if at is None:
         return extended(lines, [f"## {NOW}", *new])
@@ -146,7 +146,7 @@ def _now_line(line: str, old: list[str], today: date) -> str:
     return line if typed else redated(line, today)
 
 
-def _span(note: Note, section: NoteSection) -> tuple[int, int]:
+def span_of(note: Note, section: NoteSection) -> tuple[int, int]:
     """The slice of `note.lines` that holds a section's text."""
     end = _last_written(note, section)
     written = (n for n in range(section.heading.line, end) if note.roles[n] is not LineRole.BLANK)

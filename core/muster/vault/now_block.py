@@ -4,6 +4,7 @@ from datetime import date
 
 from muster.vault.dates import Dated, as_of_dates, undated
 from muster.vault.note import LOG, NOW, Note, NoteLine
+from muster.vault.own_status import labelled_state
 
 
 def now_date(note: Note) -> date | None:
@@ -26,7 +27,7 @@ def is_active(note: Note) -> bool:
     """Areas, people and hubs need no status: they count as active once they have a Now block."""
     if not note.type or note.status:
         return bool(note.type) and note.status == "active"
-    return note.section(NOW) is not None
+    return note.section(NOW) is not None and labelled_state(note) in ("", "active")
 
 
 def is_stale(*, active: bool, as_of: date | None, today: date, stale_days: int) -> bool:

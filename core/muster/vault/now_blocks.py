@@ -1,16 +1,40 @@
-"""A note's Now block: how old it is, and the edits that renew it."""
+"""What a note says is true now, in a Now block or its own form, and the edits that renew it."""
 
-from muster.vault.note_edits import confirm_now, now_text, replace_now_line, rewrite_now, set_status
-from muster.vault.now_block import newer_facts, now_date
-from muster.vault.restructure import restructure
+from datetime import date
 
-__all__ = [
-    "confirm_now",
-    "newer_facts",
-    "now_date",
-    "now_text",
-    "replace_now_line",
-    "restructure",
-    "rewrite_now",
-    "set_status",
-]
+from muster.base.change import Change
+from muster.vault import note_edits, own_status_edits
+from muster.vault.folder import Vault
+from muster.vault.note import NOW, Note
+from muster.vault.note_edits import replace_now_line as replace_now_line
+from muster.vault.note_edits import set_status
+from muster.vault.now_block import newer_facts as newer_facts
+from muster.vault.now_block import now_date as now_date
+from muster.vault.own_status import own_status
+from muster.vault.own_status import status_section as status_section
+
+
+def in_own_form(note: Note) -> bool:
+    """A managed note with no status section is on its way to a Now block."""
+    return not note.type or (not note.section_lines(NOW) and status_section(note) is not None)
+
+
+def now_text(note: Note) -> str:
+    return own_status_edits.status_text(note) if in_own_form(note) else note_edits.now_text(note)
+
+
+def confirm_now(note: Note, today: date) -> Change:
+    if note.type and (note.section_lines(NOW) or not own_status(note)):
+        return note_edits.confirm_now(note, today)
+    return own_status_edits.confirm_status(note, today)
+
+
+def rewrite_now(vault: Vault, note: Note, text: str, today: date) -> list[Change]:
+    rewrite = own_status_edits.rewrite_status if in_own_form(note) else note_edits.rewrite_now
+    return rewrite(vault, note, text, today)
+
+
+def park_note(note: Note) -> Change:
+    if note.type and (note.status or not own_status(note)):
+        return set_status(note, "parked")
+    return own_status_edits.park_status(note)

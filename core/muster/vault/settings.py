@@ -19,6 +19,8 @@ class VaultSettings:
     writer: str | None = None
     """The one machine whose night may write to a synced vault. Unset: any machine."""
     commit_captures: bool = False
+    commit_in_code: bool = False
+    """Let the night pull and commit though the vault lies in a code repository."""
 
     @property
     def writes_here(self) -> bool:

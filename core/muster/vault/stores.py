@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from muster.agents.profiles import memories, profile
@@ -151,7 +151,7 @@ def _store(home: Home, folder: Path, kind: str, root: Path | None) -> MemoryStor
         vault = open_vault(home, folder)
     except MusterError:  # one project's broken _muster.toml must not stop the others
         vault = Vault(home, folder.resolve(), HouseRules())
-    key = project_key(root) if root else ""
+    key, vault = project_key(root) if root else "", replace(vault, project_root=root)
     return MemoryStore(vault, kind, key, root, in_code=code_repository(vault) is not None)
 
 

@@ -18,6 +18,7 @@ MAX_ROW = 4_000
 _CELL_END = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 _BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
+_BOLD = re.compile(r"^\*\*(?!/)|(?<=[^/*])\*\*(?=:|$)|(?<=:)\*\*(?!/)")
 _ARROW = re.compile(r"->|=>|→")
 _CONDITION = re.compile(r"(?:`[^`]*`|[^,;，、；])+")
 _ACTION = re.compile(r"(?i)(path|file|touch|edit|command|run)s?\s*[:：]\s*(.+)")
@@ -29,6 +30,7 @@ _TARGET = re.compile(
 )
 _PATH_LIKE = re.compile(r"[/\\]$|[^.]\.[A-Za-z]\w{1,7}(?:#.*)?$")
 _TARGET_HEADING = re.compile(r"(?i)\b(files?|doc(ument)?s?|load|read|targets?|notes?|open)\b")
+_PROSE_OPENING = re.compile(r"(?i)^\W*(?:see|note|example|source|format|e\.g)\b|(?:[^\s,]+ ){6}")
 _NO_TARGET = ("none", "nothing", "n/a", "tbd", "todo")
 _ACTION_HEADING = re.compile(r"(?i)\s*actions?\s*")
 
@@ -97,18 +99,31 @@ def _rows(text: str) -> Iterator[tuple[int, str, str]]:
             column = _target_column(cells)
         elif not line.strip():
             continue
+        elif len(cells) == 1 and (sides := _bare_sides(line)):
+            yield number, *sides
         elif column is not None and len(cells) > column:
             yield number, cells[0], cells[column].replace("\\|", "|")
 
 
 def _sides(item: str) -> tuple[str, str] | None:
     """Prose has colons too, so a colon is an arrow only when nothing but documents follow it."""
+    if bold := re.fullmatch(r"\s*(\*\*|__)((?:(?!\1).)+)\1\s*", item):
+        item = bold[2]
     if arrow := _ARROW.search(item):
         return item[: arrow.start()], item[arrow.end() :]
     conditions, colon, targets = item.replace(":** ", "**: ").rpartition(": ")
     if colon and all(map(_target, _TARGET.finditer(targets))) and "|" not in conditions:
         return conditions, targets
     return None
+
+
+def _bare_sides(line: str) -> tuple[str, str] | None:
+    """With no bullet to mark it as a row, a line must end in nothing but documents."""
+    sides = None if line.startswith(("#", ">")) else _sides(line)
+    if not sides or _PROSE_OPENING.search(sides[0]):
+        return None
+    found = [_target(one) for one in _TARGET.finditer(sides[1]) if one[0].strip("*_")]
+    return sides if found and all(found) else None
 
 
 def _is_rule(line: str) -> bool:
@@ -128,7 +143,7 @@ def _trigger(line: int, conditions: str, targets: str) -> Trigger:
     paths: list[str] = []
     commands: list[str] = []
     for typed in _CONDITION.findall(conditions.replace("<br>", ",")):
-        condition = typed.strip().removeprefix("**").replace(":**", ":").replace("`", "").strip()
+        condition = _BOLD.sub("", typed.strip()).replace("`", "").strip()
         condition = condition.strip("\"'“”‘’")
         if action := _ACTION.fullmatch(condition):
             if action[1].lower() in ("command", "run"):

@@ -64,7 +64,7 @@ def _findings(catalog: Catalog, files: Collection[str] | None) -> list[LintFindi
     levels = {rule: catalog.vault.house.level(rule) for rule in RULES}
     found.sort(key=lambda finding: (finding.file, finding.line, finding.rule, finding.message))
     return [
-        finding if finding.severity == level else replace(finding, severity=level.value)
+        finding if finding.severity == level else replace(finding, severity=level.value, quiet=False)
         for finding in found
         if (level := levels[finding.rule]) is not Level.OFF
         and (files is None or finding.file in files)
@@ -82,7 +82,12 @@ def _file_findings(catalog: Catalog) -> Iterator[LintFinding]:
 
 
 def _freshness(catalog: Catalog, entry: NoteBrief, today: date) -> Iterator[LintFinding]:
-    if catalog.stale(entry, today):
+    found = catalog.freshness(entry, today)
+    if found.stale and entry.own:
+        line = found.deadline.line if found.deadline else entry.now_line
+        fix = "Check it, then run `muster now confirm`, `edit` or `park` on the note."
+        yield LintFinding(entry.file, line, "now-stale", f"Stale: {found.why}", fix)
+    elif found.stale:
         lacks = "no date that can be read" if entry.date_problem else "no “as of” date"
         message = f"Now is as of {entry.as_of}" if entry.as_of else f"Now has {lacks}"
         fix = "Check it, then run `muster now confirm`, `edit` or `park` on the note."

@@ -1,23 +1,29 @@
 """Links, embeds and triggers that lead nowhere."""
 
 import os
+import posixpath
 from collections.abc import Iterator
 from functools import cache, cached_property
 from pathlib import Path
 
+from muster.agents.profiles import memories
 from muster.base.errors import MusterError
 from muster.base.git import repository_root
 from muster.vault.catalog import Catalog
-from muster.vault.folder import TRIGGERS, fold, is_markdown
+from muster.vault.folder import TRIGGER_PLACES, TRIGGERS, fold, is_markdown
 from muster.vault.links import Link, has_anchor, link_to
+from muster.vault.lint.near_names import NearNames
 from muster.vault.note_checks.finding import LintFinding
-from muster.vault.triggers import dead_targets
+from muster.vault.triggers import dead_targets, read_triggers
 
 
 class LinkChecker:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._anchors = cache(lambda file: set(catalog.entries[file].contents.anchors))
+        self._names = NearNames(catalog)
+        self._near = cache(self._names.near)
+        self._index_names = {memory.index_name for memory in memories().values()}
         self._closed = [lost.file for lost in catalog.unseen if lost.file.endswith("/")]
 
     def check(self, file: str, links: list[Link]) -> Iterator[LintFinding]:
@@ -46,11 +52,18 @@ class LinkChecker:
                 return LintFinding(
                     file, link.line, "could-not-look", message, "Make it readable.", target
                 )
-        fix = "Create it, or correct the link."
+        fix, quiet = "Create it, or correct the link.", False
+        message = f"“{target}” is linked to, and does not exist"
         if owner := self._aliases.get(fold(target)):
             fix = f"An alias does not resolve a link. Write {link_to(owner, target, file)}."
-        message = f"“{target}” is linked to, and does not exist"
-        return LintFinding(file, link.line, "broken-link", message, fix, target)
+        elif near := self._near(target, file):
+            fix = f"Did you mean {near}?"
+        elif once := self._names.once(target):
+            fix = f"{once} was deleted or renamed. Correct the link, or bring the file back."
+        else:
+            # An agent follows the links of its index, and finds nothing.
+            quiet = link.wiki or posixpath.basename(file) not in self._index_names
+        return LintFinding(file, link.line, "broken-link", message, fix, target, quiet=quiet)
 
     @cached_property
     def _aliases(self) -> dict[str, str]:
@@ -79,13 +92,19 @@ class LinkChecker:
 
 
 def trigger_findings(catalog: Catalog) -> Iterator[LintFinding]:
-    if TRIGGERS not in catalog.listing.notes:
-        return
+    for file in catalog.listing.notes:
+        if posixpath.basename(file).lower() == TRIGGERS:
+            yield from _trigger_file_findings(catalog.vault.root, file)
+
+
+def _trigger_file_findings(root: Path, file: str) -> Iterator[LintFinding]:
     try:
-        dead = dead_targets(catalog.vault.root / TRIGGERS)
+        if file in TRIGGER_PLACES:
+            for one in dead_targets(root / file):
+                fix = "Correct the path, or delete the row."
+                yield LintFinding(file, one.line, "dead-trigger", one.message, fix, one.target)
+        elif rows := read_triggers(root / file):
+            message, fix = "Triggers are not read from here", f"Move the file to {TRIGGERS}."
+            yield LintFinding(file, rows[0].line, "dead-trigger", message, fix)
     except MusterError as error:
-        yield LintFinding(TRIGGERS, 1, "could-not-look", error.message, error.hint)
-        return
-    for one in dead:
-        fix = "Correct the path, or delete the row."
-        yield LintFinding(TRIGGERS, one.line, "dead-trigger", one.message, fix, one.target)
+        yield LintFinding(file, 1, "could-not-look", error.message, error.hint)

@@ -17,3 +17,5 @@ class LintFinding:
     """What a link or trigger points at."""
     severity: str = WARNING
     """The rules leave this to `lint`, which knows the vault's settings."""
+    quiet: bool = False
+    """An unresolved link with no sign of a mistake. It is counted, and asks for nothing."""

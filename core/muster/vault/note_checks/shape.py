@@ -20,6 +20,7 @@ from muster.vault.note import (
 )
 from muster.vault.note_checks.finding import LintFinding
 from muster.vault.now_block import is_active
+from muster.vault.own_status import labelled_state, status_section
 from muster.vault.settings import Caps
 
 _KEY = re.compile(r"[\w-]+:(?: |$)")
@@ -39,17 +40,22 @@ def shape_findings(note: Note, caps: Caps) -> Iterator[LintFinding]:
     if not note.type:
         yield from _nearly_managed(note)
         return
-    yield from _fields(note)
+    # Other tools' notes say `type: project` too. Writing a Now block is what opts in.
     if now := note.section(NOW):
+        yield from _fields(note)
         yield from _order(note, now)
         yield from _now_dates(note, now)
     elif is_active(note):
-        fix = "Add `## Now` with what is true today. `muster now restructure` converts old blocks."
+        section = status_section(note)
+        fix = "`muster now edit` writes one."
+        if section and section.lines:
+            fix = f"`muster now restructure` makes one of “{one_line(section.heading.text, 40)}”."
         yield LintFinding(
             note.file, len(note.block) + 1, "now-missing", "There is no Now block", fix
         )
-    yield from _caps(note, caps)
-    yield from _undated_decisions(note)
+    if now or note.status in STATUSES:
+        yield from _caps(note, caps)
+        yield from _undated_decisions(note)
 
 
 def _garbled(note: Note) -> LintFinding:
@@ -91,12 +97,13 @@ def _nearly_managed(note: Note) -> Iterator[LintFinding]:
     named = note.field("type").lower()
     if named in TYPES or not (named or note.status) or not note.section(NOW):
         return
-    if note.status in STATUSES or get_close_matches(named, TYPES, cutoff=0.8):
+    if (note.status in STATUSES and not named) or get_close_matches(named, TYPES, cutoff=0.8):
         yield _wrong_field(note, "type", TYPES)
 
 
 def _fields(note: Note) -> Iterator[LintFinding]:
-    if note.status not in STATUSES and (note.status or note.type in ("project", "task")):
+    needs_one = note.type in ("project", "task") and not labelled_state(note)
+    if note.status not in STATUSES and (note.status or needs_one):
         yield _wrong_field(note, "status", STATUSES)
     for name in ("type", "status", "parent", "repo"):
         for again in [field for field in note.fields if field.name == name][1:]:
