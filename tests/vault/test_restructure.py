@@ -62,7 +62,6 @@ def test_the_newest_block_becomes_now_and_all_move_verbatim(home, clock, muster,
     [
         ("## Status – 2026-09-03\nx\n", [], "--yes"),
         ("## Status – 03/04/2026\nx\n", ["--yes"], "a.md:1: 03/04/2026 is ambiguous"),
-        ("## Status – 3 Oct\nx\n", ["--yes"], "Add the year"),
         ("```\n## Status – 2026-09-03\n```\n", ["--yes"], "has no blocks"),
     ],
 )

@@ -1,6 +1,7 @@
 """`muster lint`."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -10,11 +11,12 @@ from muster.base.text import count
 from muster.cli.collector import seldom_collecting
 from muster.cli.output import json_option, note, say, say_json, say_table, vault_option
 from muster.decisions.record import decide
-from muster.vault.folder import Vault, open_vault
+from muster.vault.folder import Vault
 from muster.vault.linting import ERROR, RULES, LintFinding, accept_rewrites
 from muster.vault.linting import lint as lint_vault
+from muster.vault.stores import required_stores
 
-WARNINGS_SHOWN = 10
+WARNINGS_SHOWN, QUIET_SHOWN = 10, 3
 
 
 @click.command()
@@ -35,12 +37,15 @@ def lint(
       muster lint --all | grep broken-link
       muster lint --json
     """
-    vault = open_vault(Home.find(), vault_folder)
+    stores = required_stores(Home.find(), Path.cwd(), vault_folder)
     if rules:
-        return _list_rules(vault, as_json)
-    if accept and (change := accept_rewrites(vault, lint_vault(vault))):
-        decide(vault.home, "Accepted rewritten decisions", changes=[change])
-    findings = lint_vault(vault)
+        return _list_rules(stores[0].vault, as_json)
+    findings = []
+    for store in stores:
+        vault = store.vault
+        if accept and (change := accept_rewrites(vault, lint_vault(vault))):
+            decide(vault.home, "Accepted rewritten decisions", changes=[change])
+        findings += [replace(one, file=store.shown(one.file)) for one in lint_vault(vault)]
     if as_json:
         say_json({"findings": findings})
     else:
@@ -60,6 +65,10 @@ def _list_rules(vault: Vault, as_json: bool) -> None:
 
 
 def _show(findings: list[LintFinding], show_all: bool) -> None:
+    quiet = [finding for finding in findings if finding.quiet]
+    if show_all or len(quiet) <= QUIET_SHOWN:
+        quiet = []
+    findings = [finding for finding in findings if not (quiet and finding.quiet)]
     seen, hidden = Counter[str](), Counter[str]()
     # Errors last, where the eye lands.
     for found in sorted(findings, key=lambda finding: finding.severity == ERROR):
@@ -71,6 +80,8 @@ def _show(findings: list[LintFinding], show_all: bool) -> None:
             hidden[found.rule] += 1
     errors = sum(finding.severity == ERROR for finding in findings)
     note(f"{count(errors, 'error')}, {count(len(findings) - errors, 'warning')}.")
+    if quiet:
+        note(f"{len(quiet):,} links lead to notes not written yet. Add --all to see them.")
     if hidden:
         rest = ", ".join(f"{number:,} {rule}" for rule, number in hidden.most_common())
         note(f"Not shown: {rest}. Add --all to see them.")

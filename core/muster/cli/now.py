@@ -1,6 +1,7 @@
 """`muster now`."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -21,13 +22,14 @@ from muster.cli.output import (
     vault_option,
     yes_option,
 )
-from muster.decisions.record import decide
 from muster.triage import now_answers
-from muster.vault.catalog import NoteBrief, read_catalog
-from muster.vault.folder import Vault, history_file, open_vault
-from muster.vault.note import NOW, Note, read_note, undated
-from muster.vault.now_blocks import newer_facts, now_date, now_text
+from muster.triage.watched_notes import WatchedNote, watched_notes
+from muster.vault.catalog import NoSuchNote, read_catalog
+from muster.vault.folder import Vault
+from muster.vault.note import Note, read_note, undated
+from muster.vault.now_blocks import newer_facts, now_date, now_text, own_status, status_section
 from muster.vault.now_blocks import restructure as restructured
+from muster.vault.stores import required_stores
 
 note_argument = click.argument("name", metavar="NOTE")
 
@@ -56,43 +58,71 @@ def now(ctx: click.Context, as_json: bool, vault_folder: Path | None) -> None:
 @json_option
 @vault_option
 def list_(as_json: bool, vault_folder: Path | None) -> None:
-    """List the managed notes, stale ones first.
+    """List the notes that have a status, stale ones first.
+
+    It covers the vault and the current project's memory, or only the folder that --vault names.
 
     \b
     Examples:
       muster now list --json
     """
-    catalog, today = read_catalog(open_vault(Home.find(), vault_folder)), clock.today()
-    entries = sorted(catalog.managed, key=lambda e: (not catalog.stale(e, today), not e.active))
-    rows = [
-        {
-            "file": entry.file,
-            "as_of": entry.as_of,
-            "stale": catalog.stale(entry, today),
-            "type": entry.type,
-            "status": entry.status,
-            "summary": entry.summary,
-            "problem": entry.date_problem,
-        }
-        for entry in entries
+    home = Home.find()
+    stores = [
+        (one, read_catalog(one.vault)) for one in required_stores(home, Path.cwd(), vault_folder)
     ]
+    notes = watched_notes(home, stores)
+    notes.sort(
+        key=lambda one: (not one.freshness.stale, one.freshness.judged, not one.entry.active)
+    )
+    unseen = [replace(lost, file=at.shown(lost.file)) for at, c in stores for lost in c.unseen]
     if as_json:
-        say_json({"notes": rows, "unseen": catalog.unseen})
+        say_json({"notes": [_row(one) for one in notes], "unseen": unseen})
         return
-    if not entries:
-        note("No note has `type:` project, task, area, person or hub in its frontmatter.")
+    if not notes:
+        note("Could not judge what is stale: no note has a status, a review date or a deadline.")
     else:
-        table = [
-            (e.file, "STALE" if catalog.stale(e, today) else e.status, e.as_of or "-", _gist(e))
-            for e in entries
-        ]
+        table = [(_place(one), _state(one), one.freshness.day or "-", _gist(one)) for one in notes]
         say_table(("note", "state", "as of", "now"), table)
-    if catalog.unseen:
-        note(f"Could not look at {count(len(catalog.unseen), 'file')}: `muster lint` names them.")
+    if unseen:
+        note(f"Could not look at {count(len(unseen), 'file')}: `muster lint` names them.")
 
 
-def _gist(entry: NoteBrief) -> str:
-    return f"! {entry.date_problem}" if entry.date_problem else one_line(undated(entry.summary), 60)
+def _row(watched: WatchedNote) -> dict[str, object]:
+    entry, found = watched.entry, watched.freshness
+    return {
+        "file": watched.file,
+        "as_of": found.day,
+        "stale": found.stale,
+        "type": entry.type,
+        "status": entry.state,
+        "summary": entry.summary,
+        "problem": entry.date_problem if found.judged else f"could not judge: {found.why}",
+        "why": found.why,
+    }
+
+
+def _place(watched: WatchedNote) -> str:
+    return (
+        watched.file
+        if watched.store.is_vault
+        else watched.store.vault.home.short(Path(watched.file))
+    )
+
+
+def _state(watched: WatchedNote) -> str:
+    found = watched.freshness
+    return (
+        "STALE" if found.stale else (watched.entry.state or "fresh") if found.judged else "unknown"
+    )
+
+
+def _gist(watched: WatchedNote) -> str:
+    entry, found = watched.entry, watched.freshness
+    if entry.date_problem:
+        return f"! {entry.date_problem}"
+    if not found.judged:
+        return f"! could not judge: {found.why}"
+    return f"! {found.why}" if entry.own and found.stale else one_line(undated(entry.summary), 60)
 
 
 @now.command()
@@ -107,7 +137,8 @@ def show(name: str, as_json: bool, vault_folder: Path | None) -> None:
       muster now show billing
     """
     _, shown = _managed(vault_folder, name)
-    parts = {"now": shown.section_lines(NOW), "newer": newer_facts(shown)}
+    section = status_section(shown)
+    parts = {"now": section.lines if section else (), "newer": newer_facts(shown)}
     if as_json:
         listed = {k: [{"line": x.number, "text": x.text} for x in v] for k, v in parts.items()}
         say_json({"file": shown.file, "as_of": now_date(shown), **listed})
@@ -184,7 +215,7 @@ def move_up(name: str, fact: int, line: int, vault_folder: Path | None) -> None:
 @yes_option
 @vault_option
 def restructure(name: str, yes: bool, vault_folder: Path | None) -> None:
-    """Turn stacked "Status – date" blocks into a Now block and a history file.
+    """Turn a status section, or a stack of dated ones, into a Now block and a history file.
 
     \b
     Examples:
@@ -194,20 +225,25 @@ def restructure(name: str, yes: bool, vault_folder: Path | None) -> None:
     changes = restructured(vault, found, clock.today())
     show_changes(changes)
     if agreed("Make these changes?", yes=yes):
-        decide(vault.home, f"Restructured {found.file}", changes=changes)
-        say(f"Restructured {found.file}; the old text is in {history_file(found.file)}")
+        say(now_answers.restructure(vault, found, changes))
 
 
 def _find(folder: Path | None, name: str) -> tuple[Vault, Note]:
-    vault = open_vault(Home.find(), folder)
-    return vault, read_note(vault, read_catalog(vault).find(name).file)
+    """The first store that has it: the vault, then the current project's."""
+    refusals = []
+    for store in required_stores(Home.find(), Path.cwd(), folder):
+        try:
+            return store.vault, read_note(store.vault, read_catalog(store.vault).find(name).file)
+        except NoSuchNote as error:
+            refusals.append(error)
+    raise refusals[0]
 
 
 def _managed(folder: Path | None, name: str) -> tuple[Vault, Note]:
     vault, found = _find(folder, name)
-    if not found.type:
+    if not (found.type or own_status(found)):
         raise MusterError(
-            f"{found.file} is not a managed note",
-            hint="Give it `type: project` and `status: active` in its frontmatter.",
+            f"{found.file} is not a managed note, and has no status",
+            hint="Add a line such as `Status: active` below its title.",
         )
     return vault, found

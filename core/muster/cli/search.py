@@ -1,5 +1,6 @@
 """`muster search`."""
 
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -9,8 +10,9 @@ from muster.base.text import count, one_line
 from muster.cli.collector import seldom_collecting
 from muster.cli.output import json_lines, json_option, note, say, say_json, vault_option
 from muster.cli.typed_text import TakesText
-from muster.vault.folder import open_vault
+from muster.vault.search.across import merged
 from muster.vault.search.ask import Confidence, SearchResult, searching
+from muster.vault.stores import required_stores
 
 _VERDICTS = {
     Confidence.FOUND: "Found",
@@ -31,6 +33,8 @@ def search(
 ) -> None:
     """Ask the notes a question, and get file and line, or "nothing".
 
+    It searches the vault and the current project's memory, or only the folder that --vault names.
+
     \b
     Examples:
       muster search when is the billing cut-over
@@ -39,12 +43,18 @@ def search(
     """
     if jsonl == bool(words):
         raise click.UsageError("Give either a question, or --jsonl and questions on stdin.")
-    with searching(open_vault(Home.find(), vault_folder)) as searcher:
+    stores = required_stores(Home.find(), Path.cwd(), vault_folder)
+    with ExitStack() as stack:
+        searchers = [(store, stack.enter_context(searching(store.vault))) for store in stores]
+
+        def ask(text: str) -> SearchResult:
+            return merged(text, [(at, one.ask(text, history=history)) for at, one in searchers])
+
         if jsonl:
             for row in json_lines("question"):
-                say_json(searcher.ask(row["question"], history=history))
+                say_json(ask(row["question"]))
         else:
-            (say_json if as_json else _show)(searcher.ask(" ".join(words), history=history))
+            (say_json if as_json else _show)(ask(" ".join(words)))
 
 
 def _show(answer: SearchResult) -> None:

@@ -170,13 +170,15 @@ class Sources:
 
     @cached_property
     def _pointers(self) -> "list[Pointer]":
-        from muster.vault.folder import TRIGGERS
+        from muster.vault.folder import TRIGGER_PLACES
 
         roots = dict.fromkeys([self.root, self.vault.root] if self.vault else [self.root])
-        files = [root / TRIGGERS for root in roots]
+        files = list(dict.fromkeys(root / place for root in roots for place in TRIGGER_PLACES))
         self._made_from |= reminders.versions(map(str, files))
         found: list[Pointer] = []
         for file in filter(os.path.lexists, files):
+            if not any(is_inside(root, file.parent) for root in roots):
+                continue  # a linked folder, which may be any on this machine
             from muster.context.pointers import pointers_in
 
             with self.looking():

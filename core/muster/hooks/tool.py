@@ -87,7 +87,10 @@ def _worth_preparing(event: Event, root: str) -> bool:
 
     if os.path.exists(event.cache) and not os.access(event.cache, os.W_OK):
         return False
-    if has(root, "triggers.md") or reminders.ever_prepared(event.cache, root):
+    places = [
+        f"{folder}/triggers.md" for folder in (".", "memory", "memory-bank", "docs/agent-memory")
+    ]
+    if has(root, *places) or reminders.ever_prepared(event.cache, root):
         return True
     return has(root, ".git", "Atlas.md") and has(event.data, "decisions.db")
 

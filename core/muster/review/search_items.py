@@ -11,8 +11,10 @@ from muster.detect.findings import findings_db
 from muster.history.turn_search import Found, search
 from muster.review.conversation import conversation_page, exchange_sections
 from muster.review.item import Choice, Edit, Item, Kind, Line, Section, Tone, Urgency, section
-from muster.vault.folder import Vault, configured_vault
+from muster.setup.memory_folders import home_stores
+from muster.vault.folder import Vault
 from muster.vault.search import ask
+from muster.vault.search.across import merged
 
 TURNS = 30
 LINES_AROUND = 6
@@ -22,11 +24,11 @@ def find(home: Home, text: str) -> tuple[list[Item], str]:
     with findings_db(home) as db:
         turns = [_turn_item(home, found) for found in search(db, text, limit=TURNS)]
     said = f"{len(turns)}{'+' * (len(turns) == TURNS)} in history"
-    if (vault := configured_vault(home)) is None:
+    if not (stores := home_stores(home)):
         return turns, said
-    answer = ask.search(vault, text)
+    answer = merged(text, [(store, ask.search(store.vault, text)) for store in stores])
     cited = [] if answer.outcome is ask.Confidence.NOTHING else answer.lines
-    notes = [_note_item(vault, answer, line) for line in cited]
+    notes = [_note_item(stores[0].vault, answer, line) for line in cited]
     return notes + turns, f"{len(notes)} in notes, {said}"
 
 
@@ -41,6 +43,7 @@ def _turn_item(home: Home, found: Found) -> Item:
 
 
 def _note_item(vault: Vault, answer: ask.SearchResult, cited: ask.Cited) -> Item:
+    # Outside the vault, a file is cited by its whole path.
     path, place = vault.root / cited.file, f"{cited.file}:{cited.line}"
 
     def detail() -> list[Section]:

@@ -1,23 +1,26 @@
-"""The vault as the Notes kinds see it. Listing its files is most of their cost."""
+"""The stores as the Notes kinds see them. Listing their files is most of their cost."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from muster.base.home import Home
-from muster.vault.folder import configured_vault
+from muster.setup.memory_folders import home_stores
+from muster.vault.stores import MemoryStore
 
 if TYPE_CHECKING:
     from muster.vault.catalog import Catalog
 
-_seen: ContextVar["dict[Path, Catalog]"] = ContextVar("seen")
+Catalogs: TypeAlias = "list[tuple[MemoryStore, Catalog]]"
+
+_seen: ContextVar["dict[Path, Catalogs]"] = ContextVar("seen")
 
 
 @contextmanager
 def one_look() -> Iterator[None]:
-    """Kinds that are listed within this share one listing of the vault."""
+    """Kinds that are listed within this share one listing of each store."""
     token = _seen.set(_seen.get({}))
     try:
         yield
@@ -25,10 +28,19 @@ def one_look() -> Iterator[None]:
         _seen.reset(token)
 
 
-def configured_catalog(home: Home) -> "Catalog | None":
+def catalogs(home: Home) -> Catalogs:
+    """Of the vault, and of every project's memory."""
     seen = _seen.get({})
-    if home.config not in seen and (vault := configured_vault(home)):
-        from muster.vault.catalog import read_catalog  # heavy, and most people start with no vault
+    if home.config not in seen:
+        seen[home.config] = [(store, _read(store)) for store in home_stores(home)]
+    return seen[home.config]
 
-        seen[home.config] = read_catalog(vault)
-    return seen.get(home.config)
+
+def configured_catalog(home: Home) -> "Catalog | None":
+    return next((catalog for store, catalog in catalogs(home) if store.is_vault), None)
+
+
+def _read(store: MemoryStore) -> "Catalog":
+    from muster.vault.catalog import read_catalog  # heavy, and many people have no store
+
+    return read_catalog(store.vault)

@@ -7,13 +7,23 @@ from muster.base.change import Change
 from muster.base.errors import MusterError
 from muster.decisions.record import Answer, decide
 from muster.vault import now_blocks
-from muster.vault.folder import Vault
+from muster.vault.folder import Vault, configured_vault, history_file
 from muster.vault.note import LOG, Note
 from muster.vault.now_blocks import newer_facts, now_date
 
 NOW_BLOCK = "now"
-"""The kind of these answers. Their item is the note's file."""
+"""The kind of these answers. Their item is the note's file, as `item_of` names it."""
 QUEUED, MOVED = "queued", "moved"
+
+
+def item_of(vault: Vault, file: str) -> str:
+    """Outside the vault it is the whole path, since every memory bank has a progress.md."""
+    return file if vault == configured_vault(vault.home) else str(vault.root / file)
+
+
+def restructure(vault: Vault, note: Note, changes: list[Change]) -> str:
+    message = f"Restructured {note.file}; the old text is in {history_file(note.file)}"
+    return _record(vault, note, "restructured", message, changes)
 
 
 def still_true(vault: Vault, note: Note) -> str:
@@ -32,7 +42,7 @@ def rewrite(vault: Vault, note: Note, text: str) -> str:
 
 
 def park(vault: Vault, note: Note) -> str:
-    changes = [now_blocks.set_status(note, "parked")]
+    changes = [now_blocks.park_note(note)]
     return _record(vault, note, "parked", f"{note.title}: parked", changes)
 
 
@@ -44,7 +54,9 @@ def move_up(vault: Vault, note: Note, fact: int, line: int, since: date | None =
     since = since or now_date(note) or date.min
     waiting = {"since": str(since), "as_of": str(now_date(after))}
     message = f"{note.title}: moved up; the old line is in its history"
-    answer = Answer(NOW_BLOCK, note.file, MOVED, waiting if newer_facts(after, since) else {})
+    answer = Answer(
+        NOW_BLOCK, item_of(vault, note.file), MOVED, waiting if newer_facts(after, since) else {}
+    )
     return decide(vault.home, message, answer, changes=changes).summary
 
 
@@ -66,5 +78,5 @@ def facts_since(answer: Answer | None, as_of: date | None) -> date | None:
 
 
 def _record(vault: Vault, note: Note, answer: str, message: str, changes: list[Change]) -> str:
-    given = Answer(NOW_BLOCK, note.file, answer)
+    given = Answer(NOW_BLOCK, item_of(vault, note.file), answer)
     return decide(vault.home, message, given, changes=changes).summary

@@ -18,6 +18,7 @@ from muster.base.project import project_name
 from muster.vault.cache import keep, kept
 from muster.vault.files import VaultFiles, code_stamp, list_vault, look_at
 from muster.vault.folder import INBOX, TRIGGERS, Unseen, Vault, fold, is_conflict_copy, is_own
+from muster.vault.freshness import BUSY_DAYS as BUSY_DAYS
 from muster.vault.freshness import Freshness as Freshness
 from muster.vault.freshness import Judge
 from muster.vault.links import Link, Resolver
@@ -26,6 +27,10 @@ from muster.vault.note_brief import entry_of
 from muster.vault.repo_notes.lookup import keep_ties, repository_of, slug
 
 _NUMBERED_COPY = re.compile(r" \(\d\d?\)(?=\.md$)")
+
+
+class NoSuchNote(MusterError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -71,7 +76,7 @@ class Catalog:
 
     def find(self, typed: str) -> NoteBrief:
         """The note that a person means by a path, a name, a title or an alias."""
-        path = Path(os.path.realpath(typed))
+        path = Path(os.path.realpath(os.path.expanduser(typed)))
         if path.is_relative_to(self.vault.root) and os.path.isfile(path):
             typed = path.relative_to(self.vault.root).as_posix()
         wanted = fold(typed.removeprefix("[[").removesuffix("]]").replace("\\", "/"))
@@ -95,7 +100,7 @@ class Catalog:
         names = {fold(entry.name): entry.name for entry in self.entries.values()}
         close = get_close_matches(wanted, names, n=1)
         hint = f"Did you mean {names[close[0]]}?" if close else "`muster now list` names them."
-        return MusterError(f"{self.vault.root} has no note “{typed}”", hint=hint)
+        return NoSuchNote(f"{self.vault.root} has no note “{typed}”", hint=hint)
 
 
 _latest: dict[Path, Catalog] = {}

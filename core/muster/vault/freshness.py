@@ -42,7 +42,9 @@ class Judge:
         own, days = entry.own, self._vault.house.caps.stale_days
         if own is None:
             stale = is_stale(active=entry.active, as_of=entry.as_of, today=today, stale_days=days)
-            return Freshness(stale, entry.as_of, f"as of {entry.as_of}" if entry.as_of else "no date")
+            return Freshness(
+                stale, entry.as_of, f"as of {entry.as_of}" if entry.as_of else "no date"
+            )
         if own.state in ("parked", "done"):
             return Freshness(day=own.reviewed.day if own.reviewed else None)
         day, how, sure = self._looked_at(entry, own, today)
@@ -50,7 +52,9 @@ class Judge:
         why = f"{how} {day}" + (f", {_commits(commits)} since" if commits else "")
         if passed := _passed(own, day, today):
             why = f"its deadline of {passed[0]} has passed"
-            return Freshness(True, day if sure or age > days else None, why, True, commits, passed[1])
+            return Freshness(
+                True, day if sure or age > days else None, why, True, commits, passed[1]
+            )
         if not (own.state or own.reviewed):
             return Freshness(why="its deadline has not come")
         busy = bool(own.state) and age > BUSY_DAYS and (commits or 0) >= BUSY_COMMITS
@@ -60,7 +64,9 @@ class Judge:
             return Freshness(False, day, why, commits=commits)
         if entry.type and entry.status == "active":  # it asks to be watched, and gives no date
             return Freshness(True, why="no date")
-        return Freshness(why="its date has no year" if own.reviewed else "it has no date", judged=False)
+        return Freshness(
+            why="its date has no year" if own.reviewed else "it has no date", judged=False
+        )
 
     @cached_property
     def past(self) -> GitPast:

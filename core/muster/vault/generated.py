@@ -100,7 +100,11 @@ class Generator:
         found = self._catalog.freshness(entry, self._today)
         if found.stale:
             # Without the count of commits, which would change the index with every commit.
-            marks.append(f"**stale**: {found.why.partition(',')[0]}" if entry.own and found.why != "no date" else "**stale**")
+            marks.append(
+                f"**stale**: {found.why.partition(',')[0]}"
+                if entry.own and found.why != "no date"
+                else "**stale**"
+            )
         marks += [] if found.judged else [f"could not judge: {found.why}"]
         marks += [f"also {_plain(', '.join(entry.aliases[:5]))}"] if entry.aliases else []
         row = f"- {link_to(entry.file, one_line(entry.title), file)}"

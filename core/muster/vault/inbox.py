@@ -211,4 +211,6 @@ def commit_capture(vault: Vault) -> None:
     ):  # parallel captures would fight over git's own lock
         if git(vault.root, "status", "--porcelain", "--", INBOX, timeout=COMMIT_SECONDS):
             git(vault.root, "add", "--", INBOX, timeout=COMMIT_SECONDS)
-            git(vault.root, "commit", "-m", "Capture a fact", "--", INBOX, timeout=COMMIT_SECONDS)
+            # Git's hooks would inherit literal pathspecs.
+            commit = ("--no-literal-pathspecs", "commit", "-m", "Capture a fact", "--", INBOX)
+            git(vault.root, *commit, timeout=COMMIT_SECONDS)

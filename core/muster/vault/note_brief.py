@@ -99,9 +99,17 @@ def entry_of(note: Note, stamp: str, house: HouseRules) -> NoteBrief:
         active=own.state == "active" if own else is_active(note),
         parent=wikilink(parent) if parent else None,
         repo=note.field("repo"),
-        summary=now.lines[0].text if now and now.lines else own.summary if own else note.field("description"),
+        summary=now.lines[0].text
+        if now and now.lines
+        else own.summary
+        if own
+        else note.field("description"),
         has_now=bool(now and now.lines),
-        now_line=now.heading.line if now else own.line if own else len(note.block) + 1,
+        now_line=now.heading.line
+        if now
+        else own.line
+        if own and (own.has_section or not note.type)
+        else len(note.block) + 1,
         as_of=as_of,
         date_problem=date_problem(note) if now else "",
         moved=max(filter(None, [as_of, *(line.day for line in dated)]), default=None),

@@ -10,8 +10,9 @@ from muster.vault.note_edits import replace_now_line as replace_now_line
 from muster.vault.note_edits import set_status
 from muster.vault.now_block import newer_facts as newer_facts
 from muster.vault.now_block import now_date as now_date
-from muster.vault.own_status import own_status
+from muster.vault.own_status import own_status as own_status
 from muster.vault.own_status import status_section as status_section
+from muster.vault.restructure import restructure as restructure
 
 
 def in_own_form(note: Note) -> bool:

@@ -57,8 +57,7 @@ class Deadline(NamedTuple):
 class OwnStatus:
     state: str
     """Active, parked or done. Empty when the note has only a review date or a deadline."""
-    said: bool
-    """The state stands there in a word, and is not inferred from a heading or the note's kind."""
+    has_section: bool
     line: int
     summary: str
     reviewed: LooseDate | None
@@ -86,10 +85,14 @@ def own_status(note: Note) -> OwnStatus | None:
     if not (state or deadlines or (reviewed and any(one.kind == "reviewed" for one in found))):
         return None
     updated = _newest([loose_date(one.value) for one in found if one.kind == "updated"])
-    lines = [section.heading.line] if section else [one.line for one in (word, *deadlines, *found) if one]
+    lines = (
+        [section.heading.line]
+        if section
+        else [one.line for one in (word, *deadlines, *found) if one]
+    )
     return OwnStatus(
         state=state,
-        said=bool(said),
+        has_section=first is not None and section != note.section(NOW),
         line=lines[0] if lines else len(note.block) + 1,
         summary=one_line(first.text if first else note.field("description") or _plain(word), 400),
         reviewed=reviewed,
@@ -109,9 +112,16 @@ def labels(note: Note) -> list[Label]:
         label = Label(kind, line, match.start("value") - match.start(), match["value"])
         if role is LineRole.FRONTMATTER and not label.value:  # Obsidian saves a list of one
             item = re.match(r"\s*- +", note.lines[line])
-            label = Label(kind, line + 1, item.end(), note.lines[line][item.end() :]) if item else label
+            label = (
+                Label(kind, line + 1, item.end(), note.lines[line][item.end() :]) if item else label
+            )
         whole = line < top or kind in ("reviewed", "updated")
-        if whole and label.value and role in (LineRole.FRONTMATTER, LineRole.PROSE) and line not in note.generated:
+        if (
+            whole
+            and label.value
+            and role in (LineRole.FRONTMATTER, LineRole.PROSE)
+            and line not in note.generated
+        ):
             found.append(label)
     return found
 
@@ -192,6 +202,10 @@ def _due_in(text: str) -> LooseDate | None:
     for words in _DUE.finditer(text):
         rest = text[words.end() :]
         near = 1 if words[0].lower() == "by " else 30
-        if (when := loose_date(rest)) and when.start <= near and ". " not in rest[: when.start][-2:]:
+        if (
+            (when := loose_date(rest))
+            and when.start <= near
+            and ". " not in rest[: when.start][-2:]
+        ):
             return when
     return None

@@ -6,7 +6,6 @@ from datetime import date
 
 from muster.base.change import Change
 from muster.base.errors import MusterError
-from muster.vault.catalog import read_catalog
 from muster.vault.dates import as_of_dates, first_date, loose_date, redated
 from muster.vault.folder import Vault
 from muster.vault.markdown import LineRole, bullet, without_bullet
@@ -32,6 +31,8 @@ class _Block:
 
 def restructure(vault: Vault, note: Note, today: date) -> list[Change]:
     """The newest block becomes Now, and every block moves, verbatim, to the history file."""
+    from muster.vault.catalog import read_catalog  # the app starts without it
+
     catalog = read_catalog(vault)
     entry = catalog.entries.get(note.file)
     written = catalog.freshness(entry, today).day if entry and entry.own else None

@@ -30,4 +30,8 @@ def reworded(written: str, status: str) -> str:
     if found is None:
         return ""
     start, end = found.span(found.lastgroup or 0)
-    return written[:start] + (status.capitalize() if written[start].isupper() else status) + written[end:]
+    return (
+        written[:start]
+        + (status.capitalize() if written[start].isupper() else status)
+        + written[end:]
+    )

@@ -2,9 +2,12 @@
 
 import zlib
 from collections import Counter
+from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from muster.base.home import Home
+from muster.base.project import project_name
 from muster.base.text import count, one_line
 from muster.decisions.record import Answer, decide, latest
 from muster.review.item import (
@@ -24,10 +27,14 @@ from muster.review.item import (
     diff_section,
     section,
 )
-from muster.review.vault_look import configured_catalog
+from muster.review.vault_look import catalogs
 from muster.vault.folder import Vault
 from muster.vault.lint_rules import RULES
 from muster.vault.note_checks.finding import ERROR, LintFinding
+from muster.vault.stores import MemoryStore
+
+if TYPE_CHECKING:
+    from muster.vault.catalog import Catalog
 
 SHOWN, LISTED = 8, 300
 WARNINGS = "warnings"
@@ -36,22 +43,47 @@ _HANDLED_ELSEWHERE = ("now-stale", "index-outdated")
 
 
 def items(home: Home) -> list[Item]:
-    if (catalog := configured_catalog(home)) is None:
-        return []
+    return [item for store, catalog in catalogs(home) for item in _of_store(store, catalog)]
+
+
+def _of_store(store: MemoryStore, catalog: "Catalog") -> list[Item]:
     from muster.vault.linting import recent_findings
 
     errors: dict[str, list[LintFinding]] = {}
-    warnings = []
+    warnings, quiet = list[LintFinding](), list[LintFinding]()
     for finding in recent_findings(catalog):
         if finding.severity == ERROR:
             errors.setdefault(finding.rule, []).append(finding)
         elif finding.rule not in _HANDLED_ELSEWHERE:
-            warnings.append(finding)
-    found = [_errors(catalog.vault, rule, findings) for rule, findings in errors.items()]
-    return [*found, _warnings(catalog.vault, warnings)] if warnings else found
+            (quiet if finding.quiet else warnings).append(finding)
+    found = [_errors(store, rule, findings) for rule, findings in errors.items()]
+    found += [_warnings(store, warnings)] if warnings else []
+    found += [_unresolved(store, quiet)] if quiet else []
+    if store.is_vault:
+        return found
+    name = project_name(store.project) if store.project else store.kind
+    return [replace(item, title=f"{name}: {item.title}") for item in found]
 
 
-def _errors(vault: Vault, rule: str, findings: list[LintFinding]) -> Item:
+def _unresolved(store: MemoryStore, links: list[LintFinding]) -> Item:
+    def detail() -> list[Section]:
+        wanted = Counter(link.target for link in links).most_common(LISTED)
+        return [
+            section("Most wanted", *(Line(f"{n:>6,}  {name}", clip=True) for name, n in wanted))
+        ]
+
+    return Item(
+        store.shown("unresolved"),
+        f"{count(len(links), 'link')} to notes not written yet",
+        "Ordinary in Obsidian: nothing to do",
+        detail,
+        (_open_choice(store.vault, links),),
+        Urgency.NONE,
+    )
+
+
+def _errors(store: MemoryStore, rule: str, findings: list[LintFinding]) -> Item:
+    vault = store.vault
     choices = [_open_choice(vault, findings)]
     if rule == "decision-rewritten":
         choices.append(
@@ -62,7 +94,7 @@ def _errors(vault: Vault, rule: str, findings: list[LintFinding]) -> Item:
         choices.append(Choice("x", "Regenerate", partial(_regenerate, vault), meaning))
     where = findings[0].file if len(findings) == 1 else count(len(findings), "error")
     return Item(
-        rule,
+        store.shown(rule),
         f"{rule} · {one_line(where, 80)}",
         f"Mend {RULES[rule].finds}",
         partial(_described, findings),
@@ -71,9 +103,10 @@ def _errors(vault: Vault, rule: str, findings: list[LintFinding]) -> Item:
     )
 
 
-def _warnings(vault: Vault, findings: list[LintFinding]) -> Item:
+def _warnings(store: MemoryStore, findings: list[LintFinding]) -> Item:
     """Once seen, they leave Today, until a new one appears."""
-    answer = latest(vault.home, KIND.name).get(WARNINGS)
+    vault, name = store.vault, store.shown(WARNINGS)
+    answer = latest(vault.home, KIND.name).get(name)
     seen = set(answer.detail["seen"]) if answer else set()
     new = [finding for finding in findings if _mark(finding) not in seen]
     ordered = new + [finding for finding in findings if _mark(finding) in seen]
@@ -86,12 +119,12 @@ def _warnings(vault: Vault, findings: list[LintFinding]) -> Item:
     def acknowledge() -> Step:
         marks = {"seen": sorted(set(map(_mark, findings)))}
         message = f"Left {count(len(findings), 'warning')}: only new ones will come back"
-        return Done(decide(vault.home, message, Answer(KIND.name, WARNINGS, "seen", marks)).summary)
+        return Done(decide(vault.home, message, Answer(KIND.name, name, "seen", marks)).summary)
 
     seen_key = Choice("y", "Leave", acknowledge, "Leave these as they are, and show only new ones.")
     choices = (_open_choice(vault, ordered),)
     return Item(
-        WARNINGS,
+        name,
         (f"{len(new):,} new · " if new and seen else "") + _gist(findings),
         "Leave these warnings as they are?",
         detail,

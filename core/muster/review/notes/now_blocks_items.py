@@ -1,65 +1,107 @@
-"""Active notes whose Now block has not been checked for too long."""
+"""Notes whose Now block, or status in the person's own form, is stale or cannot be judged."""
 
+from collections import Counter
 from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from muster.base import clock
 from muster.base.home import Home
+from muster.base.project import project_name
 from muster.base.text import count, one_line
 from muster.review.item import Item, Kind, Line, Tone, Urgency
 from muster.review.notes.now_page import NowPage, age
-from muster.review.vault_look import configured_catalog
+from muster.review.vault_look import catalogs
 from muster.vault.folder import is_history
-from muster.vault.settings import vault_settings
+
+if TYPE_CHECKING:
+    from muster.triage.watched_notes import WatchedNote
+
+TODAY_FROM_A_STORE = 3
+"""Of those in the person's own form. A first morning could otherwise hold nothing else."""
 
 
 def items(home: Home) -> list[Item]:
     """Those that have moved since first, then the most recently stale: they are the live ones."""
-    if (catalog := configured_catalog(home)) is None:
+    notes = [one for one in _watched(home) if one.freshness.stale or not one.freshness.judged]
+    notes.sort(key=_liveliness, reverse=True)
+    asked, found = Counter[Path](), []
+    for one in notes:
+        root, urgent = one.store.vault.root, one.freshness.stale and not one.idle
+        asked[root] += urgent and one.entry.own is not None
+        urgent = urgent and (one.entry.own is None or asked[root] <= TODAY_FROM_A_STORE)
+        found.append(_item(one, Urgency.NORMAL if urgent else Urgency.OPTIONAL))
+    return sorted(found, key=lambda item: item.urgency)
+
+
+def _watched(home: Home) -> "list[WatchedNote]":
+    if not (stores := catalogs(home)):
         return []
-    today = clock.today()
-    stale = [entry for entry in catalog.managed if catalog.stale(entry, today)]
-    stale.sort(key=lambda entry: (entry.newer_facts > 0, entry.as_of or date.min), reverse=True)
-    return [
-        NowPage(catalog.vault, entry).item(
-            f"{one_line(entry.title, 80)} · {age(entry.as_of)}",
-            "Is this still true?" if entry.has_now else "What is true of this now?",
-            Urgency.NORMAL,
-        )
-        for entry in stale
-    ]
+    from muster.triage.watched_notes import watched_notes
+
+    return watched_notes(home, stores)
+
+
+def _liveliness(note: "WatchedNote") -> tuple[bool, bool, bool, bool, date]:
+    entry, found = note.entry, note.freshness
+    moved = bool(entry.newer_facts or found.deadline)
+    return (
+        found.stale,
+        moved,
+        entry.active,
+        bool(found.commits or note.sessions),
+        found.day or date.min,
+    )
+
+
+def _item(note: "WatchedNote", urgency: Urgency) -> Item:
+    entry, found, store = note.entry, note.freshness, note.store
+    state = (
+        "deadline passed"
+        if found.deadline
+        else age(found.day)
+        if found.judged
+        else "could not judge"
+    )
+    title = one_line(entry.title, 80)
+    if store.project and (name := project_name(store.project)).lower() not in title.lower():
+        title = f"{name}: {title}"
+    question = "Is this still true?" if entry.has_now or entry.own else "What is true of this now?"
+    return NowPage(store.vault, entry, watched=note).item(f"{title} · {state}", question, urgency)
 
 
 def overview(home: Home) -> list[Line]:
-    if (catalog := configured_catalog(home)) is None:
+    if not (stores := catalogs(home)):
         return []
-    today = clock.today()
-    notes = sum(not is_history(file) for file in catalog.entries)
-    parts = [home.short(catalog.vault.root), count(notes, "note")]
-    if active := [entry for entry in catalog.managed if entry.active]:
-        stale = sum(catalog.stale(entry, today) for entry in active)
+    notes = sum(not is_history(file) for _, catalog in stores for file in catalog.entries)
+    where = home.short(stores[0][0].vault.root) if len(stores) == 1 else f"{len(stores)} stores"
+    parts, watched = [where, count(notes, "note")], _watched(home)
+    if active := [one for one in watched if one.entry.active or one.freshness.stale]:
+        stale = sum(one.freshness.stale for one in active)
         parts.append(f"{stale:,} of {len(active):,} active are stale")
-    if catalog.unseen:
-        parts.append(f"could not look at {len(catalog.unseen):,}")
+    if unsure := sum(not one.freshness.judged for one in watched):
+        parts.append(f"could not judge {unsure:,}")
+    if unseen := sum(len(catalog.unseen) for _, catalog in stores):
+        parts.append(f"could not look at {unseen:,}")
     return [Line(" · ".join(parts), Tone.QUIET, clip=True)]
 
 
 def empty(home: Home) -> str:
-    if not vault_settings(home).folder:
+    if not (stores := catalogs(home)):
         return (
             "This would find what is stale or broken in the notes that agents read.\n"
             "Start with any folder of Markdown: muster init --vault DIR"
         )
-    if (catalog := configured_catalog(home)) and not catalog.managed:
+    if not any(catalog.watched for _, catalog in stores):
         return (
-            "Nothing needs you. To have a note watched for staleness, give it `type: project`, "
-            "`status: active` and a `## Now` section."
+            "Could not judge what is stale: no note has a status, a review date or a deadline.\n"
+            "To have a note watched, add a line such as `Status: active` below its title."
         )
-    return "Every Now block is fresh, and nothing waits to be filed."
+    return "Every status is fresh, and nothing waits to be filed."
 
 
 KIND = Kind(
     "now",
-    ("Now block is stale", "Now blocks are stale"),
+    ("note is stale", "notes are stale"),
     "Update",
     items,
     seconds=20,

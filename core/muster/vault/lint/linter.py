@@ -64,7 +64,9 @@ def _findings(catalog: Catalog, files: Collection[str] | None) -> list[LintFindi
     levels = {rule: catalog.vault.house.level(rule) for rule in RULES}
     found.sort(key=lambda finding: (finding.file, finding.line, finding.rule, finding.message))
     return [
-        finding if finding.severity == level else replace(finding, severity=level.value, quiet=False)
+        finding
+        if finding.severity == level
+        else replace(finding, severity=level.value, quiet=False)
         for finding in found
         if (level := levels[finding.rule]) is not Level.OFF
         and (files is None or finding.file in files)
