@@ -83,7 +83,7 @@ def _detail(vault: Vault, line: InboxLine, waiting: Waiting | None) -> list[Sect
 
 def _suggested(vault: Vault, line: InboxLine) -> list[Note]:
     with searching(vault) as searcher:
-        files = Owners(read_catalog(vault)).suggestions(line, searcher)
+        files = Owners(read_catalog(vault), searcher).of(line).suggestions
     notes = []
     for file in files:
         with suppress(MusterError):

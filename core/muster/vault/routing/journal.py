@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
 KEPT_DAYS = 30
+MAY_REPLACE, DISAGREES = "It may replace", "It disagrees with"
 
 SCHEMA = Schema("routing")
 
@@ -74,6 +75,10 @@ class Waiting:
     reason: str
     held: bool = False
     """Routing will not try it again: it needs the person."""
+
+    @property
+    def disagrees(self) -> bool:
+        return self.reason.startswith((MAY_REPLACE, DISAGREES))
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,15 +4,25 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from muster.base.words import STOP_WORDS, words
+from muster.base.words import STOP_WORDS, terms, words
 from muster.vault.catalog import Catalog, notes_of
-from muster.vault.folder import INBOX, is_history
+from muster.vault.folder import INBOX, is_history, is_template
 from muster.vault.inbox import InboxLine
 from muster.vault.links import links_in
 from muster.vault.search.ask import Searcher
 
 MAX_SUGGESTIONS = 5
+# Fitted on facts with known owners. Change one only with benchmarks/score_routing.py at hand.
+MARGIN, LEAST_HELD, LEAST_WORDS = 1.3, 0.25, 2
+NOTE_WEIGHT, NAMED_LIFT, TITLE_WORD_LIFT, DIARY_SHARE = 4, 1.3, 0.1, 0.7
 _MAX_NAME_WORDS = 12
+_COMMON_NAME = 8
+"""A name that more notes than this mention, and over a quarter of them, is the vault's subject."""
+_EVERYDAY = frozenset(
+    """archive home ideas inbox index journal log misc notes now personal plan progress projects
+    readme scratch tasks today todo work""".split()  # noqa: SIM905
+)
+_DIARY = re.compile(r"(?i)(?:^|/)(?:\d{4}-(?:\d\d-\d\d|W\d\d)\.md$|[^/]*(?:session|journal|daily))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,18 +30,26 @@ class Ownership:
     owner: str | None
     """The one clear owner, if there is one."""
     claimants: tuple[str, ...]
-    """Every note that the line links to, names or was captured in, likeliest first."""
+    """The notes that have a real claim, likeliest first."""
+    alike: tuple[str, ...]
+    """Those that speak of the same things, however little."""
+    named: bool = False
+    """The line says who its owner is, or its project does. Otherwise search chose."""
+
+    @property
+    def suggestions(self) -> list[str]:
+        return list(dict.fromkeys([*self.claimants, *self.alike]))[:MAX_SUGGESTIONS]
 
 
 class Owners:
-    """The notes that can own a fact, by what a fact may call them."""
+    """The notes that can own a fact, by what a fact may call them and by what they say."""
 
-    def __init__(self, catalog: Catalog) -> None:
-        self.catalog = catalog
+    def __init__(self, catalog: Catalog, searcher: Searcher) -> None:
+        self.catalog, self._searcher = catalog, searcher
         self.entries = {
             file: entry
             for file, entry in catalog.entries.items()
-            if not is_history(file) and entry.name != "MEMORY"
+            if not (is_history(file) or is_template(file) or entry.name == "MEMORY")
         }
         self._by_name: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for file, entry in self.entries.items():
@@ -49,19 +67,38 @@ class Owners:
         of_project = notes_of(self.catalog, line.project) if line.project else []
         # Tasks often share their project's repository.
         here = [e.file for e in of_project if e.type == "project"] or [e.file for e in of_project]
-        claimants = tuple(dict.fromkeys([*linked, *labelled, *here, *named]))
+        scores, solid = self._scores(line.fact, named)
+        alike = tuple(scores)
 
-        rivals = linked or labelled or self._managed_first([*here, *named])
-        if len(rivals) > 1:
-            # The project breaks a tie, but does not overrule a fact that names only another note.
-            rivals = [file for file in linked or labelled or named if file in here]
-        return Ownership(rivals[0] if len(rivals) == 1 else None, claimants)
+        managed = [file for file in named if self.entries[file].type]
+        if rivals := linked or labelled or list(dict.fromkeys([*here, *managed])):
+            claimants = tuple(dict.fromkeys([*linked, *labelled, *here, *named]))
+            if len(rivals) > 1:
+                # The project breaks a tie, but does not overrule a fact that names another note.
+                rivals = [file for file in linked or labelled or named if file in here]
+            return Ownership(rivals[0] if len(rivals) == 1 else None, claimants, alike, named=True)
 
-    def suggestions(self, line: InboxLine, searcher: Searcher) -> list[str]:
-        """The claimants, then the notes that speak of the same things."""
-        alike = searcher.ask(line.fact, inbox=False).notes
-        files = dict.fromkeys([*self.of(line).claimants, *alike])
-        return [file for file in files if file in self.entries][:MAX_SUGGESTIONS]
+        close = tuple(file for file in alike if scores[file] * MARGIN > scores[alike[0]])
+        if not close or solid.isdisjoint(close):
+            return Ownership(None, (), alike)
+        # What is said in one project is not, by its words alone, about another.
+        foreign = line.project and self.entries[close[0]].repo
+        return Ownership(close[0] if len(close) == 1 and not foreign else None, close, alike)
+
+    def _scores(self, fact: str, named: list[str]) -> tuple[dict[str, float], set[str]]:
+        """Each note's score, best first, and the notes that hold enough of the fact to own it."""
+        scores: dict[str, float] = {}
+        solid, said = set(named), {term for term in terms(fact) if not term.isdigit()}
+        for line in self._searcher.nearest(fact):
+            if entry := self.entries.get(line.file):
+                in_title = said & terms(f"{entry.name} {entry.title} {entry.memory_name}")
+                lift = 1 + TITLE_WORD_LIFT * min(len(in_title), 3)
+                lift *= NAMED_LIFT if line.file in named else 1
+                lift *= DIARY_SHARE if _DIARY.search(line.file) else 1
+                scores.setdefault(line.file, lift * (line.score + NOTE_WEIGHT * line.note_score))
+                if line.coverage.by_rarity >= LEAST_HELD and line.coverage.words >= LEAST_WORDS:
+                    solid.add(line.file)
+        return dict(sorted(scores.items(), key=lambda pair: -pair[1])), solid
 
     def _called(self, name: str) -> list[str]:
         """The notes with exactly this file name, title or alias."""
@@ -74,17 +111,22 @@ class Owners:
         covered = 0
         for start in range(len(said)):
             for end in range(min(start + _MAX_NAME_WORDS, len(said)), max(start, covered), -1):
-                if found := self._by_name.get(tuple(said[start:end])):
-                    files += sorted(found)
+                if found := self._by_name.get(name := tuple(said[start:end])):
+                    files += (file for file in sorted(found) if self._means(name, file, fact))
                     covered = end
                     break
-        return [file for file in dict.fromkeys(files) if not self._in_passing(file, fact)]
+        return list(dict.fromkeys(files))
 
-    def _in_passing(self, file: str, fact: str) -> bool:
-        """A hub has an everyday name, and "the work is done" is not about Work."""
+    def _means(self, name: tuple[str, ...], file: str, fact: str) -> bool:
+        """ "I work from home" is about neither Work nor Home."""
         entry = self.entries[file]
-        names = (entry.name, entry.title, *entry.aliases)
-        return entry.type == "hub" and not any(name in fact for name in names)
+        as_spelt = any(one in fact for one in (entry.name, entry.title, *entry.aliases))
+        if entry.type:
+            return as_spelt or not (entry.type == "hub" or " ".join(name) in _EVERYDAY)
+        if len(name) == 1 and (name[0] in _EVERYDAY or name[0] in fact or not as_spelt):
+            return False
+        mentions = self._searcher.holders(" ".join(name))
+        return mentions <= max(_COMMON_NAME, len(self.entries) / 4)
 
     def _managed_first(self, files: list[str]) -> list[str]:
         distinct = list(dict.fromkeys(files))

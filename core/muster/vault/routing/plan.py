@@ -14,12 +14,15 @@ from muster.vault.catalog import read_catalog
 from muster.vault.dates import undated
 from muster.vault.folder import Vault
 from muster.vault.inbox import MAX_FACT, InboxLine
-from muster.vault.note import NOW
-from muster.vault.routing.journal import Filed, Waiting
-from muster.vault.routing.owner import Owners
+from muster.vault.note import LOG, NOW
+from muster.vault.routing.journal import DISAGREES, MAY_REPLACE, Filed, Waiting
+from muster.vault.routing.owner import Owners, Ownership
 from muster.vault.routing.pending_notes import PendingNote
 from muster.vault.routing.superseding import resembled
 from muster.vault.search.ask import searching
+from muster.vault.stores import MemoryStore, as_store
+from muster.vault.truth.comparing import clash
+from muster.vault.truth.disagreements import Comparer, Disagreement, judged
 
 MAX_OFFERED = 20
 
@@ -43,7 +46,15 @@ class ModelRoute:
 def plan(
     vault: Vault, lines: Sequence[InboxLine], waits: Mapping[str, Waiting], model: Model | None
 ) -> RoutingPlan:
-    planner, made = _Planner(vault, Owners(read_catalog(vault)), model), RoutingPlan()
+    with searching(vault) as searcher:
+        owners, comparer = Owners(read_catalog(vault), searcher), Comparer(vault, searcher)
+        return _planned(_Planner(as_store(vault), owners, comparer, model), lines, waits)
+
+
+def _planned(
+    planner: "_Planner", lines: Sequence[InboxLine], waits: Mapping[str, Waiting]
+) -> RoutingPlan:
+    made = RoutingPlan()
     for source, line in {line.source: line for line in lines}.items():
         try:
             held = source in waits and waits[source].held
@@ -66,33 +77,58 @@ def plan(
 
 @dataclass(slots=True)
 class _Planner:
-    vault: Vault
+    store: MemoryStore
     owners: Owners
+    comparer: Comparer
     model: Model | None
     drafts: dict[str, PendingNote] = field(default_factory=dict)
 
     def place(self, line: InboxLine) -> Filed | Waiting:
         if len(line.fact) > MAX_FACT:
             return Waiting(line.source, f"It is over {MAX_FACT:,} characters: make it a note.")
-        return self._by_model(line, self.model) if self.model else self._by_code(line)
-
-    def _by_code(self, line: InboxLine) -> Filed | Waiting:
-        ownership = self.owners.of(line)
-        if ownership.owner is None:
-            rivals = ", ".join(ownership.claimants[:3])
+        if line.project and not self.store.admits(line.project):
             reason = (
-                f"More than one note could own it: {rivals}." if rivals else "It names no note."
+                f"It is from {line.project}, and these notes are in another project's repository."
             )
             return Waiting(line.source, reason)
-        draft = self._draft(ownership.owner)
-        if old := resembled(draft.note, line.fact):
+        ownership = self.owners.of(line)
+        if self.model:
+            return self._by_model(line, ownership, self.model)
+        return self._by_code(line, ownership)
+
+    def _by_code(self, line: InboxLine, ownership: Ownership) -> Filed | Waiting:
+        draft = self._draft(ownership.owner) if ownership.owner else None
+        if draft and (old := resembled(draft.note, line.fact)):
             nth = draft.note.section_lines(NOW).index(old) + 1
             place = f"Now line {nth} of {ownership.owner}"
-            return Waiting(line.source, f"It may replace {place}: {one_line(undated(old.text))}")
-        return draft.log(line)
+            return Waiting(line.source, f"{MAY_REPLACE} {place}: {one_line(undated(old.text))}")
+        found = self.comparer.against(line.fact, ownership.owner, named=ownership.named)
+        if waiting := self._disputed(line, draft, [one for one in found if one.clash.sure]):
+            return waiting
+        return draft.log(line) if draft else Waiting(line.source, self._unowned(line, ownership))
 
-    def _by_model(self, line: InboxLine, model: Model) -> Filed | Waiting:
-        if not (offered := self._offered(line)):
+    def _unowned(self, line: InboxLine, ownership: Ownership) -> str:
+        if len(ownership.claimants) > 1:
+            return f"More than one note could own it: {', '.join(ownership.claimants[:3])}."
+        if line.project:
+            return f"It names no note, and {line.project} has none."
+        return "It names no note, and none is clearly about the same thing."
+
+    def _disputed(
+        self, line: InboxLine, draft: PendingNote | None, found: list[Disagreement]
+    ) -> Waiting | None:
+        if found:
+            places = ", ".join(one.place for one in found)
+            reason = f"{DISAGREES} {places}: {one_line(undated(found[0].line.text))}"
+            return Waiting(line.source, reason, held=not found[0].clash.sure)
+        for earlier in draft.entries if draft else ():
+            if (one := clash(line.fact, earlier.fact)) and one.sure:
+                reason = f"{DISAGREES} a fact filed just before it: {one_line(earlier.fact)}"
+                return Waiting(line.source, reason)
+        return None
+
+    def _by_model(self, line: InboxLine, ownership: Ownership, model: Model) -> Filed | Waiting:
+        if not (offered := self._offered(ownership)):
             return Waiting(line.source, "It names no note.")
 
         def check(choice: ModelRoute) -> None:
@@ -112,17 +148,25 @@ class _Planner:
             notes="\n\n".join(map(_listing, offered.values())),
             fact=f"Captured on {line.day or clock.today()}{where}:\n{line.fact}",
         )
-        if choice.note is None:
+        draft = offered[choice.note] if choice.note else None
+        old = (
+            draft.note.section_lines(NOW)[choice.replace - 1] if draft and choice.replace else None
+        )
+        found = self.comparer.against(line.fact, choice.note, named=ownership.named)
+        if draft and old:  # that line is settled, and its own log only says how it came about
+            own = [one for one in found if one.note.file == choice.note]
+            settled = [one for one in own if one.line.number == old.number or one.section == LOG]
+            found = [one for one in found if one not in settled]
+        sure = [one for one in found if one.clash.sure]
+        real = sure or (judged(model, line.fact, found) if found else [])
+        if waiting := self._disputed(line, draft, real):
+            return replace(waiting, held=True)
+        if draft is None:
             return Waiting(line.source, f"{model.name} found no note that owns it.", held=True)
-        draft = offered[choice.note]
-        if choice.replace is None:
-            return replace(draft.log(line), by=model.name)
-        old = draft.note.section_lines(NOW)[choice.replace - 1]
-        return replace(draft.replace(old.number, line), by=model.name)
+        return replace(draft.replace(old.number, line) if old else draft.log(line), by=model.name)
 
-    def _offered(self, line: InboxLine) -> dict[str, PendingNote]:
-        with searching(self.vault) as searcher:
-            likely = self.owners.suggestions(line, searcher)
+    def _offered(self, ownership: Ownership) -> dict[str, PendingNote]:
+        likely = ownership.suggestions
         others = [entry.file for entry in self.owners.catalog.managed if entry.status != "done"]
         offered = {}
         for file in list(dict.fromkeys(likely + others))[:MAX_OFFERED]:
@@ -132,7 +176,7 @@ class _Planner:
 
     def _draft(self, file: str) -> PendingNote:
         if file not in self.drafts:
-            self.drafts[file] = PendingNote.open(self.vault, file)
+            self.drafts[file] = PendingNote.open(self.store.vault, file)
         return self.drafts[file]
 
 

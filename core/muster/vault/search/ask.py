@@ -1,20 +1,25 @@
 """Search as the rest of Muster sees it: a question in, lines and a confidence out."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from typing import TypeVar
 
-from muster.base.words import is_cjk
+from muster.base.words import fts_phrase, is_cjk
 from muster.vault.folder import INBOX, Unseen, Vault, is_history
 from muster.vault.search.confidence import Confidence as Confidence
 from muster.vault.search.confidence import confidence_in
+from muster.vault.search.line_scores import RankedLine
 from muster.vault.search.query import understand
 from muster.vault.search.rank import rank
+from muster.vault.search.rows import NOTE_SHIFT
 from muster.vault.search.search_index import NoteRow, SearchIndex
 from muster.vault.search.terms import Vocabulary
 
 TOP = 5
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,12 +49,25 @@ class Searcher:
 
     def ask(self, question: str, *, history: bool = False, inbox: bool = True) -> SearchResult:
         """History files hold what is no longer true, so they are left out unless asked for."""
+        return self._mending(lambda: self._ask(question, history, inbox))
+
+    def nearest(self, text: str) -> list[RankedLine]:
+        """The lines of the notes that speak of the same things, best first, with their scores."""
+        question = understand(text, dated=False)
+        return self._mending(lambda: rank(self._vocabulary, question, self._scope(False, False)))
+
+    def holders(self, name: str) -> int:
+        """How many notes have these words side by side."""
+        rows = self._mending(lambda: self._index.rows_matching(fts_phrase(name)))
+        return len({row >> NOTE_SHIFT for row in rows})
+
+    def _mending(self, read: Callable[[], T]) -> T:
         try:
-            return self._ask(question, history, inbox)
+            return read()
         except sqlite3.DatabaseError:  # damage deep in the file shows only when it is read
             self._index.rebuild()
             self._vocabulary, self._scopes = Vocabulary(self._index), {}
-            return self._ask(question, history, inbox)
+            return read()
 
     def _ask(self, typed: str, history: bool, inbox: bool) -> SearchResult:
         question, notes = understand(typed), self._scope(history, inbox)

@@ -48,6 +48,8 @@ class Coverage(NamedTuple):
 
     by_count: float
     by_rarity: float
+    words: int = 0
+    """How many of the question's words that is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +59,8 @@ class RankedLine:
     text: str
     score: float
     coverage: Coverage
+    note_score: float
+    """The part of the score that its whole note earned."""
 
 
 class Scoring:
@@ -158,7 +162,8 @@ class Scoring:
             + self._kin(row, line.words)
             + self._form(row, line.words)
         )
-        return RankedLine(self.notes[note].file, line.number, line.text, score, self._coverage(row))
+        file, coverage = self.notes[note].file, self._coverage(row)
+        return RankedLine(file, line.number, line.text, score, coverage, self.note_scores[note])
 
     def _earned(self, term: Term, row: int, above: str) -> float:
         rows, share = term.rows, term.rarity / self.rarity
@@ -188,6 +193,7 @@ class Scoring:
         return Coverage(
             by_count=(len(held) + on_time) / (len(self.asked) + on_time),
             by_rarity=(sum(held) + date_rarity) / (self.asked_rarity + date_rarity),
+            words=len(held),
         )
 
     def _form(self, row: int, text: str) -> float:

@@ -74,12 +74,14 @@ class Query:
         return [*_FORMS.get(word, [word]), *(a + b for a, b in self.pairs if word in (a, b))]
 
 
-def understand(typed: str) -> Query:
+def understand(typed: str, *, dated: bool = True) -> Query:
+    """Unless `dated`, a date in it is a value like any other, and points to no day's notes."""
     text = typed[:MAX_CHARACTERS].encode(errors="replace").decode()
-    dated, period = first_date(text), None
-    if dated and dated.day and dated.last_day:
-        period = Period(dated.day, dated.last_day, _date_query(dated.day, dated.whole_month))
-        text = f"{text[: dated.start]} {text[dated.end :]}"
+    named, period = first_date(text), None
+    if named and named.day and named.last_day:
+        query = _date_query(named.day, named.whole_month)
+        period = Period(named.day, named.last_day, query) if dated else None
+        text = f"{text[: named.start]} {text[named.end :]}"
     plain = text if text.isascii() else re.sub(_CJK_FILLER, " ", text)
     found = keywords(plain) or keywords(text)
     wanted = [word for word in found if word not in _FILLER]
@@ -93,8 +95,8 @@ def understand(typed: str) -> Query:
         pairs=tuple(dict.fromkeys(pairs))[:MAX_WORDS],
         names=_names(text),
         period=period,
-        month=MONTHS.index(month[1].casefold()) + 1 if month else None,
-        year=int(year[0]) if year else None,
+        month=MONTHS.index(month[1].casefold()) + 1 if month and dated else None,
+        year=int(year[0]) if year and dated else None,
         asks_when=_ASKS_WHEN.match(text) is not None,
     )
 

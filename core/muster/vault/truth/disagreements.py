@@ -1,0 +1,115 @@
+"""The lines of a vault that a new fact disagrees with."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from muster.base.errors import MusterError
+from muster.model.client import Model
+from muster.vault.folder import Vault, is_template
+from muster.vault.note import DECISIONS, NEVER_DRIFT, NOW, Note, NoteLine, read_note, undated
+from muster.vault.search.ask import Searcher
+from muster.vault.truth.comparing import Clash, clash
+from muster.vault.truth.statement import terms_of
+
+NEAREST_LINES = 25
+MOST = 5
+_OWNER_LINES = 2_000
+_DAILY = re.compile(r"\d{4}-(?:\d\d-\d\d|W\d\d)")
+
+
+@dataclass(frozen=True, slots=True)
+class Disagreement:
+    note: Note
+    line: NoteLine
+    clash: Clash
+
+    @property
+    def place(self) -> str:
+        return f"{self.note.file}:{self.line.number}"
+
+    @property
+    def section(self) -> str:
+        """Now, Never drift, Decisions or Log; empty anywhere else."""
+        return section_of(self.note, self.line)
+
+
+def section_of(note: Note, line: NoteLine) -> str:
+    spans = note.sections.items()
+    return next((name for name, s in spans if s.heading.line < line.number <= s.end), "")
+
+
+class Comparer:
+    """For many facts: each note is read once."""
+
+    def __init__(self, vault: Vault, searcher: Searcher) -> None:
+        self._vault, self._searcher = vault, searcher
+        self._notes: dict[str, Note] = {}
+
+    def against(
+        self, fact: str, owner: str | None = None, *, named: bool = False
+    ) -> list[Disagreement]:
+        """Sure ones first. A fact that `named` its owner is not about another note's subject."""
+        fact = fact.partition("\n")[0]
+        home = self._note(owner) if owner else None
+        own = terms_of(" ; ".join([home.name, home.title, *home.aliases])) if home else frozenset()
+        found = []
+        for note, line in self._near(fact, home):
+            about = _about(note, line)
+            if named and note is not home and own.isdisjoint(terms_of(f"{about} ; {line.text}")):
+                continue
+            section = section_of(note, line)
+            binding = section in (NEVER_DRIFT, DECISIONS) and (home is None or note is home)
+            if one := clash(fact, line.text, about=about, invariant=binding):
+                # A diary says what was so that day.
+                sure = one.sure and not _DAILY.fullmatch(note.name)
+                fit = one.fit + 0.2 * (note is home) + 0.2 * (section == NOW)
+                found.append(Disagreement(note, line, one._replace(sure=sure, fit=fit)))
+        return sorted(found, key=lambda one: one.clash[:2], reverse=True)[:MOST]
+
+    def _near(self, fact: str, home: Note | None) -> Iterator[tuple[Note, NoteLine]]:
+        wanted = terms_of(fact)
+        for line in home.body()[-_OWNER_LINES:] if home else ():
+            if home and not wanted.isdisjoint(terms_of(line.text)):
+                yield home, line
+        for near in self._searcher.nearest(fact)[:NEAREST_LINES]:
+            note = None if is_template(near.file) else self._note(near.file)
+            if note and (note is not home or near.line <= len(note.block)):
+                if all(heading.line != near.line for heading in note.headings):
+                    yield note, NoteLine(near.line, near.text)
+
+    def _note(self, file: str) -> Note | None:
+        if file not in self._notes:
+            with suppress(MusterError):  # lint reports a note that cannot be read
+                self._notes[file] = read_note(self._vault, file)
+        return self._notes.get(file)
+
+
+def _about(note: Note, line: NoteLine) -> str:
+    above = [heading.text for heading in note.headings if heading.line < line.number]
+    return " ; ".join([note.name, note.title, *note.aliases, *above[-1:]])
+
+
+@dataclass(frozen=True, slots=True)
+class PairsJudged:
+    """All that the model has a say in."""
+
+    disagrees: list[int]
+
+
+def judged(model: Model, fact: str, hard: list[Disagreement]) -> list[Disagreement]:
+    """Those of the hard pairs that the model holds to be real."""
+
+    def check(reply: PairsJudged) -> None:
+        if any(not 1 <= number <= len(hard) for number in reply.disagrees):
+            raise ValueError("it names a line that it was not shown")
+
+    lines = "\n".join(
+        f"{number}. [{_about(one.note, one.line)}] {undated(one.line.text)[:1_000]}"
+        for number, one in enumerate(hard, start=1)
+    )
+    prompt = Path(__file__).with_name("judge-pairs.md")
+    reply = model.ask(prompt, PairsJudged, check, fact=fact, lines=lines)
+    return [one for number, one in enumerate(hard, start=1) if number in reply.disagrees]
