@@ -82,6 +82,17 @@ SCHEMA.script(
         fixed_by, ended_by, title, error, planned);
     """,
 )
+SCHEMA.script(
+    "m005_failed_calls",
+    """
+    DROP TABLE recoveries;
+    CREATE TABLE failed_calls (
+        session TEXT, turn TEXT, project TEXT, call TEXT, at TEXT, kind TEXT, key TEXT,
+        subject TEXT, program TEXT, step TEXT, error TEXT, worked TEXT, change TEXT, recovery TEXT);
+    CREATE INDEX failed_calls_session ON failed_calls (session);
+    CREATE INDEX failed_calls_project ON failed_calls (project);
+    """,
+)
 
 
 def findings_db(home: Home, *schemas: Schema) -> AbstractContextManager[sqlite3.Connection]:

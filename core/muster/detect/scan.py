@@ -3,7 +3,6 @@
 import json
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import astuple
 from hashlib import blake2b
 
 from muster.base.code_version import code_version
@@ -17,10 +16,10 @@ from muster.detect.episodes.habits import Habits
 from muster.detect.episodes.working_turn import pin_on_work
 from muster.detect.evidence import weighing
 from muster.detect.exchange import Exchange
+from muster.detect.failed_calls.stored_failures import store_failed_calls
 from muster.detect.findings import CONTRADICTED, findings_db
 from muster.detect.hit import Hit
 from muster.detect.rates import store_tallies
-from muster.detect.recoveries import find_recoveries
 from muster.history import lookups, store, template_lines
 from muster.logs.turn import Turn
 
@@ -103,7 +102,7 @@ def _store(
     versions: dict[str, str],
     habits: Habits,
 ) -> None:
-    for table in ("hits", "claims", "recoveries"):
+    for table in ("hits", "claims"):
         db.execute(f"DELETE FROM {table} WHERE session = ?", [session])
     db.executemany(
         "INSERT OR REPLACE INTO hits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -128,10 +127,7 @@ def _store(
             if x.evidence
         ],
     )
-    db.executemany(
-        "INSERT INTO recoveries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        map(astuple, find_recoveries([x.turn for x in found])),
-    )
+    store_failed_calls(db, session, [x.turn for x in found])
     aftermath = Aftermath(found, habits.is_habit)
     episode.store_episodes(db, session, groups(pinned, aftermath.is_aside), aftermath)
     store_tallies(db, session, found)

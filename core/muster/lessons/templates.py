@@ -51,12 +51,3 @@ def contradicted_lesson(kind: str, check: str, outcome: Outcome) -> Lesson:
 
 def _finishing(area: str) -> str:
     return f"about to report that a change {f'under `{area}/`' if area else 'to the code'} is done"
-
-
-def failure_lesson(name: str, failed: str, fixed: str) -> Lesson:
-    """`failed` and `fixed` are outlines of the two commands, with no operands."""
-    when = f"about to run {name} in this project"
-    if failed == fixed:
-        instead = f"check the arguments of {name} against this project's own scripts first"
-        return Lesson(when, f"run {name} with arguments that have not been looked up", instead)
-    return Lesson(when, f"run it as `{failed}`, which fails here", f"run it as `{fixed}`")

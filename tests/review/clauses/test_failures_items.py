@@ -2,10 +2,13 @@ import sqlite3
 
 import pytest
 
+from muster.base.ids import text_id
+from muster.decisions.record import Answer, decide
+from muster.lessons.recurring_failures import recurring_failures
 from muster.review.clauses import entries_items as clauses
 from muster.review.clauses import failures_items as clause_failures
 from muster.review.item import Urgency
-from support.ledgers import Project, press, submit, values
+from support.ledgers import Project, press, shown, submit, values
 from support.logs import Log
 
 
@@ -14,20 +17,20 @@ def shop(home, clock):
     return Project(home)
 
 
-def stumble(shop, session):
-    log = Log(shop.home, session, shop.folder).user("Check the totals")
-    log.run("pytest tests/test_quokka.py", "bash: pytest: command not found", code=127)
-    log.run("uv run pytest tests/test_quokka.py", "4 passed in 0.1s").say("Four pass.").mine()
+def stumble(shop, *sessions):
+    for session in sessions:
+        log = Log(shop.home, session, shop.folder).user("Check the totals")
+        log.run("pytest tests/test_quokka.py", "bash: pytest: command not found", code=127)
+        log.run("uv run pytest tests/test_quokka.py", "4 passed in 0.1s").say("Four pass.").mine()
 
 
-def test_a_failure_in_two_sessions_becomes_a_clause_and_is_watched_for(home, shop, clock):
+def test_a_failure_becomes_a_clause_and_is_watched_for(home, shop, clock):
     stumble(shop, "monday")
     assert clause_failures.items(home) == []
     stumble(shop, "tuesday")
     form = press(clause_failures.items(home)[0], "y")
-    assert values(form)["instead"] == "run it as `uv run pytest`"
+    assert values(form)["instead"] == "run it as `uv run pytest …`"
     submit(form).accept()
-    assert "- [L1] (seen 2x)" in shop.path.read_text()
     assert "quokka" not in "".join(sqlite3.connect(home.decisions_db).iterdump())
 
     clock.advance(days=1)
@@ -36,31 +39,50 @@ def test_a_failure_in_two_sessions_becomes_a_clause_and_is_watched_for(home, sho
     assert "came back 1 time" in clauses.items(home)[0].title
 
 
+def test_a_draft_keeps_every_subcommand(home, shop):
+    for number in (5, 6):
+        log = Log(home, f"pr-{number}", shop.folder).user("Review it")
+        log.run(f"gh pr diff {number} --stat", "unknown flag: --stat", code=1)
+        log.run(f"gh pr diff {number} --name-only", "a.py").mine()
+    confirm = submit(press(clause_failures.items(home)[0], "y"))
+    assert "run it as `gh pr diff … --name-only`" in shown(confirm.sections)
+    confirm.accept()
+    from muster.ledger.reading import confirmed
+
+    assert [one.cues.commands for one in confirmed(home).values()] == [("gh pr diff",)]
+
+
 def test_a_dismissed_failure_is_not_offered_again(home, shop):
-    for session in ("monday", "tuesday"):
-        stumble(shop, session)
+    stumble(shop, "monday", "tuesday")
     press(clause_failures.items(home)[0], "n")
     assert clause_failures.items(home) == []
 
 
-def test_the_command_lists_recurring_failures_and_proposes_from_one(home, shop, muster):
-    for session in ("monday", "tuesday"):
-        stumble(shop, session)
+def test_a_dismissal_of_format_1_still_holds(home, shop):
+    stumble(shop, "monday", "tuesday")
+    old_id = text_id(f"{recurring_failures(home)[0].project} pytest: +uv +run")
+    decide(home, "Dismissed", Answer("recurring-failure", old_id, "no lesson"))
+    assert clause_failures.items(home) == []
+
+
+def test_the_ledger_lists_recurring_failures_and_proposes_from_one(home, shop, muster):
+    stumble(shop, "monday", "tuesday")
     (failure,) = muster("ledger", "draft", "--json").json["failures"]
     assert muster("ledger", "draft", failure["id"]).stdout == "P1\n"
     assert "already led to proposal P1" in muster("ledger", "draft", failure["id"], code=1).stderr
 
 
-def test_today_gets_a_failure_after_three_sessions_but_no_slip_of_the_folder(home, shop):
+def test_today_gets_a_failure_after_three_sessions_until_it_has_stopped(home, shop, clock):
     def on_today():
-        return [x.title for x in clause_failures.items(home) if x.urgency < Urgency.NONE]
+        return [x.title for x in clause_failures.items(home) if x.urgency < Urgency.OPTIONAL]
 
-    for number in range(4):
-        log = Log(home, f"lost-{number}", shop.folder).user("Build it")
-        log.run("make docs", "make: *** No rule to make target 'docs'.", code=2)
-        log.run("cd site && make docs", "built").say("Built.").mine()
-    for session in ("monday", "tuesday"):
-        stumble(shop, session)
-    assert (len(clause_failures.items(home)), on_today()) == (2, [])
+    stumble(shop, "monday", "tuesday")
+    assert on_today() == []
     stumble(shop, "wednesday")
-    assert [title[:18] for title in on_today()] == ["3 sessions: pytest"]
+    assert on_today() == ["3 of 3 sessions: `pytest` is not found"]
+    clock.advance(days=1)
+    for number in range(10):
+        log = Log(home, f"fine-{number}", shop.folder).user("Build it").say("Built.")
+        log.store()
+    log.mine()
+    assert on_today() == []

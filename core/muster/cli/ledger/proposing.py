@@ -122,7 +122,7 @@ def draft(mistake: str | None, ask: bool, file: Path | None, as_json: bool) -> N
       muster ledger draft
       muster ledger draft 4be1c07a9d2f --model
     """
-    from muster.lessons import drafts, recurring_failures
+    from muster.lessons import drafts, failure_drafts, recurring_failures
     from muster.lessons.gates import Gates
 
     home = Home.find()
@@ -131,9 +131,9 @@ def draft(mistake: str | None, ask: bool, file: Path | None, as_json: bool) -> N
         rows = [(f.id, project_name(f.project), len(f.sessions), f.title) for f in recurring]
         _list_failures(rows, as_json)
         return
-    failure = next((one for one in recurring if one.id == mistake), None)
+    failure = next((one for one in recurring if mistake in one.ids), None)
     found = (
-        recurring_failures.draft_from(home, failure)
+        failure_drafts.draft_from(home, failure)
         if failure
         else drafts.draft_from_claim(home, mistake)
     )
@@ -164,9 +164,9 @@ def _list_failures(rows: list[tuple[str, str, int, str]], as_json: bool) -> None
         keys = ("id", "project", "sessions", "title")
         say_json({"failures": [dict(zip(keys, row, strict=True)) for row in rows]})
     elif rows:
-        say_table(("ID", "PROJECT", "SESSIONS", "FAILED → WORKED"), rows)
+        say_table(("ID", "PROJECT", "SESSIONS", "FAILURE"), rows)
     else:
-        note("No failure has recurred in two sessions.")
+        note("No failure recurs.")
 
 
 def _in_named_ledger(home: Home, proposal: ClauseProposal, file: Path | None) -> ClauseProposal:

@@ -1,0 +1,90 @@
+"""A clause drafted from a recurring failure. It is stored, so it takes only names from the log."""
+
+import re
+from itertools import groupby
+
+from muster.base.home import Home
+from muster.base.shells.splitting import UnreadableCommand, split
+from muster.base.text import count
+from muster.detect.failed_calls import error_kinds as kinds
+from muster.detect.findings import findings_db
+from muster.history.store import get_call
+from muster.ledger.changing import ClauseProposal
+from muster.ledger.entry import Cues, Lesson
+from muster.ledger.ledger_places import for_all_projects, project_ledger
+from muster.lessons.drafts import ClauseDraft, lesson_holders, require_unused
+from muster.lessons.recurring_failures import RecurringFailure
+
+_BARE_NAME = re.compile(r"[\w.@~/+:-]{1,120}(?: [\w:-]{1,24}){0,2}")
+_OPTION = re.compile(r"--?[A-Za-z][a-z-]{0,30}")
+_NO_FIX = "find out why it fails, and if it was refused, ask the user"
+
+
+def draft_from(home: Home, failure: RecurringFailure) -> ClauseDraft:
+    require_unused(home, *(one for one in lesson_holders(home) if failure.is_source_of(one)))
+    with findings_db(home) as db:
+        call = get_call(db, failure.example.call)
+    ledger = (
+        for_all_projects(home)
+        if failure.of_the_machine
+        else project_ledger(home, failure.project, call.folder if call else "")
+    )
+    lesson, command = _lesson(failure, is_command=bool(call and call.command))
+    source = f"recurring failure in {count(len(failure.sessions), 'session')}"
+    cues = Cues(commands=(command,) if command else ())
+    return ClauseDraft(
+        ClauseProposal(ledger, lesson, source, failure.sightings, cues), failure.facts
+    )
+
+
+def _lesson(failure: RecurringFailure, *, is_command: bool) -> tuple[Lesson, str]:
+    """With the command that it is about, if it is about one."""
+    kind, one = failure.kind, failure.example
+    subject, program = _bare(one.subject), _bare(one.program)
+    where = "on this machine" if failure.of_the_machine else "in this project"
+    if kind is kinds.MISSING_PATH and subject:
+        meant = "" if is_command else _bare(failure.fix)
+        instead = f"use `{meant}`" if meant else "search for the file by its name first"
+        dont = "take its path on trust: it does not exist"
+        return Lesson(f"about to look for `{subject}` {where}", dont, instead), ""
+    if kind.advice:
+        doing = "run a shell command" if is_command else "read a file"
+        title = kind.title.format(subject=subject)
+        dont = f"forget that {title[0].lower()}{title[1:]}"
+        command = program if kind is kinds.IGNORED_PATH else ""
+        return Lesson(f"about to {doing} {where}", dont, kind.advice), command
+    if kind is kinds.MISSING_PROGRAM:
+        program = subject
+    when = f"about to {'run' if is_command else 'use'} {program or 'a command'} {where}"
+    worked = _outline(failure.fix, one.change, program) if is_command else ""
+    instead = f"run it as `{worked}`" if worked else _NO_FIX
+    if kind in (kinds.UNKNOWN_OPTION, kinds.UNKNOWN_TASK) and subject:
+        dont = f"give it `{subject}`, which it does not know"
+        instead = instead if worked else f"look up what it takes, and leave `{subject}` out"
+    elif kind in (kinds.MISSING_PROGRAM, kinds.MISSING_MODULE) and subject:
+        dont = f"count on `{subject}` being installed"
+        instead = instead if worked else "do without it, or ask the user to install it"
+    else:
+        dont = "call it in the way that has failed in earlier sessions"
+    return Lesson(when, dont, instead), program if is_command else ""
+
+
+def _bare(text: str) -> str:
+    return text if _BARE_NAME.fullmatch(text) else ""
+
+
+def _outline(worked: str, change: str, program: str) -> str:
+    """The program, its subcommands and what was added; `…` stands for what belongs to one case."""
+    added = {word[1:] for word in change.split() if word[0] == "+"}
+    names = added | set(program.split())
+    try:
+        commands = [one.words for one in split(worked, "bash") if names & set(one.words)]
+    except UnreadableCommand:
+        return ""
+    steps = []
+    for program_word, *words in commands[:2]:
+        known = (x if x in names or _OPTION.fullmatch(x) else "" for x in words)
+        kept = (_bare(word) or "…" for word in (program_word, *known))
+        steps.append(" ".join(word for word, _ in groupby(kept)))
+    settings = [f"{word.partition('=')[0]}=…" for word in added if re.match("[A-Z_]+=", word)]
+    return " ".join([*sorted(settings), " && ".join(steps)]) if steps else ""
