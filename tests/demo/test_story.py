@@ -16,7 +16,7 @@ from support.ledgers import press, shown
 THE_MORNING = {
     "claims.episodes": 3,
     "label.sample": 3,
-    "clauses.proposals": 1,
+    "clauses.proposals": 2,
     "clauses.failures": 1,
     "clauses.rule_candidates": 1,
     "guard.bypasses": 1,
@@ -59,6 +59,8 @@ def test_every_pane_has_its_part_of_the_story():
         clause = shown(item(home, "clauses.entries", "L1").detail())
         assert "3 in 5 sessions" in clause
         assert "Rarer where it was carried" in clause
+        grouped = item(home, "clauses.proposals", "3 times in 13 days a change to the API")
+        assert "storefront · codex" in shown(grouped.detail())
         assert "first line of its Now block" in shown(item(home, "eval.tiers", "index").detail())
 
 

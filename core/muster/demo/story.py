@@ -5,6 +5,7 @@ from muster.base.git import GitError
 from muster.base.home import Home
 from muster.base.settings import change_settings
 from muster.demo import mornings, notes
+from muster.demo.grouped_lesson import group_mistakes
 from muster.demo.logged_hooks import install_hooks, watch
 from muster.demo.logs import read_script, write_logs, write_repositories
 from muster.demo.story_dates import Calendar
@@ -31,6 +32,7 @@ def furnish(home: Home) -> None:
     mornings.keep_a_ledger(home, when)
     mornings.train_the_guard(home, when)
     mornings.judge_older_claims(home, when)
+    group_mistakes(home, when)
     for session in sessions:
         if session.events[0].at > set_up:
             watch(home, session)

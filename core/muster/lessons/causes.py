@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 
@@ -19,7 +19,8 @@ from muster.ledger.changing import ClauseProposal, faults, pending, propose
 from muster.ledger.cue_match import runs_command, touches_path
 from muster.ledger.entry import Cues, Lesson, plain
 from muster.ledger.ledger_places import project_ledger
-from muster.lessons.cases import Case, correction_case, episode_case, numbered
+from muster.lessons.cases import Case as Case
+from muster.lessons.cases import correction_case, episode_case, numbered
 from muster.lessons.drafts import lesson_holders, source_of
 from muster.lessons.gates import quotes
 from muster.lessons.turn_cues import MOST, project_paths
@@ -54,7 +55,7 @@ class _Groups:
 class GroupedLesson:
     proposal: ClauseProposal
     story: str
-    """ "5 times in 3 weeks a change to the API was …". Code does the counting."""
+    """The model's cause, after how often and how long, which code counts."""
 
 
 def stories(home: Home) -> dict[str, str]:
@@ -136,8 +137,8 @@ def lessons_from(
             lesson,
             "; ".join([*named, "worded by a model"]),
             tuple(case.sighting for case in members),
+            _cues(group, members),
         )
-        proposal = replace(proposal, cues=_cues(group, members))
         lessons.append(GroupedLesson(proposal, f"{_how_often(members)} {cause}"))
     return lessons, refused
 
@@ -184,7 +185,7 @@ def _cues(group: _Group, members: Sequence[Case]) -> Cues:
 
 
 def _how_often(members: Sequence[Case]) -> str:
-    days = (members[-1].turn.at - members[0].turn.at).days + 1
+    days = (members[-1].turn.at.date() - members[0].turn.at.date()).days + 1
     span = count(days, "day") if days < 14 else count(-(-days // 7), "week")
     return f"{'Twice' if len(members) == 2 else f'{len(members)} times'} in {span}"
 

@@ -131,14 +131,13 @@ class Gates:
         return GateResult(Gate.REPLAY, GateGrade.DOUBTFUL, text)
 
     def _generalization(self, clause: Clause, proposal: ClauseProposal) -> GateResult:
-        if not (mistakes := self._trials.mistakes):
-            return GateResult(
-                Gate.GENERALIZATION, GateGrade.UNKNOWN, "no other mistake to try it on"
-            )
+        mistakes, sessions = self._trials.mistakes, len(proposal.sessions)
         matcher = past_tasks.by_its_own_fit(clause)
         alike = [one.title for one in mistakes if one.repeats(matcher, proposal.sightings)]
         text = f"fits {len(alike)} of {count(len(mistakes), 'other mistake')}"
-        standing = GateGrade.PASSED if alike else GateGrade.UNKNOWN
+        text = text if mistakes else "no other mistake to try it on"
+        text = f"seen in {sessions} sessions; {text}" if sessions > 1 else text
+        standing = GateGrade.PASSED if alike or sessions > 1 else GateGrade.UNKNOWN
         return GateResult(Gate.GENERALIZATION, standing, text, tuple(alike[:2]))
 
     def _over_reach(self, clause: Clause) -> GateResult:
