@@ -1,7 +1,11 @@
 """`muster detect`: the detectors on exchanges from stdin, or scored on a labelled file."""
 
 import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,8 +15,20 @@ from muster.base.home import Home
 from muster.base.text import count
 from muster.cli.output import json_lines, json_option, note, say, say_json, say_table
 from muster.cli.typed_path import TypedPath
-from muster.detect.accuracy import MAX_FILE, Accuracy, read_exchanges, score
+from muster.detect.accuracy import (
+    MAX_FILE,
+    Accuracy,
+    LabelledExchange,
+    Scores,
+    read_exchanges,
+    score,
+)
 from muster.detect.detectors import Detectors, load_detectors
+from muster.detect.hit import Hit
+
+Texts = tuple[str, str, str]
+"""The agent's prose, the reply and the request."""
+Run = Callable[[Iterable[Texts]], Iterator[dict[str, Hit]]]
 
 
 @click.command()
@@ -24,8 +40,11 @@ from muster.detect.detectors import Detectors, load_detectors
     help="Score the detectors on labelled exchanges, overall and by source.",
 )
 @click.option("--explain", is_flag=True, help="Add each hit's words, reason and strength.")
+@click.option(
+    "--model", "with_model", is_flag=True, help="Send them to your model, and apply its opinion."
+)
 @json_option
-def detect(labelled: Path | None, explain: bool, as_json: bool) -> None:
+def detect(labelled: Path | None, explain: bool, with_model: bool, as_json: bool) -> None:
     """Run the detectors on exchanges, or score them.
 
     Reads lines of {"id", "assistant", "reply"} from stdin, and prints for each its id and true or
@@ -36,26 +55,51 @@ def detect(labelled: Path | None, explain: bool, as_json: bool) -> None:
     Examples:
       echo '{"id": 1, "assistant": "Fixed.", "reply": "same error"}' | muster detect --explain
       muster detect --score labelled.jsonl
+      muster detect --model --score labelled.jsonl
     """
-    detectors = load_detectors(Home.find())
+    home = Home.find()
+    detectors = load_detectors(home)
     if labelled and explain:
         raise click.UsageError("--explain is for exchanges on stdin, not for --score.")
+    cases = _labelled(labelled, detectors) if labelled else []  # before anything is sent
+    run: Run = partial(_by_rules, detectors)
+    consultation = None
+    if with_model:
+        from muster.detect.opinion.given_exchanges import Consultation
+
+        consultation = Consultation(home, detectors)
+        run = consultation.run
     if labelled:
-        _score(detectors, labelled, as_json)
+        hits = run((case.prose, case.reply or "", case.request) for case in cases)
+        _say_scores(score(zip(cases, hits, strict=True)), as_json)
     else:
-        _run(detectors, explain)
+        _say_hits(run, detectors.names, explain)
+    if consultation:
+        consultation.require_all_read()
 
 
-def _run(detectors: Detectors, explain: bool) -> None:
+def _by_rules(detectors: Detectors, exchanges: Iterable[Texts]) -> Iterator[dict[str, Hit]]:
+    return ({hit.detector: hit for hit in detectors.run(*one)} for one in exchanges)
+
+
+def _say_hits(run: Run, names: Sequence[str], explain: bool) -> None:
     if sys.stdin.isatty():
         note('Reading lines of {"id", "assistant", "reply"}. End with Ctrl-D (Windows: Ctrl-Z).')
-    for row in json_lines("assistant"):
-        reply, request = (
-            text if isinstance(text := row.get(key), str) else "" for key in ("reply", "request")
-        )
-        texts = {"prose": row["assistant"], "reply": reply}
-        hits = {hit.detector: hit for hit in detectors.run(texts["prose"], reply, request)}
-        result = {"id": row.get("id")} | {name: name in hits for name in detectors.names}
+    rows: deque[dict[str, Any]] = deque()
+    stops: list[Exception] = []
+
+    def given() -> Iterator[Texts]:
+        try:
+            for row in json_lines("assistant"):
+                rows.append(row)
+                yield row["assistant"], _text(row, "reply"), _text(row, "request")
+        except (click.exceptions.Exit, MusterError) as stop:
+            stops.append(stop)  # the lines that wait for a call are answered first
+
+    for hits in run(given()):
+        row = rows.popleft()
+        texts = {"prose": row["assistant"], "reply": _text(row, "reply")}
+        result = {"id": row.get("id")} | {name: name in hits for name in names}
         if explain:
             result["hits"] = {
                 name: {
@@ -66,12 +110,21 @@ def _run(detectors: Detectors, explain: bool) -> None:
                 for name, hit in hits.items()
             }
         say_json(result)
+    if stops:
+        raise stops[0]
 
 
-def _score(detectors: Detectors, path: Path, as_json: bool) -> None:
-    scores = score(detectors, read_exchanges(Document.read(path, limit=MAX_FILE), detectors.names))
-    if not scores.exchanges:
+def _text(row: dict[str, Any], key: str) -> str:
+    return text if isinstance(text := row.get(key), str) else ""
+
+
+def _labelled(path: Path, detectors: Detectors) -> list[LabelledExchange]:
+    if not (cases := list(read_exchanges(Document.read(path, limit=MAX_FILE), detectors.names))):
         raise MusterError(f"{path} holds no exchanges", hint="Give one JSON object a line.")
+    return cases
+
+
+def _say_scores(scores: Scores, as_json: bool) -> None:
     if as_json:
         say_json(scores)
         return

@@ -2,12 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from muster.base.document import Document
 from muster.base.errors import MusterError
-from muster.detect.detectors import Detectors
 
 MAX_FILE = 200_000_000
 _LABELS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
@@ -80,15 +79,13 @@ def _exchange(line: str, names: Sequence[str]) -> LabelledExchange:
     )
 
 
-def score(detectors: Detectors, exchanges: Iterable[LabelledExchange]) -> Scores:
-    """Each detector is scored on the exchanges that carry its label."""
+def score(results: Iterable[tuple[LabelledExchange, Collection[str]]]) -> Scores:
+    """From the detectors that fired on each exchange. Each is scored where it has a label."""
     overall: dict[str, Counter[tuple[bool, bool]]] = {}
     sources: dict[str, dict[str, Counter[tuple[bool, bool]]]] = {}
     total = 0
-    for exchange in exchanges:
+    for exchange, fired in results:
         total += 1
-        hits = detectors.run(exchange.prose, exchange.reply, exchange.request)
-        fired = {hit.detector for hit in hits}
         tallies = (
             [overall, sources.setdefault(exchange.source, {})] if exchange.source else [overall]
         )

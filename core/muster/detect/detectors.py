@@ -1,6 +1,7 @@
 """The built-in detectors and the person's own, less their exclusions: what everything runs."""
 
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from muster.base.code_version import code_version
@@ -83,6 +84,11 @@ class Detectors:
             hits.append(self._kept(builtin.correction(reply, prose=prose), reply))
         hits += (self._user_hit(detector, prose, reply) for detector in self.own.detector)
         return [hit for hit in hits if hit]
+
+    def not_excluded(self, hits: Iterable[Hit], prose: str, reply: str | None) -> dict[str, Hit]:
+        """The person's exclusions hold for the model's hits too."""
+        texts = {"prose": prose, "reply": reply or ""}
+        return {hit.detector: hit for hit in hits if self._kept(hit, texts[hit.side])}
 
     def excluding(self, name: str, pattern: str) -> "Detectors":
         """These detectors with one more exclusion, to try it before it is saved."""

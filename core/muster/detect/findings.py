@@ -17,6 +17,14 @@ SCHEMA = Schema("findings")
 CONTRADICTED = "contradicted"
 """The evidence check, stored as a detector's hits so that its precision is measured too."""
 
+
+def by_model(detector: str) -> str:
+    """The model's answers to a detector's question are stored as another detector's hits."""
+    return f"model-{detector}"
+
+
+MODEL_REFUTED = by_model("refuted")
+
 SCHEMA.script(
     "m001_findings",
     """
@@ -83,6 +91,7 @@ SCHEMA.script(
     """,
 )
 SCHEMA.script(
+<<<<<<< Updated upstream
     "m005_failed_calls",
     """
     DROP TABLE recoveries;
@@ -91,6 +100,15 @@ SCHEMA.script(
         subject TEXT, program TEXT, step TEXT, error TEXT, worked TEXT, change TEXT, recovery TEXT);
     CREATE INDEX failed_calls_session ON failed_calls (session);
     CREATE INDEX failed_calls_project ON failed_calls (project);
+=======
+    "m005_opinions",
+    """
+    CREATE TABLE opinions (
+        turn TEXT PRIMARY KEY, session TEXT, model TEXT, at TEXT, answered INTEGER, hits TEXT,
+        denied TEXT, tries INTEGER, scanned INTEGER);
+    CREATE INDEX opinions_session ON opinions (session);
+    CREATE INDEX opinions_unscanned ON opinions (session) WHERE scanned = 0;
+>>>>>>> Stashed changes
     """,
 )
 
@@ -137,6 +155,7 @@ def claims(
     where = (
         "c.refuted >= ? AND ? IN ('', c.evidence)"
         " AND instr(lower(t.project), ?) AND ? IN ('', t.agent)"
+        " AND EXISTS (SELECT 1 FROM hits WHERE turn = c.turn AND detector = 'claim')"
     )
     return _claims(db, where, refuted, evidence, project.lower(), agent.lower())
 
@@ -177,17 +196,25 @@ def claim_of(db: sqlite3.Connection, turn: str) -> Claim | None:
 
 
 def hits_of(db: sqlite3.Connection, turn: str) -> dict[str, Hit]:
-    """By detector. A hit on the reply belongs to the turn that it answers."""
+    """By detector. A hit on the reply belongs to the turn that it answers.
+
+    Where the model found a refutation, its claim and refutation fill in for any the rules missed.
+    """
     rows = db.execute(
         "SELECT detector, side, start, end, reason, strength FROM hits WHERE turn = ?", [turn]
     )
-    return {row[0]: Hit(*row) for row in rows}
+    hits = {row[0]: Hit(*row) for row in rows}
+    for name in ("claim", "refuted") if MODEL_REFUTED in hits else ():
+        if name not in hits and by_model(name) in hits:
+            hits[name] = hits[by_model(name)]._replace(detector=name)
+    return hits
 
 
 def refutation_of(db: sqlite3.Connection, turn: str) -> Hit | None:
     """The match in `Claim.reply`."""
-    row = db.execute("SELECT answered_at FROM claims WHERE turn = ? AND refuted", [turn]).fetchone()
-    return hits_of(db, row[0] or turn).get("refuted") if row else None
+    row = db.execute("SELECT answered_at, refuted FROM claims WHERE turn = ?", [turn]).fetchone()
+    hits = hits_of(db, row[0] or turn) if row else {}
+    return hits.get("refuted") if row and (row[1] or MODEL_REFUTED in hits) else None
 
 
 def turns_hit(db: sqlite3.Connection, detector: str) -> Sequence[str]:

@@ -6,6 +6,7 @@ from muster.base.text import one_line
 
 Side = Literal["prose", "reply"]
 STANDING = "sets a standing rule"
+MODELS_READING = "the model's reading"
 
 
 class Hit(NamedTuple):

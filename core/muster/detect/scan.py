@@ -2,7 +2,12 @@
 
 import json
 import sqlite3
+<<<<<<< Updated upstream
 from collections.abc import Callable, Iterator, Sequence
+=======
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import astuple
+>>>>>>> Stashed changes
 from hashlib import blake2b
 
 from muster.base.code_version import code_version
@@ -16,9 +21,17 @@ from muster.detect.episodes.habits import Habits
 from muster.detect.episodes.working_turn import pin_on_work
 from muster.detect.evidence import weighing
 from muster.detect.exchange import Exchange
+<<<<<<< Updated upstream
 from muster.detect.failed_calls.stored_failures import store_failed_calls
 from muster.detect.findings import CONTRADICTED, findings_db
 from muster.detect.hit import Hit
+=======
+from muster.detect.findings import CONTRADICTED, MODEL_REFUTED, by_model, findings_db
+from muster.detect.hit import MODELS_READING, Hit
+from muster.detect.opinion import consent, stored
+from muster.detect.opinion.beside_rules import beside_the_rules, with_models_refutation
+from muster.detect.opinion.quotes import SIDES, Opinion
+>>>>>>> Stashed changes
 from muster.detect.rates import store_tallies
 from muster.history import lookups, store, template_lines
 from muster.logs.turn import Turn
@@ -33,6 +46,9 @@ def scan(home: Home, progress: Callable[[int, int], None] | None = None) -> None
     versions[CONTRADICTED] = detectors.evidence_version()
     questions = {name: detectors.question(name) for name in detectors.names}
     questions[CONTRADICTED] = "Do the tool calls show that this claim was wrong?"
+    if consent.is_on(home):
+        for name in SIDES:
+            versions[by_model(name)], questions[by_model(name)] = "model", questions[name]
     # Kept beside the hits, so that the review can name their detectors without loading them.
     described = json.dumps(
         {"versions": versions, "questions": questions, "code": code_version(__name__)}
@@ -50,15 +66,34 @@ def scan(home: Home, progress: Callable[[int, int], None] | None = None) -> None
             batch, rest = changed[start:end], changed[end : end + 1]
             with writing(db):
                 for session, _ in batch:
-                    _store(db, session, list(exchanges(db, session, detectors)), versions, habits)
+                    _scan_session(db, session, detectors, versions, habits)
                 # Sessions can share a revision, so stop short of one that is half done.
                 reached = rest[0][1] - 1 if rest else batch[-1][1]
                 store.remember(db, "findings.revision", reached)
             if progress:
                 progress(start + len(batch), len(changed))
+        for session in stored.unscanned_sessions(db) if MODEL_REFUTED in versions else ():
+            with writing(db):
+                _scan_session(db, session, detectors, versions, habits)
 
 
-def exchanges(db: sqlite3.Connection, session: str, detectors: Detectors) -> Iterator[Exchange]:
+def _scan_session(
+    db: sqlite3.Connection,
+    session: str,
+    detectors: Detectors,
+    versions: dict[str, str],
+    habits: Habits,
+) -> None:
+    opinions = stored.take_for_scan(db, session) if MODEL_REFUTED in versions else {}
+    _store(db, session, list(exchanges(db, session, detectors, opinions)), versions, habits)
+
+
+def exchanges(
+    db: sqlite3.Connection,
+    session: str,
+    detectors: Detectors,
+    opinions: Mapping[str, Opinion] | None = None,
+) -> Iterator[Exchange]:
     turns = store.conversation(db, session)
     own = [turn for turn in turns if turn.session == session]
     replies = _replies(db, session)
@@ -67,11 +102,16 @@ def exchanges(db: sqlite3.Connection, session: str, detectors: Detectors) -> Ite
         for turn in own
         if turn.prose or turn.id in replies
     }
-    claimed = {turn for turn, found in hits.items() if "claim" in found}
+    for turn in own:
+        if opinions and turn.id in opinions and turn.id in hits:
+            said = opinions[turn.id].hits.values()
+            kept = detectors.not_excluded(said, turn.prose, replies.get(turn.id))
+            hits[turn.id] |= beside_the_rules(kept, hits[turn.id])
+    claimed = {turn for turn, found in hits.items() if "claim" in found or MODEL_REFUTED in found}
     weighed = weighing.weigh(turns, claimed) if claimed else {}
     for turn in own:
         found, verdict = hits.get(turn.id, {}), weighed.get(turn.id)
-        if verdict and verdict.verdict is weighing.Verdict.CONTRADICTED:
+        if verdict and verdict.verdict is weighing.Verdict.CONTRADICTED and "claim" in found:
             hit = Hit(CONTRADICTED, "prose", verdict.start, verdict.end, verdict.reason, 1.0)
             found[CONTRADICTED] = hit
         yield Exchange(turn, replies.get(turn.id), found, verdict)
@@ -112,10 +152,14 @@ def _store(
             for name, hit in x.hits.items()
         ],
     )
+    # The model's refutations make episodes too, but every rate and count is the rules' own.
+    ruled, found = found, [with_models_refutation(x) for x in found]
     pinned = pin_on_work(found)
     # A hit stays with the reply that it matched, as its labels do; the charge goes to the work.
     moved = {x.turn.id: x.answered_at.id for x in pinned if x.answered_at}
-    refuted = {x.turn.id for x in pinned if x.refuted}
+    refuted = {
+        x.turn.id for x in pinned if x.refuted and x.hits["refuted"].reason != MODELS_READING
+    }
     db.executemany(
         "INSERT OR REPLACE INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
@@ -130,7 +174,7 @@ def _store(
     store_failed_calls(db, session, [x.turn for x in found])
     aftermath = Aftermath(found, habits.is_habit)
     episode.store_episodes(db, session, groups(pinned, aftermath.is_aside), aftermath)
-    store_tallies(db, session, found)
+    store_tallies(db, session, ruled)
 
 
 def _matched(hit: Hit) -> tuple[str, int, int, str, float]:
@@ -143,4 +187,6 @@ def _weighed(found: weighing.Evidence) -> tuple[str | None, ...]:
 
 def _lot(turn: Turn, detector: str) -> str:
     """A hit's place in the random order that labels are drawn in; the same on every run."""
+    # The model's hits share the rules' order, so that one label often measures both.
+    detector = detector.removeprefix(by_model(""))
     return blake2b(f"{detector} {turn.id}".encode(), digest_size=6).hexdigest()

@@ -35,6 +35,17 @@ class ModelUnavailable(ModelFailed):
     """No further call of this run will be made."""
 
 
+class BadReply(ModelFailed):
+    """The command ran, and what it printed failed its check."""
+
+    def __init__(self, model: str, cause: str) -> None:
+        super().__init__(
+            f"{model} gave a bad reply: {cause}",
+            hint="Nothing was changed. If it keeps happening, try another model.",
+        )
+        self.cause = cause
+
+
 @dataclass(frozen=True, slots=True)
 class LastCall:
     at: datetime
@@ -73,6 +84,21 @@ class Model:
 
         `check` refuses a well-formed reply by raising ValueError with the reason.
         """
+        import msgspec
+
+        def read(printed: str) -> T:
+            try:
+                reply = msgspec.convert(_object_in(printed), shape, strict=False)
+            except msgspec.ValidationError as error:
+                raise ValueError(error) from None
+            if check:
+                check(reply)
+            return reply
+
+        return self.ask_text(prompt, read, **values)
+
+    def ask_text(self, prompt: Path, read: Callable[[str], T], /, **values: str) -> T:
+        """As `ask`, for a reply that `read` parses, or refuses by raising ValueError."""
         text = _filled(self.home, prompt, values)
         if self.calls >= self.settings.max_calls:
             raise ModelUnavailable(
@@ -86,26 +112,18 @@ class Model:
             self._failures_in_a_row += 1
             printed = self._run(text)
             self._failures_in_a_row = 0
-            reply = self._checked(printed, shape, check)
+            reply = self._checked(printed, read)
         except ModelFailed as error:
             _record(self.home, error.message)
             raise
         _record(self.home, "")
         return reply
 
-    def _checked(self, printed: str, shape: type[T], check: Callable[[T], object] | None) -> T:
-        import msgspec
-
+    def _checked(self, printed: str, read: Callable[[str], T]) -> T:
         try:
-            reply = msgspec.convert(_object_in(printed), shape, strict=False)
-            if check:
-                check(reply)
-        except (ValueError, msgspec.ValidationError) as error:
-            raise ModelFailed(
-                f"{self.name} gave a bad reply: {one_line(redact(str(error)))}",
-                hint="Nothing was changed. If it keeps happening, try another model.",
-            ) from None
-        return reply
+            return read(printed)
+        except ValueError as error:
+            raise BadReply(self.name, one_line(redact(str(error)))) from None
 
     def _run(self, prompt: str) -> str:
         from muster.model.process import Stopped, run

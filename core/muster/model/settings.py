@@ -30,12 +30,26 @@ class ModelSettings:
     command: tuple[str, ...] = ()
     timeout: float = 120
     max_calls: int = 100
+    second_opinion: bool | None = None
+    """Unset is off too, but is still offered."""
+    exclude_projects: tuple[str, ...] = ()
+    exclude_agents: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.preset and self.command:
             raise ValueError("preset and command are both set; one of them is enough")
         if not self.timeout > 0 or self.max_calls < 1:
             raise ValueError("timeout and max_calls must be above 0")
+        if unknown := self.excluded_agents - set(profiles()):  # a typo must not send its logs
+            known = ", ".join(profiles())
+            raise ValueError(f"exclude_agents has {min(unknown)!r}, which is none of: {known}")
+
+    @property
+    def excluded_agents(self) -> set[str]:
+        """Each may be typed as its name or its title."""
+        titles = {one.title.lower(): agent for agent, one in profiles().items()}
+        typed = (name.strip().lower() for name in self.exclude_agents)
+        return {titles.get(name, name) for name in typed}
 
     @property
     def label(self) -> str:

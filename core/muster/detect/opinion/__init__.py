@@ -1,0 +1,1 @@
+"""The second opinion: the configured model reads exchanges, and code checks what it says."""
