@@ -94,12 +94,16 @@ SCHEMA.script(
 <<<<<<< Updated upstream
     "m005_failed_calls",
     """
-    DROP TABLE recoveries;
     CREATE TABLE failed_calls (
         session TEXT, turn TEXT, project TEXT, call TEXT, at TEXT, kind TEXT, key TEXT,
         subject TEXT, program TEXT, step TEXT, error TEXT, worked TEXT, change TEXT, recovery TEXT);
     CREATE INDEX failed_calls_session ON failed_calls (session);
     CREATE INDEX failed_calls_project ON failed_calls (project);
+    INSERT INTO failed_calls
+        SELECT r.session, turn, r.project, failed_call, t.at, 'other', key, error, '', failed,
+            error, '', '', key
+        FROM recoveries r JOIN turn_view t ON t.id = r.turn;
+    DROP TABLE recoveries;
 =======
     "m005_opinions",
     """

@@ -163,10 +163,12 @@ def with_shapes(
 
 
 def _is_no_chance(failure: RecurringFailure) -> bool:
-    """Twice is enough for a known fix, or for an exact kind of error in a short history."""
+    """Twice is enough if it was mended alike, or for an exact kind of error in a short history."""
     rate = failure.rate
     exact = failure.kind not in _BY_CHANCE and rate.failed * 10 >= rate.sessions
-    return rate.failed >= SESSIONS_NEEDED or exact or bool(failure.fix)
+    mends = _in_sessions((one.recovery, one.session) for one in failure.calls if one.recovery)
+    mended_alike = bool(failure.fix) or max(mends.values(), default=0) > 1
+    return rate.failed >= SESSIONS_NEEDED or exact or mended_alike
 
 
 def _by_project(calls: Iterable[FailedCall]) -> dict[str, list[FailedCall]]:

@@ -4,6 +4,7 @@ import pytest
 
 from muster.base.ids import text_id
 from muster.decisions.record import Answer, decide
+from muster.ledger.reading import confirmed
 from muster.lessons.recurring_failures import recurring_failures
 from muster.review.clauses import entries_items as clauses
 from muster.review.clauses import failures_items as clause_failures
@@ -47,8 +48,6 @@ def test_a_draft_keeps_every_subcommand(home, shop):
     confirm = submit(press(clause_failures.items(home)[0], "y"))
     assert "run it as `gh pr diff … --name-only`" in shown(confirm.sections)
     confirm.accept()
-    from muster.ledger.reading import confirmed
-
     assert [one.cues.commands for one in confirmed(home).values()] == [("gh pr diff",)]
 
 

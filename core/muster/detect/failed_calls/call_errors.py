@@ -34,8 +34,8 @@ _ASKS_LEAVE = re.compile(
     r"(?i)permission (?:to use|for this)|requested permissions|requires? (?:\w+ )?approval"
 )
 _POLICY = re.compile(
-    r"(?i)polic|protect|not allowed|prohibit|denied|forbid|refus|blocked|not fully merged|lock\b|locked"
-    r"|permi[st]|unauthori|not trusted|outside|--force|must not|do not|don't|never|managed"
+    r"(?i)polic|protect|not allowed|prohibit|denied|forbid|refus|blocked|not fully merged"
+    r"|\block|permi[st]|unauthori|not trusted|outside|--force|must not|do not|don't|never|managed"
 )
 _TWO_SUBCOMMANDS = {"gh", "glab", "aws", "az", "gcloud"}
 _SUBCOMMAND = re.compile(r"[a-z][a-z\d:_-]{0,23}")

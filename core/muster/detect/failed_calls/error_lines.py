@@ -29,8 +29,8 @@ _WORK = re.compile(
     ^\W*(?:FAIL|FAILED|Failed\ \S+\ \[|not\ ok)\b | \b[1-9]\d*\ (?:failed|failing|problems?)\b
     | Failed:\ +[1-9] | AssertionError | ^panic: | panicked\ at
     | \.\w{1,6}(?::\d+:\d+|\(\d+,\d+\)|:\d+:?\ (?:error|warning|MD\d)) | ^\s*\d+:\d+\s+error
-    | Found\ [1-9]\d*\ errors? | \berror\ ?(?:TS|CS|\[E)\d | Code\ style\ issues | [Ww]ould\ reformat
-    | ^CONFLICT | [Mm]erge\ conflict | could\ not\ apply | unmerged | needs\ merge
+    | Found\ [1-9]\d*\ errors? | \berror\ ?(?:TS|CS|\[E)\d | Code\ style\ issues
+    | [Ww]ould\ reformat | ^CONFLICT | [Mm]erge\ conflict | could\ not\ apply | unmerged | needs\ merge
     | \t(?:fail|pending)\t | no\ checks\ reported | files\ were\ modified\ by\ this\ hook
     | would\ be\ overwritten | nothing\ (?:added\ )?to\ commit | no\ changes\ added
     | \((?:fetch\ first|non-fast-forward)\) | [Nn]ot\ possible\ to\ fast-forward
@@ -38,8 +38,9 @@ _WORK = re.compile(
 )
 _SET_UP = re.compile(
     r"(?i)(?:environment|env) var\w*.{0,60}(?:not set|required|missing)|node_modules missing"
-    r"|(?:invalid|missing)(?: required)? env|(?-i:\b[A-Z]+_[A-Z_]+\b)\W{1,3}(?:is not set|must be set"
-    r"|is required)|failed to resolve entry for package|NODE_MODULE_VERSION|executable doesn't exist"
+    r"|(?:invalid|missing)(?: required)? env|(?-i:\b[A-Z]+_[A-Z_]+\b)\W{1,3}"
+    r"(?:is not set|must be set|is required)"
+    r"|failed to resolve entry for package|NODE_MODULE_VERSION|executable doesn't exist"
     r"|cannot connect to the docker|externally.managed.environment|are not trusted"
     r"|address already in use|unsupported (?:engine|environment)|missing go\.sum entry"
     r"|requires (?:go|python|node)\b|you must install or update|run a nuget package restore"
