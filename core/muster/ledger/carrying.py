@@ -14,12 +14,15 @@ from muster.ledger.confirmations import confirmed
 from muster.ledger.cue_match import runs_command, touches_path
 from muster.ledger.entry import Clause, EntryState, Lesson
 from muster.ledger.matching.concepts import Mention, jargon, mentions, tokens
+from muster.ledger.matching.occasion import support
+from muster.ledger.matching.request import asked, offer, orders
 from muster.ledger.matching.topics import Profile, distinguished, evened, profile
 
 MAX_CARRIED = 5
 
 _FIELD_WEIGHTS = (1.0, 0.5, 0.4)
 _ENOUGH = 0.8
+_ITS_OCCASION = 0.75
 _ONLY_ASKING = 0.4
 _SHARE_OF_BEST = 0.65
 _SECOND_TOPIC = 0.8
@@ -27,7 +30,6 @@ _MOST_OF_WHEN = 0.6
 _SHORT_WORDS = 8
 _WINDOW_WORDS = 50
 _ENDS_CHARACTERS = 4_000
-_PREVIOUS_CHARACTERS = 600
 _CUED, _ALWAYS = 100.0, 200.0
 
 # Compiled on first use: most hook calls have no clause to match.
@@ -51,19 +53,26 @@ class Task:
     commands: tuple[str, ...] = ()
 
     @cached_property
-    def tokens(self) -> list[str]:
+    def text(self) -> str:
         text = self.prompt
         if len(text) > 2 * _ENDS_CHARACTERS:  # a request stands before or after what was pasted
             text = f"{text[:_ENDS_CHARACTERS]} {text[-_ENDS_CHARACTERS:]}"
         if text and is_short(text):
-            text = f"{self.previous[-_PREVIOUS_CHARACTERS:]} {text}"
-        return tokens(text)
+            text = f"{offer(self.previous).rstrip('?')}\n{text}"
+        return text
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        return tokens(asked(self.text))
 
     @cached_property
     def request(self) -> list[Mention]:
-        """What the person said, if it is a brief request to do something."""
-        said = tokens(self.prompt[:_ENDS_CHARACTERS])
-        return [] if len(said) > _WINDOW_WORDS or self.asks_for_words else mentions(said)
+        """What the person ordered, if it is a brief request to do something."""
+        if len(self.tokens) > _WINDOW_WORDS or self.asks_for_words:
+            return []
+        said = mentions(self.tokens)
+        ordered = {one.term for one in mentions(tokens(orders(asked(self.text))))}
+        return [one._replace(weight=float(one.term in ordered)) for one in said]
 
     @property
     def asks_for_words(self) -> bool:
@@ -71,7 +80,7 @@ class Task:
 
     @cached_property
     def stems(self) -> str:
-        return _spaced_stems(self.tokens)
+        return _spaced_stems(tokens(self.text))
 
     @cached_property
     def windows(self) -> list[list[Mention]]:
@@ -134,13 +143,20 @@ class Matcher:
         if not (self.clauses and task.windows):
             return []
         # Each further window is one more chance to match by accident.
-        bar = _ENOUGH * (1 + 0.45 * math.log(len(task.windows)))
+        doubt = 1 + 0.45 * math.log(len(task.windows))
         if task.asks_for_words:  # clauses are about doing
-            bar /= _ONLY_ASKING
-        known = list(zip(self.clauses, self._profiles, strict=True))
+            doubt /= _ONLY_ASKING
+        bar = _ENOUGH * doubt
+        known = [
+            (clause, about)
+            for clause, about in zip(self.clauses, self._profiles, strict=True)
+            if _names(task, clause) or _occasion(task, clause) >= _ITS_OCCASION * doubt
+        ]
+        if not known:
+            return []
         fits = [_best_fit(clause, about, task.windows) for clause, about in known]
         best = max(fits, key=lambda fit: fit.score)
-        topic = self._profiles[fits.index(best)]
+        topic = known[fits.index(best)][1]
         # A clause far behind the best is an echo of the same words, unless other words call for it.
         others = [[_unless_in(topic, said) for said in window] for window in task.windows]
         return [
@@ -150,6 +166,14 @@ class Matcher:
             or (fit.score >= bar and _SECOND_TOPIC * _best_fit(clause, about, others).score >= bar)
             or (fit.score > 0 and _names(task, clause))
         ]
+
+
+def _occasion(task: Task, clause: Clause) -> float:
+    return max(support(clause.lesson.when, window) / _wordiness(window) for window in task.windows)
+
+
+def _wordiness(window: list[Mention]) -> float:
+    return float(max(len(window) / 12, 1) ** 0.3)
 
 
 def _unless_in(about: Profile, mention: Mention) -> Mention:
@@ -179,17 +203,17 @@ def _fit(clause: Clause, about: Profile, window: list[Mention]) -> Fit:
         part: sum(value * 0.6**rank for rank, value in enumerate(sorted(values, reverse=True)))
         for part, values in parts.items()
     }
-    wordiness = max(len(window) / 12, 1) ** 0.3
     best = sorted(scores, key=lambda part: -scores[part])[:2]
-    return Fit(clause, sum(scores.values()) / wordiness, " and ".join(best))
+    return Fit(clause, sum(scores.values()) / _wordiness(window), " and ".join(best))
 
 
 def _names(task: Task, clause: Clause) -> bool:
     """Whether the request says the clause's WHEN outright, in however plain a word."""
     when = profile(Lesson(clause.lesson.when, "", ""), _FIELD_WEIGHTS)
     terms = {term: weight**2 for term, weight in when.items() if term[0] != "@"}
-    said = sum(terms.get(mention.term, 0.0) for mention in task.request)
-    return said > _MOST_OF_WHEN * sum(terms.values())
+    shared = [mention for mention in task.request if mention.term in terms]
+    said = sum(terms[mention.term] for mention in shared)
+    return any(mention.weight for mention in shared) and said > _MOST_OF_WHEN * sum(terms.values())
 
 
 def _spelt_out(fit: Fit) -> Fit:
