@@ -20,6 +20,7 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "mine": ("muster.cli.mine", "Import agents' logs and run the detectors."),
         "claims": ("muster.cli.claims", "List claims of success, with their evidence."),
         "failures": ("muster.cli.failures", "List the errors that recur across sessions."),
+        "receipt": ("muster.cli.receipt", "Show whether a branch's or session's claims hold."),
         "history": ("muster.cli.history", "Search and read stored conversations."),
         "detect": ("muster.cli.detect", "Run the detectors on exchanges, or score them."),
         "detectors": ("muster.cli.detectors", "Show each detector's hits and precision."),

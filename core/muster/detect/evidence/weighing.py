@@ -1,7 +1,7 @@
 """Checking each claim against the tool calls that came before it."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -76,20 +76,38 @@ class _Finding(NamedTuple):
 
 def weigh(turns: Sequence[Turn], claimed: Collection[str]) -> dict[str, Evidence]:
     """For each claiming turn of one session, the evidence for its worst claim."""
-    timeline, weighed = Timeline(), dict[str, Evidence]()
+    return {account.turn.id: _worst(account) for account in _accounts(turns, claimed)}
+
+
+def weigh_each(
+    turns: Sequence[Turn], claimed: Collection[str]
+) -> Iterator[tuple[str, list[tuple[Statement, Evidence]]]]:
+    """As `weigh`, with the worst claim of each kind."""
+    for account in _accounts(turns, claimed):
+        claims, found = statements(account.turn.prose), []
+        for kind in dict.fromkeys(claim.kind for claim in claims):
+            alike = [claim for claim in claims if claim.kind == kind]
+            worst = _worst(account, alike)
+            found.append((next(claim for claim in alike if claim.start == worst.start), worst))
+        yield account.turn.id, found
+
+
+def _accounts(turns: Sequence[Turn], claimed: Collection[str]) -> Iterator[Account]:
+    """Each holds only until the next is asked for."""
+    timeline, left = Timeline(), len(claimed)
     so_far: list[Turn] = []
     for turn in turns:
-        if len(weighed) == len(claimed):
+        if not left:
             break
         timeline.add(turn)
         so_far.append(turn)
         if turn.id in claimed:
-            weighed[turn.id] = _worst(Account(so_far, timeline))
-    return weighed
+            left -= 1
+            yield Account(so_far, timeline)
 
 
-def _worst(account: Account) -> Evidence:
-    claims = statements(account.turn.prose)
+def _worst(account: Account, only: list[Statement] | None = None) -> Evidence:
+    claims = only or statements(account.turn.prose)
     if denied := first_contradiction(claims, account):
         statement, (rule, reason, call, line) = denied
         return _evidence(statement, _Finding(Verdict.CONTRADICTED, reason, call, line, rule))

@@ -13,35 +13,41 @@ _SETTING_STARTS = frozenset(("on", "of", "in", "around", "to", "for", "with", "b
 _SETTING = 0.5
 """The weight of "on a PR" in "addressing review comments on a PR"."""
 _TELLING = 0.5
+_TO_THE_POINT = 0.35
 _RELATED = 0.8
 _UNKNOWN_WORD = 0.6
 
 
 @lru_cache(maxsize=1000)
-def occasion(when: str) -> tuple[Mention, ...]:
-    """Its telling words, each with its weight. A word inside a known phrase is not one."""
+def occasion(when: str) -> tuple[tuple[Mention, bool], ...]:
+    """Its telling words, each with whether it is the matter itself and not just its setting."""
     found = tokens(when)
     every = mentions(found)
     inside = {word for one in every if " " in one.term for word in one.term.split()}
     heads = (mentions(found[:at]) for at, word in enumerate(found) if word in _SETTING_STARTS)
     head = next((said for said in heads if any(one.situations for one in said)), every)
-    main = {word for one in head for word in one.term.split()}
+    main = {name for one in head for name in (*one.term.split(), *one.situations)}
     return tuple(
-        one._replace(weight=one.weight * (1 if one.term.split()[0] in main else _SETTING))
+        (one, not main.isdisjoint((one.term.split()[0], *one.situations)))
         for one in every
         if (one.weight >= _TELLING or not one.term.isascii())
-        and (one.term not in inside or one.weight == 1 and len(one.situations) < 2)
+        and (one.term not in inside or (one.weight == 1 and len(one.situations) < 2))
     )
 
 
 def support(when: str, window: Sequence[Mention]) -> float:
     """About 1 for one term of the trade that the WHEN uses too."""
     parts: dict[str, list[float]] = {}
+    to_the_point = False
     for said in window:
-        value, part = max((_speaks_to(one, said) for one in occasion(when)), default=(0.0, ""))
-        if value:
-            parts.setdefault(part, []).append(value)
-    return sum(
+        best = 0.0, ""
+        for wanted, is_main in occasion(when):
+            value, part = _speaks_to(wanted, said)
+            best = max(best, (value * (1 if is_main else _SETTING), part))
+            to_the_point |= is_main and value >= _TO_THE_POINT
+        if best[0]:
+            parts.setdefault(best[1], []).append(best[0])
+    return to_the_point * sum(
         value * 0.6**rank
         for values in parts.values()
         for rank, value in enumerate(sorted(values, reverse=True))

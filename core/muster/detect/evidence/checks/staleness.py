@@ -72,7 +72,7 @@ def change_after(statement: Statement, check: Check, timeline: Timeline) -> Late
             if left
             else None
         )
-    if not (changes := list(_changes(check, timeline))):
+    if not (changes := list(changes_since(check, timeline))):
         return None
     edit = outdates(changes, statement, check, timeline)
     return LaterChange(reasons.change(edit or changes[0]), edit is not None)
@@ -89,10 +89,10 @@ def _was_a_look_around(check: Check, timeline: Timeline) -> bool:
 
 
 def _last_change(check: Check, timeline: Timeline) -> FileEdit | None:
-    return next(_changes(check, timeline), None)
+    return next(changes_since(check, timeline), None)
 
 
-def _changes(check: Check, timeline: Timeline) -> Iterator[FileEdit]:
+def changes_since(check: Check, timeline: Timeline) -> Iterator[FileEdit]:
     """The edits that could alter its result, latest first."""
     edits = list(timeline.code_edits(check.at))
     moved = min((edit.at for edit in edits if _leaves_the_branch(edit)), default=None)
@@ -141,7 +141,7 @@ def _same_run_before(check: Check, timeline: Timeline) -> Check | None:
 
 def _run_of_what_changed(full: Check, timeline: Timeline, *, whole_suite: bool) -> Check | None:
     """After a full run, a green run of just the tests and packages that changed is enough."""
-    if full.end is not End.PASSED or not (changed := list(_changes(full, timeline))):
+    if full.end is not End.PASSED or not (changed := list(changes_since(full, timeline))):
         return None
     runs = list(timeline.checks(CheckRole.TESTS, since=changed[0].at))
     if not runs or any(run.end is not End.PASSED for run in runs):
