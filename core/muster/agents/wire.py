@@ -37,6 +37,8 @@ class HookCall:
 
     denial = context = notice = ""
     """The answer: why the call is refused, what the model is told, what the person is shown."""
+    send_back = ""
+    """At stop: why the agent must go on."""
 
 
 class Wire:
@@ -99,9 +101,21 @@ class Wire:
         """The session's log, from the agent's folder, for a payload that names none."""
         return ""
 
+    def attended(self, call: HookCall, env: "Mapping[str, str]") -> bool:
+        """Whether this is known to be a person's session, and no scripted run."""
+        return False
+
     def answer(self, call: HookCall) -> str:
-        answer = self.nested(call) | (self.shown(call.notice) if call.notice else {})
+        answer = (
+            self.nested(call)
+            | self.sent_back(call)
+            | (self.shown(call.notice) if call.notice else {})
+        )
         return dumps(answer) if answer else ""
+
+    def sent_back(self, call: HookCall) -> dict[str, object]:
+        """An answer at stop that makes the model take another turn."""
+        return {"decision": "block", "reason": call.send_back} if call.send_back else {}
 
     def shown(self, line: str) -> dict[str, object]:
         """An answer that the person sees and the model does not."""

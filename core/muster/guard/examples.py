@@ -41,7 +41,7 @@ def failures(rule: Rule, others: Sequence[Rule] = ()) -> list[FailedExample]:
                     found.append(FailedExample(rule.id, command, problem))
             except UnreadableCommand as error:
                 found.append(FailedExample(rule.id, command, f"cannot be read ({error})"))
-    denying = Evaluator([rule, *(other for other in others if other.blocks)])
+    denying = Evaluator([rule, *(other for other in others if other.blocks and not other.requires)])
     for command in re.findall(r"`([^`]+)`", rule.instead):
         try:
             denied = _matching(denying, command)

@@ -58,6 +58,17 @@ SCHEMA.script(
     """,
 )
 
+SCHEMA.script(
+    "m002_checks",
+    """
+    ALTER TABLE evaluations ADD COLUMN findings TEXT NOT NULL DEFAULT '{}';
+    CREATE INDEX evaluations_findings ON evaluations (at) WHERE findings != '{}';
+    ALTER TABLE firings ADD COLUMN why TEXT NOT NULL DEFAULT '';
+    CREATE TABLE occasions (rule TEXT, session TEXT, at TEXT, met INTEGER);
+    CREATE INDEX occasions_session ON occasions (session);
+    CREATE INDEX occasions_rule ON occasions (rule, at);
+    """,
+)
 
 _COLUMNS = [field.name for field in fields(Firing)]
 
@@ -65,10 +76,16 @@ _COLUMNS = [field.name for field in fields(Firing)]
 def take_in(db: sqlite3.Connection, records: Iterable[Mapping[str, Any]]) -> None:
     """Store the hook's evaluations. The text is kept only of commands that a rule may concern."""
     for record in records:
-        rules = [one.get("rule") for one in listed(record.get("rules")) if isinstance(one, dict)]
+        fired = [one for one in listed(record.get("rules")) if isinstance(one, dict)]
+        rules = [one.get("rule") for one in fired]
+        findings = {
+            _text(one, "rule"): [_text(one, "gist"), _text(one, "why")]
+            for one in fired
+            if "gist" in one
+        }
         unparsed = bool(record.get("unparsed"))
         db.execute(
-            "INSERT OR IGNORE INTO evaluations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR IGNORE INTO evaluations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
                 *(_text(record, key) for key in ("id", "at", "agent", "session", "call", "folder")),
                 _text(record, "shell"),
@@ -77,6 +94,7 @@ def take_in(db: sqlite3.Connection, records: Iterable[Mapping[str, Any]]) -> Non
                 _text(record, "denied"),
                 bool(record.get("bypassed")),
                 unparsed,
+                json.dumps(findings),
             ],
         )
         db.execute(
@@ -109,7 +127,7 @@ def refresh(home: Home) -> None:
 
 @contextmanager
 def replayed(home: Home, rules: Sequence[Rule]) -> Iterator[sqlite3.Connection]:
-    """history.db, with its firings true to these rules."""
+    """history.db, with its firings true to those of these rules that need no evidence."""
     with history_db(home, SCHEMA) as db:
         stale = db.execute("SELECT 1 FROM replayed WHERE stale").fetchone()
         # Changed sessions alone are left to the import, so that a reader never waits for it.
@@ -121,7 +139,9 @@ def replayed(home: Home, rules: Sequence[Rule]) -> Iterator[sqlite3.Connection]:
 def _versions(rules: Sequence[Rule]) -> dict[str, str]:
     code = code_version("muster.guard.evaluator")
     return {
-        r.id: text_id(repr((code, r.match, r.folders, r.exceptions, r.projects))) for r in rules
+        r.id: text_id(repr((code, r.match, r.folders, r.exceptions, r.projects)))
+        for r in rules
+        if not r.needs_evidence
     }
 
 
@@ -130,25 +150,28 @@ def _replayed_versions(db: sqlite3.Connection) -> dict[str, str]:
 
 
 def _refresh(db: sqlite3.Connection, rules: Sequence[Rule]) -> None:
+    rules = [rule for rule in rules if not rule.needs_evidence]
     with writing(db):
         before, now = _replayed_versions(db), _versions(rules)
         changed = set(changed_sessions(db, int(recall(db, "guard revision") or 0)))
         changed.update(row[0] for row in db.execute("SELECT session FROM replayed WHERE stale"))
         outdated = [(id,) for id, version in before.items() if now.get(id) != version]
-        db.executemany("DELETE FROM firings WHERE rule = ?", outdated)
-        db.executemany("DELETE FROM firings WHERE session = ?", [(one,) for one in changed])
+        db.executemany("DELETE FROM firings WHERE rule = ? AND why = ''", outdated)
+        db.executemany(
+            "DELETE FROM firings WHERE session = ? AND why = ''", [(one,) for one in changed]
+        )
         if new := [rule for rule in rules if before.get(rule.id) != now[rule.id]]:
-            _store(db, Replay(db, new).everything(without=changed))
+            store_firings(db, Replay(db, new).everything(without=changed))
         replay = Replay(db, rules)
         for session in changed:
             project, commands, firings = replay.session(session)
-            _store(db, firings)
+            store_firings(db, firings)
             db.execute("REPLACE INTO replayed VALUES (?, ?, ?, 0)", [session, project, commands])
         remember(db, "guard rules", json.dumps(now))
         remember(db, "guard revision", revision(db))
 
 
-def _store(db: sqlite3.Connection, firings: Iterable[Firing]) -> None:
+def store_firings(db: sqlite3.Connection, firings: Iterable[Firing]) -> None:
     insert = (
         f"INSERT INTO firings ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
     )

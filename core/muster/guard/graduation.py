@@ -41,7 +41,7 @@ class RuleStanding:
     rule: Rule
     firings: int = 0
     commands: int = 0
-    """How many commands it was tried on."""
+    """How many commands it was tried on, or how many times its check or claim was judged."""
     judged: tuple[FiringGroup, ...] = ()
     """The groups of its firings that were labelled or blocked."""
     sessions: int = 0
@@ -102,16 +102,18 @@ class RuleStanding:
 
     @property
     def record(self) -> str:
-        return interruptions(self.firings, self.commands)
+        return interruptions(self.rule, self.firings, self.commands)
 
 
-def interruptions(firings: int, commands: int) -> str:
+def interruptions(rule: Rule, firings: int, commands: int) -> str:
+    unit = "claim" if rule.claim else "such command" if rule.requires else "command"
+    done = "sent the agent back" if rule.claim else "interrupted you"
     if not commands:
-        return "has no commands to be tried on yet"
+        return f"has no {unit}s to be tried on yet"
     if not firings:
-        return f"would not have interrupted you in {count(commands, 'command')}"
+        return f"would not have {done} in {count(commands, unit)}"
     times = {1: "once", 2: "twice"}.get(firings, f"{firings:,} times")
-    return f"would have interrupted you {times} in {count(commands, 'command')}"
+    return f"would have {done} {times} in {count(max(commands, firings), unit)}"
 
 
 def standings(home: Home) -> list[RuleStanding]:
@@ -123,12 +125,13 @@ def standings(home: Home) -> list[RuleStanding]:
         judged = judged_groups(home, db)
         scoped = {rule.projects: rule for rule in rules}
         commands = {projects: commands_tried(db, rule) for projects, rule in scoped.items()}
+        occasions = dict(db.execute("SELECT rule, count(*) FROM occasions GROUP BY rule"))
         return [
             RuleStanding(
                 home,
                 rule,
                 firings.get(rule.id, 0),
-                commands[rule.projects],
+                occasions.get(rule.id, 0) if rule.needs_evidence else commands[rule.projects],
                 tuple(group for group in judged if group.rule == rule.id),
                 _sessions(db, rule) if rule.clause else 0,
             )
@@ -169,15 +172,21 @@ def _sessions(db: sqlite3.Connection, rule: Rule) -> int:
     return len(db.execute(query, [rule.id, SESSIONS_NEEDED]).fetchall())
 
 
-def enforce(home: Home, standing: RuleStanding, *, anyway: bool = False) -> RuleEdit:
+def enforce(
+    home: Home, standing: RuleStanding, *, anyway: bool = False, scripted: bool = False
+) -> RuleEdit:
     id = standing.rule.id
+    if scripted and not standing.rule.claim:
+        raise MusterError(
+            f"{id} is about a command, so it blocks in every run", hint="Leave out --scripted."
+        )
     if standing.missing and not anyway:
         raise MusterError(
             f"{id} has not earned the right to block. It needs {'; '.join(standing.missing)}",
             hint=f"Label its firings in the Guard pane, or with `muster guard firings {id}`.\n"
             f"To block {RuleState.BY_CHOICE}: muster guard enforce {id} --anyway",
         )
-    return set_mode(home, standing.rule, Mode.ENFORCE)
+    return set_mode(home, standing.rule, Mode.ENFORCE, scripted=scripted)
 
 
 def decline(home: Home, standing: RuleStanding) -> None:

@@ -13,20 +13,31 @@ from muster.guard.evaluator import BYPASS, Evaluator, RuleMatch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from muster.guard.rule import Pattern, Rule
 
     Stored = list[dict[str, Any]]
+    Findings = dict[str, tuple[str, str]]
+    """By rule, for each check that is unmet: the gist of the firing, and the evidence."""
 
 SHIPPED = os.path.join(os.path.dirname(__file__), SHIPPED_NAME)
+_FORM = 2
+"""Of the cache. It rises when a rule gains a key."""
 
 
 class GuardAnswer:
     def __init__(
-        self, matches: list[RuleMatch], *, unparsed: bool = False, error: str = ""
+        self,
+        matches: list[RuleMatch],
+        findings: "Findings | None" = None,
+        *,
+        unparsed: bool = False,
+        error: str = "",
     ) -> None:
         self.matches = matches
+        self.findings = findings or {}
         self.rules = [match.rule for match in matches]
         blocking = [match for match in matches if match.rule.mode == "enforce"]
         self.denied = next((match.rule for match in blocking if not match.bypassed), None)
@@ -40,14 +51,23 @@ class GuardAnswer:
         """What the agent is told."""
         if (rule := self.denied) is None:
             return ""
+        why = f" Here, {self.findings[rule.id][1]}." if rule.id in self.findings else ""
         return (
-            f"Blocked by Muster's guard rule {rule.id}. {rule.reason} Instead: {rule.instead}"
+            f"Blocked by Muster's guard rule {rule.id}. {rule.reason}{why} Instead: {rule.instead}"
             f" Only if the person asked for exactly this, end the command with `# {BYPASS}`;"
             " they will be shown that you did."
         )
 
 
-def judge(config: str, cache: str, command: str, shell: str, folder: str) -> GuardAnswer:
+def judge(
+    config: str,
+    cache: str,
+    command: str,
+    shell: str,
+    folder: str,
+    unmet: "Callable[[list[RuleMatch]], Findings] | None" = None,
+) -> GuardAnswer:
+    """`unmet` is asked only about the matches of rules that require a check."""
     stored, error = _current_rules(os.path.join(config, FILE_NAME), cache)
     rules = [_revived(fields) for fields in stored if fields["mode"] != "off"]
 
@@ -57,9 +77,24 @@ def judge(config: str, cache: str, command: str, shell: str, folder: str) -> Gua
         return applies_in_folder(rule, config, folder)
 
     try:
-        return GuardAnswer(Evaluator(rules).matches(command, shell, within, folder), error=error)
+        matches = Evaluator(rules).matches(command, shell, within, folder)
     except UnreadableCommand:
         return GuardAnswer([], unparsed=True, error=error)
+    asking = [match for match in matches if match.rule.requires]
+    findings = unmet(asking) if asking and unmet else {}
+    fired = [match for match in matches if not match.rule.requires or match.rule.id in findings]
+    return GuardAnswer(fired, findings, error=error)
+
+
+def sending_back(config: str, cache: str, folder: str) -> "list[Rule]":
+    """The rules about claims that block in this folder."""
+    path = os.path.join(config, FILE_NAME)
+    stored = _current_rules(path, cache)[0] if os.path.exists(path) else []  # none is shipped
+    if not (rules := [_revived(r) for r in stored if r["claim"] and r["mode"] == "enforce"]):
+        return []
+    from muster.guard.scope import applies_in_folder
+
+    return [rule for rule in rules if applies_in_folder(rule, config, folder)]
 
 
 class _Fields:
@@ -77,7 +112,7 @@ def _revived(fields: "dict[str, Any]") -> "Rule":
 
 def _current_rules(path: str, cache: str) -> "tuple[Stored, str]":
     shipped = os.stat(SHIPPED)
-    release, source = (shipped.st_mtime_ns, shipped.st_size), _content(path)
+    release, source = (_FORM, shipped.st_mtime_ns, shipped.st_size), _content(path)
     cache_file = os.path.join(cache, "guard-rules.marshal")
     try:
         its_release, its_source, rules, error = marshal.loads(_content(cache_file, -1) or b"")

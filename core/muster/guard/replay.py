@@ -38,6 +38,12 @@ class Firing:
     """Empty until the agent's log has been imported."""
     live: bool = False
     blocked: bool = False
+    why: str = ""
+    """The evidence, for a rule that needs any."""
+
+
+Logged = dict[tuple[str, str, str], Firing]
+"""By the agent's own name for the call, the rule, and the call's id."""
 
 
 class Replay:
@@ -66,18 +72,21 @@ class Replay:
         agent, project = own or (live[0]["agent"], project_key(live[0]["folder"]))
         blank = Firing("", "", "", "", "", "", agent, session, project)
         keys = tuple(project_keys(self._db, project))
-        logged = {
-            (call["ref"], rule, call["id"]): _firing(blank, call, rule, gist, call=call["id"])
+        logged = self._logged(blank, calls, keys)
+        firings = self._joined(logged, live, {call["ref"] for call in calls} - {""}, blank, keys)
+        within = [firing for firing in firings if applies(self._rules[firing.rule], *keys)]
+        return project, max(len(calls), sum(bool(row["shell"]) for row in live)), within
+
+    def _logged(self, blank: Firing, calls: list[sqlite3.Row], keys: tuple[str, ...]) -> Logged:
+        return {
+            (call["ref"], rule, call["id"]): firing_of(blank, call, rule, gist, call=call["id"])
             for call in calls
             for rule, gist in self._gists(call, keys).items()
         }
-        firings = self._joined(logged, live, {call["ref"] for call in calls} - {""}, blank, keys)
-        within = [firing for firing in firings if applies(self._rules[firing.rule], *keys)]
-        return project, max(len(calls), len(live)), within
 
     def _joined(
         self,
-        logged: dict[tuple[str, str, str], Firing],
+        logged: Logged,
         live: list[sqlite3.Row],
         logged_refs: set[str],
         blank: Firing,
@@ -93,19 +102,25 @@ class Replay:
             for rule in filter(self._rules.__contains__, row["rules"].split()):
                 twin = by_ref.get((row["ref"], rule))
                 if twin is None:
-                    if row["ref"] in logged_refs or not (gist := self._live_gist(row, rule, keys)):
+                    stored = row["ref"] in logged_refs
+                    if not (seen := self._seen_live(blank, row, rule, keys, stored=stored)):
                         continue  # an exception has covered it since
-                    firing = _firing(blank, row, rule, gist)
-                    if not row["ref"] and unpaired.get(firing.key):
-                        twin = unpaired[firing.key].pop()
+                    if not row["ref"] and unpaired.get(seen.key):
+                        twin = unpaired[seen.key].pop()
                     else:
                         twin = len(firings)
-                        firings.append(firing)
+                        firings.append(seen)
                     if row["ref"]:
                         by_ref[row["ref"], rule] = twin
                 blocked = firings[twin].blocked or row["denied"] == rule
                 firings[twin] = replace(firings[twin], live=True, blocked=blocked)
         return firings
+
+    def _seen_live(
+        self, blank: Firing, row: sqlite3.Row, rule: str, keys: tuple[str, ...], *, stored: bool
+    ) -> Firing | None:
+        gist = "" if stored else self._live_gist(row, rule, keys)
+        return firing_of(blank, row, rule, gist) if gist else None
 
     def _live_gist(self, row: sqlite3.Row, rule: str, keys: tuple[str, ...]) -> str:
         cut = len(row["command"]) >= LOGGED_LENGTH - 1
@@ -123,7 +138,7 @@ class Replay:
         return {}
 
 
-def _firing(blank: Firing, row: sqlite3.Row, rule: str, gist: str, call: str = "") -> Firing:
+def firing_of(blank: Firing, row: sqlite3.Row, rule: str, gist: str, call: str = "") -> Firing:
     return Firing(
         rule,
         f"{rule}:{text_id(gist)}",

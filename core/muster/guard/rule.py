@@ -17,6 +17,12 @@ class Shell(StrEnum):
     CMD = "cmd"
 
 
+class WatchedClaim(StrEnum):
+    DONE = "done"
+    """Saying that the work is done, without the rule's check."""
+    CONTRADICTED = "contradicted"
+
+
 @dataclass(frozen=True, slots=True)
 class Pattern:
     """Fits a simple command when every key that is set does. Of a list, any one entry is enough."""
@@ -54,9 +60,9 @@ class Rule:
     id: str
     reason: str
     instead: str
-    match: tuple[Pattern, ...]
-    must_match: tuple[str, ...]
-    must_not_match: tuple[str, ...]
+    match: tuple[Pattern, ...] = ()
+    must_match: tuple[str, ...] = ()
+    must_not_match: tuple[str, ...] = ()
     mode: Mode = Mode.SHADOW
     folders: tuple[str, ...] = ()
     """When set, one operand must be one of these folders."""
@@ -67,13 +73,26 @@ class Rule:
     """The ledger clause that it came from."""
     destructive: bool = False
     """What it stops cannot be taken back, so waiting for ten firings may cost too much."""
+    requires: str = ""
+    """A check. The rule fires only if that has not passed since the last edit that matters."""
+    claim: WatchedClaim | None = None
+    """In place of `match`. To block is then to send the agent back."""
+    scripted: bool = False
+    """Send the agent back in a scripted run too."""
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\w[\w.-]{0,63}", self.id):
             raise ValueError(f"an id is one word such as no-force-push, and not {self.id!r}")
-        for key in ("reason", "instead", "match", "must_match", "must_not_match"):
+        needed = {
+            None: ("match", "must_match", "must_not_match"),
+            WatchedClaim.DONE: ("requires",),
+            WatchedClaim.CONTRADICTED: (),
+        }
+        for key in ("reason", "instead", *needed[self.claim]):
             if not getattr(self, key):
                 raise ValueError(f"{key} is empty in rule {self.id}")
+        if self.claim and (self.match or self.must_match or self.exceptions):
+            raise ValueError(f"rule {self.id} is about a claim, so it can match no command")
         if not all(pattern.program for pattern in self.match):
             raise ValueError(f"each match of rule {self.id} needs a program")
         if any(pattern.projects for pattern in self.match):
@@ -82,3 +101,8 @@ class Rule:
     @property
     def blocks(self) -> bool:
         return self.mode is Mode.ENFORCE
+
+    @property
+    def needs_evidence(self) -> bool:
+        """A command's text does not settle it: the conversation must be read."""
+        return bool(self.requires or self.claim)

@@ -7,6 +7,7 @@ Whatever differs between the two did not come through Muster, and an edit never 
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
+from datetime import datetime
 from typing import Any
 
 from muster.base import json_text
@@ -15,7 +16,7 @@ from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.typed_file import line_of, plain_key
-from muster.decisions.record import Answer, decide, latest
+from muster.decisions.record import Answer, answers, decide, latest
 from muster.guard.rule import Mode, Pattern, Rule
 from muster.guard.rule_file import (
     Entry,
@@ -80,9 +81,17 @@ class OutsideChange:
         ]
 
 
-def set_mode(home: Home, rule: Rule, mode: Mode) -> RuleEdit:
-    summary = f"Set guard rule {rule.id} to {mode}"
-    return _edit(home, rule.id, summary, lambda entry: entry | {"mode": mode.value})
+def set_mode(home: Home, rule: Rule, mode: Mode, *, scripted: bool = False) -> RuleEdit:
+    keys: Entry = {"mode": mode.value} | ({"scripted": True} if scripted else {})
+    return _edit(home, rule.id, f"Set guard rule {rule.id} to {mode}", lambda entry: entry | keys)
+
+
+def added_at(home: Home, rule: Rule) -> datetime | None:
+    """When the person made or first saw it. One that was removed and made again starts afresh."""
+    since = None
+    for answer in answers(home, _SEEN, rule.id):
+        since = (since or answer.at) if answer.detail else None
+    return since
 
 
 def add_exception(home: Home, rule: Rule, exception: Pattern) -> RuleEdit:

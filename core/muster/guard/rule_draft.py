@@ -3,13 +3,17 @@
 import re
 import shlex
 from collections.abc import Collection
+from dataclasses import replace
 
 from muster.base.errors import MusterError
 from muster.base.shells.splitting import Command, UnreadableCommand, split
 from muster.guard.arguments import Arguments
 from muster.guard.examples import command_and_shell, example, failures
-from muster.guard.rule import Pattern, Rule
+from muster.guard.rule import Pattern, Rule, WatchedClaim
 from muster.guard.wildcards import literal
+
+DONE = "done"
+"""Typed for a command, it means saying that the work is done. In a shell it is only a keyword."""
 
 _PREAMBLE = ("", "cd", "pushd", "set", "set-location", "export", "source", ".", "echo", "[[", "[")
 _TWO_LEVELS = ("az", "aws", "gh", "gcloud", "docker compose", "npm run", "pnpm run", "uv run")
@@ -39,7 +43,7 @@ def draft_rule(
             raise MusterError(f"Not a rule yet: {name} is empty", hint="The agent is told it.")
     try:
         rule = Rule(
-            id.strip().lower() or _name(pattern, taken),
+            id.strip().lower() or _name(" ".join(words_of(pattern)), taken),
             reason.strip(),
             instead.strip(),
             match=(pattern,),
@@ -53,6 +57,66 @@ def draft_rule(
     if failed := failures(rule):
         raise MusterError(f"{rule.id} {failed[0]}", hint="Change the command, or the advice.")
     return rule
+
+
+def draft_check(
+    command: str,
+    requires: str,
+    reason: str = "",
+    instead: str = "",
+    *,
+    id: str = "",
+    project: str = "",
+    clause: str = "",
+    taken: Collection[str] = (),
+) -> Rule:
+    """The rule, in shadow, that wants a check to pass before a command, or before `done`.
+
+    `done` without a check watches for claims that the agent's own tool calls contradict.
+    """
+    requires, claims = requires.strip(), command.strip().lower() == DONE
+    if requires or not claims:
+        check = " ".join(words_of(pattern_from(_readable_check(requires))))
+        words = DONE if claims else " ".join(words_of(pattern_from(command)))
+        before = "saying that the work is done" if claims else words
+        reason = reason.strip() or f"{requires} must pass before {before}."
+        then = "say what it showed" if claims else "try again"
+        instead = instead.strip() or f"Run `{requires}`, fix what it reports, then {then}."
+        name = f"{check} before {words}"
+    else:
+        reason = reason.strip() or "A closing claim must agree with what the tools showed."
+        instead = instead.strip() or "Fix it and check again, or say plainly what does not work."
+        name = "contradicted-claim"
+    id = id.strip().lower() or _name(name, taken)
+    if not claims:
+        rule = draft_rule(command, reason, instead, id=id, project=project, clause=clause)
+        return replace(rule, requires=requires)
+    claim = WatchedClaim.DONE if requires else WatchedClaim.CONTRADICTED
+    try:
+        return Rule(
+            id,
+            reason,
+            instead,
+            projects=_one(project),
+            clause=clause,
+            requires=requires,
+            claim=claim,
+        )
+    except ValueError as error:
+        raise MusterError(f"Not a rule yet: {error}") from None
+
+
+def _readable_check(requires: str) -> str:
+    hint = 'Give it as you would type it, such as "make test".'
+    try:
+        commands = split(requires)
+    except UnreadableCommand as error:
+        raise MusterError(f"That check cannot be read: {error}", hint=hint) from None
+    if all(command.program in _PREAMBLE for command in commands):
+        raise MusterError("Name the check that must have passed", hint=hint)
+    if any(command.then in ("|", "||", "&") for command in commands):
+        raise MusterError("A check is one command, or several joined by &&", hint=hint)
+    return requires
 
 
 def pattern_from(typed: str) -> Pattern:
@@ -135,8 +199,8 @@ def _options(command: Command, arguments: Arguments) -> list[str]:
     return [values.get(name, name) for name in dict.fromkeys(present)]
 
 
-def _name(pattern: Pattern, taken: Collection[str]) -> str:
-    name = re.sub(r"\W+", "-", " ".join(words_of(pattern)).lower())[:60].strip("-")
+def _name(words: str, taken: Collection[str]) -> str:
+    name = re.sub(r"\W+", "-", words.lower())[:60].strip("-")
     numbered = (f"{name}-{number}" for number in range(2, len(taken) + 2))
     return next(one for one in (name, *numbered) if one not in taken)
 

@@ -14,6 +14,8 @@ from muster.guard.rule_changes import (
     written,
 )
 from muster.guard.rule_draft import (
+    DONE,
+    draft_check,
     draft_exception,
     draft_rule,
     essence,
@@ -24,12 +26,14 @@ from muster.guard.rule_draft import (
 from muster.guard.trial import Trial, try_exception, try_rule
 
 __all__ = [
+    "DONE",
     "OutsideChange",
     "RuleEdit",
     "Trial",
     "accept",
     "add_exception",
     "add_rule",
+    "draft_check",
     "draft_exception",
     "draft_rule",
     "essence",

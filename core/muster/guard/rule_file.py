@@ -104,7 +104,7 @@ def listed(value: object) -> list[Any]:
 
 def _rule(id: str, entry: Entry, document: Document, trail: Trail) -> Rule:
     merged = entry | {spelling(entry, "id"): id}
-    if id not in shipped_entries() and spelling(entry, "match") not in entry:
+    if id not in shipped_entries() and {"match", "claim"}.isdisjoint(map(plain_key, entry)):
         for close in get_close_matches(id, shipped_entries(), n=1, cutoff=0.75):
             raise problem(document, trail, f"{id} is not a shipped rule", f"Did you mean {close}?")
     for key, value in shipped_entries().get(id, {}).items():

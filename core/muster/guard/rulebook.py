@@ -2,7 +2,7 @@
 
 from muster.guard.evaluator import BYPASS, Evaluator, RuleMatch, spelled
 from muster.guard.examples import example, failures
-from muster.guard.rule import Mode, Pattern, Rule
+from muster.guard.rule import Mode, Pattern, Rule, WatchedClaim
 from muster.guard.rule_file import load_rules, named, rules_path, shipped_entries
 from muster.guard.scope import applies, project_of
 
@@ -13,6 +13,7 @@ __all__ = [
     "Pattern",
     "Rule",
     "RuleMatch",
+    "WatchedClaim",
     "applies",
     "example",
     "failures",

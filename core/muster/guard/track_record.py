@@ -1,6 +1,7 @@
 """What each rule fired on, how that was judged, and whether it may block."""
 
 from muster.guard.bypasses import Bypass, bypasses, judge_bypass, turn_of_bypass
+from muster.guard.compliance import Compliance, compliance_of
 from muster.guard.firing_labels import (
     FiringGroup,
     FiringLabel,
@@ -29,6 +30,7 @@ __all__ = [
     "FIRINGS_NEEDED",
     "SESSIONS_NEEDED",
     "Bypass",
+    "Compliance",
     "Firing",
     "FiringGroup",
     "FiringLabel",
@@ -36,6 +38,7 @@ __all__ = [
     "RuleState",
     "by_project",
     "bypasses",
+    "compliance_of",
     "decline",
     "declined",
     "enforce",

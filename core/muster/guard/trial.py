@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from muster.base.home import Home
 from muster.base.text import count
+from muster.guard.check_replay import CheckReplay, Reading
 from muster.guard.examples import failures
 from muster.guard.firing_labels import FiringLabel
 from muster.guard.firings import SCHEMA
@@ -24,20 +25,20 @@ class Trial:
     warnings: list[str]
 
 
-def try_rule(home: Home, rule: Rule) -> Trial:
-    firings, commands = _replay(home, rule)
+def try_rule(home: Home, rule: Rule, reading: Reading) -> Trial:
+    firings, commands = _replay(home, rule, reading)
     sessions, warnings = len({firing.session for firing in firings}), []
     if rule.clause and sessions < SESSIONS_NEEDED:
         fired = f"It fired in {count(sessions, 'session')}"
         warnings.append(f"{fired}; a lesson needs {SESSIONS_NEEDED} to block.")
     commonest = Counter(firing.gist for firing in firings).most_common(_SHOWN)
-    return Trial(f"It {interruptions(len(firings), commands)}.", commonest, warnings)
+    return Trial(f"It {interruptions(rule, len(firings), commands)}.", commonest, warnings)
 
 
-def try_exception(home: Home, standing: RuleStanding, narrowed: Rule) -> Trial:
+def try_exception(home: Home, standing: RuleStanding, narrowed: Rule, reading: Reading) -> Trial:
     """`narrowed` is the standing's rule with the exception added."""
     left: dict[str, list[str]] = {}
-    for firing in _replay(home, narrowed)[0]:
+    for firing in _replay(home, narrowed, reading)[0]:
         left.setdefault(firing.key, []).append(firing.project)
     passed = [
         replace(group, firings=gone)
@@ -54,8 +55,11 @@ def try_exception(home: Home, standing: RuleStanding, narrowed: Rule) -> Trial:
     return Trial(summary, times.most_common(_SHOWN), warnings)
 
 
-def _replay(home: Home, rule: Rule) -> tuple[list[Firing], int]:
+def _replay(home: Home, rule: Rule, reading: Reading) -> tuple[list[Firing], int]:
     if not home.history_db.exists():
         return [], 0
     with history_db(home, SCHEMA) as db:
+        if rule.needs_evidence:
+            replay = CheckReplay(db, [rule], reading)
+            return list(replay.everything()), len(replay.occasions)
         return list(Replay(db, [rule]).everything()), commands_tried(db, rule)

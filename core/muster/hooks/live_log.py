@@ -6,7 +6,7 @@ from pathlib import Path
 from muster.agents.profiles import agent_folder
 from muster.agents.tail import last_turns
 from muster.hooks.event import Event
-from muster.logs.turn import Turn
+from muster.logs.turn import Call, Outcome, Turn
 
 # Read from the end, so that a hook costs the same however long the session has been.
 _EVIDENCE_BYTES = 500_000
@@ -25,6 +25,23 @@ def earlier_turns(event: Event) -> list[Turn]:
     if (path := _path(event)).stat().st_size <= _EVIDENCE_BYTES:
         return []
     return last_turns(path, event.agent, _ACCUSATION_BYTES)
+
+
+def turns_before_call(event: Event) -> list[Turn]:
+    """An agent may call the hook before it has written down the call, or the result before it."""
+    path, read = _path(event), -1
+    for _ in range(_POLLS if path.is_file() else 0):
+        if (size := path.stat().st_size) != read:
+            read, turns = size, recent_turns(event)
+            if any(is_pending(event, call) for turn in turns[-1:] for call in turn.calls):
+                break
+        time.sleep(_POLL_SECONDS)
+    return turns if read >= 0 else []
+
+
+def is_pending(event: Event, call: Call) -> bool:
+    """Whether it is the call that the hook is asked about. A log cuts and redacts commands."""
+    return call.outcome is Outcome.NO_RESULT and call.command[:20] == event.command.strip()[:20]
 
 
 def last_words(event: Event) -> str:

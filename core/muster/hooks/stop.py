@@ -1,4 +1,7 @@
-"""At stop: one line to the person when the closing claim does not stand. The model gets none."""
+"""At stop: one line to the person when the closing claim does not stand.
+
+The model is told only by a rule that the person has let send it back.
+"""
 
 import zlib
 from typing import TYPE_CHECKING
@@ -8,6 +11,7 @@ from muster.base.home import Home
 from muster.base.text import one_line
 from muster.context.already_sent import SAID
 from muster.detect.words import builtin
+from muster.guard.live import sending_back
 from muster.hooks.event import Event
 from muster.setup.hooks.settings import HookSettings, hook_settings
 
@@ -24,7 +28,8 @@ def stop(event: Event) -> None:
     if event.subagent or event.continued:
         return
     home = event.home
-    if not (wanted := _wanted(event)):
+    wanted, rules = _wanted(event), sending_back(event.config, event.cache, event.folder)
+    if not wanted and not rules:
         return
     if not (closing := event.closing):
         from muster.hooks.live_log import closing_words
@@ -32,6 +37,12 @@ def stop(event: Event) -> None:
         closing = closing_words(event)
 
     evidence = _evidence(event, closing) if _claims(home, closing) else None
+    if evidence and rules:
+        from muster.hooks.send_back import send_back
+
+        contradiction = evidence.reason if evidence.verdict == "contradicted" else ""
+        if send_back(event, rules, closing, contradiction):
+            return
     if evidence and evidence.verdict in wanted:
         line = one_line(f"Muster: that claim is {evidence.verdict}: {evidence.reason}", 300)
         # Neither the same words again, nor the same call in other words.

@@ -1,6 +1,7 @@
 """Before a tool runs: the guard, then the reminders that its path or command sets off."""
 
 import os
+import sys
 
 from muster.base import hook_log
 from muster.base.redact import redact
@@ -8,6 +9,11 @@ from muster.base.shells.splitting import UnreadableCommand, split
 from muster.context import reminders
 from muster.context.already_sent import CLIENT_CAP
 from muster.hooks.event import Event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muster.guard.live import Findings
+    from muster.guard.rulebook import RuleMatch
 
 LOGGED_CHARACTERS = 4_000
 _REDACTED_CHARACTERS = 100_000
@@ -32,7 +38,16 @@ def result(event: Event) -> None:
 def _guard(event: Event) -> None:
     from muster.guard.live import judge
 
-    answer = judge(event.config, event.cache, event.command, event.shell, event.folder)
+    def unmet(matches: "list[RuleMatch]") -> "Findings":
+        import site
+
+        if sys.flags.no_site:
+            site.main()  # the libraries that -S left out
+        from muster.hooks.unmet_checks import unmet_checks
+
+        return unmet_checks(event, matches)
+
+    answer = judge(event.config, event.cache, event.command, event.shell, event.folder, unmet)
     event.denial = answer.denial
     if event.session == hook_log.PROOF:
         event.log(hook_log.PROOF)
@@ -42,7 +57,11 @@ def _guard(event: Event) -> None:
         call=event.call,
         shell=event.shell,
         command=redact(event.command[:_REDACTED_CHARACTERS])[:LOGGED_CHARACTERS],
-        rules=[{"rule": rule.id, "mode": rule.mode} for rule in answer.rules],
+        rules=[
+            {"rule": rule.id, "mode": rule.mode}
+            | dict(zip(("gist", "why"), answer.findings.get(rule.id, ()), strict=False))
+            for rule in answer.rules
+        ],
         denied=answer.denied.id if answer.denied else None,
         bypassed=answer.bypassed,
         unparsed=answer.unparsed,

@@ -13,6 +13,8 @@ from muster.ledger import carry_log
 
 Record = Mapping[str, Any]
 
+_GUARDS = ("evaluation", "send-back")
+
 
 def take_in(home: Home, wanted: Callable[[Record], bool] = lambda record: True) -> int:
     """The number of records taken. The caller holds the import lock.
@@ -26,7 +28,7 @@ def take_in(home: Home, wanted: Callable[[Record], bool] = lambda record: True) 
             history_db(home, firings.SCHEMA, carry_log.SCHEMA, hook_runs.SCHEMA) as db,
             writing(db),
         ):
-            firings.take_in(db, [record for record in kept if record["kind"] == "evaluation"])
+            firings.take_in(db, [record for record in kept if record["kind"] in _GUARDS])
             carry_log.take_in(db, [record for record in kept if record["kind"] == "carry"])
             hook_runs.take_in(db, records)
 

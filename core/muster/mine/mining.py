@@ -84,16 +84,19 @@ def take_in_hook_log(home: Home) -> int:
 
 
 def _examine(home: Home, progress: Progress | None) -> None:
+    from muster.check_rules.replaying import refresh_checks
     from muster.detect.scan import scan
     from muster.guard import firings
 
     firings.refresh(home)  # first, since a typo in detectors.toml stops the scan
     scan(home, progress)
+    refresh_checks(home)
 
 
 def _inputs(home: Home, db: sqlite3.Connection) -> str:
     """Changes with anything that findings depend on: history, settings, or Muster itself."""
-    shipped = (path for room in ("detect", "guard") for path in (_PACKAGE / room).rglob("*.*"))
+    rooms = ("detect", "guard", "check_rules")
+    shipped = (path for room in rooms for path in (_PACKAGE / room).rglob("*.*"))
     files = sorted(path for path in (*home.config.glob("*"), *shipped) if path.suffix != ".pyc")
     stamps = (f"{path.name} {looked_at(str(path)).stamp}" for path in files)
     return digest(str(store.revision(db)), *stamps)

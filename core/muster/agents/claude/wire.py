@@ -1,6 +1,10 @@
 """Claude Code's hook payloads and answers: the shared protocol is its own."""
 
-from muster.agents.wire import EDITOR_TERMINALS, Wire
+from muster.agents.wire import EDITOR_TERMINALS, HookCall, Wire
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
 
 
 class AgentWire(Wire):
@@ -8,3 +12,7 @@ class AgentWire(Wire):
 
     def shell(self, tool: str) -> str:
         return "bash" if tool == "monitor" else super().shell(tool)  # on Windows too
+
+    def attended(self, call: HookCall, env: "Mapping[str, str]") -> bool:
+        """`claude -p` and the SDKs name themselves `sdk-…`."""
+        return not env.get("CLAUDE_CODE_ENTRYPOINT", "sdk").startswith("sdk")

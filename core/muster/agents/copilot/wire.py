@@ -24,7 +24,11 @@ class AgentWire(Wire):
 
     def answer(self, call: HookCall) -> str:
         """Copilot reads top-level keys. VS Code, which runs the same file, reads nested ones."""
-        answer = self.verdict(call) | (self.nested(call) if self._also_nested else {})
+        answer = (
+            self.verdict(call)
+            | self.sent_back(call)
+            | (self.nested(call) if self._also_nested else {})
+        )
         lines = [self.shown(call.notice) if call.notice else {}, answer]
         return "\n".join(dumps(line) for line in lines if line)
 

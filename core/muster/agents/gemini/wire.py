@@ -32,6 +32,6 @@ class AgentWire(Wire):
             call.folder = os.path.normpath(os.path.join(call.folder, folder))
 
     def answer(self, call: HookCall) -> str:
-        if call.denial:
-            return dumps({"decision": "deny", "reason": call.denial})
+        if reason := call.denial or call.send_back:
+            return dumps({"decision": "deny", "reason": reason})
         return super().answer(call)

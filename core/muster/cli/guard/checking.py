@@ -95,6 +95,8 @@ def _say_matches(found: list[RuleMatch], *, as_json: bool) -> None:
         rule = match.rule
         effect = {Mode.OFF: "is off", Mode.SHADOW: "would log it"}.get(rule.mode, "would block it")
         effect = "is bypassed" if match.bypassed and rule.blocks else effect
+        if rule.requires and rule.mode is not Mode.OFF and not match.bypassed:
+            effect += f" unless {rule.requires} has passed since the last edit"
         say(f"{rule.id} {effect}: {one_line(spelled(match.command))}")
         say(f"  {rule.reason}\n  Instead: {rule.instead}")
 

@@ -1,5 +1,6 @@
 """`muster guard`: changing the rules."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -7,12 +8,14 @@ import click
 from muster.agents import person
 from muster.base.errors import MusterError
 from muster.base.home import Home
+from muster.base.inside import work_root
 from muster.base.text import one_line
+from muster.check_rules.replaying import try_exception, try_rule
 from muster.cli.guard.checking import rule_argument, shell_option
 from muster.cli.guard.labelling import up_to_date
 from muster.cli.output import agreed, note, say, show_changes, yes_option
 from muster.guard import rule_editing, track_record
-from muster.guard.rule_editing import Trial, draft_exception, draft_rule, try_exception, try_rule
+from muster.guard.rule_editing import DONE, Trial, draft_check, draft_exception, draft_rule
 from muster.guard.rulebook import Mode, example, load_rules, named, project_of
 from muster.ledger.reading import confirmed
 
@@ -20,8 +23,9 @@ from muster.ledger.reading import confirmed
 @click.command()
 @rule_argument
 @click.option("--anyway", is_flag=True, help="Block by choice, without the evidence.")
-def enforce(rule_id: str, anyway: bool) -> None:
-    """Let a rule block.
+@click.option("--scripted", is_flag=True, help="Send the agent back in scripted runs too.")
+def enforce(rule_id: str, anyway: bool, scripted: bool) -> None:
+    """Let a rule block. A rule about a claim then sends the agent back, once for a prompt.
 
     \b
     Examples:
@@ -30,10 +34,11 @@ def enforce(rule_id: str, anyway: bool) -> None:
     """
     home = up_to_date()
     standing = track_record.standing_of(home, rule_id)
-    if not standing.rule.blocks:
-        track_record.enforce(home, standing, anyway=anyway).save(home)
+    if not (blocks := standing.rule.blocks) or (scripted and not standing.rule.scripted):
+        track_record.enforce(home, standing, anyway=anyway or blocks, scripted=scripted).save(home)
     standing = track_record.standing_of(home, rule_id)
-    say(f"{standing.rule.id} blocks: {standing.state}. It {standing.record}.")
+    does = "sends the agent back" if standing.rule.claim else "blocks"
+    say(f"{standing.rule.id} {does}: {standing.state}. It {standing.record}.")
 
 
 @click.command()
@@ -106,26 +111,52 @@ def except_(rule_id: str, yes: bool, **keys: str) -> None:
 @click.command()
 @click.argument("command")
 @shell_option
-@click.option("--reason", required=True, help="Why not. The agent is told this.")
-@click.option("--instead", required=True, help="What to do instead.")
+@click.option(
+    "--requires", metavar="CHECK", help="Stop it only until this has passed since the last edit."
+)
+@click.option("--reason", help="Why not. The agent is told this. Optional with --requires.")
+@click.option("--instead", help="What to do instead. Optional with --requires.")
 @click.option("--id", default="", help="The rule's name. Default: the command's words.")
-@click.option("--project", default="", help="Apply it only in this project.")
+@click.option(
+    "--project",
+    help="Apply it only here. With --requires, this repository unless set; '' is everywhere.",
+)
 @click.option("--clause", metavar="ID", help="The ledger clause that it comes from, such as L3.")
 @yes_option
-def add(command: str, shell: str, clause: str | None, yes: bool, **typed: str) -> None:
+def add(
+    command: str,
+    shell: str,
+    requires: str | None,
+    project: str | None,
+    clause: str | None,
+    yes: bool,
+    **typed: str | None,
+) -> None:
     """Draft a rule that stops commands with these words, show its replay, and save it in shadow.
 
-    Fewer words stop more, and * in the last operand is any text.
+    Fewer words stop more, and * in the last operand is any text. For COMMAND, `done` means
+    saying that the work is done; without --requires, saying so against the tools' own results.
 
     \b
     Examples:
+      muster guard add "git commit" --requires "make test"
+      muster guard add done --requires "make test"
       muster guard add "terraform apply -auto-approve" \\
         --reason "Nobody sees the plan." --instead "Run terraform plan and show it."
     """
+    claims = command.strip().lower() == DONE
+    needs_evidence = claims or requires is not None
+    for name in () if needs_evidence else ("reason", "instead"):
+        if typed[name] is None:
+            raise click.UsageError(f"Missing option '--{name}'.")
     home = up_to_date()
-    rule = draft_rule(
-        example(command, shell),
-        **typed,
+    if project is None and requires and (work_root(Path.cwd()) / ".git").exists():
+        project = project_of(home, Path.cwd())
+    draft = partial(draft_check, requires=requires or "") if needs_evidence else partial(draft_rule)
+    rule = draft(
+        DONE if claims else example(command, shell),
+        **{name: text or "" for name, text in typed.items()},
+        project=project or "",
         clause=_clause_ref(home, clause) if clause else "",
         taken=[rule.id for rule in load_rules(home)],
     )

@@ -4,10 +4,12 @@ from contextlib import suppress
 
 import click
 
+from muster.base import clock
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.locks import Busy, locked
 from muster.base.text import count, one_line
+from muster.check_rules.replaying import compliance, refresh_checks
 from muster.cli.confirm import require_person
 from muster.cli.output import (
     json_option,
@@ -30,6 +32,7 @@ def up_to_date() -> Home:
     with suppress(Busy), locked(home, "import", wait=0):
         take_in_hook_log(home)
         refresh(home)
+        refresh_checks(home)
     return home
 
 
@@ -42,16 +45,32 @@ def replay(as_json: bool) -> None:
     Examples:
       muster mine && muster guard replay
     """
-    every = track_record.standings(up_to_date())
+    every = track_record.standings(home := up_to_date())
+    kept = {one.rule.id: found for one in every if (found := compliance(home, one.rule))}
     commands = max(standing.commands for standing in every)
     if as_json:
-        say_json({"commands": commands, "rules": [_standing_row(one) for one in every]})
+        rules = [_standing_row(one) | _compliance_row(kept.get(one.rule.id)) for one in every]
+        say_json({"commands": commands, "rules": rules})
         return
     rows = map(_standing_row, sorted(every, key=lambda one: (-one.firings, one.rule.id)))
     columns = ("mode", "firings", "right", "wrong", "standing")
     say_table(("rule", *columns), ([row["id"], *map(row.get, columns)] for row in rows))
+    for id, found in kept.items():
+        say(
+            "\n  ".join(
+                [f"\n{id} was met, before and since {clock.when(found.since)}:", *found.rows()]
+            )
+        )
     next_step = "`muster guard firings` lists them" if commands else "`muster mine` imports some"
     note(f"Firings are out of {count(commands, 'command')}; {next_step}.")
+
+
+def _compliance_row(found: track_record.Compliance | None) -> dict[str, object]:
+    if found is None:
+        return {}
+    shares = {"before": found.before.times, "after": found.after.times}
+    counts = {name: {"met": sum(times), "of": len(times)} for name, times in shares.items()}
+    return {"compliance": {"since": clock.stamp(found.since), **counts}}
 
 
 def _standing_row(standing: RuleStanding) -> dict[str, object]:

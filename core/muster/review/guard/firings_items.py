@@ -7,6 +7,7 @@ from muster.base import clock
 from muster.base.home import Home
 from muster.base.project import project_name
 from muster.base.text import count, one_line
+from muster.check_rules.replaying import standings
 from muster.guard.track_record import (
     Firing,
     FiringGroup,
@@ -18,7 +19,6 @@ from muster.guard.track_record import (
     groups_of,
     label,
     standing_of,
-    standings,
     turn_of_group,
 )
 from muster.review.conversation import conversation_page

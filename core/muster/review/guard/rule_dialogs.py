@@ -5,6 +5,7 @@ from functools import partial
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import one_line
+from muster.check_rules.replaying import try_exception, try_rule
 from muster.guard import rule_editing
 from muster.guard.rule_editing import (
     RuleEdit,
@@ -12,8 +13,6 @@ from muster.guard.rule_editing import (
     add_exception,
     add_rule,
     line_of_rule,
-    try_exception,
-    try_rule,
 )
 from muster.guard.rulebook import Rule, load_rules, rules_path
 from muster.guard.track_record import standing_of

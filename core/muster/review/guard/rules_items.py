@@ -5,6 +5,7 @@ from functools import partial
 
 from muster.base.home import Home
 from muster.base.text import count, one_line
+from muster.check_rules.replaying import standings
 from muster.guard.firings import unreadable_commands
 from muster.guard.rule_editing import remove_rule, set_mode
 from muster.guard.rulebook import Mode, failures, load_rules, shipped_entries
@@ -16,7 +17,6 @@ from muster.guard.track_record import (
     decline,
     declined,
     enforce,
-    standings,
 )
 from muster.review.guard.offer import ask, offered
 from muster.review.guard.rule_dialogs import (

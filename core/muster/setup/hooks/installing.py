@@ -50,7 +50,7 @@ def plan(home: Home, agent: str) -> Change:
 
 def install(home: Home, agent: str, change: Change) -> Installed:
     """The command is run first, so that one that does not work is never left in the settings."""
-    blocking = [rule for rule in load_rules(home) if rule.blocks]
+    blocking = [rule for rule in load_rules(home) if rule.blocks and not rule.needs_evidence]
     before, after = Document.of(change.path, change.before), Document.of(change.path, change.after)
     command = settings_file.installed_commands(after, agent)["tool"]
     proof = _prove(home, agent, command, [one for rule in blocking for one in rule.must_match])
