@@ -91,7 +91,6 @@ SCHEMA.script(
     """,
 )
 SCHEMA.script(
-<<<<<<< Updated upstream
     "m005_failed_calls",
     """
     CREATE TABLE failed_calls (
@@ -104,15 +103,16 @@ SCHEMA.script(
             error, '', '', key
         FROM recoveries r JOIN turn_view t ON t.id = r.turn;
     DROP TABLE recoveries;
-=======
-    "m005_opinions",
+    """,
+)
+SCHEMA.script(
+    "m006_opinions",
     """
     CREATE TABLE opinions (
         turn TEXT PRIMARY KEY, session TEXT, model TEXT, at TEXT, answered INTEGER, hits TEXT,
         denied TEXT, tries INTEGER, scanned INTEGER);
     CREATE INDEX opinions_session ON opinions (session);
     CREATE INDEX opinions_unscanned ON opinions (session) WHERE scanned = 0;
->>>>>>> Stashed changes
     """,
 )
 

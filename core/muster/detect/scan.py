@@ -2,12 +2,7 @@
 
 import json
 import sqlite3
-<<<<<<< Updated upstream
-from collections.abc import Callable, Iterator, Sequence
-=======
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import astuple
->>>>>>> Stashed changes
 from hashlib import blake2b
 
 from muster.base.code_version import code_version
@@ -21,17 +16,12 @@ from muster.detect.episodes.habits import Habits
 from muster.detect.episodes.working_turn import pin_on_work
 from muster.detect.evidence import weighing
 from muster.detect.exchange import Exchange
-<<<<<<< Updated upstream
 from muster.detect.failed_calls.stored_failures import store_failed_calls
-from muster.detect.findings import CONTRADICTED, findings_db
-from muster.detect.hit import Hit
-=======
 from muster.detect.findings import CONTRADICTED, MODEL_REFUTED, by_model, findings_db
 from muster.detect.hit import MODELS_READING, Hit
 from muster.detect.opinion import consent, stored
 from muster.detect.opinion.beside_rules import beside_the_rules, with_models_refutation
 from muster.detect.opinion.quotes import SIDES, Opinion
->>>>>>> Stashed changes
 from muster.detect.rates import store_tallies
 from muster.history import lookups, store, template_lines
 from muster.logs.turn import Turn
