@@ -30,8 +30,8 @@ _WORK = re.compile(
     | Failed:\ +[1-9] | AssertionError | ^panic: | panicked\ at
     | \.\w{1,6}(?::\d+:\d+|\(\d+,\d+\)|:\d+:?\ (?:error|warning|MD\d)) | ^\s*\d+:\d+\s+error
     | Found\ [1-9]\d*\ errors? | \berror\ ?(?:TS|CS|\[E)\d | Code\ style\ issues
-    | [Ww]ould\ reformat | ^CONFLICT | [Mm]erge\ conflict | could\ not\ apply | unmerged | needs\ merge
-    | \t(?:fail|pending)\t | no\ checks\ reported | files\ were\ modified\ by\ this\ hook
+    | [Ww]ould\ reformat | ^CONFLICT | [Mm]erge\ conflict | could\ not\ apply | unmerged
+    | needs\ merge | \t(?:fail|pending)\t | no\ checks\ reported | files\ were\ modified\ by\ this\ hook
     | would\ be\ overwritten | nothing\ (?:added\ )?to\ commit | no\ changes\ added
     | \((?:fetch\ first|non-fast-forward)\) | [Nn]ot\ possible\ to\ fast-forward
     """
