@@ -15,6 +15,7 @@ from muster.base.home import Home
 from muster.review.agenda import Boards, room_today
 from muster.review.listing import Listing, load
 from muster.review.vault_look import one_look
+from muster_tui.following import complain
 from muster_tui.shelf import EVERYTHING, Shelf, Wanted
 
 # What is off screen is fetched again only when the person pauses, so keys never wait on it.
@@ -44,6 +45,12 @@ class ImportEnded(Message):
     error: MusterError | None = None
 
 
+@dataclass
+class ProjectsChecked(Message):
+    changed: bool
+    error: MusterError | None = None
+
+
 class _Cancelled(Exception):
     pass
 
@@ -54,7 +61,7 @@ class FetchingScreen(Screen[None]):
         self.home = home
         self.shelf = Shelf()
         self.shelf.put({one: load(home, *one) for one in FIRST}, room_today(home))
-        self.fetching = self.importing = self.imported = False
+        self.fetching = self.importing = self.imported = self.checking = False
         self._pause: Timer | None = None
 
     def wanted(self) -> Sequence[Wanted]:
@@ -66,7 +73,7 @@ class FetchingScreen(Screen[None]):
 
     @property
     def busy(self) -> bool:
-        return self.fetching or self.importing or not self.shelf.boards_fresh
+        return self.fetching or self.importing or self.checking or not self.shelf.boards_fresh
 
     @property
     def reading(self) -> bool:
@@ -110,13 +117,13 @@ class FetchingScreen(Screen[None]):
 
     def start_import(self) -> None:
         if not self.importing:
-            self.importing = self.imported = True
+            self.importing = self.imported = self.checking = True
             self._import()
 
     @work(thread=True, group="import")
     def _import(self) -> None:
         from muster.setup.heartbeat import review_opened
-        from muster.triage.morning import import_logs
+        from muster.triage.morning import check_instructions, import_logs
 
         worker, last = get_current_worker(), monotonic()
 
@@ -132,6 +139,21 @@ class FetchingScreen(Screen[None]):
             review_opened(self.home)
             self.post_message(ImportEnded(import_logs(self.home, progress)))
         except _Cancelled:
-            pass
+            return
         except (MusterError, OSError) as error:
             self.post_message(ImportEnded("", explain(error)))
+            self.post_message(ProjectsChecked(False))
+            return
+        try:
+            changed = check_instructions(self.home, lambda: worker.is_cancelled)
+            self.post_message(ProjectsChecked(changed))
+        except (MusterError, OSError) as error:
+            self.post_message(ProjectsChecked(False, explain(error)))
+
+    def on_projects_checked(self, checked: ProjectsChecked) -> None:
+        self.checking = False
+        if checked.error:
+            complain(self.app, checked.error)
+        if checked.changed:
+            self.shelf.outdate()
+            self.fetch()

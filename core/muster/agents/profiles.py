@@ -49,6 +49,13 @@ def memories() -> dict[str, Memory]:
     return {agent: one.memory for agent, one in profiles().items() if one.memory}
 
 
+def instruction_patterns() -> list[str]:
+    """For all that some agent loads from a project."""
+    known = (pattern for one in profiles().values() for pattern in one.reads)
+    notes = (f"{folder}/**/*.md" for folder in unsupported.PROJECT_MEMORY)
+    return sorted({*known, *unsupported.READS, *notes})
+
+
 def config_trees() -> list[str]:
     """The names of folders from which some agent loads Markdown."""
     trees = {one.config_tree for one in profiles().values() if one.config_tree}

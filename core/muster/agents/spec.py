@@ -65,6 +65,8 @@ class Profile(NamedTuple):
     memory: Memory | None = None
     skills: str = ""
     """Where it looks for skills, relative to its folder."""
+    reads: tuple[str, ...] = ()
+    """Patterns for all that it loads from any folder of a project, at the start or when needed."""
     config_tree: str = ""
     """The usual name of its folder, in a home or a project, if it loads Markdown from there."""
 

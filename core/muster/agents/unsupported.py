@@ -10,3 +10,16 @@ PROJECT_MEMORY = {
     ".serena/memories": "Serena memory",
 }
 """Folders of notes in a project, and what each is."""
+READS = (
+    ".cursorrules",
+    ".cursor/rules/**/*.mdc",
+    ".cursor/rules/**/*.md",
+    ".cursor/skills/**/*.md",
+    ".cursor/commands/*.md",
+    ".clinerules",
+    ".clinerules/**/*.md",
+    ".windsurfrules",
+    ".windsurf/rules/*.md",
+    "docs/agent-memory/**/*.md",
+)
+"""As a profile's `reads`."""

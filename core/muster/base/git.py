@@ -1,6 +1,7 @@
 """Running git so that it never prompts, hangs or follows the caller's own repository."""
 
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from muster.base.errors import MusterError
@@ -15,16 +16,30 @@ class GitError(MusterError):
 
 def git(folder: Path, *arguments: str, timeout: float = 120) -> str:
     """Git's output, without the final newline."""
+    return os.fsdecode(git_bytes(folder, *arguments, timeout=timeout)).removesuffix("\n")
+
+
+def git_bytes(
+    folder: Path,
+    *arguments: str,
+    timeout: float = 120,
+    options: Sequence[str] = (),
+    stdin: bytes = b"",
+    env: Mapping[str, str] | None = None,
+    fine: int = 0,
+) -> bytes:
+    """`options` go before the command, and `fine` is another exit code that is no failure."""
     import subprocess
 
-    env = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+    inherited = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+    env = {**inherited, **(env or {})}
     env |= {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "LC_ALL": "C"}
     env |= {"SSH_ASKPASS_REQUIRE": "never", "GIT_OPTIONAL_LOCKS": "0"}
     failed = f"git {' '.join(arguments[:3])} failed in {folder}"
     try:
         done = subprocess.run(
-            ["git", "--literal-pathspecs", "-C", str(folder), *arguments],
-            stdin=subprocess.DEVNULL,
+            ["git", "--literal-pathspecs", *options, "-C", str(folder), *arguments],
+            input=stdin,
             capture_output=True,
             env=env,
             timeout=timeout,
@@ -35,10 +50,10 @@ def git(folder: Path, *arguments: str, timeout: float = 120) -> str:
         raise GitError("git was not found", hint="Install git and put it on PATH.") from None
     except subprocess.TimeoutExpired:
         raise GitError(f"{failed}: no answer in {timeout:.0f} s") from None
-    if done.returncode:
+    if done.returncode not in (0, fine):
         said = (done.stderr or done.stdout).decode("utf-8", "replace").strip()
         raise GitError(f"{failed}: {said}")
-    return os.fsdecode(done.stdout).removesuffix("\n")
+    return done.stdout
 
 
 def repository_root(folder: Path) -> Path | None:

@@ -162,6 +162,13 @@ def drop(proposal_id: str) -> None:
     say(f"Dropped {proposal.id}.")
 
 
+def _sizes(load: budgets.Loaded) -> list[dict[str, object]]:
+    return [
+        {"path": f.path, "size": f.size, "sections": [(s.heading, s.size) for s in f.sections]}
+        for f in load.files
+    ]
+
+
 @context.command()
 @json_option
 def sizes(as_json: bool) -> None:
@@ -170,14 +177,15 @@ def sizes(as_json: bool) -> None:
     found, litter = budgets.always_loaded(home, [Path.cwd()]), budgets.litter(home, [Path.cwd()])
     here = {one.agent: one for one in found}.values()  # a project's total replaces the general one
     if as_json:
-        keys = ("agent", "size", "target", "over", "files", "unread")
-        say_json({"agents": [{k: getattr(one, k) for k in keys} for one in here], "litter": litter})
+        keys = ("agent", "size", "target", "over", "unread")
+        agents = [{k: getattr(one, k) for k in keys} | {"files": _sizes(one)} for one in here]
+        say_json({"agents": agents, "litter": litter})
         return
     for one in here:
         say(f"{one.agent}: {one.size:,} of {one.target:,} bytes{', OVER' * one.over}")
         for file in one.files:
             largest = ", ".join(
-                f"{one_line(name, 30)} {size:,}" for name, size in file.sections[:3]
+                f"{one_line(name, 30)} {size:,}" for name, size, _ in file.sections[:3]
             )
             say(f"  {file.size:>7,}  {home.short(file.path)}  ({largest})")
         for reason in one.unread:

@@ -9,7 +9,9 @@ import click
 from muster.base.home import Home
 from muster.base.text import count
 from muster.cli.collector import seldom_collecting
+from muster.cli.lint_project import lint_project, list_project_rules
 from muster.cli.output import json_option, note, say, say_json, say_table, vault_option
+from muster.cli.typed_path import TypedPath
 from muster.decisions.record import decide
 from muster.vault.folder import Vault
 from muster.vault.linting import ERROR, RULES, LintFinding, accept_rewrites
@@ -23,11 +25,22 @@ WARNINGS_SHOWN, QUIET_SHOWN = 10, 3
 @click.option("--all", "show_all", is_flag=True, help="Show every warning, not ten for each rule.")
 @click.option("--rules", is_flag=True, help="List the rules, with this vault's severities.")
 @click.option("--accept-rewrites", "accept", is_flag=True, help="Keep rewritten decisions.")
+@click.option(
+    "--project",
+    type=TypedPath(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Check this project's instruction files against its repository instead.",
+)
 @json_option
 @vault_option
 @seldom_collecting()
 def lint(
-    show_all: bool, rules: bool, accept: bool, as_json: bool, vault_folder: Path | None
+    show_all: bool,
+    rules: bool,
+    accept: bool,
+    project: Path | None,
+    as_json: bool,
+    vault_folder: Path | None,
 ) -> None:
     """Check links, frontmatter and Now blocks. Writes nothing in the vault; exits 1 on an error.
 
@@ -36,7 +49,14 @@ def lint(
       muster lint --vault ~/notes
       muster lint --all | grep broken-link
       muster lint --json
+      muster lint --project .
     """
+    if project:
+        if vault_folder or accept:
+            raise click.UsageError("--project goes with neither --vault nor --accept-rewrites.")
+        if rules:
+            return list_project_rules(as_json=as_json)
+        return lint_project(Home.find(), project, as_json=as_json)
     stores = required_stores(Home.find(), Path.cwd(), vault_folder)
     if rules:
         return _list_rules(stores[0].vault, as_json)

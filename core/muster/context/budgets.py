@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from muster.agents.profiles import agent_folder, found_agents, instructions, memories
 from muster.base.document import Document
@@ -21,12 +22,18 @@ _LITTER = re.compile(r"(?i)(\.bak\b.*|\.backup\b.*|\.orig|\.old|~)$")
 _MOST_FILES = 200
 
 
+class SectionSize(NamedTuple):
+    heading: str
+    size: int
+    line: int
+
+
 @dataclass(frozen=True, slots=True)
 class LoadedFile:
     path: Path
     size: int
-    sections: tuple[tuple[str, int], ...]
-    """Each heading with its bytes, the largest first."""
+    sections: tuple[SectionSize, ...]
+    """The largest first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +76,20 @@ def always_loaded(home: Home, folders: Iterable[Path] = ()) -> list[Loaded]:
             p for p in projects if (p.files, p.unread) != (everywhere.files, everywhere.unread)
         ]
     return found
+
+
+def loading(home: Home, root: Path, paths: Iterable[Path]) -> list[tuple[LoadedFile, Loaded]]:
+    """Those of the files that some agent always loads, each with all that this agent loads."""
+    agents = found_agents(home, instructions()) or list(instructions())
+    found: dict[str, tuple[LoadedFile, Loaded]] = {}
+    for load in (_measured(home, agent, root) for agent in agents):
+        for file in load.files:
+            found.setdefault(os.path.realpath(file.path), (file, load))
+    return [found[path] for path in dict.fromkeys(map(os.path.realpath, paths)) if path in found]
+
+
+def kilobytes(size: int) -> str:
+    return f"{size / 1000:.1f} KB" if size >= 100 else f"{size} B"
 
 
 def litter(home: Home, folders: Iterable[Path] = ()) -> list[Path]:
@@ -128,13 +149,13 @@ def _imports(home: Home, path: Path, text: str) -> list[Path]:
     ]
 
 
-def _sections(text: str) -> tuple[tuple[str, int], ...]:
+def _sections(text: str) -> tuple[SectionSize, ...]:
     lines = text.split("\n")
     headings = [h for h in headings_in(lines) if h.level <= 2]
     starts = [("(before any heading)", 0), *((h.text, h.line - 1) for h in headings)]
     ends = [start for _, start in starts[1:]] + [len(lines)]
     sizes = [
-        (name, len("\n".join(lines[start:end]).encode()))
+        SectionSize(name, len("\n".join(lines[start:end]).encode()), start + 1)
         for (name, start), end in zip(starts, ends, strict=True)
     ]
-    return tuple(sorted((one for one in sizes if one[1]), key=lambda one: -one[1]))
+    return tuple(sorted((one for one in sizes if one.size), key=lambda one: -one.size))

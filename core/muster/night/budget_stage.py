@@ -4,7 +4,7 @@ from pathlib import Path
 
 from muster.base.home import Home
 from muster.base.text import count
-from muster.context.budgets import Loaded, always_loaded, litter
+from muster.context.budgets import Loaded, always_loaded, kilobytes, litter
 from muster.night.explore import recent_sessions
 from muster.night.stage import Night, Skipped
 
@@ -30,16 +30,13 @@ def budgets(night: Night) -> str:
 
 def _described(home: Home, load: Loaded) -> str:
     sections = [
-        (size, file.path, heading) for file in load.files for heading, size in file.sections
+        (size, file.path, heading) for file in load.files for heading, size, _ in file.sections
     ]
     largest = ", ".join(
-        f"{path.name} “{heading}” {_kb(size)}"
+        f"{path.name} “{heading}” {kilobytes(size)}"
         for size, path, heading in sorted(sections, reverse=True)[:LARGEST]
     )
     where = f" in {home.short(load.folder)}" if load.folder else ""
     verdict = "OVER" if load.over else "within"
-    return f"{load.agent}{where} loads {_kb(load.size)}, {verdict} {_kb(load.target)}: {largest}"
-
-
-def _kb(size: int) -> str:
-    return f"{size / 1000:.1f} KB" if size >= 100 else f"{size} B"
+    size, target = kilobytes(load.size), kilobytes(load.target)
+    return f"{load.agent}{where} loads {size}, {verdict} {target}: {largest}"

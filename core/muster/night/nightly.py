@@ -21,6 +21,7 @@ from muster.night import (
     dated_report,
     explore,
     home_stages,
+    instructions_stage,
     vault_stages,
 )
 from muster.night.due import tries_tonight
@@ -49,6 +50,7 @@ STAGES = {
     "relint": Stage(vault_stages.relint),
     "eval": Stage(vault_stages.examine),
     "explore": Stage(explore.explore),
+    "instructions": Stage(instructions_stage.instructions),
     "budgets": Stage(budget_stage.budgets),
     "commit": Stage(vault_stages.commit, needs="relint"),
     "backup": Stage(home_stages.backup),

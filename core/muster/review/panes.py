@@ -36,6 +36,8 @@ PANES = (
             "clauses.proposals",
             "clauses.entries",
             "clauses.failures",
+            "clauses.stale_lines",
+            "clauses.over_budget",
             "clauses.rule_candidates",
         ),
     ),

@@ -32,6 +32,18 @@ def import_logs(home: Home, progress: Callable[[int, int], None] | None = None) 
     return " ".join(news)
 
 
+def check_instructions(home: Home, cancelled: Callable[[], bool]) -> bool:
+    """Check each active project's instruction files, and say whether the findings changed."""
+    from muster.instructions.last_checks import check_projects, keep_checks
+
+    checks = {}
+    for project, check in check_projects(home):
+        if cancelled():
+            return False
+        checks[project] = check
+    return keep_checks(home, checks)
+
+
 def take_back(home: Home) -> tuple[str, str | None]:
     """Undo the last decision. Returns what to say, and the item that it was about."""
     if (undone := undo(home)) is None:

@@ -67,6 +67,17 @@ PROFILE = Profile(
         project_of=_project_of,
     ),
     skills="skills",
+    reads=(
+        "CLAUDE.md",
+        "CLAUDE.local.md",
+        ".claude/CLAUDE.md",
+        ".claude/rules/**/*.md",
+        ".claude/skills/**/*.md",
+        ".claude/commands/**/*.md",
+        ".claude/agents/**/*.md",
+        ".claude/memory/**/*.md",
+        ".claude/agent-memory/**/*.md",
+    ),
     config_tree=".claude",
     preset='claude -p --safe-mode --tools "" --strict-mcp-config --disable-slash-commands'
     ' --no-session-persistence --system-prompt "Reply with JSON only."',

@@ -27,6 +27,7 @@ PROFILE = Profile(
         stems=("agents",),
     ),
     skills="skills",
+    reads=("AGENTS.md", "AGENTS.override.md", ".agents/skills/**/*.md", ".codex/skills/**/*.md"),
     config_tree=".codex",
     preset="codex exec --ephemeral --skip-git-repo-check -s read-only --disable hooks"
     " --disable shell_tool --disable view_image --disable goals --disable sleep_tool"

@@ -32,6 +32,13 @@ PROFILE = Profile(
         stems=("copilot-",),
     ),
     skills="skills",
+    reads=(
+        ".github/copilot-instructions.md",
+        ".github/instructions/**/*.md",
+        ".github/skills/**/*.md",
+        ".github/agents/*.md",
+        ".github/prompts/*.md",
+    ),
     config_tree=".copilot",
     preset="copilot -s --available-tools=none --no-custom-instructions"
     " --disable-builtin-mcps --no-ask-user",

@@ -16,6 +16,7 @@ PROFILE = Profile(
     folder=folder,
     variables=("GEMINI_CLI_HOME",),
     logs=lambda home: [folder(home) / "tmp"],
+    reads=("GEMINI.md", ".gemini/GEMINI.md", ".gemini/skills/**/*.md"),
     config_tree=".gemini",
     marks=("GEMINI_CLI",),
 )

@@ -1,0 +1,1 @@
+"""A project's instruction files, checked against its repository."""

@@ -1,0 +1,270 @@
+"""Paths and links that lead nowhere. Absence alone proves nothing, so each needs a second sign."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from muster.instructions.checkout import Checkout
+from muster.instructions.instruction_file import InstructionFile
+from muster.instructions.named_paths import NamedPath, Setting, has_extension, named_paths
+from muster.instructions.stale_line import StaleLine
+from muster.instructions.whereabouts import moved_to, namesake, sisters
+
+_SOURCE = re.compile(
+    r"\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|cs|c|cc|cpp|h|php|sh|ps1|vue|svelte|astro|dart"
+    r"|exs?|scala|sol|lua|erb|mdc?|mdx|s?css|prisma)$"
+)
+_PLACEHOLDER = re.compile(
+    r"(?i:(^|[/_.-])(foo|bar|baz|xxx?|yyy|example|sample|your|my|some|path/to|name|new|other"
+    r"|filename|url|link|yyyy|nnn?n?)([/_.-]|$))|(^|/)([Mm]y|[Yy]our|New|Some|Foo)[A-Z]|Name\b|XX|\$"
+)
+_PRODUCT = re.compile(r"(?i)(node|next|nuxt|vue|react|express|three|chart|d3|nest|solid)\.js")
+_ALIAS = re.compile(r"^[@~]/")
+
+
+@dataclass(frozen=True, slots=True)
+class _Suspect:
+    file: InstructionFile
+    named: NamedPath
+    old: str
+    """Where it was or should be, from the root."""
+    near: str = ""
+    """What may be meant, where git never had the path."""
+
+
+def dead_paths(checkout: Checkout, files: Sequence[InstructionFile]) -> list[StaleLine]:
+    suspects = [one for file in files for one in _FilePaths(checkout, file).suspects()]
+    ignored = checkout.ignored(one.old for one in suspects)
+    suspects = [one for one in suspects if one.old not in ignored]
+    made = _made_by_code(checkout, suspects)
+    return [_finding(checkout, one) for one in suspects if one.old not in made]
+
+
+class _FilePaths:
+    def __init__(self, checkout: Checkout, file: InstructionFile) -> None:
+        self.checkout, self.file = checkout, file
+        self.named = list(named_paths(file.passages))
+        self.native = not file.borrowable or self._names_real_paths()
+
+    def _names_real_paths(self) -> bool:
+        """Then it was written for this project."""
+        paths = {named.path.strip("/") for named in self.named}
+        deep = (path for path in paths if path.count("/") > 1 and not path.startswith("."))
+        return sum(path in self.checkout.present for path in deep) > 1
+
+    def suspects(self) -> Iterator[_Suspect]:
+        for named in self.named:
+            judge = self._link if named.setting is Setting.LINK else self._path
+            if (suspect := judge(named)) and not named.passage.denies(named.at):
+                yield suspect
+
+    def _places(self, path: str) -> list[str]:
+        joined = (posixpath.normpath(posixpath.join(base, path)) for base in self.file.bases)
+        return [place for place in dict.fromkeys(joined) if not place.startswith("..")]
+
+    def _link(self, named: NamedPath) -> _Suspect | None:
+        checkout, path = self.checkout, named.path.lstrip("/")
+        beside = posixpath.normpath(posixpath.join(self.file.folder, path))
+        places = self._places(path)
+        if self.file.private or beside.startswith("..") or any(map(checkout.has, places)):
+            return None
+        if old := next((place for place in places if place in checkout.gone), ""):
+            return _Suspect(self.file, named, old)
+        if named.path.startswith("/") or not (has_extension(path) or path.endswith("/")):
+            return None  # a page of a site
+        if _PLACEHOLDER.search(path) or named.passage.supposes or self._in_submodule(beside):
+            return None
+        near = namesake(checkout, path)
+        if not (self.native or near):
+            return None
+        return _Suspect(self.file, named, places[-1] if "mdc:" in named.written else beside, near)
+
+    def _in_submodule(self, path: str) -> bool:
+        parts = path.split("/")
+        return any("/".join(parts[:n]) in self.checkout.present.files for n in range(len(parts)))
+
+    def _path(self, named: NamedPath) -> _Suspect | None:
+        checkout, path = self.checkout, self._spelled(named)
+        short = re.sub(r"^(\.\.?/)+", "", path)
+        if not short.strip(".") or _PRODUCT.fullmatch(short):
+            return None
+        places = self._places(path)
+        if not places or any(place in checkout.present for place in places):
+            return None
+        exact = next((place for place in places if place in checkout.gone), "")
+        if living := self._living(short):
+            return self._moved_deeper(named, exact, living)
+        if any(map(checkout.has, places)) or named.passage.asks_for(named.at):
+            return None
+        if olds := [exact] if exact else self._once(short):
+            return self._gone(named, short, olds, exact=bool(exact))
+        return self._never_had(named, short, places)
+
+    def _spelled(self, named: NamedPath) -> str:
+        path = _ALIAS.sub("", named.path).removeprefix("@").rstrip("/")
+        if named.setting is Setting.TREE:
+            top, _, rest = path.partition("/")
+            known = self.checkout.present.ending(top) or self.checkout.gone.ending(top)
+            if rest and (not known or self._drawn_root(top)):
+                return rest
+        if path.startswith("/"):  # from the root, unless it is a route
+            return path[1:] if has_extension(path) or named.path.endswith("/") else ""
+        return path
+
+    def _drawn_root(self, top: str) -> bool:
+        """A tree may start at the project's own name, which a package inside can share."""
+        inner = (n.path.split("/") for n in self.named if n.setting is Setting.TREE)
+        names = {parts[1] for parts in inner if parts[0] == top and parts[1:] and parts[1]}
+        present = self.checkout.present
+        at_root = sum(name in present for name in names)
+        return at_root > sum(bool(present.ending(f"{top}/{name}")) for name in names)
+
+    def _living(self, short: str) -> list[str]:
+        """Present paths that it may be short for, with or without an extension."""
+        return [
+            path
+            for path in self.checkout.present.alike(short)
+            if f"/{path}".endswith(f"/{short}")
+            or f"/{posixpath.splitext(path)[0]}".endswith(f"/{short}")
+        ]
+
+    def _once(self, short: str) -> list[str]:
+        gone, present = self.checkout.gone, self.checkout.present
+        found = [path for path in gone.ending(short) if path not in present]
+        if not found and "/" in short and not has_extension(short):
+            stems = ((path, posixpath.splitext(path)[0]) for path in gone.alike(short))
+            found = [path for path, stem in stems if f"/{stem}".endswith(f"/{short}")]
+        return found
+
+    def _true_when_written(self, named: NamedPath, old: str) -> bool:
+        added = self.checkout.added(self.file.path, self.file.lines[named.passage.line - 1])
+        removal = self.checkout.removal(old)
+        return not removal or bool(added and added != removal and added.at <= removal.at)
+
+    def _moved_deeper(self, named: NamedPath, old: str, living: list[str]) -> _Suspect | None:
+        """It still reads as a short form, but was written as the whole path."""
+        if "/" not in old or "/" not in named.path.strip("./") or not self.native:
+            return None
+        if named.setting is Setting.SAMPLE or _ALIAS.match(named.path):
+            return None
+        around = f"{named.passage.lead} {named.passage.sentence}".lower()
+        homes = (path.rpartition(f"/{old}")[0].rpartition("/")[2] for path in living)
+        if any(home.lower() in around for home in homes):
+            return None
+        moved = self._true_when_written(named, old) and moved_to(self.checkout, old) in living
+        return _Suspect(self.file, named, old) if moved else None
+
+    def _gone(
+        self, named: NamedPath, short: str, olds: list[str], *, exact: bool
+    ) -> _Suspect | None:
+        passage = named.passage
+        if not (exact or self.native):
+            return None
+        marked = has_extension(short) or named.path.endswith("/") or short.count("/") > 1
+        if named.setting in (Setting.PROSE, Setting.SAMPLE) and not marked:
+            return None  # "and/or"
+        if named.setting is Setting.SAMPLE and "/" not in short:
+            return None
+        plain = self.native and not (passage.supposes or passage.may_look_back)
+        if plain and "/" in short and named.setting is not Setting.SAMPLE:
+            return _Suspect(self.file, named, self._latest(olds))
+        if not self.native and "/" not in short:
+            return None
+        old = self._latest(olds)
+        return _Suspect(self.file, named, old) if self._true_when_written(named, old) else None
+
+    def _latest(self, olds: list[str]) -> str:
+        """Of several, one in this file's own folder, and then the last to go."""
+
+        def rank(old: str) -> tuple[bool, float]:
+            removal = self.checkout.removal(old)
+            return old.startswith(self.file.folder), removal.at.timestamp() if removal else 2**34
+
+        return max(olds[:20], key=rank)
+
+    def _never_had(self, named: NamedPath, short: str, places: list[str]) -> _Suspect | None:
+        present, passage = self.checkout.present, named.passage
+        if not self.native or named.setting is Setting.SAMPLE or not has_extension(short):
+            return None
+        if "/" not in short or _PLACEHOLDER.search(short) or passage.supposes:
+            return None
+        for place in places:
+            if near := next((other for other in sisters(place) if other in present), ""):
+                compiled = place.endswith(".js") and named.path.startswith(".")
+                return None if compiled else _Suspect(self.file, named, place, near)
+        homes = [place for place in places if posixpath.dirname(place) in present.folders]
+        if not homes or passage.may_look_back:
+            return None
+        near = namesake(self.checkout, short)
+        if near or named.setting is Setting.IMPORT or (MORE and _SOURCE.search(short)):
+            return _Suspect(self.file, named, homes[-1], near)
+        return None
+
+
+MORE = True
+
+
+def _made_by_code(checkout: Checkout, suspects: Sequence[_Suspect]) -> set[str]:
+    """Data files and their folders that the code still names, and so may make as it runs."""
+    names = {
+        one.old: posixpath.basename(one.old)
+        for one in suspects
+        if one.named.setting is not Setting.LINK
+        and not any(map(_SOURCE.search, [one.old, *checkout.gone.below(one.old)]))
+    }
+    code = "\n".join(line for _, line in checkout.code_naming(set(names.values())))
+    return {
+        old for old, name in names.items() if re.search(rf"[\"'`/]{re.escape(name)}/?[\"'`]", code)
+    }
+
+
+def _finding(checkout: Checkout, suspect: _Suspect) -> StaleLine:
+    file, named, old = suspect.file, suspect.named, suspect.old
+    target = named.path if named.setting is Setting.TREE or "{" in named.written else named.written
+    target = target.removeprefix("mdc:")
+    cause, new = None, suspect.near
+    if old in checkout.gone:
+        cause, new = checkout.removal(old), moved_to(checkout, old)
+        when = f"in {cause.label}" if cause else "since the last commit"
+        message = f"{target} was {'moved' if new else 'deleted'} {when}"
+        guess = "" if new else next(filter(checkout.present.__contains__, sisters(old)), "")
+        guess = "" if new else guess or namesake(checkout, old)
+    else:
+        message, new, guess = f"{target} does not exist", "", new
+    replacement = _respelled(suspect, new or guess) if new or guess else ""
+    shown = replacement if named.setting is Setting.LINK else new or guess
+    if new:
+        fix = f"It is at {shown}{'/' * (shown in checkout.present.folders)}."
+    else:
+        fix = f"Did you mean {shown}?" if guess else "Name what took its place, or drop the words."
+    line = named.passage.line
+    rule = "broken-link" if named.setting is Setting.LINK else "dead-path"
+    text = file.lines[line - 1]
+    return StaleLine(
+        file.path, line, rule, message, fix, target, text, named.written, replacement, cause, old
+    )
+
+
+def _respelled(suspect: _Suspect, new: str) -> str:
+    """The new place, written the way the old one was. Empty where one word cannot say it."""
+    named, old = suspect.named, suspect.old
+    written, slash = named.written, "/" * named.path.endswith("/")
+    if named.setting is Setting.TREE:
+        beside = posixpath.dirname(old) == posixpath.dirname(new) and "/" not in written[:-1]
+        return posixpath.basename(new) + slash if beside else ""
+    if written.startswith("mdc:"):
+        return f"mdc:{new}{slash}"
+    if named.setting in (Setting.LINK, Setting.IMPORT) or written.startswith("../"):
+        return posixpath.relpath(f"/{new}", f"/{suspect.file.folder}").replace(" ", "%20") + slash
+    if not written.startswith(named.path):
+        return ""
+    start = re.sub(r"(?s)^(\./|[@~]?/|@|).*", r"\1", written)
+    short = named.path[len(start) :].rstrip("/")
+    if not old.endswith(short):
+        old, new = posixpath.splitext(old)[0], posixpath.splitext(new)[0]
+    left_out = old.removesuffix(short)
+    if not new.startswith(left_out):
+        start = ""
+    respelled = start + new.removeprefix(left_out) + slash + written[len(named.path) :]
+    return "" if respelled == written else respelled

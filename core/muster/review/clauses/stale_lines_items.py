@@ -1,0 +1,205 @@
+"""Lines of instruction files that the repository contradicts: an item for each move behind them."""
+
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.base.project import project_name
+from muster.base.text import count, one_line
+from muster.decisions.record import Answer, answers, decide
+from muster.instructions.last_checks import last_checks
+from muster.instructions.mending import mended, plan_mending
+from muster.instructions.stale_line import ProjectCheck, StaleLine
+from muster.review.clauses.budget_lines import budget_lines
+from muster.review.item import (
+    Choice,
+    Confirm,
+    Done,
+    Edit,
+    Item,
+    Kind,
+    Line,
+    Option,
+    Pick,
+    Section,
+    Step,
+    Tone,
+    Urgency,
+    diff_section,
+    section,
+)
+from muster.review.marks import Mark
+
+SHOWN, ON_TODAY, AROUND = 12, 2, 70
+"""Lines on a card, cards of one project on Today, and characters around the stale words."""
+
+
+@dataclass(frozen=True, slots=True)
+class StaleGroup:
+    project: str
+    check: ProjectCheck
+    findings: tuple[StaleLine, ...]
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.check.folder)
+
+    @property
+    def id(self) -> str:
+        return f"{self.project} {_cause(self.findings[0])}"
+
+    @property
+    def lines(self) -> list[list[StaleLine]]:
+        found: dict[tuple[str, int], list[StaleLine]] = {}
+        for one in self.findings:
+            found.setdefault((one.file, one.line), []).append(one)
+        return list(found.values())
+
+
+def items(home: Home) -> list[Item]:
+    found, places = [], Counter[str]()
+    for group in stale_groups(home):
+        places[group.project] += 1
+        urgency = Urgency.NORMAL if places[group.project] <= ON_TODAY else Urgency.OPTIONAL
+        found.append(_item(home, group, urgency))
+    return sorted(found, key=lambda item: item.urgency)
+
+
+def stale_groups(home: Home) -> list[StaleGroup]:
+    """Most important first, without the lines that the person chose to leave."""
+    left = {mark for answer in answers(home, KIND.name) for mark in answer.detail.get("left", ())}
+    groups = []
+    for project, check in last_checks(home).items():
+        by_cause: dict[str, list[StaleLine]] = {}
+        for one in check.findings:
+            if _mark(check, one) not in left:
+                by_cause.setdefault(_cause(one), []).append(one)
+        for findings in by_cause.values():
+            groups.append(StaleGroup(project, check, tuple(sorted(findings, key=_depth))))
+    return sorted(groups, key=lambda group: (_depth(group.findings[0]), -len(group.findings)))
+
+
+def _depth(finding: StaleLine) -> tuple[bool, int]:
+    """A file at the root is loaded into every session, and a deep one seldom."""
+    return finding.rule == "drifted-twin", finding.file.count("/")
+
+
+def _cause(finding: StaleLine) -> str:
+    if finding.rule == "drifted-twin":
+        return "twins"
+    return finding.cause.id if finding.cause else f"{finding.rule} {finding.file}"
+
+
+def _mark(check: ProjectCheck, finding: StaleLine) -> int:
+    return zlib.crc32(ascii((check.folder, finding.file, finding.target, finding.text)).encode())
+
+
+def _item(home: Home, group: StaleGroup, urgency: Urgency) -> Item:
+    first, lines = group.findings[0], group.lines
+    choices = [
+        Choice("o", "Open", partial(_open, group), "Open the file in your editor, at that line."),
+        Choice("x", "Leave", partial(_leave, home, group), "It is right as it is. Ask no more."),
+    ]
+    if any(mended(line) is not None for line in lines):
+        meaning = "See the diff, and then apply it."
+        choices.insert(0, Choice("a", "Mend", partial(_mend, home, group), meaning))
+    more = f" +{len(lines) - 1}" if lines[1:] else ""
+    return Item(
+        group.id,
+        one_line(f"{first.target}{more} · {first.file} · {project_name(group.project)}", 120),
+        f"Mend {f'these {len(lines)} lines' if lines[1:] else 'this line'}?",
+        partial(_card, home, group),
+        tuple(choices),
+        urgency,
+        project=group.project,
+        can_wait=True,
+    )
+
+
+def _card(home: Home, group: StaleGroup) -> list[Section]:
+    lines, cause = group.lines, group.findings[0].cause
+    head = [Line(home.short(group.folder), Tone.QUIET, clip=True)]
+    if cause and group.findings[0].rule != "drifted-twin":
+        head.append(Line(f"Stale since {cause.label}: {cause.subject}", Tone.QUIET, clip=True))
+    sections = [section("", *head), *map(line_section, lines[:SHOWN])]
+    if lines[SHOWN:]:
+        sections.append(section(f"{len(lines) - SHOWN:,} more", "o lists them all."))
+    files = [group.folder / one.file for one in group.findings]
+    if sizes := budget_lines(home, group.folder, files):
+        sections.append(section("Size", *sizes))
+    if group.check.limits:
+        sections.append(section("Not judged", *(Line(x, Tone.QUIET) for x in group.check.limits)))
+    return sections
+
+
+def line_section(findings: Sequence[StaleLine]) -> Section:
+    """One line as it stands, as it would be mended, and why."""
+    first, new = findings[0], mended(findings)
+    lines = []
+    if first.rule != "drifted-twin":
+        lines.append(_excerpt("-", first.text, first.written or first.target, Tone.BAD))
+    if new:
+        replacement = next(one.replacement for one in findings if one.replacement)
+        lines.append(_excerpt("+", new, replacement, Tone.GOOD))
+    for one in findings:
+        advice = "" if new and one.replacement else f" {one.fix}"
+        lines.append(Line(f"{one.message}.{' The line can go.' if new == '' else advice}"))
+    return section(f"{first.file}:{first.line}", *lines)
+
+
+def _excerpt(sign: str, text: str, words: str, tone: Tone) -> Line:
+    text = " ".join(text.split())
+    at = max(text.find(words), 0)
+    start, end = max(at - AROUND, 0), at + len(words) + AROUND
+    shown = f"{sign} {'…' * (start > 0)}{text[start:end]}{'…' * (end < len(text))}"
+    at = shown.find(words)
+    return Line(shown, tone, ((at, at + len(words)),) if at >= 0 else ())
+
+
+def _mend(home: Home, group: StaleGroup) -> Step:
+    if not (changes := plan_mending(group.folder, group.findings)):
+        raise MusterError("Other lines hang from this one", hint="Press o, and mend it by hand.")
+    by_hand = sum(mended(line) is None for line in group.lines)
+    said = f"Mended {count(len(group.lines) - by_hand, 'line')} in {project_name(group.project)}"
+
+    def accept() -> Step:
+        decide(home, said, Answer(KIND.name, group.id, "mended"), changes=changes)
+        return (
+            Done(f"{said}; {by_hand:,} left for your editor.", "") if by_hand else Done(f"{said}.")
+        )
+
+    diffs = tuple(diff_section(home, change) for change in changes)
+    return Confirm("Apply this change?", diffs, accept, verb="Mend")
+
+
+def _leave(home: Home, group: StaleGroup) -> Step:
+    marks = {"left": [_mark(group.check, one) for one in group.findings]}
+    said = f"Left {count(len(group.lines), 'line')} in {project_name(group.project)}"
+    decide(home, said, Answer(KIND.name, group.id, "left", marks))
+    return Done(f"{said}.", Mark.DROPPED)
+
+
+def _open(group: StaleGroup) -> Step:
+    options = tuple(
+        Option(
+            one_line(f"{line[0].file}:{line[0].line}  {line[0].target}"),
+            partial(Edit, group.folder / line[0].file, line[0].line),
+            (line_section(line),),
+        )
+        for line in group.lines
+    )
+    return options[0].run() if len(options) == 1 else Pick("Open which?", options)
+
+
+KIND = Kind(
+    "stale-lines",
+    ("instruction has gone stale", "instructions have gone stale"),
+    "Mend",
+    items,
+    seconds=15,
+)
