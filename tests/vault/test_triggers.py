@@ -2,8 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from muster.context.sources import Sources
+from muster.vault.linting import lint
 from muster.vault.triggers import dead_targets, parse_triggers
 from support.hooks import write
+from support.vaults import make_vault
 
 TWO_TABLES = """\
 ## Loading
@@ -74,3 +77,31 @@ def test_any_text_gives_triggers_with_real_lines_and_targets(text):
     for trigger in parse_triggers(f"- a -> {text}"):
         assert 1 <= trigger.line <= text.count("\n") + 1
         assert all(trigger.targets)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "invoice, VAT -> docs/billing.md",
+        "invoice, VAT: `docs/billing.md`",
+        "**invoice, VAT** → docs/billing.md",
+        "**invoice**, **VAT**: docs/billing.md",
+        "**invoice, VAT:** docs/billing.md",
+        "- **invoice, VAT -> docs/billing.md**",
+        "- invoice, VAT -> **docs/billing.md**",
+    ],
+)
+def test_a_row_needs_no_bullet_and_may_be_bold(row):
+    (trigger,) = parse_triggers(f"See: README.md\nA row is keywords -> documents\n\n{row}\n")
+    assert (trigger.keywords, trigger.targets) == (("invoice", "VAT"), ("docs/billing.md",))
+
+
+def test_triggers_are_read_from_a_memory_folder_and_reported_elsewhere(home, muster):
+    row = "- invoice -> billing.md\n"
+    files = {"memory/triggers.md": row, "memory/billing.md": "x", "misc/triggers.md": row}
+    vault = make_vault(home, files, configured=True)
+    assert [(found.file, found.rule) for found in lint(vault)] == [
+        ("misc/triggers.md", "dead-trigger")
+    ]
+    (piece,) = Sources(home, home.user).triggered("send the invoice")
+    assert piece.text.endswith("memory/billing.md")

@@ -12,7 +12,7 @@ from muster.golden.propose import propose
 from muster.golden.questions import Tier, load_questions
 from muster.night import vault_git
 from muster.night.stage import Night, Skipped, raise_failures
-from muster.vault.folder import INBOX, INDEXES, Vault, is_own
+from muster.vault.folder import INBOX, INDEXES, NIGHT_SUBJECT, Vault, is_own
 from muster.vault.inbox import inbox_lock
 from muster.vault.inbox_routing import route as route_inbox
 from muster.vault.indexing import plan_indexes
@@ -125,7 +125,7 @@ def commit(night: Night) -> str:
     generated = {INBOX, CANDIDATES, *(path.as_posix() for path in indexes)} - by_hand
     ours, shared = vault_git.sort_changes(vault, generated)
     night.findings += [f"{file} also holds changes of yours: not committed" for file in shared]
-    made = vault_git.commit(vault, ours, f"Night of {clock.today()}") if ours else ""
+    made = vault_git.commit(vault, ours, f"{NIGHT_SUBJECT}{clock.today()}") if ours else ""
     vault_git.forget_edits(vault)
     return f"{count(len(ours), 'file')} as {made}" if made else "nothing to commit"
 

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from muster.base.home import Home
 from muster.history import store
+from muster.history.projects import Projects
+from muster.history.settings import history_settings
 from muster.setup.last_seen import facts_in
 from muster.vault.stores import MemoryStore, all_stores
 
@@ -17,11 +19,16 @@ _OBSIDIAN = (
 
 def home_stores(home: Home, *also: Path) -> list[MemoryStore]:
     """The vault, and the stores of these folders and of every project that has had a session."""
-    folders: list[str] = []
-    if home.history_db.exists():
-        with store.history_db(home) as db:
-            folders = [one for key in store.projects(db) for one in store.project_folders(db, key)]
-    return all_stores(home, [*also, *map(Path, folders)])
+    if not home.history_db.exists():
+        return all_stores(home, also)
+    with store.history_db(home) as db:
+        folders = [one for key in store.projects(db) for one in store.project_folders(db, key)]
+        projects = Projects(db, history_settings(home))
+        return [
+            one
+            for one in all_stores(home, [*also, *map(Path, folders)])
+            if one.is_vault or not (one.project_root and projects.excluded(str(one.project_root)))
+        ]
 
 
 def memory_folders(home: Home, here: Path) -> dict[Path, str]:

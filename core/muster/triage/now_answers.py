@@ -38,7 +38,8 @@ def rewrite(vault: Vault, note: Note, text: str) -> str:
             "Nothing was changed", hint="If it is all still true, confirm it instead."
         )
     changes = now_blocks.rewrite_now(vault, note, text, clock.today())
-    return _record(vault, note, "rewritten", f"{note.title}: Now rewritten", changes)
+    what = "status" if now_blocks.in_own_form(note) else "Now"
+    return _record(vault, note, "rewritten", f"{note.title}: {what} rewritten", changes)
 
 
 def park(vault: Vault, note: Note) -> str:

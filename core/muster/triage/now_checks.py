@@ -15,7 +15,7 @@ def queue_checks(home: Home, vault: Vault, count: int = 5) -> list[str]:
     from muster.vault.catalog import read_catalog
 
     catalog, answered, today = read_catalog(vault), latest(home, NOW_BLOCK), clock.today()
-    fresh = [e for e in catalog.managed if e.active and not catalog.stale(e, today)]
+    fresh = [e for e in catalog.managed if e.has_now and e.active and not catalog.stale(e, today)]
     waiting = {file for file, answer in answered.items() if answer.answer == QUEUED}
     looked_at = {file: answer.at.timestamp() for file, answer in answered.items()}
     fresh.sort(key=lambda e: (e.file not in waiting, looked_at.get(e.file, 0), not e.tie, e.as_of))

@@ -25,6 +25,7 @@ def banner_text(vault: Vault) -> str:
     moved = [e for e in catalog.managed if 0 <= ages.get(e.file, -1) < RECENT_DAYS]
     moved.sort(key=lambda entry: ages[entry.file])
     stale = [entry for entry in catalog.watched if catalog.stale(entry, today)]
+    stale.sort(key=lambda entry: not entry.active)
     unsure = [entry for entry in catalog.watched if not catalog.freshness(entry, today).judged]
     all_clear = "Nothing is stale." if catalog.watched else _NO_STATUS
     for names in range(MAX_NAMES, -1, -1):

@@ -27,6 +27,8 @@ TRIGGER_PLACES = (
 )
 """Below a repository or the vault. The pre-tool hook has its own copy."""
 HISTORY_SUFFIX = ".history.md"
+NIGHT_SUBJECT = "Night of "
+"""How the night's own commits start."""
 
 # Searching these would let the eval find its own answers.
 _OWN_FOLDERS = (f"{INDEXES}/", "_eval/", "_reports/")
@@ -121,6 +123,11 @@ def is_template(file: str) -> bool:
 def is_own(file: str) -> bool:
     """An index, a golden question or a report: Muster's text, not the person's facts."""
     return file.startswith(_OWN_FOLDERS)
+
+
+def is_agents_own(folder: Path) -> bool:
+    """The memory that an agent keeps for a project, in its own tree and far from the project."""
+    return folder.match("projects/*/memory")
 
 
 def is_conflict_copy(file: str) -> bool:

@@ -1,14 +1,14 @@
 """Whether a note can still be believed, why, or that there is no telling."""
 
 from datetime import date, datetime, timedelta
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from muster.base.git import repository_root
 from muster.base.text import count
-from muster.vault.folder import Vault
-from muster.vault.git_past import MAX_COMMITS, GitPast, commit_days, git_past, uncommitted
+from muster.vault.folder import Vault, is_agents_own
+from muster.vault.git_past import GitPast, commit_days, git_past, uncommitted
 from muster.vault.note_brief import NoteBrief
 from muster.vault.now_block import is_stale
 from muster.vault.own_status import Deadline, OwnStatus
@@ -36,7 +36,7 @@ class Judge:
     """Asks git only when a note needs it, and only once."""
 
     def __init__(self, vault: Vault) -> None:
-        self._vault, self._commit_days = vault, cache(commit_days)
+        self._vault, self._commit_days = vault, cache(partial(commit_days, vault))
 
     def freshness(self, entry: NoteBrief, today: date) -> Freshness:
         own, days = entry.own, self._vault.house.caps.stale_days
@@ -49,7 +49,7 @@ class Judge:
             return Freshness(day=own.reviewed.day if own.reviewed else None)
         day, how, sure = self._looked_at(entry, own, today)
         age, commits = (today - day).days, self._commits_since(entry, day, today)
-        why = f"{how} {day}" + (f", {_commits(commits)} since" if commits else "")
+        why = f"{how} {day}" + (f", {count(commits, 'commit')} since" if commits else "")
         if passed := _passed(own, day, today):
             why = f"its deadline of {passed[0]} has passed"
             return Freshness(
@@ -89,7 +89,8 @@ class Judge:
         if own.reviewed and not own.reviewed.year:
             return own.reviewed.latest(changed), "dated at the latest", sure
         # People and agents forget to move a "Last updated" line, so a later commit outranks it.
-        if own.updated and own.updated <= tomorrow and not (sure and changed > own.updated):
+        in_git = sure and entry.file in self.past.changed
+        if own.updated and own.updated <= tomorrow and not (in_git and changed > own.updated):
             return own.updated, "last updated", True
         return changed, "last changed", sure
 
@@ -99,17 +100,13 @@ class Judge:
             return min(committed, today), entry.file not in self.past.imported
         # Copying or syncing renews a file's time. An agent's own folder is seldom copied.
         saved = datetime.fromtimestamp(max(int(entry.stamp.split()[1]) / 1e9, 86_400)).date()
-        return min(saved, today), bool(committed or (entry.memory_name and not self.past.changed))
+        return min(saved, today), bool(committed) or is_agents_own(self._vault.root)
 
     def _commits_since(self, entry: NoteBrief, day: date, today: date) -> int | None:
         named = self._vault.home.expand(entry.repo) if entry.repo[:1] in ("~", "/") else None
         root = repository_root(named) if named else self._repository or self._vault.project_root
         days = self._commit_days(root) if root else []
         return sum(day < made <= today for made in days) if days else None
-
-
-def _commits(number: int) -> str:
-    return ("over " if number >= MAX_COMMITS else "") + count(number, "commit")
 
 
 def _passed(own: OwnStatus, written: date, today: date) -> tuple[date, Deadline] | None:

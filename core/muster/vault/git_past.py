@@ -1,5 +1,7 @@
 """What git remembers of a folder of notes: when each last changed, and which are gone."""
 
+import os
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
@@ -9,10 +11,9 @@ import msgspec
 
 from muster.base.git import GitError, git, repository_root
 from muster.vault.cache import keep, kept
-from muster.vault.folder import Vault
+from muster.vault.folder import NIGHT_SUBJECT, Vault
 
 MAX_COMMITS = 5_000
-NIGHT_SUBJECT = "Night of "
 
 _SECONDS = 20
 _LOG = ("log", f"-{MAX_COMMITS}", "--no-show-signature", "--no-merges")
@@ -59,8 +60,13 @@ def uncommitted(vault: Vault) -> set[str]:
     return set()
 
 
-def commit_days(repository: Path) -> list[date]:
+def commit_days(vault: Vault, repository: Path) -> list[date]:
+    """Of the project that these notes are about."""
     with suppress(GitError, ValueError):
-        days = git(repository, *_LOG, "--format=%as", timeout=_SECONDS)
-        return [date.fromisoformat(day) for day in days.split()]
+        head = git(repository, "rev-parse", "HEAD", timeout=_SECONDS)
+        name = f"commits-{zlib.crc32(os.fsencode(repository)):08x}"
+        if not (days := kept(vault, name, head)):
+            days = git(repository, *_LOG, "--format=%as", timeout=_SECONDS).encode()
+            keep(vault, name, days, head)
+        return [date.fromisoformat(day) for day in days.decode().split()]
     return []

@@ -37,6 +37,7 @@ _HINT = re.compile(
 _DUE = re.compile(r"(?i)(?:\b(?:due|deadline)\b(?! to (?:an?|the)\b)[^.;\d]{0,40}?|📅 ?|\bby )")
 # A dated record or an archived note says what was true then, and is never out of date.
 _RECORD = re.compile(r"(?i)(?:^|/)(?:\d{4}-?\d\d-?\d\d[^/]*$|[\W\d_]*archived?s?/)")
+_REFERENCE = re.compile(r"(?i)reference|knowledge|^moc$|index|guide|glossary|concept|policy|^adr$")
 _BANK_FILES = ("activecontext", "progress")
 
 
@@ -82,6 +83,9 @@ def own_status(note: Note) -> OwnStatus | None:
     reviewed = _newest([*reviews, *_section_dates(note, section)])
     deadlines = list(_deadlines(note, found, section))[:MAX_DEADLINES]
     state = said or ("active" if first or by_kind or (word and _is_dated(word)) else "")
+    # On a guide or a map, "active" means in force, and says nothing of work under way.
+    if state == "active" and not first and _REFERENCE.search(note.field("type")):
+        state = ""
     if not (state or deadlines or (reviewed and any(one.kind == "reviewed" for one in found))):
         return None
     updated = _newest([loose_date(one.value) for one in found if one.kind == "updated"])

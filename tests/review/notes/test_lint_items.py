@@ -14,17 +14,20 @@ def press(item, key):
 
 
 def test_a_thousand_warnings_are_one_item_that_returns_only_for_a_new_one(home):
-    links = "".join(f"[[Gone {n}]]\n" for n in range(999))
+    links = "".join(f"[[#Gone {n}]]\n" for n in range(999))
     vault = make_vault(home, {"a.md": links, "a (1).md": ""}, configured=True)
     (item,) = lint_items.items(home)
-    assert (item.title, item.urgency) == ("1,000 warnings: broken-link, sync-conflict", Urgency.LOW)
+    assert (item.title, item.urgency) == (
+        "1,000 warnings: broken-heading, sync-conflict",
+        Urgency.LOW,
+    )
     press(item, "y")
     write_files(vault.root, {"a.md": f"\n{links}"})
     assert lint_items.items(home)[0].urgency is Urgency.NONE
-    write_files(vault.root, {"z.md": "\n[[New]]"})
+    write_files(vault.root, {"z.md": "\n[[#New]]"})
     (item,) = lint_items.items(home)
     assert (item.title, item.urgency) == (
-        "1 new · 1,001 warnings: broken-link, sync-conflict",
+        "1 new · 1,001 warnings: broken-heading, sync-conflict",
         Urgency.LOW,
     )
     assert press(item, "o").options[0].run() == Edit(vault.root / "z.md", 2)

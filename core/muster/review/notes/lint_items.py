@@ -146,16 +146,20 @@ def _mark(finding: LintFinding) -> int:
 
 
 def _described(findings: list[LintFinding]) -> list[Section]:
-    sections = [_section(finding) for finding in findings[:SHOWN]]
-    if len(findings) > SHOWN:
-        sections.append(
-            section(f"{len(findings) - SHOWN:,} more", "`muster lint --all` lists them.")
-        )
+    """One wrong name in twenty links is told once."""
+    alike: dict[tuple[str, str], list[LintFinding]] = {}
+    for finding in findings:
+        alike.setdefault((finding.message, finding.target or finding.file), []).append(finding)
+    groups = list(alike.values())
+    sections = [_section(group[0], len(group) - 1) for group in groups[:SHOWN]]
+    if rest := sum(map(len, groups[SHOWN:])):
+        sections.append(section(f"{rest:,} more", "`muster lint --all` lists them."))
     return sections
 
 
-def _section(finding: LintFinding) -> Section:
-    return section(f"{finding.file}:{finding.line}", finding.message, Line(finding.fix, Tone.QUIET))
+def _section(finding: LintFinding, others: int = 0) -> Section:
+    place = f"{finding.file}:{finding.line}" + (f" and {others:,} more" if others else "")
+    return section(place, finding.message, Line(finding.fix, Tone.QUIET))
 
 
 def _open_choice(vault: Vault, findings: list[LintFinding]) -> Choice:

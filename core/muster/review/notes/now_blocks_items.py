@@ -27,8 +27,11 @@ def items(home: Home) -> list[Item]:
     asked, found = Counter[Path](), []
     for one in notes:
         root, urgent = one.store.vault.root, one.freshness.stale and not one.idle
-        asked[root] += urgent and one.entry.own is not None
-        urgent = urgent and (one.entry.own is None or asked[root] <= TODAY_FROM_A_STORE)
+        if urgent and one.entry.own:
+            # Reference that is only due a review comes one at a time, when nothing else waits.
+            room = TODAY_FROM_A_STORE if one.entry.active or one.freshness.deadline else 1
+            urgent = asked[root] < room
+            asked[root] += 1
         found.append(_item(one, Urgency.NORMAL if urgent else Urgency.OPTIONAL))
     return sorted(found, key=lambda item: item.urgency)
 
@@ -63,7 +66,11 @@ def _item(note: "WatchedNote", urgency: Urgency) -> Item:
         else "could not judge"
     )
     title = one_line(entry.title, 80)
-    if store.project and (name := project_name(store.project)).lower() not in title.lower():
+    if (
+        not store.is_vault
+        and store.project
+        and (name := project_name(store.project)).lower() not in title.lower()
+    ):
         title = f"{name}: {title}"
     question = "Is this still true?" if entry.has_now or entry.own else "What is true of this now?"
     return NowPage(store.vault, entry, watched=note).item(f"{title} · {state}", question, urgency)

@@ -10,7 +10,7 @@ from muster.agents.profiles import memories
 from muster.base.errors import MusterError
 from muster.base.git import repository_root
 from muster.vault.catalog import Catalog
-from muster.vault.folder import TRIGGER_PLACES, TRIGGERS, fold, is_markdown
+from muster.vault.folder import TRIGGER_PLACES, TRIGGERS, fold, is_agents_own, is_markdown
 from muster.vault.links import Link, has_anchor, link_to
 from muster.vault.lint.near_names import NearNames
 from muster.vault.note_checks.finding import LintFinding
@@ -82,8 +82,7 @@ class LinkChecker:
             places += [base / target.lstrip("/") for base in self._bases]
         if any(map(os.path.exists, places)):
             return True
-        # Claude Code's memory lies far from the repository whose files it names.
-        return (root / file).parent.match("projects/*/memory") and not is_markdown(target)
+        return is_agents_own((root / file).parent) and not is_markdown(target)
 
     @cached_property
     def _bases(self) -> list[Path]:
