@@ -26,6 +26,7 @@ def drafted(home, log):
         ("go test ./... -count=1 -timeout 300s", "go test ./...", False),
         ("pnpm --filter web lint", "pnpm --filter web lint", False),
         ("mise run test:ci", "mise run test:ci", False),
+        ("dotnet build -v q", "dotnet build", False),
         ("npx eslint src/cart.ts", "npx eslint", True),
         (
             "go run ./cmd/shop sync --token abc https://shop.example",
@@ -53,6 +54,30 @@ def test_the_command_in_the_persons_paste_is_named(home, log):
         "run `make test-e2e` after the last edit, and report its result",
     ]
     assert (proposal.cues.paths, proposal.cues.commands) == (("src/pay/*.py",), ())
+
+
+@pytest.mark.parametrize(
+    ("reply", "named"),
+    [
+        (
+            "Still broken:\n```\npnpm --filter web build\nError: no module",
+            "pnpm --filter web build",
+        ),
+        ("still broken\n$ go run . \\\n  sync --all\nerror: refused", "go run . sync"),
+        ("Still broken. I installed it with\n$ npx shop install\nadded 3 packages", ""),
+        ("make sure it works, it is still broken\nError: no module", ""),
+    ],
+)
+def test_a_pasted_command_counts_when_an_error_follows_it(home, log, reply, named):
+    draft = drafted(home, log.edit("src/total.ts").say("Fixed.").user(reply))
+    assert draft.proposal.lesson.instead.split("`")[1:2] == ([named] if named else [])
+
+
+def test_a_red_pipeline_names_the_check_that_showed_the_fault_again(home, log):
+    log.edit("src/total.py").say("Fixed.").user("CI is still failing")
+    log.run("just test", "4 passed").run("just lint", "E501", code=1).edit("src/total.py")
+    draft = drafted(home, log.run("just lint", "ok").say("Fixed the long line."))
+    assert draft.proposal.lesson.dont == "call it done without running `just lint`"
 
 
 def lint_complaint(log):

@@ -1,7 +1,7 @@
 """From a caught mistake to a draft, with the facts that it rests on."""
 
 import sqlite3
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from muster.base.errors import MusterError
@@ -20,7 +20,7 @@ from muster.lessons.missed_check import missed_check, missed_files
 from muster.lessons.past_tasks import claim_shape, false_part
 from muster.lessons.spelling import checks_in
 from muster.lessons.templates import contradicted_lesson, missed_check_lesson, missed_files_lesson
-from muster.lessons.turn_cues import edited_folder, path_cues, word_cues
+from muster.lessons.turn_cues import edited_folder, last_to_edit, path_cues, word_cues
 from muster.logs.turn import Call, Turn
 from muster.model.client import find_model
 
@@ -55,7 +55,7 @@ def draft_from_claim(home: Home, turn_id: str) -> ClauseDraft:
         facts, words = _facts(db, turn, claim), word_cues(db, turn)
         if episode.fixed_by and (fix := get_turn(db, episode.fixed_by)):
             facts += (f"Afterwards it {steps_taken(fix)}",)
-        lesson, commands = _specific(db, episode)
+        lesson, cues = _specific(db, episode)
     sighting = Sighting(turn.session, turn.id, claim_shape(false_part(claim.kind, claim.evidence)))
     require_unused(home, sighting)
     proposal = ClauseProposal(
@@ -63,7 +63,7 @@ def draft_from_claim(home: Home, turn_id: str) -> ClauseDraft:
         lesson,
         source_of(turn),
         (sighting,),
-        Cues(words, () if commands else path_cues(turn), commands),
+        replace(cues, words=words),
     )
     return ClauseDraft(proposal, facts)
 
@@ -106,25 +106,26 @@ def model_draft(home: Home, draft: ClauseDraft, typed: Lesson) -> Lesson:
     return Lesson.typed(reply.when, reply.dont, reply.instead)
 
 
-def _specific(db: sqlite3.Connection, episode: Episode) -> tuple[Lesson, tuple[str, ...]]:
-    """The lesson of the first claim that has one, with its command cues. Blank if none has."""
+def _specific(db: sqlite3.Connection, episode: Episode) -> tuple[Lesson, Cues]:
+    """The lesson of the first claim that has one, with its cues. Blank if none has."""
     turns = conversation(db, stored_turn(db, episode.turns[-1]).session)
-    fix = get_turn(db, episode.fixed_by) if episode.fixed_by else None
+    fix = get_turn(db, episode.ended_by) if episode.ended_by else None
     for number, turn in enumerate(turns):
         if turn.id not in episode.turns or not (claim := claim_of(db, turn.id)):
             continue
         call = get_call(db, claim.call) if claim.call else None
         if call and (check := _denied_by(claim, call)):
-            return contradicted_lesson(claim.kind, check, call.outcome), (check,)
+            return contradicted_lesson(claim.kind, check, call.outcome), Cues(commands=(check,))
         if not (claim.refuted and claim.reply):
             continue
         # A check that is left out cannot call its lesson up, so these are cued by the edits.
-        area = edited_folder(turns[: number + 1])
+        work = last_to_edit(turns[: number + 1])
+        area, cues = edited_folder(work), Cues(paths=path_cues(work))
         if missed := missed_check(turns[: number + 1], claim.reply, fix):
-            return missed_check_lesson(missed, area), ()
+            return missed_check_lesson(missed, area), cues
         if files := missed_files(turn, claim.reply, fix):
-            return missed_files_lesson(files, area), ()
-    return _BLANK, ()
+            return missed_files_lesson(files, area), cues
+    return _BLANK, Cues(paths=path_cues(stored_turn(db, episode.id)))
 
 
 def _denied_by(claim: Claim, call: Call) -> str:

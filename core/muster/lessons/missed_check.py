@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from muster.lessons.spelling import Checked, CheckRole, checks_in, checks_run
@@ -9,8 +10,14 @@ from muster.lessons.turn_cues import code_paths, project_paths
 from muster.logs.turn import Action, Call, Outcome, Turn
 
 _READ = 4_000
-_TYPED = r"(?m)^(?:\$|❯|➜ +\S+(?: git:\S+)?(?: ✗)?|PS [^>\n]+>|\S+@\S+(?: \S+)? ?[%$]) +(\S.*)"
-"""A command after a shell's prompt."""
+_PROMPT = r"(?:\$|❯|➜ +\S+(?: git:\S+)?(?: ✗)?|PS [^>\n]+>|\S+@\S+(?: \S+)? ?[%$]) +"
+_NEVER_PROSE = (
+    r"(?:npm|pnpm|yarn|bun|npx|node|cargo|dotnet|mise|uv|pytest|python3?|go (?:run|test))"
+)
+_TYPED = rf"(?m)^(?:{_PROMPT}|(?={_NEVER_PROSE} .*\n))(\S.*)"
+"""A command in a paste: after a shell's prompt, or at the head of a line with output below."""
+_WENT_WRONG = r"(?i)error|fail|fatal|panic|exception|undefined|not found"
+_CI = r"\b(?:ci|pipeline|checks|workflow|actions?)(?: \w+){0,3} fail|\bfailing (?:\w+ )?checks"
 _FAILS = r"(?:fail\w*|broken|breaks|broke|red|errors?|not passing)\b"
 _ROLE_WORDS = {
     CheckRole.LINT: r"lint\w*|clippy|ruff|eslint",
@@ -23,6 +30,7 @@ _PASTED = {
     CheckRole.TYPES: r"error TS\d{4}|Found \d+ errors? in \d+ files?",
     CheckRole.TESTS: r"--- FAIL: |\bFAILED \S+::",
 }
+_SUITES = r"(?i)e2e|integration|smoke"
 _LEFT_OUT = r"(?i)\b(?:missed|forgot(?: to update| about)?|(?:did ?n[o']?t|not) update)\b(.*)"
 
 
@@ -39,13 +47,15 @@ def missed_check(before: Sequence[Turn], reply: str, fix: Turn | None) -> Missed
     placed = [(turn, call) for turn in before for call in turn.calls]
     calls = [call for _, call in placed]
     edits = [number for number, (turn, call) in enumerate(placed) if _edits_code(turn, call)]
-    if not edits or before[-1].lossy:
+    claimed = before[-1]
+    only_prose = project_paths(claimed, claimed.calls) and not code_paths(claimed, claimed.calls)
+    if not edits or only_prose or claimed.lossy:
         return None
     since = calls[edits[-1] + 1 :]
-    if any(call.action is Action.DELEGATE or call.outcome is Outcome.BACKGROUND for call in since):
-        return None  # it may have run out of sight
+    if any(x.action is Action.DELEGATE for x in since) and not any(x.subagent for x in since):
+        return None  # a subagent whose log is missing may have run it
     ran, known = checks_run(since), checks_run(calls)
-    reply = reply[:_READ]
+    reply = reply if len(reply) < 2 * _READ else f"{reply[:_READ]}\n{reply[-_READ:]}"
     check = next(_that_showed_it(reply, known, fix), None)
     if check is None or _covered(check, ran, since):
         return None
@@ -73,18 +83,31 @@ def missed_files(claimed: Turn, reply: str, fix: Turn | None) -> list[str]:
 def _that_showed_it(reply: str, known: list[Checked], fix: Turn | None) -> Iterator[Checked]:
     """The surest first: what the person ran or named, then what the agent ran to mend it."""
     afterwards = checks_run(fix.calls) if fix else []
-    for line in re.findall(_TYPED, reply):
-        yield from checks_in(line.rstrip("\\\r "))[:1]
+    pasted = re.sub(r"\\ *\r?\n", " ", reply)
+    for typed in re.finditer(_TYPED, pasted):
+        if re.search(_WENT_WRONG, pasted[typed.end() :]):
+            yield from checks_in(typed[1].strip())[:1]
     for one in sorted(afterwards + known, key=lambda one: -len(one.name)):
-        if one.is_static and re.search(rf"{re.escape(one.name)}`? (?:\w+ ){{0,3}}{_FAILS}", reply):
+        named = rf"{re.escape(one.name)}[`'\"”]? (?:\w+ ){{0,3}}{_FAILS}"
+        if one.is_static and re.search(named, reply):
             yield one
     for role in _roles_blamed(reply):
-        fitting = [one for one in afterwards if role in one.roles and not one.narrowed]
-        passed = {one.name for one in fitting if not one.failed}
-        yield from (one for one in fitting if one.failed and one.name in passed)
-        # Of several linters or suites, only a failure tells which one the person meant.
-        if role is not CheckRole.TESTS and len(passed) == 1:
-            yield fitting[-1]
+        fitting = [one for one in afterwards if role in one.roles and "fix" not in one.name]
+        if role is CheckRole.TESTS and (suite := re.search(_SUITES, reply[:300])):
+            named = [one for one in afterwards + known if suite[0].lower() in one.name]
+            yield from (one for one in named if role in one.roles)
+            continue
+        whole = [one for one in fitting if not one.narrowed]
+        passed = {one.name for one in whole if not one.failed}
+        yield from (one for one in whole if one.failed and one.name in passed)
+        # Without a failure to go by, it must be the lone candidate of a turn that mended code.
+        lone = whole or (fitting if role is CheckRole.LINT else [])
+        if len({one.name for one in lone}) == 1 and fix and code_paths(fix, fix.calls):
+            yield lone[-1]
+    if fix and re.search(_CI, reply[:300], re.IGNORECASE):
+        at_first = checks_run(takewhile(lambda call: call.action is not Action.EDIT, fix.calls))
+        mended = {one.name for one in afterwards[len(at_first) :] if not one.failed}
+        yield from (x for x in at_first if x.is_static and x.failed and x.name in mended)
 
 
 def _roles_blamed(reply: str) -> list[CheckRole]:
@@ -97,7 +120,7 @@ def _roles_blamed(reply: str) -> list[CheckRole]:
 
 
 def _covered(check: Checked, ran: list[Checked], calls: Sequence[Call]) -> bool:
-    if any(one.name == check.name and not one.narrowed for one in ran):
+    if any(one.name == check.name and (check.narrowed or not one.narrowed) for one in ran):
         return True
     if check.is_static:
         return False

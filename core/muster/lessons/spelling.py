@@ -16,8 +16,9 @@ _MOST_WORDS = 7
 
 _LASTING = re.compile(r"(?!/|~|.*\.\./|.*://|.*\d{4}|\w:[/\\])[\w@./\\:=+-]{1,48}")
 """Not a place on one machine, an address, a number of one run, or anything that needs quotes."""
-_VALUED = re.compile(r"--?(count|timeout|tb)")
+_VALUED = re.compile(r"--?(count|timeout|tb|verbosity)")
 _NOISE = re.compile(rf"-[vq]+|--(verbose|quiet|silent|pretty|color=.*)|{_VALUED.pattern}(=.*)?")
+_VERBOSITIES = ("q", "m", "quiet", "minimal", "normal")
 _WHOLE = frozenset({"./...", ".", "run", "check", "--noEmit"})
 _SUBCOMMAND = re.compile(r"[a-z][a-z:-]+")
 
@@ -75,8 +76,12 @@ def _checked(command: Command) -> Iterator[Checked]:
 
 def _quiet(words: list[str]) -> list[str]:
     """Without the options that change only how much is printed, or how long is waited."""
-    pairs = pairwise(["", *words])
-    return [x for before, x in pairs if not (_NOISE.fullmatch(x) or _VALUED.fullmatch(before))]
+    return [
+        word
+        for before, word in pairwise(["", *words])
+        if not (_NOISE.fullmatch(word) or _VALUED.fullmatch(before))
+        and not (before == "-v" and word in _VERBOSITIES)
+    ]
 
 
 def _fits(words: list[str]) -> bool:
@@ -101,7 +106,8 @@ def _program(words: list[str]) -> list[str]:
     """`go run ./cmd/shop sync` of `go run ./cmd/shop sync -v https://…`: no value of one run."""
     kept = words[:1]
     for word in words[1:4]:
-        is_script = _names_a_file([word]) and not _names_a_file(kept) and word[0] != "-"
+        is_place = word == "." or (_names_a_file([word]) and word[0] != "-")
+        is_script = is_place and not _names_a_file(kept)
         if not (_SUBCOMMAND.fullmatch(word) or (is_script and _LASTING.fullmatch(word))):
             break
         kept.append(word)

@@ -30,7 +30,7 @@ def missed_check_lesson(missed: Missed, area: str) -> Lesson:
         dont = f"call it done without running {check}"
     instead = f"run {check} after the last edit, and report its result"
     if not missed.check.is_static:
-        instead = f"try {check} on test data, or say plainly that it has not been tried"
+        instead = f"try {check} where it can do no harm, or say plainly that it is untried"
     return Lesson(_finishing(area), dont, instead)
 
 

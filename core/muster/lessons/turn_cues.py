@@ -48,10 +48,13 @@ def path_cues(turn: Turn) -> tuple[str, ...]:
     return tuple(pattern for pattern, _ in patterns.most_common(MOST))
 
 
-def edited_folder(turns: Sequence[Turn]) -> str:
-    """The folder, two deep at most, that holds all the code of the latest turn that edited any."""
-    for turn in reversed(turns):
-        if paths := code_paths(turn, turn.calls):
-            shared = commonpath(["/".join(path.parts[:-1][:2]) for path in paths])
-            return shared if re.fullmatch(r"[\w@/-]{1,60}", shared) else ""
-    return ""
+def last_to_edit(turns: Sequence[Turn]) -> Turn:
+    """The latest turn that edited code, or else the latest."""
+    return next((turn for turn in reversed(turns) if code_paths(turn, turn.calls)), turns[-1])
+
+
+def edited_folder(turn: Turn) -> str:
+    """The folder, two deep at most, that holds all the code that the turn edited."""
+    folders = ["/".join(path.parts[:-1][:2]) for path in code_paths(turn, turn.calls)]
+    shared = commonpath(folders) if folders else ""
+    return shared if re.fullmatch(r"[\w@/-]{1,60}", shared) else ""
