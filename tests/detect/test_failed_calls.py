@@ -38,7 +38,7 @@ def read(path, error=""):
         ("cd web && make", "bash: line 1: cd: web: No such file or directory", "folder"),
         ("go test ./api", f"stat {FOLDER}/api/api: directory not found", "folder"),
         ("cat docs/a.md", "cat: docs/a.md: No such file or directory", "path docs/a.md"),
-        ("./ship 12", "Release 12 has no notes yet", "other Release # has no notes yet"),
+        ("./ship 12", "Release 12 has no notes yet", "other Release N has no notes yet"),
         ("npm test", "Error: SHOP_URL is not set\n3 failed", "other Error: SHOP_URL is not set"),
         ("git push", "error: branch 'a' is protected", "refused error: branch … is protected"),
     ],

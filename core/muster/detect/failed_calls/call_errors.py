@@ -120,12 +120,12 @@ def _may_hide_one(call: Call) -> bool:
 
 def _is_its_own(call: Call, commands: list[Command], kind: ErrorKind, subject: str) -> bool:
     """Behind exit 0 the words may be from a file that was printed, or from a passing test."""
+    if kind.name in ("glob", "equals"):
+        return True
     if subject and kind is not kinds.MISSING_MODULE:
         return subject in call.command
     ran_something = any(one.program not in _LOOKS for one in commands)
-    return kind.name in ("glob", "equals") or (
-        ran_something and not _SHOWS_A_LOG.search(call.command)
-    )
+    return ran_something and not _SHOWS_A_LOG.search(call.command)
 
 
 def _known(
@@ -179,7 +179,7 @@ def _is_a_slip_of_folder(typed: str, path: str, folder: str, line: str) -> bool:
     if re.match(r"[/~]|\w:", typed):
         return False
     below_root = bool(folder) and not re.match(r"[/~]|\w:", folder)
-    from_root = typed.partition("/")[0] in folder.split("/") or "pathspec" in line
+    from_root = typed.partition("/")[0] in folder.split("/") or line.startswith("fatal: ")
     return bool(re.search(r"\bcd:", line)) or (below_root and from_root)
 
 

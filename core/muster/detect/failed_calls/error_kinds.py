@@ -101,6 +101,7 @@ MISSING_PATH = ErrorKind(
         r"FileNotFoundError: \[Errno 2\] No such file or directory: " + _PATH,
         r"(?:Error: )?ENOENT: no such file or directory, (?:open|stat|scandir) " + _PATH,
         r"(?:fatal|error): pathspec '([^']*[/.][^']*)' did not match any files$",
+        r"fatal: ambiguous argument '([^']*/[^']*[^.]\.[a-z]{1,4})': unknown revision or path",
         r"stat (\S+): directory not found",
         r"ERROR: file or directory not found: ([^\s:]+)",
         r"\S+ ?: Cannot find path '([^']+)'",
@@ -127,14 +128,14 @@ WORDED = (
     ErrorKind(
         "glob",
         "zsh stops at a pattern that matches no file",
-        (_SHELL + "no matches found: ",),
+        (_SHELL + "no matches found: (.*)",),
         machine=True,
         advice="quote any argument that holds *, ? or [, unless the shell is to expand it",
     ),
     ErrorKind(
         "equals",
         "zsh stops at a word that starts with =",
-        (_SHELL + r"=\S* not found",),
+        (_SHELL + r"=(\S*) not found",),
         machine=True,
         advice="quote any word that starts with =",
     ),
@@ -154,7 +155,7 @@ WORDED = (
     ErrorKind(
         "sleep",
         "Waiting with `sleep` is blocked",
-        (r"Blocked: (?:standalone )?sleep",),
+        (r"Blocked: (?:standalone )?(sleep)",),
         machine=True,
         safeguard=True,
         advice="run the slow command in the background, and wait to be told that it has ended",

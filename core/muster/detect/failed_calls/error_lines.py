@@ -12,7 +12,7 @@ _WRAPPING = re.compile(
 )
 _FRAMING = re.compile(
     r"(?:Error: )?Exit code:? -?\d+$|Wall time|Output:$|Chunk ID|Process exited|Original token"
-    r"|\[(?:…|\.\.\. cut \.\.\.)\]$|### Error$"
+    r"|\[(?:…|\.\.\. cut \.\.\.)\]$|### Error$|\[rerun: "
     r"|\S*/\.?(?:z|ba)sh(?:rc|env|_profile)[: ]|\S*/\.z?profile[: ]"
 )
 _BOOKKEEPING = re.compile(
@@ -31,7 +31,8 @@ _WORK = re.compile(
     | \.\w{1,6}(?::\d+:\d+|\(\d+,\d+\)|:\d+:?\ (?:error|warning|MD\d)) | ^\s*\d+:\d+\s+error
     | Found\ [1-9]\d*\ errors? | \berror\ ?(?:TS|CS|\[E)\d | Code\ style\ issues
     | [Ww]ould\ reformat | ^CONFLICT | [Mm]erge\ conflict | could\ not\ apply | unmerged
-    | needs\ merge | \t(?:fail|pending)\t | no\ checks\ reported | files\ were\ modified\ by\ this\ hook
+    | needs\ merge | \t(?:fail|pending)\t
+    | no\ checks\ reported | files\ were\ modified\ by\ this\ hook
     | would\ be\ overwritten | nothing\ (?:added\ )?to\ commit | no\ changes\ added
     | \((?:fetch\ first|non-fast-forward)\) | [Nn]ot\ possible\ to\ fast-forward
     """
@@ -66,7 +67,7 @@ _COMPLAINT = re.compile(r"(?:fatal|[Ee]rror|ERROR|GraphQL): \S")
 _PARTICULARS = (
     (re.compile(r"""(?<!\w)(['"])[^'"]*\1(?!\w)"""), "…"),
     (re.compile(r"\S*[/\\]\S+|\b(?=[a-f]*\d)[0-9a-f-]{7,}\b|\b[\w-]+\.[a-z]{1,4}\b"), "…"),
-    (re.compile(r"\d+"), "#"),
+    (re.compile(r"(?<!error -)(?<!HTTP )(?<!\d)\d+"), "N"),
 )
 
 
