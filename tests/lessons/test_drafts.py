@@ -60,7 +60,7 @@ def test_the_command_in_the_persons_paste_is_named(home, log):
     ("reply", "named"),
     [
         (
-            "Still broken:\n```\npnpm --filter web build\nError: no module",
+            "Still broken:\n```\npnpm --filter web build\nError: gone",
             "pnpm --filter web build",
         ),
         ("still broken\n$ go run . \\\n  sync --all\nerror: refused", "go run . sync"),

@@ -7,7 +7,8 @@ from muster.setup.heartbeat import notice, read_heartbeat
 from support.logs import Log
 from support.nights import FACT, commit_upstream, every_byte, make_vault
 
-ORDER = "mine lint pull route regenerate banner relint eval explore budgets commit backup report"
+ORDER = """mine lint pull route regenerate banner relint eval explore instructions budgets
+    commit backup lessons report"""
 
 
 def night(muster, *flags, code=0):
@@ -33,7 +34,7 @@ def test_a_vault_without_git_skips_only_pull_and_commit(muster, home):
     Log(home).user("hello")
     (home.user / ".claude" / "CLAUDE.md").write_text("Be brief.\n")
     root = make_vault(home, under_git=False)
-    assert having(night(muster), "skipped") == ["pull", "commit"]
+    assert having(night(muster), "skipped") == ["pull", "instructions", "commit", "lessons"]
     assert FACT in (root / "Billing.md").read_text()
 
 

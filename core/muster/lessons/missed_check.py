@@ -11,9 +11,7 @@ from muster.logs.turn import Action, Call, Outcome, Turn
 
 _READ = 4_000
 _PROMPT = r"(?:\$|❯|➜ +\S+(?: git:\S+)?(?: ✗)?|PS [^>\n]+>|\S+@\S+(?: \S+)? ?[%$]) +"
-_NEVER_PROSE = (
-    r"(?:npm|pnpm|yarn|bun|npx|node|cargo|dotnet|mise|uv|pytest|python3?|go (?:run|test))"
-)
+_NEVER_PROSE = r"(?:npm|pnpm|yarn|bun|npx|node|cargo|dotnet|mise|uv|pytest|python3?|go run)"
 _TYPED = rf"(?m)^(?:{_PROMPT}|(?={_NEVER_PROSE} .*\n))(\S.*)"
 """A command in a paste: after a shell's prompt, or at the head of a line with output below."""
 _WENT_WRONG = r"(?i)error|fail|fatal|panic|exception|undefined|not found"

@@ -22,6 +22,7 @@ from muster.night import (
     explore,
     home_stages,
     instructions_stage,
+    lessons_stage,
     vault_stages,
 )
 from muster.night.due import tries_tonight
@@ -54,6 +55,7 @@ STAGES = {
     "budgets": Stage(budget_stage.budgets),
     "commit": Stage(vault_stages.commit, needs="relint"),
     "backup": Stage(home_stages.backup),
+    "lessons": Stage(lessons_stage.lessons),
     "report": Stage(dated_report.report),
 }
 
