@@ -27,7 +27,7 @@ STALE = [
     "---\ntype: project\nlast_reviewed: 2026-03-15\n---\n# A\n## Current status\n- 34 done\n",
     "---\ntype: project\nstatus: in-progress\n---\n## Status (2026-03-15)\n- x\n",
     "---\nlast_reviewed: 2026-03-15\n---\n# Glossary\n",
-    "---\nname: a\ndescription: b\ntype: project\nmodified: 2026-03-15\n---\nWe wait.\n",
+    "---\nname: a\ndescription: b\ntype: project\nmodified: 2026-03-15\n---\nWaiting for the bank.\n",
     "# A\n## Status - 21 Aug\n- Waiting for the bank\n",
     "# A\nStatus - 21 Aug\nWaiting for the bank\n",
     "# A\n## Current focus\nThe importer, as of 3 June 2026\n",
@@ -97,6 +97,7 @@ def test_each_form_is_stale_is_no_error_and_takes_every_key(home, muster, text):
         ("- [x] Abstract, due 2026-01-01\n- [ ] Late due to the 3 May storm\n", []),
         ("```\nstatus: active\n```\n## Status codes\n200 is fine\n", []),
         ("# Plan\n## Task 1\n**Status:** pending\n", []),
+        ("---\nname: a\ndescription: b\ntype: project\n---\nThe server owns the clock.\n", []),
         ("---\ntype: reference\nstatus: active\n---\n", []),
     ],
 )
@@ -140,11 +141,11 @@ def test_git_dates_a_note_and_only_a_project_that_moved_on_reaches_today(home, m
     assert item.urgency is Urgency.NORMAL
     assert "last changed 2026-03-01, 1 commit since" in item.detail()[0].lines[1].text
     write_files(root, {"memory-bank/activeContext.md": "The exporter is next.\n"})
-    commit(root, "2026-12-10", monkeypatch)
+    commit(root, "2026-12-05", monkeypatch)
     assert now_blocks_items.items(home) == []
     for _ in range(20):
         commit(root, "2026-12-15", monkeypatch)
-    assert [item.title for item in now_blocks_items.items(home)] == ["activeContext · 11 days old"]
+    assert [item.title for item in now_blocks_items.items(home)] == ["activeContext · 16 days old"]
 
 
 def test_many_sessions_since_make_a_recent_status_stale(home, muster):

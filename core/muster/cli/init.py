@@ -102,6 +102,8 @@ def _say_found(home: Home) -> None:
     say("Found:" if found else "Found no agent's logs and no memory folder.")
     for kind, path in found:
         say(f"  {kind:<20}{home.short(path)}")
+    if len(found) > len(logs):
+        say("Each project's memory is read where it lies. Only a vault needs setting up.")
 
 
 def _guided_steps(home: Home) -> list[Step]:

@@ -14,7 +14,7 @@ from muster.vault.now_block import is_stale
 from muster.vault.own_status import Deadline, OwnStatus
 from muster.vault.stores import code_repository
 
-BUSY_DAYS, BUSY_COMMITS = 7, 20
+BUSY_DAYS, BUSY_COMMITS = 14, 20
 """A status this old is stale already, if its project has had this many commits since."""
 REFERENCE_FACTOR = 3
 """A note with a review date and no status is reference, which ages this much more slowly."""

@@ -38,6 +38,11 @@ _DUE = re.compile(r"(?i)(?:\b(?:due|deadline)\b(?! to (?:an?|the)\b)[^.;\d]{0,40
 # A dated record or an archived note says what was true then, and is never out of date.
 _RECORD = re.compile(r"(?i)(?:^|/)(?:\d{4}-?\d\d-?\d\d[^/]*$|[\W\d_]*archived?s?/)")
 _REFERENCE = re.compile(r"(?i)reference|knowledge|^moc$|index|guide|glossary|concept|policy|^adr$")
+_UNDER_WAY = re.compile(
+    r"(?i)\b(?:tbd|todo|pending|in progress|ongoing|under ?way|working on|not yet|next steps?"
+    r"|a?waiting|blocked (?:on|by)|paused|currently|for now|deadline|remaining|as of"
+    r"|(?:this|next) (?:week|month|sprint))\b"
+)
 _BANK_FILES = ("activecontext", "progress")
 
 
@@ -70,7 +75,8 @@ def own_status(note: Note) -> OwnStatus | None:
     """None for a note that claims nothing about the present."""
     if is_history(note.file) or is_template(note.file) or _RECORD.search(note.file):
         return None
-    by_kind = note.name.lower() in _BANK_FILES or _is_project_memory(note)
+    loose_end = _loose_end(note)
+    by_kind = note.name.lower() in _BANK_FILES or loose_end is not None
     if not (by_kind or _HINT.search(note.document.text.lower())):
         return None
     found, section = labels(note), status_section(note)
@@ -89,15 +95,17 @@ def own_status(note: Note) -> OwnStatus | None:
     if not (state or deadlines or (reviewed and any(one.kind == "reviewed" for one in found))):
         return None
     updated = _newest([loose_date(one.value) for one in found if one.kind == "updated"])
-    lines = (
-        [section.heading.line]
-        if section
-        else [one.line for one in (word, *deadlines, *found) if one]
-    )
+    first_lines = [
+        *([section.heading.line] if section else []),
+        *(one.line for one in (word, *deadlines) if one),
+        *([loose_end.number] if loose_end else []),
+        *(one.line for one in found),
+        len(note.block) + 1,
+    ]
     return OwnStatus(
         state=state,
         has_section=first is not None and section != note.section(NOW),
-        line=lines[0] if lines else len(note.block) + 1,
+        line=first_lines[0],
         summary=one_line(first.text if first else note.field("description") or _plain(word), 400),
         reviewed=reviewed,
         updated=updated.day if updated else None,
@@ -156,10 +164,12 @@ def _under(note: Note, heading: Heading) -> NoteSection:
     return NoteSection(heading, end, tuple(note.body(heading.line + 1, end)))
 
 
-def _is_project_memory(note: Note) -> bool:
-    """An agent files under this type what is going on, as opposed to what always holds."""
-    typed = any(line.strip() == "type: project" for line in note.block)
-    return typed and note.is_agent_memory
+def _loose_end(note: Note) -> NoteLine | None:
+    """An agent files under `type: project` both what goes on and what is settled for good."""
+    if not (any(line.strip() == "type: project" for line in note.block) and note.is_agent_memory):
+        return None
+    prose = (line for line in note.body() if note.roles[line.number - 1] is LineRole.PROSE)
+    return next((line for line in prose if _UNDER_WAY.search(line.text)), None)
 
 
 def _is_dated(label: Label) -> bool:

@@ -114,7 +114,12 @@ class NowPage:
             why = [Line(f"! {verdict}: {found.why}.{idle}", Tone.WARN)]
             why += [Line(found.deadline.text)] if found.deadline else []
         status = status_section(note)
-        lines = status.lines if status and status.lines else note.body()
+        # With no section, from the line that made it a status.
+        lines = (
+            status.lines
+            if status and status.lines
+            else note.body(self.entry.now_line) or note.body()
+        )
         shown = [Line(one_line(note.lines[one.number - 1], 300)) for one in lines[:LINES_SHOWN]]
         if len(lines) > LINES_SHOWN:
             shown.append(Line(f"and {count(len(lines) - LINES_SHOWN, 'more line')}", Tone.QUIET))
