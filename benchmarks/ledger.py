@@ -16,7 +16,7 @@ PROBE = """
 import json, time, timeit
 from muster.base.home import Home
 from muster.detect.findings import findings_db
-from muster.review.clauses.entries import draft_from_claim
+from muster.review.clauses.entries_items import draft_from_claim
 
 home = Home.find()
 with findings_db(home) as db:

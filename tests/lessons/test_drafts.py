@@ -109,6 +109,15 @@ def test_a_file_that_was_left_out_is_named(home, log):
     assert "`docs/api.yaml` must change too" in drafted(home, log).proposal.lesson.instead
 
 
+@pytest.mark.parametrize("looked", [False, True])
+def test_a_deploy_that_nobody_looked_at_names_its_command(home, log, looked):
+    log.edit("src/page.tsx").run("pnpm run deploy", "Deployed to production")
+    if looked:
+        log.run("curl -sI https://shop.example.com", "HTTP/2 200")
+    draft = drafted(home, log.say("The fix is live!").user("still a 404 for me"))
+    assert ("after `pnpm run deploy`, request" in draft.proposal.lesson.instead) is not looked
+
+
 def test_a_failure_behind_a_pipe_names_its_check(home, log):
     log.edit("src/total.py").run("uv run pytest | tail", "1 failed, 3 passed in 0.2s")
     lesson = drafted(home, log.say("All tests pass.")).proposal.lesson

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from muster.base.redact import redact
-from muster.base.text import one_line
+from muster.base.text import printable
 from muster.detect.episodes.episode import Episode
 from muster.detect.findings import claim_of
 from muster.history.store import get_turn, reply_to
@@ -81,7 +81,8 @@ def numbered(cases: Sequence[Case]) -> str:
 
 def _cut(text: str, most: int) -> str:
     """Both ends, since a paste ends in its error. Redacted first, or a cut could split a secret."""
-    line = one_line(redact(text), 20_000).replace("<", "‹")
+    # Without "<", no text can close the prompt's <cases>.
+    line = " ".join(printable(redact(text)).split()).replace("<", "‹")
     return line if len(line) <= most else f"{line[: most * 2 // 3]} … {line[-most // 3 :]}"
 
 

@@ -16,10 +16,15 @@ from muster.ledger.entry import Cues, EntryState, Lesson
 from muster.ledger.ledger_places import project_ledger
 from muster.ledger.reading import Sighting, confirmed
 from muster.lessons.cases import steps_taken
-from muster.lessons.missed_check import missed_check, missed_files
+from muster.lessons.missed_check import missed_check, missed_files, unvisited_deploy
 from muster.lessons.past_tasks import claim_shape, false_part
 from muster.lessons.spelling import checks_in
-from muster.lessons.templates import contradicted_lesson, missed_check_lesson, missed_files_lesson
+from muster.lessons.templates import (
+    contradicted_lesson,
+    deploy_lesson,
+    missed_check_lesson,
+    missed_files_lesson,
+)
 from muster.lessons.turn_cues import edited_folder, last_to_edit, path_cues, word_cues
 from muster.logs.turn import Call, Turn
 from muster.model.client import find_model
@@ -123,6 +128,9 @@ def _specific(db: sqlite3.Connection, episode: Episode) -> tuple[Lesson, Cues]:
         area, cues = edited_folder(work), Cues(paths=path_cues(work))
         if missed := missed_check(turns[: number + 1], claim.reply, fix):
             return missed_check_lesson(missed, area), cues
+        went_out = (claim.kind, claim.evidence) == ("deploy", "supported")
+        if went_out and (deploy := unvisited_deploy(turn)):
+            return deploy_lesson(deploy), Cues(commands=(deploy,))
         if files := missed_files(turn, claim.reply, fix):
             return missed_files_lesson(files, area), cues
     return _BLANK, Cues(paths=path_cues(stored_turn(db, episode.id)))

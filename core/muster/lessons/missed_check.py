@@ -68,6 +68,16 @@ def missed_check(before: Sequence[Turn], reply: str, fix: Turn | None) -> Missed
     return Missed(check, relied_on, earlier)
 
 
+def unvisited_deploy(claimed: Turn) -> str:
+    """The command that deployed, when nothing after it can have looked at the result."""
+    for call in reversed(() if claimed.lossy else claimed.calls):
+        if deploys := [one for one in checks_run([call]) if CheckRole.DEPLOY in one.roles]:
+            return "" if "://" in call.command else deploys[-1].name
+        if call.action not in (Action.READ, Action.EDIT) and not call.command.startswith("git "):
+            break
+    return ""
+
+
 def missed_files(claimed: Turn, reply: str, fix: Turn | None) -> list[str]:
     """Files that the person says were left out, and that the agent edited only then."""
     said = re.search(_LEFT_OUT, reply[:_READ])
@@ -84,7 +94,8 @@ def _that_showed_it(reply: str, known: list[Checked], fix: Turn | None) -> Itera
     pasted = re.sub(r"\\ *\r?\n", " ", reply)
     for typed in re.finditer(_TYPED, pasted):
         if re.search(_WENT_WRONG, pasted[typed.end() :]):
-            yield from checks_in(typed[1].strip())[:1]
+            ran = checks_in(typed[1].strip())[:1]
+            yield from (one for one in ran if CheckRole.DEPLOY not in one.roles)
     for one in sorted(afterwards + known, key=lambda one: -len(one.name)):
         named = rf"{re.escape(one.name)}[`'\"”]? (?:\w+ ){{0,3}}{_FAILS}"
         if one.is_static and re.search(named, reply):

@@ -64,7 +64,7 @@ def _checked(command: Command) -> Iterator[Checked]:
     if does.roles & STATIC:
         as_it_is = not does.partial and _fits(words) and not _names_a_file(words[2:])
         name = words if as_it_is else _shortest(command, words, does.roles)
-    elif CheckRole.RUN in does.roles:
+    elif does.roles & {CheckRole.RUN, CheckRole.DEPLOY}:
         name = _program(words)
     else:
         return

@@ -40,6 +40,14 @@ def missed_files_lesson(files: Sequence[str], area: str) -> Lesson:
     return Lesson(_finishing(area), f"call it done without looking at {named}", instead)
 
 
+def deploy_lesson(command: str) -> Lesson:
+    return Lesson(
+        f"about to report that {_CLAIMS['deploy']}",
+        f"take the success of `{command}` as proof",
+        f"after `{command}`, request the real address and quote what shows the change",
+    )
+
+
 def contradicted_lesson(kind: str, check: str, outcome: Outcome) -> Lesson:
     when = f"about to report that {_CLAIMS.get(kind, 'a change works')}"
     if outcome is Outcome.OK:
