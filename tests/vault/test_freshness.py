@@ -27,7 +27,7 @@ STALE = [
     "---\ntype: project\nlast_reviewed: 2026-03-15\n---\n# A\n## Current status\n- 34 done\n",
     "---\ntype: project\nstatus: in-progress\n---\n## Status (2026-03-15)\n- x\n",
     "---\nlast_reviewed: 2026-03-15\n---\n# Glossary\n",
-    "---\nname: a\ndescription: b\ntype: project\nmodified: 2026-03-15\n---\nWaiting for the bank.\n",
+    "---\nname: a\ndescription: b\ntype: project\nmodified: 2026-03-15\n---\nPending.\n",
     "# A\n## Status - 21 Aug\n- Waiting for the bank\n",
     "# A\nStatus - 21 Aug\nWaiting for the bank\n",
     "# A\n## Current focus\nThe importer, as of 3 June 2026\n",

@@ -99,7 +99,8 @@ class Judge:
         if committed and entry.file not in self._uncommitted:
             return min(committed, today), entry.file not in self.past.imported
         # Copying or syncing renews a file's time. An agent's own folder is seldom copied.
-        saved = datetime.fromtimestamp(max(int(entry.stamp.split()[1]) / 1e9, 86_400)).date()
+        seconds = min(max(int(entry.stamp.split()[1]) // 10**9, 86_400), 2**33)
+        saved = datetime.fromtimestamp(seconds).date()
         return min(saved, today), bool(committed) or is_agents_own(self._vault.root)
 
     def _commits_since(self, entry: NoteBrief, day: date, today: date) -> int | None:

@@ -39,14 +39,14 @@ _DUE = re.compile(r"(?i)(?:\b(?:due|deadline)\b(?! to (?:an?|the)\b)[^.;\d]{0,40
 _RECORD = re.compile(r"(?i)(?:^|/)(?:\d{4}-?\d\d-?\d\d[^/]*$|[\W\d_]*archived?s?/)")
 _REFERENCE = re.compile(r"(?i)reference|knowledge|^moc$|index|guide|glossary|concept|policy|^adr$")
 _UNDER_WAY = re.compile(
-    r"(?i)\b(?:tbd|todo|pending|in progress|ongoing|under ?way|working on|not yet|next steps?"
+    r"(?i)\b(?:tbd|todo|pending|in progress|ongoing|under ?way|(?<!n't )(?<!not )working on|not yet|next steps?"
     r"|a?waiting|blocked (?:on|by)|paused|currently|for now|deadline|remaining|as of"
     r"|(?:this|next) (?:week|month|sprint))\b"
 )
 _BANK_FILES = ("activecontext", "progress")
 
 
-class Label(NamedTuple):
+class StatusLabel(NamedTuple):
     kind: str
     line: int
     column: int
@@ -113,7 +113,7 @@ def own_status(note: Note) -> OwnStatus | None:
     )
 
 
-def labels(note: Note) -> list[Label]:
+def labels(note: Note) -> list[StatusLabel]:
     """Those about the whole note. Further down, a status or a deadline is one task's."""
     found, text, line, counted = [], note.document.text, 1, 0
     below = [h.line for h in note.headings if h.level > 1 and not _SECTION.match(h.text)]
@@ -121,11 +121,13 @@ def labels(note: Note) -> list[Label]:
     for match in _LABEL.finditer(text):
         line, counted = line + text.count("\n", counted, match.start()), match.start()
         kind, role = next(name for name in _LABELS if match[name]), note.roles[line - 1]
-        label = Label(kind, line, match.start("value") - match.start(), match["value"])
+        label = StatusLabel(kind, line, match.start("value") - match.start(), match["value"])
         if role is LineRole.FRONTMATTER and not label.value:  # Obsidian saves a list of one
             item = re.match(r"\s*- +", note.lines[line])
             label = (
-                Label(kind, line + 1, item.end(), note.lines[line][item.end() :]) if item else label
+                StatusLabel(kind, line + 1, item.end(), note.lines[line][item.end() :])
+                if item
+                else label
             )
         whole = line < top or kind in ("reviewed", "updated")
         if (
@@ -172,11 +174,11 @@ def _loose_end(note: Note) -> NoteLine | None:
     return next((line for line in prose if _UNDER_WAY.search(line.text)), None)
 
 
-def _is_dated(label: Label) -> bool:
+def _is_dated(label: StatusLabel) -> bool:
     return (found := loose_date(label.value)) is not None and found.start < 8
 
 
-def _plain(label: Label | None) -> str:
+def _plain(label: StatusLabel | None) -> str:
     """What it says, if that is more than the status word."""
     return label.value.strip("\"'[]*| ") if label and len(label.value.split()) > 2 else ""
 
@@ -196,7 +198,9 @@ def _newest(dates: list[LooseDate | None]) -> LooseDate | None:
     return max(dates, key=_order, default=None)
 
 
-def _deadlines(note: Note, found: list[Label], section: NoteSection | None) -> Iterator[Deadline]:
+def _deadlines(
+    note: Note, found: list[StatusLabel], section: NoteSection | None
+) -> Iterator[Deadline]:
     for label in found:
         if label.kind == "due" and (when := loose_date(label.value)):
             yield Deadline(label.line, when, one_line(note.lines[label.line - 1], 200))
@@ -213,8 +217,8 @@ def _is_settled(note: Note, line: NoteLine) -> bool:
 
 
 def _due_in(text: str) -> LooseDate | None:
-    for words in _DUE.finditer(text):
-        rest = text[words.end() :]
+    for words in _DUE.finditer(text[:2_000]):
+        rest = text[words.end() : words.end() + 60]
         near = 1 if words[0].lower() == "by " else 30
         if (
             (when := loose_date(rest))

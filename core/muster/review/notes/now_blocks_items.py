@@ -65,7 +65,7 @@ def _item(note: "WatchedNote", urgency: Urgency) -> Item:
         if found.judged
         else "could not judge"
     )
-    title = one_line(entry.memory_name or entry.title, 80)
+    title = one_line((entry.title == entry.name and entry.memory_name) or entry.title, 80)
     if (
         not store.is_vault
         and store.project
