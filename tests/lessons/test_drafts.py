@@ -1,5 +1,7 @@
 """With no model, a draft names the project's own check or file, or is left blank."""
 
+import random
+
 import pytest
 
 from muster.ledger.changing import pending
@@ -42,6 +44,23 @@ def test_a_check_is_spelt_as_it_was_run_without_the_values_of_one_run(line, name
 @pytest.mark.parametrize("line", ["/tmp/build/shop sync", "git status", "ls src", "echo 'open"])
 def test_what_checks_nothing_or_lives_on_one_machine_has_no_name(line):
     assert checks_in(line) == []
+
+
+def test_no_spelling_holds_a_place_an_address_or_anything_to_quote():
+    rng = random.Random(7)
+    starts = ["pytest", "uv run pytest", "go run", "pnpm", "make lint", "./run.sh", "cd"]
+    rest = ["/home/me/x", "~/x", "../x", "https://a.example/b", "$KEY", "'a b'", "'`'", "C:\\\\x"]
+    rest += ["build", "-v", "--filter", "src/a.py", "--out=/tmp/x", "&&", "pytest", "8012"]
+    lines = [" ".join([rng.choice(starts), *rng.sample(rest, 3)]) for _ in range(500)]
+    spelt = {f"{one.name} {one.folder}" for line in lines for one in checks_in(line)}
+    assert len(spelt) > 10
+    unfit = (" /", "=/", "~", "..", "://", "$", "`", "a b ", "C:", "8012")
+    assert [name for name in spelt if any(part in name for part in unfit)] == []
+
+
+def test_a_check_that_runs_in_a_folder_says_so(home, log):
+    log.edit("web/menu.ts").say("Fixed.").user("Still broken\n$ cd web && pnpm build\nError: gone")
+    assert "run `pnpm build` in `web/` after" in drafted(home, log).proposal.lesson.instead
 
 
 def test_the_command_in_the_persons_paste_is_named(home, log):

@@ -10,7 +10,7 @@ from muster.lessons.turn_cues import code_paths, project_paths
 from muster.logs.turn import Action, Call, Outcome, Turn
 
 _READ = 4_000
-_PROMPT = r"(?:\$|❯|➜ +\S+(?: git:\S+)?(?: ✗)?|PS [^>\n]+>|\S+@\S+(?: \S+)? ?[%$]) +"
+_PROMPT = r"(?:\$|❯|➜ +\S+(?: git:\S+)?(?: ✗)?|PS .+?>|\S{1,40}@\S{1,200}(?: \S+)? ?[%$]) +"
 _NEVER_PROSE = r"(?:npm|pnpm|yarn|bun|npx|node|cargo|dotnet|mise|uv|pytest|python3?|go run)"
 _TYPED = rf"(?m)^(?:{_PROMPT}|(?={_NEVER_PROSE} .*\n))(\S.*)"
 """A command in a paste: after a shell's prompt, or at the head of a line with output below."""
@@ -103,8 +103,8 @@ def _that_showed_it(reply: str, known: list[Checked], fix: Turn | None) -> Itera
     for role in _roles_blamed(reply):
         fitting = [one for one in afterwards if role in one.roles and "fix" not in one.name]
         if role is CheckRole.TESTS and (suite := re.search(_SUITES, reply[:300])):
-            named = [one for one in afterwards + known if suite[0].lower() in one.name]
-            yield from (one for one in named if role in one.roles)
+            suites = [one for one in afterwards + known if suite[0].lower() in one.name]
+            yield from (one for one in suites if role in one.roles)
             continue
         whole = [one for one in fitting if not one.narrowed]
         passed = {one.name for one in whole if not one.failed}

@@ -14,7 +14,7 @@ from muster.logs.turn import Call, Outcome
 STATIC = frozenset({CheckRole.TESTS, CheckRole.BUILD, CheckRole.LINT, CheckRole.TYPES})
 _MOST_WORDS = 7
 
-_LASTING = re.compile(r"(?!/|~|.*\.\./|.*://|.*\d{4}|\w:[/\\])[\w@./\\:=+-]{1,48}")
+_LASTING = re.compile(r"(?!/|.*=/|.*\.\./|.*://|.*\d{4}|\w:[/\\])[\w@./\\:=+-]{1,48}")
 """Not a place on one machine, an address, a number of one run, or anything that needs quotes."""
 _VALUED = re.compile(r"--?(count|timeout|tb|verbosity)")
 _NOISE = re.compile(rf"-[vq]+|--(verbose|quiet|silent|pretty|color=.*)|{_VALUED.pattern}(=.*)?")
@@ -31,6 +31,8 @@ class Checked(NamedTuple):
     narrowed: bool = False
     """It ran only some of what its name runs."""
     failed: bool = False
+    folder: str = ""
+    """Where the same line went first, if it is a folder of the project."""
 
     @property
     def is_static(self) -> bool:
@@ -51,9 +53,17 @@ def checks_run(calls: Iterable[Call]) -> list[Checked]:
 
 def checks_in(line: str, shell: str = "bash") -> list[Checked]:
     try:
-        return [one for command in split(line, shell) for one in _checked(command)]
+        commands = split(line, shell)
     except UnreadableCommand:
         return []
+    found, folder = [], ""
+    for command in commands:
+        if command.program == "cd":
+            place = command.words[-1].removeprefix("./").rstrip("/")
+            is_inside = _fits([place]) and place not in ("cd", ".", "..", "-")
+            folder = place if is_inside and not folder else ""
+        found += [one._replace(folder=folder) for one in _checked(command)]
+    return found
 
 
 def _checked(command: Command) -> Iterator[Checked]:

@@ -28,6 +28,7 @@ def missed_check_lesson(missed: Missed, area: str) -> Lesson:
         dont = f"call it done after {missed.relied_on}, without running {check}"
     else:
         dont = f"call it done without running {check}"
+    check += f" in `{missed.check.folder}/`" if missed.check.folder else ""
     instead = f"run {check} after the last edit, and report its result"
     if not missed.check.is_static:
         instead = f"try {check} where it can do no harm, or say plainly that it is untried"
