@@ -57,7 +57,7 @@ class Task:
         text = self.prompt
         if len(text) > 2 * _ENDS_CHARACTERS:  # a request stands before or after what was pasted
             text = f"{text[:_ENDS_CHARACTERS]} {text[-_ENDS_CHARACTERS:]}"
-        if text and is_short(text):
+        if text and is_short(text) and not any(one.situations for one in mentions(tokens(text))):
             text = f"{offer(self.previous).rstrip('?')}\n{text}"
         return text
 
@@ -150,7 +150,7 @@ class Matcher:
         known = [
             (clause, about)
             for clause, about in zip(self.clauses, self._profiles, strict=True)
-            if _names(task, clause) or _occasion(task, clause) >= _ITS_OCCASION * doubt
+            if _names(task, clause) or _occasion(task, clause) >= _ITS_OCCASION * doubt**0.6
         ]
         if not known:
             return []

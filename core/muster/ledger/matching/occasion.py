@@ -4,6 +4,7 @@ Words that a request shares with the rest of a clause only rank it: "run the tes
 does not make every task with tests a merge conflict.
 """
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -12,6 +13,8 @@ from muster.ledger.matching.concepts import Mention, mentions, tokens
 _SETTING_STARTS = frozenset(("on", "of", "in", "around", "to", "for", "with", "by", "from", "that"))
 _SETTING = 0.5
 """The weight of "on a PR" in "addressing review comments on a PR"."""
+_HALF_SAID = 0.65
+"""For a request that has only the CI, or only the failing, of "CI is failing"."""
 _TELLING = 0.5
 _TO_THE_POINT = 0.35
 _RELATED = 0.8
@@ -47,15 +50,21 @@ def support(when: str, window: Sequence[Mention]) -> float:
             to_the_point |= is_main and value >= _TO_THE_POINT
         if best[0]:
             parts.setdefault(best[1], []).append(best[0])
-    return to_the_point * sum(
+    needed = {_part(one) for one, is_main in occasion(when) if is_main and one.situations}
+    half_said = len(needed) > 1 and len(parts) == 1 and not re.search(r"\bor\b|[,/或、]", when)
+    return to_the_point * (_HALF_SAID if half_said else 1) * sum(
         value * 0.6**rank
         for values in parts.values()
         for rank, value in enumerate(sorted(values, reverse=True))
     )
 
 
+def _part(wanted: Mention) -> str:
+    return wanted.situations[0] if wanted.situations else wanted.term
+
+
 def _speaks_to(wanted: Mention, said: Mention) -> tuple[float, str]:
-    part = wanted.situations[0] if wanted.situations else wanted.term
+    part = _part(wanted)
     if said.term == wanted.term:
         sure = 1.0 if wanted.situations else _UNKNOWN_WORD
         return sure * (wanted.weight * said.weight) ** 0.75, part
