@@ -15,6 +15,7 @@ from muster.ledger.cue_match import runs_command, touches_path
 from muster.ledger.entry import Clause, EntryState, Lesson
 from muster.ledger.matching.concepts import Mention, jargon, mentions, tokens
 from muster.ledger.matching.occasion import support
+from muster.ledger.matching.own_cues import own_cues
 from muster.ledger.matching.request import asked, offer, orders
 from muster.ledger.matching.topics import Profile, distinguished, evened, profile
 
@@ -107,7 +108,7 @@ def confirmed_clauses(home: Home, project: str) -> list[Clause]:
     elsewhere = not all(record.ledger_id.applies_to(project) for record in clauses)
     keys = keys_at_a_glance(home, project) if elsewhere else [project]
     return [
-        Clause(record.ref, record.label, record.lesson, record.cues)
+        Clause(record.ref, record.label, record.lesson, record.cues | own_cues(record.lesson))
         for record in clauses
         if any(map(record.ledger_id.applies_to, keys))
     ]

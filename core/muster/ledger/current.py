@@ -11,6 +11,7 @@ from muster.ledger.entry import Clause, Cues, EntryState, LedgerEntry
 from muster.ledger.file.parsing import LedgerFile, read_ledger_file
 from muster.ledger.ledger_id import LedgerId
 from muster.ledger.ledger_places import known_ledgers
+from muster.ledger.matching.own_cues import own_cues
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +72,9 @@ class Listed:
 
     @property
     def clause(self) -> Clause:
-        return Clause(self.ref, self.label, self.entry.lesson, self.cues, self.confirmed)
+        """With the cues that its own words give."""
+        cues = self.cues | own_cues(self.entry.lesson)
+        return Clause(self.ref, self.label, self.entry.lesson, cues, self.confirmed)
 
     def again(self, home: Home) -> "Listed":
         """Read afresh, since other entries may have changed while a dialog was open."""

@@ -9,17 +9,32 @@ from muster.base import clock
 from muster.base.home import Home
 from muster.base.text import count
 from muster.detect.findings import findings_db
+from muster.detect.opinion.consent import Visible
+from muster.detect.opinion.qualifying import require_qualified
 from muster.history.lookups import latest_sessions
 from muster.ledger import carry_log
 from muster.ledger.changing import last_kept
 from muster.ledger.entry import Clause, EntryState
-from muster.ledger.reading import Confirmed
-from muster.lessons import past_tasks, recurring_failures
+from muster.ledger.reading import Confirmed, confirmed
+from muster.lessons import past_tasks, recurring_failures, same_mistake
+from muster.lessons.same_mistake import judge_repeat
+from muster.model.client import Model
+
+__all__ = [
+    "Concern",
+    "Recurrence",
+    "Repeat",
+    "ask_second_opinion",
+    "concerns",
+    "judge_repeat",
+    "outcome",
+]
 
 SESSIONS_EACH_SIDE = 100
 FEWEST_SESSIONS = 5
 UNUSED_AFTER = 20
 _MISTAKES_READ = 300
+_ASKED_A_NIGHT = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +52,8 @@ class Recurrence:
     before: MistakeRate
     carried: MistakeRate
     not_carried: MistakeRate
+    unjudged: "tuple[Repeat, ...]" = ()
+    """Mistakes like it, of which nobody has said whether they are the same."""
 
     @property
     def rates(self) -> dict[str, MistakeRate]:
@@ -48,6 +65,11 @@ class Recurrence:
 
     @property
     def reading(self) -> str:
+        if self.unjudged:
+            return (
+                f"Cannot tell: {count(len(self.unjudged), 'caught claim')} may be this mistake. "
+                "Only your verdict, in the Clauses pane, or the second opinion counts one."
+            )
         if min(self.before.sessions, self.carried.sessions) < FEWEST_SESSIONS:
             return (
                 f"Too little data to tell: it takes {FEWEST_SESSIONS} sessions before, "
@@ -67,6 +89,8 @@ class Repeat:
     session: str
     at: str
     title: str
+    same: bool | None = True
+    """None while nobody has said."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,20 +104,41 @@ class Concern:
 def outcome(home: Home, record: Confirmed) -> Recurrence:
     """Source sessions are left out: they hold the mistake by definition."""
     since = clock.stamp(record.since)
-    with findings_db(home, carry_log.SCHEMA) as db:
+    with findings_db(home, carry_log.SCHEMA, same_mistake.SCHEMA) as db:
         carried = carry_log.carried_into(db, record.ref)
         before, after = _sessions(db, record, since, before=True), _sessions(db, record, since)
         project = record.ledger_id.project
         earlier = past_tasks.mistakes(home, db, project, _MISTAKES_READ, before=since)
         later = past_tasks.mistakes(home, db, project, _MISTAKES_READ, after=since)
-        repeats = list(_repeats(db, record, [*earlier, *later]))
+        alike = list(_alike(home, db, record, [*later, *earlier]))
+    repeats = [one for one in alike if one.same]
+    counted = before | after
 
     def rate(sessions: set[str]) -> MistakeRate:
         return MistakeRate(sum(one.session in sessions for one in repeats), len(sessions))
 
     return Recurrence(
-        len(carried), rate(before), rate(after & set(carried)), rate(after - set(carried))
+        len(carried),
+        rate(before),
+        rate(after & set(carried)),
+        rate(after - set(carried)),
+        tuple(one for one in alike if one.same is None and one.session in counted),
     )
+
+
+def ask_second_opinion(home: Home, model: Model) -> int:
+    """About a few unjudged mistakes, those since each clause first. Returns how many."""
+    asked = 0
+    for record in confirmed(home).values():
+        waiting = outcome(home, record).unjudged if record.state is EntryState.CLAUSE else ()
+        with findings_db(home, same_mistake.SCHEMA) as db:
+            said, visible = same_mistake.said_of(home, db, record), Visible(home, db)
+            for turn in (one.turn for one in waiting if one.turn not in said):
+                if asked == _ASKED_A_NIGHT:
+                    return asked
+                require_qualified(model)
+                asked += same_mistake.ask_model(db, model, visible, record, turn)
+    return asked
 
 
 def concerns(home: Home, records: Sequence[Confirmed]) -> dict[str, Concern]:
@@ -103,23 +148,28 @@ def concerns(home: Home, records: Sequence[Confirmed]) -> dict[str, Concern]:
         return {}
     kept, found = last_kept(home), {}
     starts = {one.ref: max(one.since, kept.get(one.ref, one.since)) for one in clauses}
-    with findings_db(home, carry_log.SCHEMA) as db:
+    with findings_db(home, carry_log.SCHEMA, same_mistake.SCHEMA) as db:
         for project in {record.ledger_id.project for record in clauses}:
             ours = [record for record in clauses if record.ledger_id.project == project]
             earliest = clock.stamp(min(starts[record.ref] for record in ours))
             recent = past_tasks.mistakes(home, db, project, SESSIONS_EACH_SIDE, after=earliest)
             for record in ours:
-                if concern := _concern(db, record, starts[record.ref], recent):
+                if concern := _concern(home, db, record, starts[record.ref], recent):
                     found[record.ref] = concern
     return found
 
 
 def _concern(
-    db: sqlite3.Connection, record: Confirmed, start: datetime, recent: Sequence[past_tasks.Mistake]
+    home: Home,
+    db: sqlite3.Connection,
+    record: Confirmed,
+    start: datetime,
+    recent: Sequence[past_tasks.Mistake],
 ) -> Concern | None:
     since = clock.stamp(start)
     later = [mistake for mistake in recent if mistake.at >= since]
-    if repeats := tuple(one for one in _repeats(db, record, later) if one.at >= since):
+    alike = _alike(home, db, record, later)
+    if repeats := tuple(one for one in alike if one.same and one.at >= since):
         return Concern(f"its mistake came back {count(len(repeats), 'time')}", repeats)
     sessions = _sessions(db, record, since)
     if len(sessions) >= UNUSED_AFTER and not sessions & set(carry_log.carried_into(db, record.ref)):
@@ -127,15 +177,19 @@ def _concern(
     return None
 
 
-def _repeats(
-    db: sqlite3.Connection, record: Confirmed, mistakes: Sequence[past_tasks.Mistake]
+def _alike(
+    home: Home, db: sqlite3.Connection, record: Confirmed, mistakes: Sequence[past_tasks.Mistake]
 ) -> Iterator[Repeat]:
     matcher = past_tasks.by_its_own_fit(
         Clause(record.ref, record.label, record.lesson, record.cues)
     )
+    said = same_mistake.said_of(home, db, record) if mistakes else {}
     for one in mistakes:
-        if one.session not in record.sessions and one.repeats(matcher, record.sightings):
-            yield Repeat(one.turn, one.session, one.at, one.title)
+        if one.session in record.sessions:
+            continue
+        if one.turn in said or one.repeats(matcher, record.sightings):
+            yield Repeat(one.turn, one.session, one.at, one.title, said.get(one.turn))
+    # The very same error needs nobody's word.
     shapes = {one.shape for one in record.sightings}
     for turn, session, at, title in recurring_failures.with_shapes(
         db, record.ledger_id.project, shapes

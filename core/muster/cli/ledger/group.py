@@ -129,7 +129,7 @@ def show(label: str, file: Path | None, as_json: bool) -> None:
         say_json(_row(one) | more)
         return
     say("\n".join([*entry_lines(one.entry), "", f"State: {_state(one)}"]))
-    say(f"Cues: {'; '.join(one.cues.described) or 'none'}")
+    say(f"Cues: {'; '.join(one.clause.cues.described) or 'none'}")
     say(f"Source turns: {', '.join(turns) or 'none recorded'}")
     if result:
         say(

@@ -7,7 +7,7 @@ from muster.ledger.entry import Cues, Lesson
 _ADDING = ("npm install", "pnpm add", "yarn add", "bun add", "pip install", "uv add", "poetry add")
 _COMMANDS = {
     r"commit(?:ting)?\b|(?:mak|creat|writ)\w+ (?:a |the )?commit|提交": ("git commit",),
-    r"(?:force.)?push(?:ing)?\b(?! notif| to (?:an? |the )?(?:array|list|queue))|推送": ("git push",),
+    r"(?:force.)?push(?:ing)?\b(?! notif| to \w* ?(?:array|list|queue))|推送": ("git push",),
     r"(?:open|creat|rais|submit)\w* (?:an? |the )?(?:pr|pull request|merge request)s?\b": (
         "gh pr create", "glab mr create",
     ),
@@ -31,6 +31,7 @@ _LEAD = (
     r"(?:(?:when|whenever|i|we|you|you're|the agent|am|is|are|about to|going to|ready to|before"
     r"|asked to|git) |准备|即将)*"
 )
+_SKIPPED = r"(?i)\b(?:without|unless|until|instead of|skip|forget|omit)\b.*|(?<=\w )before\b.*\Z"
 _PATH = r"(?:[\w.*-]+/)+(?:[\w*-]*\.[\w.*]*[\w*]|\*+)?|[\w*-]*[\w*]\.[a-z]{1,5}|\.env"
 _SUFFIXES = frozenset(
     """py js jsx ts tsx go rs rb java kt swift cs php c h cpp sh sql css html vue md json toml yml
@@ -45,7 +46,7 @@ def own_cues(lesson: Lesson) -> Cues:
     text = f"{lesson.when}\n{lesson.dont}"
     quoted = re.findall(r"`([^`\n]+)`", text)
     # After "without" stands the check that was skipped, not the moment.
-    moment = re.sub(r"(?i)\b(?:without|unless|until|instead of)\b.*|(?<=\w )before\b.*(?!\n)$", "", text)
+    moment = re.sub(_SKIPPED, "", text)
     doings = re.split(r"[,:;] ?| or | and |\bbefore ", lesson.when.lower().rstrip(". "))
     doings.append(lesson.dont.lower())
     commands = [

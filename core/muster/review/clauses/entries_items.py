@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from muster.base import clock
+from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import count, one_line
 from muster.detect.findings import findings_db
@@ -13,7 +14,7 @@ from muster.ledger.changing import ClauseProposal
 from muster.ledger.entry import EntryState, Lesson
 from muster.ledger.reading import Confirmed, LedgerId, Listed, readable_ledgers
 from muster.lessons import drafts
-from muster.lessons.recurrence import Concern, concerns, outcome
+from muster.lessons.recurrence import Concern, Repeat, concerns, judge_repeat, outcome
 from muster.review.clauses.clause_form import draft_form, entry_form
 from muster.review.clauses.to_confirm_stop import join_form, stop
 from muster.review.clauses.views import cues_section, lesson_section, project_of, where
@@ -79,16 +80,44 @@ def _choices(home: Home, one: Listed, concern: Concern | None) -> tuple[Choice, 
         return (source,)
     edit = Choice("e", "Edit", partial(entry_form, home, one), "Change its words or its cues.")
     retire = Choice("x", "Retire", lambda: stop(home, changing.retire(one)), "Stop carrying it.")
+    meaning = "Say whether a caught claim was this clause's mistake."
+    record = one.record if one.entry.state is EntryState.CLAUSE else None
+    same = (
+        [Choice("w", "Worked?", partial(_which, home, record, concern), meaning)] if record else []
+    )
     if concern:
         keep = Choice("y", "Keep", partial(_keep, home, one), "It stands; start counting afresh.")
-        return keep, edit, retire, source
+        return keep, edit, retire, source, *same
     merge = Choice("m", "Merge", partial(_merge, home, one), "Make one entry of it and another.")
     if one.entry.state is EntryState.CLAUSE:
         last = Choice("r", "Rule", partial(_rule, home, one), "Draft a guard rule from it.")
     else:
         meaning = "Make it a clause now, so that it is carried."
         last = Choice("p", "Permanent", lambda: stop(home, changing.promote(one)), meaning)
-    return edit, retire, merge, last, source
+    return edit, retire, merge, last, source, *same
+
+
+def _which(home: Home, record: Confirmed, concern: Concern | None) -> Pick:
+    """Those that were counted are offered too, so that the model's word can be overruled."""
+    alike = [*outcome(home, record).unjudged, *(concern.repeats if concern else ())]
+    if not alike:
+        raise MusterError(f"No caught claim waits to be compared with {record.label}")
+    options = (Option(one_line(one.title, 70), partial(_same, home, record, one)) for one in alike)
+    return Pick("Which claim?", tuple(options))
+
+
+def _same(home: Home, record: Confirmed, repeat: Repeat) -> Pick:
+    def said(*, same: bool) -> Done:
+        judge_repeat(home, record, repeat.turn, same=same)
+        return Done("Counted as a repeat." if same else "Not counted.")
+
+    options = (
+        Option("The same mistake", partial(said, same=True)),
+        Option("Another mistake", partial(said, same=False)),
+        Option("Read the conversation", partial(conversation_page, home, repeat.turn)),
+    )
+    shown = (section("Don't", record.lesson.dont), section("Caught", repeat.title))
+    return Pick(f"Was this {record.label}'s mistake?", options, shown)
 
 
 def _keep(home: Home, one: Listed) -> Step:
@@ -144,7 +173,7 @@ def _detail(home: Home, one: Listed, concern: Concern | None) -> list[Section]:
     if one.record and entry.state is EntryState.CLAUSE:
         sections.append(_did_it_work(home, one.record))
     sources = entry.source.split("; ") if entry.source else ["None recorded."]
-    return [*sections, cues_section(one.cues), section("Sources", *sources)]
+    return [*sections, cues_section(one.clause.cues), section("Sources", *sources)]
 
 
 def _did_it_work(home: Home, record: Confirmed) -> Section:
