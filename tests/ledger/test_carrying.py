@@ -59,6 +59,23 @@ def test_a_second_topic_is_carried_beside_a_far_stronger_first():
     assert carried(f"{first}, then add VAT", MIGRATION, MONEY) == ["L1", "L2"]
 
 
+@pytest.mark.parametrize(
+    "task",
+    [
+        Task("the pipeline should run on tags too"),
+        Task("reproduce it locally and read the log"),
+        Task("Tidy the page. Don't bother with the failing CI."),
+        Task("Tidy the page:\n```\nCI is failing\n```"),
+        Task("yes", "CI was failing, and is green again. That took a while. Shall I tidy up?"),
+        Task("rename the helper", "Shall I look at why CI is failing?"),
+    ],
+)
+def test_a_clause_is_carried_only_on_its_occasion(task):
+    red = Lesson("CI is failing", "guess at the cause", "read the log and reproduce it locally")
+    assert carried(task, red) == []
+    assert carried("the github actions run went red again", red) == ["L1"]
+
+
 def test_at_most_five_are_carried():
     assert len(carried("change the applied migration to alter a column", *[MIGRATION] * 8)) == 5
 
@@ -112,7 +129,7 @@ def test_carry_in_holds_its_accuracy_on_the_labelled_cases():
         right += len(found & set(prompt["relevant"]))
         wrong += len(found - {*prompt["relevant"], *prompt["acceptable"]})
     assert right >= 20
-    assert wrong <= 5
+    assert wrong <= 3
 
 
 def test_the_right_merge_candidate_comes_first_on_the_labelled_cases():

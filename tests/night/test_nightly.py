@@ -34,7 +34,13 @@ def test_a_vault_without_git_skips_only_pull_and_commit(muster, home):
     Log(home).user("hello")
     (home.user / ".claude" / "CLAUDE.md").write_text("Be brief.\n")
     root = make_vault(home, under_git=False)
-    assert having(night(muster), "skipped") == ["pull", "instructions", "commit", "lessons"]
+    assert having(night(muster), "skipped") == [
+        "pull",
+        "instructions",
+        "commit",
+        "lessons",
+        "repeats",
+    ]
     assert FACT in (root / "Billing.md").read_text()
 
 

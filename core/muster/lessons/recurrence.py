@@ -134,7 +134,7 @@ def ask_second_opinion(home: Home, model: Model) -> int:
         with findings_db(home, same_mistake.SCHEMA) as db:
             said, visible = same_mistake.said_of(home, db, record), Visible(home, db)
             for turn in (one.turn for one in waiting if one.turn not in said):
-                if asked == _ASKED_A_NIGHT:
+                if asked == _ASKED_A_NIGHT or model.calls >= model.settings.max_calls:
                     return asked
                 require_qualified(model)
                 asked += same_mistake.ask_model(db, model, visible, record, turn)

@@ -23,6 +23,7 @@ from muster.night import (
     home_stages,
     instructions_stage,
     lessons_stage,
+    repeats_stage,
     vault_stages,
 )
 from muster.night.due import tries_tonight
@@ -56,6 +57,7 @@ STAGES = {
     "commit": Stage(vault_stages.commit, needs="relint"),
     "backup": Stage(home_stages.backup),
     "lessons": Stage(lessons_stage.lessons),
+    "repeats": Stage(repeats_stage.repeats),
     "report": Stage(dated_report.report),
 }
 

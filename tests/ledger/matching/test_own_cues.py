@@ -14,7 +14,7 @@ from support.hooks import Agent, confirm_clause
         ("opening a PR", "leave it bare", ["gh pr create", "glab mr create"]),
         ("running `tox -e py311 src/`", "guess", ["tox -e py311"]),
         ("a branch is behind", "use `git reset --hard <rev>`", ["git reset --hard"]),
-        ("editing db/migrations/ or `schema.sql`.", "edit *.lock", ["db/migrations/", "schema.sql", "*.lock"]),
+        ("editing db/ or `a.sql`.", "edit *.lock", ["db/", "a.sql", "*.lock"]),
         ("a database commit fails in Node.js, e.g. on CI/CD", "use `any` and/or retry", []),
         ("merging two lists", "push to an array", []),
         ("saying that tests pass", "say so before `make test` has run", []),

@@ -13,6 +13,7 @@ from muster.ledger.carrying import confirmed_clauses
 from muster.ledger.changes import overrides
 from muster.ledger.changes.proposals import pending, propose
 from muster.ledger.entry import Cues
+from muster.night.nightly import run_night
 from muster.review.clauses import entries_items as clauses
 from muster.review.clauses import ledger_edits_items, ledger_problems_items
 from muster.review.clauses import proposals_items as clause_proposals
@@ -210,6 +211,11 @@ def test_a_mistake_that_comes_back_is_counted_by_whether_the_clause_was_carried(
     with history_db(home, carry_log.SCHEMA) as db:
         carry_log.take_in(db, [record, record])
     (item,) = clauses.items(home)
+    assert item.urgency is Urgency.NONE
+    assert "Cannot tell: 2 caught claims" in shown(item.detail())
+    for _ in range(2):
+        pick(press(item, "w").options[0].run(), "The same mistake")
+    (item,) = clauses.items(home)
     detail = " ".join(shown(item.detail()).split())
     assert "came back 1 time" in item.title
     assert "Carried into 1 session, 0 overrides Mistakes before 1 in 1 session" in detail
@@ -218,6 +224,30 @@ def test_a_mistake_that_comes_back_is_counted_by_whether_the_clause_was_carried(
 
     assert isinstance(press(item, "y"), Done)
     assert clauses.items(home)[0].urgency is Urgency.NONE
+
+
+@pytest.mark.parametrize(("same", "came_back"), [(True, True), (False, False), (None, False)])
+def test_the_second_opinion_is_asked_once_and_the_person_overrules_it(
+    home, shop, clock, monkeypatch, same, came_back
+):
+    monkeypatch.setattr("muster.lessons.recurrence.require_qualified", lambda model: None)
+    confirm_from(shop, false_claim(shop, "source"))
+    clock.advance(days=1)
+    false_claim(shop, "later")
+    for consent in ({"second_opinion": False}, {"exclude_projects": ["shop"]}):
+        model = FakeModel(home, {"same": same}, **{"second_opinion": True} | consent)
+        list(run_night(home, only=["repeats"]))
+        assert model.prompts == []
+        home.settings_file.unlink()
+    model = FakeModel(home, {"same": same}, second_opinion=True)
+    for _ in range(2):
+        list(run_night(home, only=["repeats"]))
+    assert len(model.prompts) == 1
+    (item,) = clauses.items(home)
+    assert ("came back" in item.title) is came_back
+    if came_back:
+        pick(press(item, "w").options[0].run(), "Another mistake")
+        assert "came back" not in clauses.items(home)[0].title
 
 
 def test_a_clause_never_carried_in_twenty_sessions_is_a_queue_item(home, shop, clock):

@@ -5,20 +5,24 @@ import re
 _LONGEST_OFFER = 240
 
 # Compiled on first use: most hook calls have no clause to match.
-_PASTED = r"(?s)```.*?(?:```|\Z)|\bhttps?://\S+|(?<![\w/])[@~.]*/?(?:[\w.()-]+/){2,}"
+_PASTED = (
+    r'(?s)```.*?(?:```|\Z)|"[^"\n]{40,400}"|\bhttps?://\S+|(?<![\w/])[@~.]*/?(?:[\w.()-]+/){2,}'
+)
 _SENTENCE_END = r"(?<=[.!?])\s+|\n+|(?<=[。！？])"
 _FORBIDDEN = (
     r"(?i)(?:^|(?<=[,;-] )|(?<=\bbut )|(?<=\bplease ))"
     r"(?:we |you )?(?:don'?t|do not|no need to|should not|shouldn'?t) (?!have|know|see|under)[^,;]*"
+    r"|\b(?:instead of|rather than|without) [^,;]*"
 )
 _ASKS_FOR_WORK = (
     r"(?i)\b(?:(?:can|could|would|will) (?:you|u|we)|(?:should|shall) we|let'?s|please|why"
-    r"|how (?:do|can|should) (?:i|we))\b|^\W*(?:add|fix|make|run|check|update|create)\b|[^\0-\u2fff]"
+    r"|how (?:do|can|should) (?:i|we))\b"
+    r"|^\W*(?:add|fix|make|run|check|update|create)\b|[^\0-\u2fff]"
 )
 _LEAD_IN = (
     r"(?i)(?:^|[.,;:!&+\n]|\b(?:and|then|please|let'?s|(?:can|could|should|shall) (?:you|we|i)"
     r"|(?:we|you) (?:can|should)|(?:me|need|want|ready|time) to|ok|okay|yes|now|just|also)\b)"
-    r"\W*(?=(\w+(?: \w+)?))"
+    r"\W*(?!(?:the|a|an|this|that|these|those|each) )(?=(\w+(?: \w+)?))"
 )
 
 
