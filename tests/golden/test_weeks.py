@@ -50,7 +50,7 @@ def test_the_review_names_the_tier_and_the_cause(home, clock, muster, under_git)
     muster("capture", "billing staging moved to port 9443")
     press(night(6)["billing staging moved to port 9443"], "r").options[0].run()
     (fall,) = night().values()
-    assert fall.title == "search tier fell from 2/2 to 1/2"
+    assert fall.title == "search tier fell from 2/2 to 2/3"  # with the replaced line's question
     assert "replaced (projects/Billing API.history.md:4): the question is out of date" in shown(
         fall
     )
@@ -72,7 +72,7 @@ def test_the_review_names_the_tier_and_the_cause(home, clock, muster, under_git)
     assert "Fixing the footer" in shown(missed)
     assert table() == [
         "index 0/1 0 0 ▇▇▇▇▇▇▁▁▁",
-        "search 2/2 0 0 ▇▇▇▄▇▇▇▇▇",
+        "search 3/3 0 0 ▇▇▇▅▇▇▇▇▇",
         "deep 1/1 0 0 ▇▇▇▇▇▇▇▇▇",
     ]
 

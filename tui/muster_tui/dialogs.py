@@ -12,8 +12,8 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from muster.base.errors import MusterError, explain
-from muster.base.text import printable
-from muster.review.item import Confirm, Line, Pick, Show, Step
+from muster.base.text import one_line, printable
+from muster.review.item import Confirm, Line, Option, Pick, Show, Step
 from muster_tui.bars import Key, Keys, plain
 from muster_tui.lines import Rows, TextView
 
@@ -112,34 +112,58 @@ class ConfirmDialog(Dialog):
 
 
 class PickDialog(Dialog):
+    """With a way to find more options, letters are typed, and only the arrows move."""
+
     def __init__(self, step: Pick, follow: Follow) -> None:
         super().__init__(step.title, follow)
         self.step = step
+        self.options: Sequence[Option] = step.options
+        self.typed, self.prompt = "", Static()
         self.rows = Rows(id="options")
-        self.rows.styles.height = min(len(step.options), 9) + 1
+        self.rows.styles.height = (7 if step.find else min(len(step.options), 9)) + 1
 
     def content(self) -> ComposeResult:
+        if self.step.find:
+            yield self.prompt
         yield self.rows
         yield self.reader
 
     def keys(self) -> Sequence[Key]:
-        return [("enter", "Choose"), *super().keys()]
+        moves = [("down", "Down"), ("up", "Up")] if self.step.find else super().keys()
+        return [("enter", "Choose"), *moves]
 
     def on_mount(self) -> None:
+        self.retype("")
+
+    def retype(self, typed: str) -> None:
+        find, self.typed = self.step.find, typed
+        self.options = find(typed) if find and typed.strip() else self.step.options
+        hint = "" if typed else "Type to find another, or to name a new one"
+        self.prompt.update(Content.assemble(f" > {typed}▏", (hint, "dim")))
         self.move_to(0)
 
     def move_to(self, index: int) -> None:
-        options = self.step.options
+        options = self.options
         index = max(min(index, len(options) - 1), 0)
         self.rows.show([[Line(option.label)] for option in options], index)
         self.reader.show([*self.step.sections, *(options[index].detail if options else ())])
 
     def choose(self) -> None:
-        if self.step.options:
-            self.attempt(self.step.options[self.rows.cursor].run, "enter")
+        if self.options:
+            self.attempt(self.options[self.rows.cursor].run, "enter")
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self.step.find:
+            self.retype(self.typed + one_line(event.text))
 
     def on_key(self, event: events.Key) -> None:
-        if event.key in ("j", "down", "k", "up"):
+        if self.step.find and event.is_printable:
+            event.stop()
+            event.prevent_default()
+            self.retype(self.typed + (event.character or ""))
+        elif self.step.find and event.key in ("backspace", "ctrl+u"):
+            self.retype(self.typed[:-1] if event.key == "backspace" else "")
+        elif event.key in ("j", "down", "k", "up"):
             self.move_to(self.rows.cursor + (1 if event.key in ("j", "down") else -1))
         elif event.key == "enter":
             self.choose()

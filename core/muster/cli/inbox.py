@@ -7,15 +7,21 @@ import click
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import count, one_line
+from muster.cli.capture import current_project
 from muster.cli.output import json_option, note, say, say_json, vault_option
 from muster.model.client import find_model
 from muster.triage import inbox_answers, no_echo
+from muster.triage.inboxes import stores_beside
+from muster.triage.replacing import best_rewrites, replace_lines
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import INBOX, Vault, open_vault
 from muster.vault.inbox import InboxLine, read_inbox
-from muster.vault.inbox_routing import Routing, route
+from muster.vault.inbox_choice import inbox_for
+from muster.vault.inbox_routing import Routing, route, standing_of
 from muster.vault.note import NOW, read_note
+from muster.vault.one_truth import Disagreement, whole_clash
 from muster.vault.routing.journal import Filed, waits
+from muster.vault.stores import MemoryStore
 
 
 @click.group(invoke_without_command=True)
@@ -35,15 +41,16 @@ def inbox(
       muster inbox
       muster inbox list
       muster inbox file 3 "Billing API" --replace 1
+      muster inbox replace 2
       muster inbox edit 2 "billing: retries three times"
     """
     if ctx.invoked_subcommand:
         if dry_run or no_model or as_json:
             ctx.fail(f"Only --vault may stand before {ctx.invoked_subcommand!r}.")
         return
-    vault = open_vault(Home.find(), vault_folder)
+    vault = _inbox(vault_folder)
     model = None if dry_run or no_model else find_model(vault.home)
-    routing = route(vault, model, dry_run=dry_run)
+    routing = route(vault, model, dry_run=dry_run, others=_others(vault, vault_folder))
     if as_json:
         say_json(
             {
@@ -67,7 +74,7 @@ def inbox(
 @vault_option
 def listing(as_json: bool, vault_folder: Path | None) -> None:
     """List NO ECHO lines, and why each inbox line waits."""
-    vault = open_chosen_vault(vault_folder)
+    vault = _inbox(vault_folder)
     reasons = {line.source: "" for line in read_inbox(vault).lines}
     waiting = _waiting(vault, reasons | {s: one.reason for s, one in waits(vault).items()})
     lost = {name: fact for name, (_, fact) in no_echo.no_echoes(vault).items()}
@@ -87,22 +94,39 @@ def listing(as_json: bool, vault_folder: Path | None) -> None:
 @click.argument("line", type=int)
 @click.argument("owner", metavar="NOTE")
 @click.option("--replace", type=int, metavar="N", help="Put it in place of the Nth Now line.")
+@click.option("--new", is_flag=True, help="Make a note called NOTE for it.")
 @vault_option
-def file(line: int, owner: str, replace: int | None, vault_folder: Path | None) -> None:
+def file(line: int, owner: str, replace: int | None, new: bool, vault_folder: Path | None) -> None:
     """File one inbox line in a note.
 
     LINE is its number in the inbox. NOTE is a path, a title or an alias.
     """
-    vault, old = open_chosen_vault(vault_folder), None
-    if replace is not None:
-        target = read_note(vault, read_catalog(vault).find(owner).file)
-        now = target.section_lines(NOW)
-        if not 1 <= replace <= len(now):
-            message = f"The Now block of {target.file} has {count(len(now), 'line')}"
-            raise MusterError(message, hint="Count its lines from 1, or leave out --replace.")
-        old = now[replace - 1].text
+    vault = _inbox(vault_folder)
     found = _line(vault, line)
-    _say_done(inbox_answers.file_line(vault, found.source, owner, old), found)
+    if replace is None:
+        _say_done(inbox_answers.file_line(vault, found.source, owner, new=new), found)
+        return
+    target = read_note(vault, read_catalog(vault).find(owner).file)
+    now = target.section_lines(NOW)
+    if not 1 <= replace <= len(now):
+        message = f"The Now block of {target.file} has {count(len(now), 'line')}"
+        raise MusterError(message, hint="Count its lines from 1, or leave out --replace.")
+    old = Disagreement(target, now[replace - 1], whole_clash(found.fact, now[replace - 1].text))
+    _say_done(replace_lines(vault, found.source, best_rewrites([old], found)), found)
+
+
+@inbox.command("replace")
+@click.argument("line", type=int)
+@vault_option
+def replace_old(line: int, vault_folder: Path | None) -> None:
+    """Put the fact on this line of the inbox in place of the lines that it disagrees with."""
+    vault = _inbox(vault_folder)
+    found = _line(vault, line)
+    standing = standing_of(vault, found, _others(vault, vault_folder))
+    edits = best_rewrites(standing.disagreements, found)
+    replace_lines(vault, found.source, edits)
+    for edit in edits:
+        _say_fact(f"{edit.file}:{edit.number}", edit.new, f"It replaced: {' '.join(edit.old)}")
 
 
 @inbox.command()
@@ -114,7 +138,7 @@ def edit(line: int, fact: str, vault_folder: Path | None) -> None:
 
     It keeps its date and project. Name its note, or link to it, and the next run files it.
     """
-    vault = open_chosen_vault(vault_folder)
+    vault = _inbox(vault_folder)
     say(inbox_answers.reword_line(vault, _line(vault, line).source, fact))
 
 
@@ -123,7 +147,7 @@ def edit(line: int, fact: str, vault_folder: Path | None) -> None:
 @vault_option
 def drop(line: int, vault_folder: Path | None) -> None:
     """Remove the fact on this line of the inbox."""
-    vault = open_chosen_vault(vault_folder)
+    vault = _inbox(vault_folder)
     found = _line(vault, line)
     _say_done(inbox_answers.drop_line(vault, found.source), found)
 
@@ -133,7 +157,7 @@ def drop(line: int, vault_folder: Path | None) -> None:
 @vault_option
 def put_back(name: str, vault_folder: Path | None) -> None:
     """Return a NO ECHO line to the inbox."""
-    say(no_echo.put_back(open_chosen_vault(vault_folder), name))
+    say(no_echo.put_back(_inbox(vault_folder), name))
 
 
 @inbox.command("let-go")
@@ -141,22 +165,36 @@ def put_back(name: str, vault_folder: Path | None) -> None:
 @vault_option
 def let_go(name: str, vault_folder: Path | None) -> None:
     """Stop reporting a NO ECHO line."""
-    say(no_echo.let_go(open_chosen_vault(vault_folder), name))
+    say(no_echo.let_go(_inbox(vault_folder), name))
 
 
 @inbox.command()
 @vault_option
 def undo(vault_folder: Path | None) -> None:
     """Take back the last routing. Its facts then wait in the inbox."""
-    say(inbox_answers.undo_routing(open_chosen_vault(vault_folder)))
+    say(inbox_answers.undo_routing(_inbox(vault_folder)))
 
 
 def open_chosen_vault(folder: Path | None) -> Vault:
     """For a subcommand: --vault may stand before its name or after it."""
+    return open_vault(Home.find(), _given(folder))
+
+
+def _given(folder: Path | None) -> Path | None:
     parent = click.get_current_context().parent
-    return open_vault(
-        Home.find(), folder or (parent.params.get("vault_folder") if parent else None)
-    )
+    return folder or (parent.params.get("vault_folder") if parent else None)
+
+
+def _inbox(folder: Path | None) -> Vault:
+    """The one that a capture in this folder would go to."""
+    home = Home.find()
+    if given := _given(folder):
+        return open_vault(home, given)
+    return inbox_for(home, Path.cwd(), current_project(home))
+
+
+def _others(vault: Vault, folder: Path | None) -> list[MemoryStore]:
+    return [] if _given(folder) else stores_beside(vault, Path.cwd())
 
 
 def _line(vault: Vault, number: int) -> InboxLine:

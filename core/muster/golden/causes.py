@@ -35,6 +35,30 @@ def explained(
     return replace(miss, cause=Cause.NOWHERE, why=why, file=near.file, line=near.line)
 
 
+def returned(
+    result: QuestionResult, question: GoldenQuestion, passage: Passage, reader: VaultReading
+) -> QuestionResult | None:
+    """A miss, if a line about the same thing gives the old answer in place of the new."""
+    if not question.old_answer:
+        return None
+    wanted = terms(question.question) - terms(" ".join(question.old_answer))
+    for line in [*passage.lines, *reader.searcher.ask(question.question, inbox=False).lines]:
+        text, note = undated(line.text), reader.note(line.file)
+        if not note or is_history(line.file) or line.file == INBOX:
+            continue
+        # A denial holds the words that it denies, so the longer answer decides.
+        olds = [
+            old for old in question.old_answer if holds(text, [old]) and old not in question.answer
+        ]
+        if holds(text, question.answer):
+            olds = [old for old in olds if holds(old, question.answer)]
+        held = wanted & terms(f"{text} {note.name} {note.title} {' '.join(note.aliases)}")
+        if olds and wanted & terms(text) and 2 * len(held) > len(wanted):
+            why = f"The old answer, {olds[0]}, is at {line.file}:{line.line}."
+            return replace(result, cause=Cause.RETURNED, why=why, file=line.file, line=line.line)
+    return None
+
+
 def _places(question: GoldenQuestion, reader: VaultReading) -> Iterator[tuple[int, Cited]]:
     """Each line that gives the answer, with the number of the question's words around it."""
     wanted = terms(question.question)

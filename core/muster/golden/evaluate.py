@@ -9,7 +9,7 @@ from muster.base.text import count, one_line
 from muster.base.words import terms
 from muster.golden import trends
 from muster.golden.answers import holds
-from muster.golden.causes import explained
+from muster.golden.causes import explained, returned
 from muster.golden.passages import Passage, VaultReading
 from muster.golden.questions import GoldenQuestion, Tier, load_questions
 from muster.golden.result import CODE, EvalScore, Grade, QuestionResult
@@ -63,6 +63,8 @@ def _graded(question: GoldenQuestion, reader: VaultReading, model: Model | None)
         passage = _fitted(passage, question)
     likeliest = _likeliest(passage, question)
     result = replace(result, retrieved=_glimpse(passage, likeliest, question))
+    if came_back := returned(result, question, passage, reader):
+        return came_back
     try:
         said = _answer(model, question, passage) if model and passage.lines else None
     except ModelFailed as error:

@@ -19,15 +19,18 @@ from muster.golden.questions import (
     GOLDEN_FILE,
     GoldenCandidate,
     GoldenQuestion,
+    QuestionFile,
     Tier,
     candidates_file,
     golden_file,
 )
+from muster.golden.replaced import with_question
 from muster.golden.settings import golden_settings
 from muster.model.client import Model, ModelFailed
 from muster.vault.folder import Vault, is_history
 from muster.vault.note import NOW, Note, NoteLine, read_note, undated
 from muster.vault.routing.journal import departures
+from muster.vault.search.ask import search
 
 MOST_A_NIGHT = 2
 MOST_MODEL_CALLS = 6
@@ -73,10 +76,12 @@ def propose(vault: Vault, model: Model | None = None) -> CandidateChanges:
     with locked(vault.home, "proposal"):
         proposal, today, settings = CandidateChanges(), clock.today(), golden_settings(vault.home)
         golden, waiting = golden_file(vault.root), candidates_file(vault.root)
+        used: list[Answer] = []
         for old in waiting.questions:
             if old.last_day(settings.lapse_days) < today or is_duplicate(old, golden.questions):
                 waiting = waiting.without(old.id)
                 proposal.lapsed.append(old)
+        golden = _with_replaced(vault, golden, used)
         for new in _new(vault, model, [*golden.questions, *waiting.questions], proposal.failures):
             waiting = waiting.adding(new)
             proposal.added.append(waiting.questions[-1])
@@ -87,10 +92,27 @@ def propose(vault: Vault, model: Model | None = None) -> CandidateChanges:
         changes = {GOLDEN_FILE: golden.change, CANDIDATES_FILE: waiting.change}
         proposal.touched = [file for file, change in changes.items() if change]
         if proposal.touched:
-            used = [Answer("proposed", _fact_id(c.fact), vault.key) for c in proposal.added]
+            used += [Answer("proposed", _fact_id(c.fact), vault.key) for c in proposal.added]
             summary = "Proposed golden questions"
             decide(vault.home, summary, *used, changes=list(changes.values()), by_person=False)
     return proposal
+
+
+def _with_replaced(
+    vault: Vault, golden: QuestionFile[GoldenQuestion], used: list[Answer]
+) -> QuestionFile[GoldenQuestion]:
+    """A question, once, for each Now line that the model replaced."""
+    done = {answer.item for answer in answers(vault.home, "guarded")}
+    for _, filed in departures(vault, echoed=True):
+        name = _fact_id(filed.source)
+        gone = is_history(filed.file) or Path(filed.file).is_absolute()
+        if filed.replaced and name not in done and not gone:
+            with suppress(MusterError):
+                note = read_note(vault, filed.file)
+                if any(line.text == filed.written for line in note.body()):
+                    golden = with_question(golden, note, filed.line, filed.replaced, filed.fact)
+                    used.append(Answer("guarded", name, vault.key))
+    return golden
 
 
 def is_duplicate(new: GoldenQuestion, known: Sequence[GoldenQuestion]) -> bool:
@@ -116,7 +138,8 @@ def _new(
         if room <= 0:
             return
         asked = _by_model(source, model, failures) if model and tried < MOST_MODEL_CALLS else None
-        if (draft := asked or _by_code(source)) and not is_duplicate(draft, known):
+        draft = asked or _by_code(source)
+        if draft and not is_duplicate(draft, known) and _tests_finding(vault, draft, source):
             known.append(draft)
             room -= 1
             yield replace(
@@ -129,6 +152,14 @@ def _new(
             )
 
 
+def _tests_finding(vault: Vault, draft: GoldenCandidate, source: Source) -> bool:
+    """It must pass today, and miss if the fact were lost: no other line of the note may answer."""
+    lines = enumerate(source.note.lines, start=1)
+    if draft.is_answered_in("\n".join(text for n, text in lines if n != source.line.number)):
+        return False
+    return search(vault, draft.question).notes[:1] == [source.note.file]
+
+
 def _sources(vault: Vault, days: int, used: set[str]) -> Iterator[Source]:
     """Facts that were filed lately, are still in their note and gave no candidate. Newest first."""
     filed = [(at, fact.file, fact.written) for at, fact in departures(vault, echoed=True)]
@@ -136,7 +167,7 @@ def _sources(vault: Vault, days: int, used: set[str]) -> Iterator[Source]:
     filed += [(a.at, a.detail["file"], a.detail["written"]) for a in by_hand]
     notes: dict[str, Note] = {}
     for at, file, written in sorted(filed, key=lambda fact: fact[0])[::-1]:
-        if clock.now() - at > timedelta(days=days) or is_history(file):
+        if clock.now() - at > timedelta(days=days) or is_history(file) or Path(file).is_absolute():
             continue
         with suppress(MusterError):
             note = notes[file] = notes.get(file) or read_note(vault, file)

@@ -44,6 +44,8 @@ class GoldenQuestion:
     question: str
     answer: tuple[str, ...]
     """Any one of these is right."""
+    old_answer: tuple[str, ...] = ()
+    """What was replaced. The question misses while a line gives one of these instead."""
     tier: Tier = Tier.SEARCH
     expires: date | None = None
     past: bool | None = None
@@ -53,15 +55,15 @@ class GoldenQuestion:
     def __post_init__(self) -> None:
         if not self.question.strip():
             raise ValueError("question is empty")
-        if not self.answer or not all(map(is_gradable, self.answer)):
+        if not self.answer or not all(map(is_gradable, self.answer + self.old_answer)):
             raise ValueError("each answer needs a word or a number")
-        if max(map(len, (self.question, *self.answer))) > MAX_CHARACTERS:
+        if max(map(len, (self.question, *self.answer, *self.old_answer))) > MAX_CHARACTERS:
             raise ValueError(f"a question or answer is over {MAX_CHARACTERS:,} characters")
 
     @property
     def key(self) -> str:
         """Changes with what is tested, so that a rewritten question starts a new record."""
-        tested = repr((self.question, self.answer, str(self.tier), self.past))
+        tested = repr((self.question, self.answer, str(self.tier), self.past, *self.old_answer))
         return f"{self.id}@{crc32(tested.encode()):08x}"
 
     @property
@@ -209,7 +211,7 @@ def _free_id(wanted: str, taken: Collection[str]) -> str:
 
 def _stored(value: object) -> object:
     if isinstance(value, tuple):
-        return value[0] if len(value) == 1 else list(value)
+        return value[0] if len(value) == 1 else list(value) or None
     return str(value) or None if isinstance(value, str) else value
 
 

@@ -24,6 +24,8 @@ class Cause(StrEnum):
     """The fact is in the vault, but this tier cannot reach it."""
     NOWHERE = "nowhere"
     """The question or the note is out of date."""
+    RETURNED = "returned"
+    """A note gives the answer that was replaced."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""A prompt's "remember: …" goes to the vault's inbox."""
+"""A prompt's "remember: …" goes to an inbox."""
 
 import re
 
@@ -79,17 +79,23 @@ def _after(text: str) -> list[str]:
 
 def remember(event: Event, sources: Sources, facts: list[str]) -> None:
     from muster.vault.inbox import capture, commit_capture
+    from muster.vault.inbox_choice import inbox_for
+    from muster.vault.stores import stores_for
 
-    vault = sources.vault
-    if vault is None and not sources.problems:
-        if event.sent.mark(f"{SAID}no-vault"):
-            event.notice = "Muster has no vault to keep that in. Try `muster init --vault DIR`."
-        return
+    home = sources.home
     event.notice = "Muster could not keep that. `muster hooks status` says why."
-    if vault is None:
+    if sources.vault is None and sources.problems:
         return
+    if sources.vault is None and not stores_for(home, sources.folder):
+        no_vault = "Muster has no vault to keep that in. Try `muster init --vault DIR`."
+        event.notice = no_vault if event.sent.mark(f"{SAID}no-vault") else ""
+        return
+    vault = inbox_for(home, sources.folder, sources.project)
     for fact in facts:
         capture(vault, fact, project=project_name(sources.project))
-    event.notice = f"Muster captured {count(len(facts), 'fact')} in {INBOX}."
+    in_vault = sources.vault is not None and sources.vault.root == vault.root
+    file = INBOX if in_vault else home.short(vault.root / INBOX)
+    event.notice = f"Muster captured {count(len(facts), 'fact')} in {file}."
     event.tell("Muster has captured what the user asked to remember. Do not capture it again.")
-    commit_capture(vault)
+    if in_vault:
+        commit_capture(vault)

@@ -12,8 +12,10 @@ from muster.golden.propose import propose
 from muster.golden.questions import Tier, load_questions
 from muster.night import vault_git
 from muster.night.stage import Night, Skipped, raise_failures
+from muster.triage.inboxes import other_inboxes, stores_beside
 from muster.vault.folder import INBOX, INDEXES, NIGHT_SUBJECT, Vault, is_own
 from muster.vault.inbox import inbox_lock
+from muster.vault.inbox_routing import Routing
 from muster.vault.inbox_routing import route as route_inbox
 from muster.vault.indexing import plan_indexes
 from muster.vault.linting import LintFinding
@@ -53,21 +55,34 @@ def pull(night: Night) -> str:
 
 
 def route(night: Night) -> str:
+    """The vault's inbox, and those that projects without the vault have in their own stores."""
+    others = [] if night.dry_run else other_inboxes(night.home)
+    runs = [route_inbox(one, night.model, others=stores_beside(one)) for one in others]
+    try:
+        runs.append(_route_vault(night))
+    except Skipped:
+        if not runs:
+            raise
+    raise_failures([failure for run in runs for failure in run.failures])
+    lost = sum(len(run.no_echo) for run in runs)
+    filed, waiting = sum(len(run.filed) for run in runs), sum(len(run.waiting) for run in runs)
+    return f"{filed} filed, {waiting} waiting{f', {lost} NO ECHO' if lost else ''}"
+
+
+def _route_vault(night: Night) -> Routing:
     vault = night.writable_vault()
     if night.dry_run:
-        planned = route_inbox(vault, dry_run=True)
+        planned = route_inbox(vault, dry_run=True, others=stores_beside(vault))
         night.findings += [f"{filed.file}: {filed.fact}" for filed in planned.filed]
         night.unless_dry(f"file {count(len(planned.filed), 'fact')}")
     vault_git.remember(vault, _last_routed(vault))  # by a night that was then killed
-    routing = night.routing = route_inbox(vault, night.model)
+    routing = night.routing = route_inbox(vault, night.model, others=stores_beside(vault))
     routed = _last_routed(vault)
     vault_git.remember(vault, routed)
     touched = {vault.root / file for file in routing.touched}
     night.changes += [change for change in routed if change.path in touched]
     night.findings += [f"{note.file} was restored: {note.error}" for note in routing.restored]
-    raise_failures(routing.failures)
-    unproved = f", {len(routing.no_echo)} NO ECHO" if routing.no_echo else ""
-    return f"{len(routing.filed)} filed, {len(routing.waiting)} waiting{unproved}"
+    return routing
 
 
 def regenerate(night: Night) -> str:

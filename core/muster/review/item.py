@@ -109,6 +109,8 @@ class Pick:
     title: str
     options: tuple[Option, ...]
     sections: tuple[Section, ...] = ()
+    find: Callable[[str], Sequence[Option]] | None = None
+    """Lets the person type: the options for what has been typed so far."""
 
 
 @dataclass(frozen=True, slots=True)

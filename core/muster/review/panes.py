@@ -57,6 +57,7 @@ PANES = (
         (
             "notes.no_echo",
             "notes.inbox",
+            "notes.overlaps",
             "notes.now_blocks",
             "notes.now_facts",
             "notes.now_checks",

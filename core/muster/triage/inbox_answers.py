@@ -2,33 +2,33 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from muster.base import clock
 from muster.base.errors import MusterError
 from muster.base.text import count
 from muster.decisions.record import Answer, decide
 from muster.golden.propose import FILED_BY_HAND
+from muster.triage.inboxes import stores_beside
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import INBOX, Vault
 from muster.vault.inbox import Inbox, InboxLine, inbox_lock, item_text, read_inbox
-from muster.vault.inbox_routing import PendingNote, sole_router
-from muster.vault.note import NOW
+from muster.vault.inbox_routing import PendingNote, new_note, sole_router
 from muster.vault.routing import journal
 from muster.vault.routing.journal import RoutingPhase, Waiting, line_id
 
 
-def file_line(vault: Vault, source: str, note: str, replacing: str | None = None) -> str:
-    """File an inbox line in a note's log, or in place of the Now line that reads `replacing`."""
-    file = read_catalog(vault).find(note).file
-    with _taking(vault, source) as (inbox, lines):
-        draft = PendingNote.open(vault, file)
-        if replacing is None:
-            filed, summary = draft.log(lines[0]), f"Filed in {file}"
-        else:
-            now = {line.text: line.number for line in draft.note.section_lines(NOW)}
-            if replacing not in now:
-                raise MusterError(f"{file}: that Now line has changed", hint="Choose again.")
-            filed, summary = draft.replace(now[replacing], lines[0]), f"Updated Now in {file}"
+def file_line(vault: Vault, source: str, note: str, *, new: bool = False) -> str:
+    """File an inbox line in a note's log. `note` is what it is called, or is to be if `new`."""
+    with taking(vault, source) as (inbox, lines):
+        line = lines[0]
+        draft = (
+            new_note(vault, note, line)
+            if new
+            else PendingNote.open(vault, _found(vault, note, line))
+        )
+        file, filed = draft.note.file, draft.log(line)
+        summary = f"Filed in {file}"
         detail = {"file": file, "written": filed.written}
         answer = Answer(FILED_BY_HAND, line_id(source), vault.key, detail)
         decide(
@@ -37,15 +37,28 @@ def file_line(vault: Vault, source: str, note: str, replacing: str | None = None
     return f"{summary}."
 
 
+def _found(vault: Vault, note: str, line: InboxLine) -> str:
+    """A note of the vault, or by its whole path one of the line's project's own stores."""
+    path = Path(note)
+    for store in stores_beside(vault) if path.is_absolute() else ():
+        if (
+            store.vault.root != vault.root
+            and store.admits(line.project)
+            and path.is_relative_to(store.vault.root)
+        ):
+            return (store.vault.root / read_catalog(store.vault).find(note).file).as_posix()
+    return read_catalog(vault).find(note).file
+
+
 def drop_line(vault: Vault, source: str) -> str:
-    with _taking(vault, source) as (inbox, lines):
+    with taking(vault, source) as (inbox, lines):
         answer = Answer("inbox", line_id(source), "dropped")
         decide(vault.home, "Dropped an inbox line", answer, changes=[inbox.without(lines)])
     return "Dropped."
 
 
 def reword_line(vault: Vault, source: str, fact: str) -> str:
-    with _taking(vault, source) as (inbox, lines):
+    with taking(vault, source) as (inbox, lines):
         old, texts = lines[0], inbox.document.text.split("\n")
         stamp = clock.stamp(old.at) if old.at else ""
         if not (new := item_text(fact, stamp=stamp, project=old.project, by=old.by)):
@@ -80,7 +93,7 @@ def undo_routing(vault: Vault) -> str:
 
 
 @contextmanager
-def _taking(vault: Vault, source: str) -> Iterator[tuple[Inbox, list[InboxLine]]]:
+def taking(vault: Vault, source: str) -> Iterator[tuple[Inbox, list[InboxLine]]]:
     with sole_router(vault, wait=2), inbox_lock(vault):
         inbox = read_inbox(vault)
         if not (lines := [line for line in inbox.lines if line.source == source]):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,13 +12,15 @@ from muster.agents.profiles import memories, profile
 from muster.agents.unsupported import PROJECT_MEMORY
 from muster.base.errors import MusterError
 from muster.base.git import repository_root
-from muster.base.home import Home
+from muster.base.home import Home, private_folder
 from muster.base.inside import is_inside
 from muster.base.project import git_common_folder, project_key, project_name
 from muster.vault.folder import Vault, configured_vault, fold, open_vault
 from muster.vault.settings import HouseRules
 
 VAULT = "vault"
+
+_KEPT, _KEPT_FOR = "facts kept apart", ".project"
 
 _IN_PROJECT = {"docs/agent-memory": "agent memory", **PROJECT_MEMORY}
 _MANIFEST = re.compile(
@@ -75,6 +78,8 @@ def all_stores(home: Home, folders: Iterable[Path], *, vault: bool = True) -> li
         for agent, memory in memories().items()
         for folder in memory.folders(home)
     }
+    for mark in (home.data / "notes").glob(f"*/{_KEPT_FOR}"):
+        own[mark.parent] = (_KEPT, Path(os.fsdecode(mark.read_bytes())))
     places = dict.fromkeys([*folders, *(root for _, root in own.values() if root)])
     # One checkout speaks for a project: its worktrees and other clones hold copies.
     found, seen = _configured(home) if vault else [], set[str]()
@@ -93,6 +98,18 @@ def as_store(vault: Vault) -> MemoryStore:
     if root := code_repository(vault):
         return MemoryStore(vault, VAULT, project_key(root), root, in_code=True)
     return MemoryStore(vault, VAULT)
+
+
+def kept_apart(home: Home, here: Path) -> Vault:
+    """A store in Muster's own folder, for a project whose facts no other may take. It is made."""
+    root = _main_checkout(_root(home, here))
+    folder = private_folder(_kept_folder(home, root))
+    (folder / _KEPT_FOR).write_bytes(os.fsencode(root))
+    return open_vault(home, folder)
+
+
+def _kept_folder(home: Home, root: Path) -> Path:
+    return home.data / "notes" / f"{root.name[:40]}-{zlib.crc32(os.fsencode(root)):08x}"
 
 
 def code_repository(vault: Vault) -> Path | None:
@@ -130,6 +147,7 @@ def _main_checkout(root: Path) -> Path:
 
 def _places(home: Home, root: Path) -> dict[Path, str]:
     places = {root / name: kind for name, kind in _IN_PROJECT.items()}
+    places[_kept_folder(home, root)] = _KEPT
     for agent, memory in memories().items():
         places |= dict.fromkeys(memory.of_project(home, root), f"{profile(agent).title} memory")
     return places

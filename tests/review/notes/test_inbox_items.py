@@ -52,16 +52,27 @@ def test_an_unclear_line_is_filed_in_a_suggested_note(vault):
         pick.options[0].run()
 
 
-def test_with_no_suggestion_the_note_is_typed(vault):
-    form = press(waiting(vault, "buy more coffee"), "y")
-    with pytest.raises(MusterError, match="has no note"):
-        form.submit({"note": "_inbox"})
-    assert form.submit({"note": "ana"}).message == f"Filed in {ANA}."
+def test_any_note_is_found_by_typing_and_a_new_one_can_be_named(vault):
+    pick = press(waiting(vault, "buy more coffee"), "y")
+    assert [option.label for option in pick.find("cost an")] == [ANA, "New note: cost an"]
+    with pytest.raises(MusterError, match="cannot have that name"):
+        pick.find("_inbox")[-1].run()
+    assert pick.find("../Shopping")[-1].run().message == "Filed in Shopping.md."
+    assert text_of(vault, "Shopping.md") == "# Shopping\n\n## Log\n- 2026-12-21: buy more coffee\n"
+
+
+def test_a_project_with_no_note_is_offered_one_which_takes_its_later_facts(home, vault):
+    capture(vault, "deploys need a tag", project="shop")
+    route(vault)
+    (item,) = inbox_items.KIND.items(home)
+    assert press(item, "y").options[-1].run().message == "Filed in projects/shop.md."
+    capture(vault, "buy more coffee", project="shop")
+    assert [filed.file for filed in route(vault).filed] == ["projects/shop.md"]
 
 
 def test_a_now_line_is_replaced_and_undo_takes_all_of_it_back(home, vault):
     item = waiting(vault, "billing staging is on port 9443")
-    assert "may replace: Staging listens on port 8080" in shown(item)
+    assert "Staging listens on port 8080" in shown(item)
     press(item, "r").options[0].run()
     assert "- billing staging is on port 9443 (as of 2026-12-21)\n" in text_of(vault, BILLING)
     assert "8080" in text_of(vault, history_file(BILLING))

@@ -86,6 +86,7 @@ def question_sections(question: GoldenQuestion, result: QuestionResult | None) -
             f"{question.tier} tier: {TIER_READS[question.tier]}",
             question.question,
             f"Answer: {' | '.join(question.answer)}",
+            *(f"Replaced, and must not come back: {old}" for old in question.old_answer),
             Line(f"{question.id}{expiry}", Tone.QUIET),
         )
     ]

@@ -1,6 +1,6 @@
 """One inbox line in the review: why it waits, and the dialogs that file, replace or drop it."""
 
-from contextlib import suppress
+from collections.abc import Sequence
 from functools import partial
 
 from muster.base import clock
@@ -21,94 +21,114 @@ from muster.review.item import (
     section,
 )
 from muster.review.marks import Mark
+from muster.review.notes.disagreement_dialogs import (
+    old_side,
+    rewrite_option,
+    shown_file,
+    way_options,
+)
 from muster.triage.inbox_answers import drop_line, file_line, reword_line
-from muster.vault.catalog import read_catalog
-from muster.vault.folder import Vault, history_file
+from muster.triage.inboxes import stores_beside
+from muster.triage.replacing import best_rewrites, replace_lines
+from muster.vault.folder import Vault, fold
 from muster.vault.inbox import PERSON, InboxLine
-from muster.vault.inbox_routing import Owners, resembled
-from muster.vault.note import NOW, Note, read_note
+from muster.vault.inbox_routing import InboxStanding, standing_of
+from muster.vault.note import NOW, Note
+from muster.vault.one_truth import Disagreement, rewrites, whole_clash
 from muster.vault.routing.journal import Waiting, line_id
-from muster.vault.search.ask import searching
+
+MOST_FOUND = 30
 
 
 def inbox_item(vault: Vault, line: InboxLine, waiting: Waiting | None) -> Item:
     reword = Form(
         "Reword the fact",
-        (Field("fact", "Fact", line.fact, "Name its note, or link to it, and routing files it."),),
+        (
+            Field(
+                "fact",
+                "Fact",
+                line.fact,
+                "Name its note, or link to it, and routing files it.",
+                multiline="\n" in line.fact,
+            ),
+        ),
         lambda values: Done(reword_line(vault, line.source, values["fact"]), ""),
     )
-    choices = (
-        Choice("y", "File", lambda: _pick_note(vault, line), "Add it to a note's log."),
-        Choice("r", "Replace", lambda: _pick_line(vault, line), "Put it in place of a Now line."),
-        Choice(
-            "n",
-            "Drop",
-            lambda: Done(drop_line(vault, line.source), Mark.DROPPED),
-            "File it nowhere.",
-        ),
-        Choice("e", "Edit", lambda: reword, "Change its words."),
+    disputed = waiting is not None and waiting.disagrees
+    file = Choice(
+        "y",
+        "Keep both" if disputed else "File",
+        lambda: _pick_note(vault, line),
+        "Add it to a note's log.",
     )
+    replace = Choice(
+        "r", "Replace", lambda: _pick_line(vault, line), "Put it in place of an older line."
+    )
+    drop = Choice(
+        "n", "Drop", lambda: Done(drop_line(vault, line.source), Mark.DROPPED), "File it nowhere."
+    )
+    edit = Choice("e", "Edit", lambda: reword, "Change its words.")
     return Item(
         line_id(line.source),
         one_line(line.fact),
-        "Where does this fact belong?",
+        "Which is true?" if disputed else "Where does this fact belong?",
         lambda: _detail(vault, line, waiting),
-        choices,
-        Urgency.NORMAL if waiting else Urgency.NONE,
+        (replace, file, drop, edit) if disputed else (file, replace, drop, edit),
+        Urgency.HIGH if disputed else Urgency.NORMAL if waiting else Urgency.NONE,
         project=line.project,
         can_wait=waiting is not None,
     )
 
 
+def _standing(vault: Vault, line: InboxLine) -> InboxStanding:
+    return standing_of(vault, line, stores_beside(vault))
+
+
 def _detail(vault: Vault, line: InboxLine, waiting: Waiting | None) -> list[Section]:
+    standing, home = _standing(vault, line), vault.home
     about = [
         "Captured" if line.by == PERSON else "Captured by an agent",
         clock.when(line.at) if line.at else "",
         f"in {line.project}" if line.project else "",
     ]
+    marks = tuple(x.clash.new for x in standing.disagreements[:1] if x.clash.what != "whole")
+    sections = [section(" ".join(filter(None, about)), Line(line.fact, marks=marks))]
+    sections += (old_side(home, one) for one in standing.disagreements)
+    if waiting and waiting.disagrees and standing.disagreements:
+        return sections
     why = Line(f"! {waiting.reason}", Tone.WARN) if waiting else "Routing has not tried it yet."
-    suggested: list[Line] = []
-    old = None
-    for note in _suggested(vault, line):
-        suggested.append(Line(note.file, clip=True))
-        # Further down, a Now line mostly resembles the fact by naming its owner.
-        if not old and (old := resembled(note, line.fact)):
-            suggested.append(Line(f"  may replace: {old.text}", Tone.WARN))
+    suggested = [Line(shown_file(home, note.file), clip=True) for note in standing.suggested]
+    suggested += [Line(f"A new note for {line.project}")] * standing.lacks_project_note
     return [
-        section(" ".join(filter(None, about)), line.fact),
+        *sections,
         section("Why it waits", why),
-        section("Suggested notes", *suggested or [Line("None. File asks for a note's name.")]),
+        section("Suggested notes", *suggested or [Line("None. File lets you type a name.")]),
     ]
 
 
-def _suggested(vault: Vault, line: InboxLine) -> list[Note]:
-    with searching(vault) as searcher:
-        files = Owners(read_catalog(vault), searcher).of(line).suggestions
-    notes = []
-    for file in files:
-        with suppress(MusterError):
-            notes.append(read_note(vault, file))
-    return notes
+def _pick_note(vault: Vault, line: InboxLine) -> Pick:
+    standing = _standing(vault, line)
 
+    def option(file: str, detail: tuple[Section, ...] = ()) -> Option:
+        label = shown_file(vault.home, file)
+        return Option(label, lambda: Done(file_line(vault, line.source, file)), detail)
 
-def _file(vault: Vault, line: InboxLine, note: str, replacing: str | None = None) -> Done:
-    return Done(file_line(vault, line.source, note, replacing))
+    def fresh(name: str) -> Option:
+        return Option(
+            f"New note: {name}", lambda: Done(file_line(vault, line.source, name, new=True))
+        )
 
+    def find(typed: str) -> Sequence[Option]:
+        wanted = fold(typed).split()
+        fits = [f for f, names in standing.files.items() if all(w in fold(names) for w in wanted)]
+        fits.sort(key=lambda file: (wanted[0] not in fold(file.rpartition("/")[2]), len(file)))
+        return [*map(option, fits[:MOST_FOUND]), fresh(typed.strip())]
 
-def _pick_note(vault: Vault, line: InboxLine) -> Pick | Form:
-    other = Form(
-        "File it in which note?",
-        (Field("note", "Note", hint="Its title, alias or path."),),
-        lambda values: _file(vault, line, values["note"]),
-    )
-    options = [
-        Option(note.file, partial(_file, vault, line, note.file), _now_of(note))
-        for note in _suggested(vault, line)
-    ]
-    if not options:
-        return other
-    fact = section("The fact", line.fact)
-    return Pick(other.title, (*options, Option("Another note…", lambda: other)), (fact,))
+    disputed = [one.note for one in standing.disagreements if one.note.file in standing.files]
+    notes = {note.file: note for note in [*disputed, *standing.suggested]}
+    options = [option(file, _now_of(note)) for file, note in notes.items()]
+    options += [fresh(line.project)] * standing.lacks_project_note
+    return Pick("File it in which note?", tuple(options), (section("The fact", line.fact),), find)
 
 
 def _now_of(note: Note) -> tuple[Section, ...]:
@@ -117,21 +137,21 @@ def _now_of(note: Note) -> tuple[Section, ...]:
 
 
 def _pick_line(vault: Vault, line: InboxLine) -> Pick:
-    ranked = []
-    for note in _suggested(vault, line):
-        likeliest = resembled(note, line.fact)
-        for old in note.section_lines(NOW):
-            preview = section(
-                f"{note.file}:{old.number}",
-                Line(f"- {old.text}", Tone.BAD),
-                Line(f"+ {line.fact}", Tone.GOOD),
-                Line(f"The old line moves to {history_file(note.file)}.", Tone.QUIET),
-            )
-            run = partial(_file, vault, line, note.file, old.text)
-            ranked.append((old != likeliest, Option(f"{note.title}: {old.text}", run, (preview,))))
-    if not ranked:
+    standing, home, day = _standing(vault, line), vault.home, line.day or clock.today()
+    apply = partial(replace_lines, vault, line.source)
+    options = []
+    if len(edits := best_rewrites(standing.disagreements, line)) > 1:
+        options.append(rewrite_option(home, f"All {len(edits)} lines", edits, apply))
+    likely = [*standing.disagreements, *standing.doubts]
+    for one in likely:
+        options += way_options(home, rewrites(one, line.fact, day), apply)
+    for note in standing.suggested:
+        for old in (x for x in note.section_lines(NOW) if all(x != one.line for one in likely)):
+            other = Disagreement(note, old, whole_clash(line.fact, old.text))
+            if ways := rewrites(other, line.fact, day):
+                options.append(rewrite_option(home, f"{note.title}: {old.text}", ways, apply))
+    if not options:
         raise MusterError(
-            "No suggested note has a Now block", hint="Edit the fact to name its note, or file it."
+            "No line seems to be about the same thing", hint="Edit the fact, or file it."
         )
-    ranked.sort(key=lambda pair: pair[0])
-    return Pick("Which Now line does it replace?", tuple(option for _, option in ranked))
+    return Pick("Replace which line, and how?", tuple(options))

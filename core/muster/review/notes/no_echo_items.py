@@ -7,15 +7,19 @@ from muster.base.home import Home
 from muster.base.text import one_line
 from muster.review.item import Choice, Done, Edit, Item, Kind, Line, Section, Tone, Urgency, section
 from muster.review.marks import Mark
+from muster.review.vault_look import catalogs
+from muster.triage.inboxes import with_inbox
 from muster.triage.no_echo import let_go, no_echoes, put_back
-from muster.vault.folder import Vault, configured_vault
+from muster.vault.folder import Vault
 from muster.vault.routing.journal import Filed
 
 
 def _items(home: Home) -> list[Item]:
-    if not (vault := configured_vault(home)):
-        return []
-    return [_item(vault, name, at, lost) for name, (at, lost) in no_echoes(vault).items()]
+    return [
+        _item(vault, name, at, lost)
+        for vault in with_inbox([store for store, _ in catalogs(home)])
+        for name, (at, lost) in no_echoes(vault).items()
+    ]
 
 
 def _item(vault: Vault, name: str, at: datetime, lost: Filed) -> Item:

@@ -40,6 +40,10 @@ class Ownership:
     def suggestions(self) -> list[str]:
         return list(dict.fromkeys([*self.claimants, *self.alike]))[:MAX_SUGGESTIONS]
 
+    def under(self, folder: str) -> "Ownership":
+        claimants, alike = (tuple(folder + f for f in x) for x in (self.claimants, self.alike))
+        return Ownership(self.owner and folder + self.owner, claimants, alike, self.named)
+
 
 class Owners:
     """The notes that can own a fact, by what a fact may call them and by what they say."""

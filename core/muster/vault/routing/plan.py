@@ -10,19 +10,18 @@ from muster.base.change import Change
 from muster.base.errors import MusterError
 from muster.base.text import one_line
 from muster.model.client import Model, ModelFailed
-from muster.vault.catalog import read_catalog
 from muster.vault.dates import undated
 from muster.vault.folder import Vault
 from muster.vault.inbox import MAX_FACT, InboxLine
+from muster.vault.meaning.comparing import clash
 from muster.vault.note import LOG, NOW
 from muster.vault.routing.journal import DISAGREES, MAY_REPLACE, Filed, Waiting
-from muster.vault.routing.owner import Owners, Ownership
+from muster.vault.routing.owner import Ownership
 from muster.vault.routing.pending_notes import PendingNote
 from muster.vault.routing.superseding import resembled
-from muster.vault.search.ask import searching
+from muster.vault.routing.surroundings import Surroundings, surroundings
 from muster.vault.stores import MemoryStore, as_store
-from muster.vault.truth.comparing import clash
-from muster.vault.truth.disagreements import Comparer, Disagreement, judged
+from muster.vault.truth.disagreements import Disagreement, judged
 
 MAX_OFFERED = 20
 
@@ -44,11 +43,14 @@ class ModelRoute:
 
 
 def plan(
-    vault: Vault, lines: Sequence[InboxLine], waits: Mapping[str, Waiting], model: Model | None
+    vault: Vault,
+    lines: Sequence[InboxLine],
+    waits: Mapping[str, Waiting],
+    model: Model | None,
+    others: Sequence[MemoryStore] = (),
 ) -> RoutingPlan:
-    with searching(vault) as searcher:
-        owners, comparer = Owners(read_catalog(vault), searcher), Comparer(vault, searcher)
-        return _planned(_Planner(as_store(vault), owners, comparer, model), lines, waits)
+    with surroundings(vault, others) as around:
+        return _planned(_Planner(as_store(vault), around, model), lines, waits)
 
 
 def _planned(
@@ -78,8 +80,7 @@ def _planned(
 @dataclass(slots=True)
 class _Planner:
     store: MemoryStore
-    owners: Owners
-    comparer: Comparer
+    around: Surroundings
     model: Model | None
     drafts: dict[str, PendingNote] = field(default_factory=dict)
 
@@ -91,7 +92,7 @@ class _Planner:
                 f"It is from {line.project}, and these notes are in another project's repository."
             )
             return Waiting(line.source, reason)
-        ownership = self.owners.of(line)
+        ownership = self.around.ownership(line)
         if self.model:
             return self._by_model(line, ownership, self.model)
         return self._by_code(line, ownership)
@@ -102,7 +103,7 @@ class _Planner:
             nth = draft.note.section_lines(NOW).index(old) + 1
             place = f"Now line {nth} of {ownership.owner}"
             return Waiting(line.source, f"{MAY_REPLACE} {place}: {one_line(undated(old.text))}")
-        found = self.comparer.against(line.fact, ownership.owner, named=ownership.named)
+        found = self.around.disagreements(line, ownership.owner, ownership.named)
         if waiting := self._disputed(line, draft, [one for one in found if one.clash.sure]):
             return waiting
         return draft.log(line) if draft else Waiting(line.source, self._unowned(line, ownership))
@@ -110,6 +111,8 @@ class _Planner:
     def _unowned(self, line: InboxLine, ownership: Ownership) -> str:
         if len(ownership.claimants) > 1:
             return f"More than one note could own it: {', '.join(ownership.claimants[:3])}."
+        if ownership.claimants:
+            return f"{ownership.claimants[0]} may own it."
         if line.project:
             return f"It names no note, and {line.project} has none."
         return "It names no note, and none is clearly about the same thing."
@@ -152,7 +155,7 @@ class _Planner:
         old = (
             draft.note.section_lines(NOW)[choice.replace - 1] if draft and choice.replace else None
         )
-        found = self.comparer.against(line.fact, choice.note, named=ownership.named)
+        found = self.around.disagreements(line, choice.note, ownership.named)
         if draft and old:  # that line is settled, and its own log only says how it came about
             own = [one for one in found if one.note.file == choice.note]
             settled = [one for one in own if one.line.number == old.number or one.section == LOG]
@@ -166,8 +169,13 @@ class _Planner:
         return replace(draft.replace(old.number, line) if old else draft.log(line), by=model.name)
 
     def _offered(self, ownership: Ownership) -> dict[str, PendingNote]:
-        likely = ownership.suggestions
-        others = [entry.file for entry in self.owners.catalog.managed if entry.status != "done"]
+        # The model sends nothing into another store, which may lie in a repository.
+        likely = [
+            f for f in ownership.suggestions if f == ownership.owner or not Path(f).is_absolute()
+        ]
+        others = [
+            entry.file for entry in self.around.owners.catalog.managed if entry.status != "done"
+        ]
         offered = {}
         for file in list(dict.fromkeys(likely + others))[:MAX_OFFERED]:
             with suppress(MusterError):  # lint reports a note that cannot be read

@@ -6,7 +6,7 @@ journal can be taken twice. That is why a kill at any point loses nothing and re
 
 import glob
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from muster.base.change import FileMovedOn
@@ -21,6 +21,7 @@ from muster.vault.routing.plan import plan
 from muster.vault.routing.proof import Proof
 from muster.vault.routing.rollback import errors_before, without_rejects
 from muster.vault.routing.routed import Routing
+from muster.vault.stores import MemoryStore
 
 
 @contextmanager
@@ -34,14 +35,21 @@ def sole_router(vault: Vault, *, wait: float = 60) -> Iterator[Routing]:
         yield routing
 
 
-def route(vault: Vault, model: Model | None = None, *, dry_run: bool = False) -> Routing:
+def route(
+    vault: Vault,
+    model: Model | None = None,
+    *,
+    dry_run: bool = False,
+    others: Sequence[MemoryStore] = (),
+) -> Routing:
+    """`others` are the stores whose own projects' facts may go to them."""
     if dry_run:
-        made = plan(vault, read_inbox(vault).lines, journal.waits(vault), model)
+        made = plan(vault, read_inbox(vault).lines, journal.waits(vault), model, others)
         return Routing(filed=made.facts, waiting=made.waiting, failures=made.failures)
     with sole_router(vault) as routing:
         _look_again(vault, routing)
         if lines := read_inbox(vault).lines:
-            made = plan(vault, lines, journal.waits(vault), model)
+            made = plan(vault, lines, journal.waits(vault), model, others)
             routing.failures += made.failures
             journal.keep_waiting(vault, made.waiting, only=True)
             errors = errors_before(vault, list(made.changes))

@@ -11,6 +11,7 @@ from muster.vault.folder import INBOX, Unseen, Vault, is_history
 from muster.vault.search.confidence import Confidence as Confidence
 from muster.vault.search.confidence import confidence_in
 from muster.vault.search.line_scores import RankedLine
+from muster.vault.search.newest import newest_first
 from muster.vault.search.query import understand
 from muster.vault.search.rank import rank
 from muster.vault.search.rows import NOTE_SHIFT
@@ -72,6 +73,7 @@ class Searcher:
     def _ask(self, typed: str, history: bool, inbox: bool) -> SearchResult:
         question, notes = understand(typed), self._scope(history, inbox)
         ranked = rank(self._vocabulary, question, notes)
+        ranked = newest_first(ranked, TOP)
         terms = self._vocabulary.terms(question)
         missing = [term for term in terms if notes.keys().isdisjoint(term.in_notes)]
         best, size = [line.coverage for line in ranked[:TOP]], self._vocabulary.size

@@ -9,10 +9,10 @@ from pathlib import Path
 from muster.base.errors import MusterError
 from muster.model.client import Model
 from muster.vault.folder import Vault, is_template
+from muster.vault.meaning.assertion import terms_of
+from muster.vault.meaning.comparing import Clash, clash
 from muster.vault.note import DECISIONS, NEVER_DRIFT, NOW, Note, NoteLine, read_note, undated
 from muster.vault.search.ask import Searcher
-from muster.vault.truth.comparing import Clash, clash
-from muster.vault.truth.statement import terms_of
 
 NEAREST_LINES = 25
 MOST = 5
@@ -57,14 +57,13 @@ class Comparer:
         own = terms_of(" ; ".join([home.name, home.title, *home.aliases])) if home else frozenset()
         found = []
         for note, line in self._near(fact, home):
-            about = _about(note, line)
+            about = about_of(note, line)
             if named and note is not home and own.isdisjoint(terms_of(f"{about} ; {line.text}")):
                 continue
             section = section_of(note, line)
             binding = section in (NEVER_DRIFT, DECISIONS) and (home is None or note is home)
             if one := clash(fact, line.text, about=about, invariant=binding):
-                # A diary says what was so that day.
-                sure = one.sure and not _DAILY.fullmatch(note.name)
+                sure = one.sure and not is_daily(note)
                 fit = one.fit + 0.2 * (note is home) + 0.2 * (section == NOW)
                 found.append(Disagreement(note, line, one._replace(sure=sure, fit=fit)))
         return sorted(found, key=lambda one: one.clash[:2], reverse=True)[:MOST]
@@ -76,9 +75,9 @@ class Comparer:
                 yield home, line
         for near in self._searcher.nearest(fact)[:NEAREST_LINES]:
             note = None if is_template(near.file) else self._note(near.file)
-            if note and (note is not home or near.line <= len(note.block)):
-                if all(heading.line != near.line for heading in note.headings):
-                    yield note, NoteLine(near.line, near.text)
+            unseen = note and (note is not home or near.line <= len(note.block))
+            if note and unseen and all(heading.line != near.line for heading in note.headings):
+                yield note, NoteLine(near.line, near.text)
 
     def _note(self, file: str) -> Note | None:
         if file not in self._notes:
@@ -87,7 +86,12 @@ class Comparer:
         return self._notes.get(file)
 
 
-def _about(note: Note, line: NoteLine) -> str:
+def is_daily(note: Note) -> bool:
+    """A diary says what was so that day."""
+    return _DAILY.fullmatch(note.name) is not None
+
+
+def about_of(note: Note, line: NoteLine) -> str:
     above = [heading.text for heading in note.headings if heading.line < line.number]
     return " ; ".join([note.name, note.title, *note.aliases, *above[-1:]])
 
@@ -107,7 +111,7 @@ def judged(model: Model, fact: str, hard: list[Disagreement]) -> list[Disagreeme
             raise ValueError("it names a line that it was not shown")
 
     lines = "\n".join(
-        f"{number}. [{_about(one.note, one.line)}] {undated(one.line.text)[:1_000]}"
+        f"{number}. [{about_of(one.note, one.line)}] {undated(one.line.text)[:1_000]}"
         for number, one in enumerate(hard, start=1)
     )
     prompt = Path(__file__).with_name("judge-pairs.md")

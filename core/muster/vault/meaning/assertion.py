@@ -25,8 +25,9 @@ _SPELT = "two three four five six seven eight nine ten eleven twelve".split()  #
 _TOKEN = re.compile(
     rf"""(?ix)
       (?P<skipped>\(as[ -]of\b[^()]{{0,40}}\)|(?<=\])\([^()\s]*\)|<!--.*?-->|§\d+)
-    | \b(?P<label>(?:phase|step|chapter|week|sprint|pillar|track|tier|era|session|part|day|option
-        |stage|level|wave|round|issue|pr|adr|epic|milestone|episode|vol|volume)[ -]\#?\d+[a-z]?\b(?![.,]\d))
+    | \b(?P<label>(?:phase|step|chapter|week|sprint|pillar|track|tier|era|session|part|day
+        |option|vol|volume
+        |stage|level|wave|round|issue|pr|adr|epic|milestone|episode)[ -]\#?\d+[a-z]?\b(?![.,]\d))
     | \b(?P<date>\d{{4}}-\d\d-\d\d|{_DAY}\ (?:of\ )?(?:{_MONTH})\b(?:,?\ \d{{4}})?
         |(?:{_MONTH})\.?\ (?:\d{{4}}|{_DAY}\b(?:,?\ \d{{4}})?))
     | \b(?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day)s?\b
@@ -78,7 +79,7 @@ class Token(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Statement:
+class Assertion:
     """One clause. Its tokens' places count from the start of the whole text."""
 
     text: str
@@ -147,22 +148,22 @@ class Statement:
 
 
 @lru_cache(maxsize=4_000)
-def statements(text: str) -> tuple[Statement, ...]:
+def assertions(text: str) -> tuple[Assertion, ...]:
     """A line's clauses, without the date that a log line starts with."""
     text = text[:MAX_CHARACTERS]
     start = dated.end if (dated := leading_date(text)) else 0
     found = []
     for end, following in [*(m.span() for m in _CLAUSE_END.finditer(text, start)), (len(text), 0)]:
         tokens = tuple(_tokens(text, start, end))
-        # "Monday — batch day" is one statement: a piece with no subject joins the next.
+        # "Monday — batch day" is one assertion: a piece with no subject joins the next.
         if any(token.part is Part.TERM for token in tokens):
-            found.append(Statement(text[start:end], start, tokens))
+            found.append(Assertion(text[start:end], start, tokens))
             start = following
     return tuple(found)
 
 
 def terms_of(text: str) -> frozenset[str]:
-    return frozenset(term for one in statements(text) for term in one.terms)
+    return frozenset(term for one in assertions(text) for term in one.terms)
 
 
 def _tokens(text: str, start: int, end: int) -> Iterator[Token]:

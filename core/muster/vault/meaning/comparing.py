@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from muster.vault.truth.statement import SAYS_CHANGED, Part, Statement, Token, statements, terms_of
+from muster.vault.meaning.assertion import (
+    SAYS_CHANGED,
+    Assertion,
+    Part,
+    Token,
+    assertions,
+    terms_of,
+)
 
 Span = tuple[int, int]
 
@@ -18,7 +25,7 @@ class Clash(NamedTuple):
     fit: float
     """How much of the fact's subject the line shares, for putting clashes in order."""
     what: str
-    """ "number", "date", "name", "denial" or "wording"."""
+    """ "number", "date", "name", "denial", "wording", or "whole" when no part can be told."""
     old: Span
     """What the line says, and below, what the fact says in its place."""
     new: Span
@@ -28,11 +35,16 @@ def clash(fact: str, line: str, *, about: str = "", invariant: bool = False) -> 
     """`about` is the line's heading and note. An invariant allows nothing else of its subject."""
     pairs = (
         _Pair(new, old, fact, line, terms_of(about), invariant)
-        for new in statements(fact)
-        for old in statements(line)
+        for new in assertions(fact)
+        for old in assertions(line)
         if not new.terms.isdisjoint(old.terms) and not line.rstrip("*_ ").endswith("?")
     )
     return max((found for pair in pairs for found in pair.clashes()), default=None)
+
+
+def whole_clash(fact: str, line: str) -> Clash:
+    """For a pair that someone else has found to disagree."""
+    return Clash(False, 0, "whole", (0, len(line)), (0, len(fact)))
 
 
 def restates(one: str, other: str) -> bool:
@@ -43,11 +55,11 @@ def restates(one: str, other: str) -> bool:
 
 
 def _values(text: str) -> set[str]:
-    return {value.key for one in statements(text) for value in one.values}
+    return {value.key for one in assertions(text) for value in one.values}
 
 
 def _denies(text: str) -> bool:
-    return any(one.denied for one in statements(text))
+    return any(one.denied for one in assertions(text))
 
 
 def _span(*tokens: Token) -> Span:
@@ -58,8 +70,8 @@ def _span(*tokens: Token) -> Span:
 class _Pair:
     """One clause of the fact against one of the line."""
 
-    new: Statement
-    old: Statement
+    new: Assertion
+    old: Assertion
     fact: str
     line: str
     about: frozenset[str]
@@ -97,22 +109,17 @@ class _Pair:
         repeated = _values(self.fact) - {token.key for token in self.new.given_up}
         for new in self._fresh_values():
             for old in self.old.values:
-                if (
-                    old.part is new.part
-                    and old.key not in repeated
-                    and old not in self.old.given_up
-                ):
-                    if ties := self._ties(new, old):
-                        what = "number" if new.part is Part.NUMBER else "date"
-                        sure = self._is_one_subject(ties)
-                        if sure or self.fit >= 0.5:
-                            yield self._found(sure, what, _span(old), _span(new), ties / 5)
+                rival = old.part is new.part and old.key not in repeated
+                if not rival or old in self.old.given_up or not (ties := self._ties(new, old)):
+                    continue
+                what = "number" if new.part is Part.NUMBER else "date"
+                if (sure := self._is_one_subject(ties)) or self.fit >= 0.5:
+                    yield self._found(sure, what, _span(old), _span(new), ties / 5)
 
     def _ties(self, new: Token, old: Token) -> int:
         """How many signs there are that two values measure the same thing."""
-        if new.part is Part.NUMBER and (new.key.count(".") > 1) != (old.key.count(".") > 1):
-            if "." not in new.key or "." not in old.key:
-                return 0  # a version, and a count
+        if sorted(min(value.key.count("."), 2) for value in (new, old)) == [0, 2]:
+            return 0  # a count, and a version
         unit, other = self.new.unit(new), self.old.unit(old)
         near = self.new.before(new, 3) | self.new.after(new, 2)
         same_unit = bool(unit) and unit == other
@@ -142,7 +149,8 @@ class _Pair:
             news = [v for v in self._fresh_values() if v.part is old.part]
             if old.is_value and news:
                 what = "number" if old.part is Part.NUMBER else "date"
-                yield self._found(self.support > 1, what, _span(old), _span(news[0]), 1)
+                sure = self.support > 1 or self.old.unit(old) in self.shared
+                yield self._found(sure, what, _span(old), _span(news[0]), 1)
             elif old.capital and fresh and self.changed and old.key == self.new.given_up[0].key:
                 sure = self.fit >= 0.5 and self.support > 2
                 yield self._found(
@@ -165,10 +173,10 @@ class _Pair:
                     yield self._found(sure, "name", *spans)
 
     @staticmethod
-    def _name(statement: Statement, first: Token) -> Span:
+    def _name(assertion: Assertion, first: Token) -> Span:
         """With the capitalised words that follow it."""
         end = first.end
-        for token in statement.names:
+        for token in assertion.names:
             end = max(end, token.end) if first.start <= token.start <= end + 1 else end
         return first.start, end
 

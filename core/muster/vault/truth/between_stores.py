@@ -1,0 +1,100 @@
+"""Lines of an agent's memory that restate or contradict the vault."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+
+import msgspec
+
+from muster.base.errors import MusterError
+from muster.base.project import project_name
+from muster.base.words import phrase
+from muster.vault.cache import keep, kept
+from muster.vault.catalog import Catalog, notes_of, read_catalog
+from muster.vault.files import code_stamp
+from muster.vault.folder import Vault, is_history, is_template
+from muster.vault.markdown import LineRole
+from muster.vault.meaning.assertion import terms_of
+from muster.vault.meaning.comparing import clash, restates
+from muster.vault.note import NEVER_DRIFT, Note, NoteLine, read_note
+from muster.vault.stores import MemoryStore
+from muster.vault.truth.disagreements import about_of, is_daily, section_of
+
+MOST_NOTES = 40
+"""Of the vault, for one store."""
+LEAST_FIT = 1.6
+"""Nobody has just said that anything changed, so the two lines must be nearly the same."""
+
+
+@dataclass(frozen=True, slots=True)
+class Overlap:
+    file: str
+    line: NoteLine
+    vault_file: str
+    vault_line: NoteLine
+    contradicts: bool
+
+
+def overlaps(catalog: Catalog, store: MemoryStore) -> list[Overlap]:
+    """At most one for each line of the store. Kept until a file on either side changes."""
+    theirs = read_catalog(store.vault)
+    state = (catalog.listing.notes, theirs.listing.notes, store.project, code_stamp())
+    version = f"{zlib.crc32(msgspec.msgpack.encode(state)):x}"
+    if packed := kept(store.vault, "overlaps", version):
+        return msgspec.msgpack.decode(packed, type=list[Overlap])
+    found = list(_overlaps(catalog, theirs, store.project))
+    keep(store.vault, "overlaps", msgspec.msgpack.encode(found), version)
+    return found
+
+
+def _overlaps(catalog: Catalog, theirs: Catalog, project: str) -> Iterator[Overlap]:
+    @cache
+    def stated(file: str) -> list[tuple[Note, NoteLine, frozenset[str]]]:
+        return _stated(catalog.vault, file)
+
+    own = _of_project(catalog, project)
+    names = {
+        phrase(name): entry.file
+        for entry in catalog.managed
+        for name in (entry.name, *entry.aliases)
+        if entry.type != "hub" and phrase(name).strip()
+    }
+    for file in theirs.entries if own or names else ():
+        for note, line, said in _stated(theirs.vault, file):
+            spoken = phrase(line.text)
+            files = dict.fromkeys([*own, *(one for name, one in names.items() if name in spoken)])
+            near = (one for file in files for one in stated(file) if len(one[2] & said) > 1)
+            pairs = (_compared(note, line, ours, our_line) for ours, our_line, _ in near)
+            if found := max(filter(None, pairs), key=lambda one: one.contradicts, default=None):
+                yield found
+
+
+def _of_project(catalog: Catalog, project: str) -> list[str]:
+    if not project:
+        return []
+    name = phrase(project_name(project))
+    called = [file for file, e in catalog.entries.items() if name in phrase(f"{file} {e.title}")]
+    return list(dict.fromkeys([e.file for e in notes_of(catalog, project)] + called))[:MOST_NOTES]
+
+
+def _stated(vault: Vault, file: str) -> list[tuple[Note, NoteLine, frozenset[str]]]:
+    """What a note gives as true today."""
+    with suppress(MusterError):
+        if not (is_history(file) or is_template(file) or is_daily(note := read_note(vault, file))):
+            prose = (x for x in note.body() if note.roles[x.number - 1] is LineRole.PROSE)
+            return [(note, line, terms_of(line.text)) for line in prose]
+    return []
+
+
+def _compared(note: Note, line: NoteLine, ours: Note, our_line: NoteLine) -> Overlap | None:
+    if restates(line.text, our_line.text):
+        return Overlap(note.file, line, ours.file, our_line, contradicts=False)
+    binding = section_of(ours, our_line) == NEVER_DRIFT
+    there = clash(line.text, our_line.text, about=about_of(ours, our_line), invariant=binding)
+    back = clash(our_line.text, line.text, about=about_of(note, line), invariant=binding)
+    if not (there and there.sure and back and back.sure) or (line.day and our_line.day):
+        return None  # two dated lines are each true of their day
+    real = binding or max(there.fit, back.fit) >= LEAST_FIT
+    return Overlap(note.file, line, ours.file, our_line, contradicts=True) if real else None
