@@ -67,6 +67,7 @@ def test_a_second_topic_is_carried_beside_a_far_stronger_first():
         Task("Tidy the page. Don't bother with the failing CI."),
         Task("Tidy the page:\n```\nCI is failing\n```"),
         Task("yes", "CI was failing, and is green again. That took a while. Shall I tidy up?"),
+        Task("Read the diff for any typos, failing CI jobs or leftovers"),
         Task("rename the helper", "Shall I look at why CI is failing?"),
     ],
 )

@@ -8,7 +8,7 @@ from support.logs import Log
 from support.nights import FACT, commit_upstream, every_byte, make_vault
 
 ORDER = """mine lint pull route regenerate banner relint eval explore instructions budgets
-    commit backup lessons report"""
+    commit backup lessons repeats report"""
 
 
 def night(muster, *flags, code=0):

@@ -88,8 +88,8 @@ class Wire:
             if path and " " not in command:  # an editor's `command` is one word, such as "view"
                 call.paths = (path,)
             elif command:
-                named = "powershell" if "powershell" in tool or "pwsh" in tool else tool
-                call.shell, call.command = self.shell(named), command
+                kind = "powershell" if "powershell" in tool or "pwsh" in tool else tool
+                call.shell, call.command = self.shell(kind), command
                 if folder := first_text(arguments, "cwd", "workdir", "working_directory", "path"):
                     call.folder = os.path.normpath(os.path.join(call.folder, folder))
 

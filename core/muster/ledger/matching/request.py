@@ -13,6 +13,7 @@ _FORBIDDEN = (
     r"(?i)(?:^|(?<=[,;-] )|(?<=\bbut )|(?<=\bplease ))"
     r"(?:we |you )?(?:don'?t|do not|no need to|should not|shouldn'?t) (?!have|know|see|under)[^,;]*"
     r"|\b(?:instead of|rather than|without) [^,;]*"
+    r"|\b(?:for|detect|find|spot|avoid|prevent|no) (?:any|potential|possible) .*"
 )
 _ASKS_FOR_WORK = (
     r"(?i)\b(?:(?:can|could|would|will) (?:you|u|we)|(?:should|shall) we|let'?s|please|why"
@@ -22,7 +23,7 @@ _ASKS_FOR_WORK = (
 _LEAD_IN = (
     r"(?i)(?:^|[.,;:!&+\n]|\b(?:and|then|please|let'?s|(?:can|could|should|shall) (?:you|we|i)"
     r"|(?:we|you) (?:can|should)|(?:me|need|want|ready|time) to|ok|okay|yes|now|just|also)\b)"
-    r"\W*(?!(?:the|a|an|this|that|these|those|each) )(?=(\w+(?: \w+)?))"
+    r"\W*(?!(?:the|a|an|this|that|these|those|each|in|on|of) )(?=([^\W_]+\b(?: [^\W_]+\b)?))"
 )
 
 
