@@ -8,7 +8,7 @@ from muster.base.home import Home
 from muster.demo.story_dates import Calendar
 from muster.detect.episodes.episode import Filter, episodes
 from muster.detect.findings import findings_db
-from muster.lessons import causes
+from muster.lessons import by_cause
 from muster.model.client import Model
 from muster.model.settings import ModelSettings
 
@@ -22,5 +22,5 @@ def group_mistakes(home: Home, when: Calendar) -> None:
     with findings_db(home) as db:
         about_the_api = episodes(db, Filter("project:storefront endpoint"))
     with clock.stopped_at(when.last_night):
-        for cases in causes.open_cases(home, about_the_api, (), lambda project, agent: True):
-            causes.draft_lessons(home, model, cases)
+        for cases in by_cause.open_cases(home, about_the_api, (), lambda project, agent: True):
+            by_cause.draft_lessons(home, model, cases)

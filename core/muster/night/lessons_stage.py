@@ -8,7 +8,7 @@ from muster.detect.opinion.consent import Visible, is_on
 from muster.detect.opinion.qualifying import TurnedAway, require_qualified
 from muster.detect.opinion.stored import standing_corrections
 from muster.detect.sample import Sample
-from muster.lessons import causes
+from muster.lessons import by_cause
 from muster.model.client import ModelFailed
 from muster.night.stage import Night, Skipped, raise_failures
 from muster.triage.verdicts import verdicts
@@ -20,8 +20,8 @@ def lessons(night: Night) -> str:
     home = night.home
     if not is_on(home):
         raise Skipped("the second opinion is off")
-    if not causes.room_this_week(home):
-        raise Skipped(f"{causes.A_WEEK} lessons wait already, or were drafted this week")
+    if not by_cause.room_this_week(home):
+        raise Skipped(f"{by_cause.A_WEEK} lessons wait already, or were drafted this week")
     if not (projects := _open_cases(night)):
         raise Skipped("no new confirmed mistakes to compare")
     night.unless_dry(f"have the model compare the mistakes of {count(len(projects), 'project')}")
@@ -35,10 +35,10 @@ def lessons(night: Night) -> str:
         raise Skipped("the model's calls for tonight are spent")
     compared, drafted, failures = 0, 0, []
     for cases in projects[:calls]:
-        if not causes.room_this_week(home):
+        if not by_cause.room_this_week(home):
             break
         try:
-            made, refused = causes.draft_lessons(home, model, cases)
+            made, refused = by_cause.draft_lessons(home, model, cases)
         except ModelFailed as error:
             failures.append(error.message)
             continue
@@ -48,7 +48,7 @@ def lessons(night: Night) -> str:
     return f"{count(compared, 'mistake')} compared, {count(drafted, 'lesson')} drafted"
 
 
-def _open_cases(night: Night) -> list[list[causes.Case]]:
+def _open_cases(night: Night) -> list[list[by_cause.Case]]:
     home = night.home
     if not home.history_db.exists():
         return []
@@ -58,6 +58,6 @@ def _open_cases(night: Night) -> list[list[causes.Case]]:
         judged = episodes_of(db, {*given, *(label.turn for label in labels)})
         right = verdicts(judged, given, labels).right
         confirmed = [episode for episode in judged if right.get(episode.id)]
-        return causes.open_cases(
+        return by_cause.open_cases(
             home, confirmed, standing_corrections(db), Visible(home, db).may_see
         )

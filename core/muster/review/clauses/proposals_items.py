@@ -9,7 +9,7 @@ from muster.detect.findings import claim_of, findings_db
 from muster.history.store import get_turn, reply_to
 from muster.ledger import changing
 from muster.ledger.changing import MOVED_ON, ClauseProposal, pending, reject
-from muster.lessons.causes import stories
+from muster.lessons.by_cause import stories
 from muster.lessons.drafts import ClauseDraft
 from muster.lessons.gates import Gates
 from muster.logs.turn import Turn

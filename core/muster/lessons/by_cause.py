@@ -36,7 +36,7 @@ _LONGEST_CAUSE, _LONGEST_CUE, _SOURCES_NAMED = 200, 60, 4
 
 
 @dataclass(frozen=True, slots=True)
-class _Group:
+class _Cause:
     cases: list[int]
     cause: str
     when: str
@@ -47,8 +47,8 @@ class _Group:
 
 
 @dataclass(frozen=True, slots=True)
-class _Groups:
-    groups: list[_Group]
+class _Causes:
+    groups: list[_Cause]
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +118,7 @@ def draft_lessons(home: Home, model: Model, cases: Sequence[Case]) -> tuple[list
 def lessons_from(
     home: Home, model: Model, cases: Sequence[Case]
 ) -> tuple[list[GroupedLesson], list[str]]:
-    reply = model.ask(_PROMPT, _Groups, cases=numbered(cases), most=str(A_WEEK))
+    reply = model.ask(_PROMPT, _Causes, cases=numbered(cases), most=str(A_WEEK))
     free = dict(enumerate(cases, 1))
     lessons, refused = [], []
     for group in reply.groups[:A_WEEK]:
@@ -166,7 +166,7 @@ def _is_shown(name: str, told: str) -> bool:
     return all(piece.strip(" /") in told for piece in re.split(r"\*+|<[^>]*>|&&|…", name))
 
 
-def _cues(group: _Group, members: Sequence[Case]) -> Cues:
+def _cues(group: _Cause, members: Sequence[Case]) -> Cues:
     """Only those that would have brought the lesson up in one of its own turns."""
     turns = [case.turn for case in members]
     paths = [str(path) for turn in turns for path in project_paths(turn, turn.calls)]
