@@ -1,7 +1,7 @@
 """The edit that makes stale lines true."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from muster.base.change import Change, FileMovedOn
@@ -34,7 +34,11 @@ def _is_only_about(finding: StaleLine) -> bool:
     return bool(re.fullmatch(rf"{start}(?:\s*[-–—:|(][^`]*)?", finding.text))
 
 
-def plan_mending(folder: Path, findings: Sequence[StaleLine]) -> list[Change]:
+def plan_mending(
+    folder: Path,
+    findings: Sequence[StaleLine],
+    new_text: Callable[[Sequence[StaleLine]], str | None] = mended,
+) -> list[Change]:
     """Only their own lines change. A line is found again by its text if others moved it."""
     changes = []
     for file in dict.fromkeys(one.file for one in findings):
@@ -45,7 +49,7 @@ def plan_mending(folder: Path, findings: Sequence[StaleLine]) -> list[Change]:
         edited: list[str | None] = list(lines)
         for number in {one.line for one in findings if one.file == file}:
             here = [one for one in findings if (one.file, one.line) == (file, number)]
-            if (new := mended(here)) is None:
+            if (new := new_text(here)) is None:
                 continue
             places = [at for at, line in enumerate(lines) if line == here[0].text]
             if not places:

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import dropwhile
 from typing import NamedTuple
 
 from muster.base.text import count
@@ -45,6 +46,10 @@ class SessionStarts:
         """Before and since. A session reads its instructions when it starts."""
         hit = self._hit(failed)
         return _split(hit, sum(started < moment for started in self.started.values()))
+
+    def from_first(self, failed: Collection[str]) -> "SessionStarts":
+        """Without the sessions from before the error was first seen."""
+        return SessionStarts(dict(dropwhile(lambda x: x[0] not in failed, self.started.items())))
 
     def lately(self, failed: Collection[str]) -> FailureRate:
         hit = self._hit(failed)

@@ -99,6 +99,11 @@ class RecurringFailure:
         return self.starts.trend(self.sessions)
 
     @property
+    def is_live(self) -> bool:
+        """Seen often enough, and lately enough, to be asked about."""
+        return len(self.sessions) >= SESSIONS_NEEDED and self.trend != "stopped"
+
+    @property
     def of_the_machine(self) -> bool:
         """Its lesson then belongs in every project. A project's own runner may have the program."""
         if self.fix and any(runner in self.example.change for runner in _PROJECT_RUNNERS):

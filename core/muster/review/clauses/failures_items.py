@@ -1,59 +1,205 @@
-"""Failures that recur across sessions, as material for a clause."""
+"""Failures that recur: the line that asks for one, a clause against it, and whether it fell."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from muster.base import clock
+from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.project import project_name
 from muster.decisions.record import Answer, decide, latest
+from muster.instructions.last_checks import last_checks
+from muster.instructions.mending import mended, plan_mending
+from muster.instructions.stale_line import ProjectCheck, StaleLine
 from muster.lessons.drafts import lesson_holders
 from muster.lessons.failure_drafts import draft_from
-from muster.lessons.recurring_failures import SESSIONS_NEEDED, RecurringFailure, recurring_failures
+from muster.lessons.recurring_failures import RecurringFailure, recurring_failures
+from muster.review.clauses import failure_card
+from muster.review.clauses.budget_lines import budget_lines
 from muster.review.clauses.clause_form import draft_form
+from muster.review.clauses.stale_lines_items import line_section, stale_groups
 from muster.review.conversation import conversation_page
-from muster.review.failure_card import failure_sections
-from muster.review.item import Choice, Done, Item, Kind, Step, Urgency
+from muster.review.item import (
+    Choice,
+    Confirm,
+    Done,
+    Field,
+    Form,
+    Item,
+    Kind,
+    Section,
+    Step,
+    Urgency,
+    Values,
+    diff_section,
+    section,
+)
 from muster.review.marks import Mark
+from muster.triage.failing_lines import lines_ordering
+from muster.triage.mended_failures import AfterMending, after_mending, watch_for
 
 A_DAY = 3
 _DISMISSED = "recurring-failure"
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class _Case:
+    failure: RecurringFailure
+    check: ProjectCheck | None
+    lines: Sequence[StaleLine]
+    """Those that ask for the failing call."""
+    after: AfterMending | None
+
+    @property
+    def is_open(self) -> bool:
+        return self.after is None or self.after.did_not_fall
+
+
 def items(home: Home) -> list[Item]:
-    found = recurring_failures(home)
-    if not found:
+    failures = _unanswered(home)
+    checks = last_checks(home) if failures else {}
+    lines, after = lines_ordering(checks, failures), after_mending(home, failures)
+    cases = [
+        _Case(f, checks.get(f.project), lines.get(f.id, ()), after.get(f.id)) for f in failures
+    ]
+    # One that has come back is first, and then one that a line can mend.
+    cases.sort(key=lambda case: (case.after is None, not case.lines))
+    answered = sum(answer.at >= clock.midnight() for answer in latest(home, _DISMISSED).values())
+    today = _worth_asking(cases)[: max(A_DAY - answered, 0)]
+    found = (_item(home, x, x in today) if x.is_open else _report(home, x) for x in cases)
+    return sorted(found, key=lambda item: item.urgency)
+
+
+def _unanswered(home: Home) -> list[RecurringFailure]:
+    """Without those that a stale line's card shows."""
+    if not (found := recurring_failures(home)):
         return []
-    dismissed, used = latest(home, _DISMISSED), lesson_holders(home)
-    left = [f for f in found if f.ids.isdisjoint(dismissed) and not any(map(f.is_source_of, used))]
-    answered = sum(answer.at >= clock.midnight() for answer in dismissed.values())
-    today = _worth_asking(left)[: max(A_DAY - answered, 0)]
-    ordered = [*today, *(f for f in left if f not in today)]
-    return [_item(home, failure, failure in today) for failure in ordered]
+    elsewhere = {one.id for group in stale_groups(home) for one in group.failures}
+    taken, used = elsewhere | latest(home, _DISMISSED).keys(), lesson_holders(home)
+    return [f for f in found if f.ids.isdisjoint(taken) and not any(map(f.is_source_of, used))]
 
 
-def _worth_asking(failures: list[RecurringFailure]) -> list[RecurringFailure]:
+def _worth_asking(cases: list[_Case]) -> list[_Case]:
     """The same error in several projects is asked about once, and one that has stopped never."""
-    live = [f for f in failures if len(f.sessions) >= SESSIONS_NEEDED and f.trend != "stopped"]
-    first = {f.example.key: f for f in reversed(live)}
-    return [f for f in live if first[f.example.key] is f]
+    first: dict[str, _Case] = {}
+    for case in cases:
+        failure = case.failure
+        if case.is_open and failure.is_live:
+            first.setdefault(failure.id if case.lines else failure.example.key, case)
+    return list(first.values())
 
 
-def _item(home: Home, failure: RecurringFailure, today: bool) -> Item:
-    source = partial(conversation_page, home, failure.example.turn)
+def _item(home: Home, case: _Case, today: bool) -> Item:
+    failure = case.failure
+    choices = [
+        Choice("y", "Draft", partial(_draft, home, failure), "Draft a clause from it."),
+        Choice("n", "No lesson", partial(_dismiss, home, failure), "Do not offer it again."),
+        _open(home, failure),
+    ]
+    question = "This keeps failing. Is it worth a clause?"
+    if case.check and case.lines:
+        question = "Your instructions ask for a call that keeps failing. Mend them?"
+        mend = partial(_mend, home, failure, Path(case.check.folder), case.lines)
+        choices.insert(0, Choice("a", "Mend", mend, "See the diff, and then apply it."))
     return Item(
         failure.id,
-        f"{failure.rate}: {failure.title}",
-        "This keeps failing. Is it worth a clause?",
-        lambda: failure_sections(failure),
-        (
-            Choice("y", "Draft", partial(_draft, home, failure), "Draft a clause from it."),
-            Choice("n", "No lesson", partial(_dismiss, home, failure), "Do not offer it again."),
-            Choice("o", "Open", source, "Read the conversation around the example."),
-        ),
+        f"{'Did not fall' if case.after else failure.rate}: {failure.title}",
+        question,
+        partial(_card, home, case),
+        tuple(choices),
         Urgency.NORMAL if today else Urgency.NONE,
         project=project_name(failure.project),
         can_wait=True,
     )
+
+
+def _report(home: Home, case: _Case) -> Item:
+    """A mended line whose failure has fallen, or has not had the time to."""
+    failure, after = case.failure, case.after
+    assert after
+
+    def seen() -> Step:
+        decide(home, "Saw a failure fall", after.seen())
+        return Done("Noted. It comes back if the failure does.")
+
+    news = after.fell and not after.was_seen
+    good = [Choice("y", "Good", seen, "Take it off Today.")] if news else []
+    return Item(
+        failure.id,
+        f"Mended, {failure_card.verdict(after)}: {failure.title}",
+        "Did mending the line help?",
+        lambda: [failure_card.after_section(after), *failure_card.failure_sections(failure)],
+        (*good, _open(home, failure)),
+        Urgency.LOW if news else Urgency.NONE,
+        mark=Mark.GOOD if after.fell and not news else "",
+        project=project_name(failure.project),
+    )
+
+
+def _card(home: Home, case: _Case) -> list[Section]:
+    sections = [failure_card.after_section(case.after)] if case.after else []
+    if not (case.check and case.lines):
+        whose = failure_card.whose_section(case.failure)
+        return [*sections, *failure_card.failure_sections(case.failure), whose]
+    folder = Path(case.check.folder)
+    sizes = budget_lines(home, folder, [folder / one.file for one in case.lines])
+    return [
+        *sections,
+        *(line_section([one]) for one in case.lines),
+        *failure_card.failure_sections(case.failure),
+        *failure_card.onset_sections(case.check, case.lines, [case.failure]),
+        failure_card.whose_section(case.failure),
+        *([section("Size", *sizes)] if sizes else []),
+    ]
+
+
+def _mend(home: Home, failure: RecurringFailure, folder: Path, lines: Sequence[StaleLine]) -> Step:
+    """Straight to the diff if history shows the fix. Otherwise the person words the lines."""
+    known = {one: new for one in lines if (new := mended([one]))}
+    if len(known) == len(lines):
+        return _confirm(home, failure, folder, known)
+
+    def submit(typed: Values) -> Step:
+        texts = {one: _indented(one.text, typed[str(n)]) for n, one in enumerate(lines)}
+        return _confirm(
+            home, failure, folder, {x: new for x, new in texts.items() if new != x.text}
+        )
+
+    hint = "Empty takes the line out."
+    fields = tuple(
+        Field(str(n), f"{one.file}:{one.line}", known.get(one, one.text).strip(), hint, True)
+        for n, one in enumerate(lines)
+    )
+    return Form("What should it say?", fields, submit, lambda _: [section("", *failure.facts)])
+
+
+def _indented(old: str, typed: str) -> str:
+    if typed.strip() == old.strip():
+        return old
+    return typed.strip() and old[: len(old) - len(old.lstrip())] + typed.strip()
+
+
+def _confirm(
+    home: Home, failure: RecurringFailure, folder: Path, texts: dict[StaleLine, str]
+) -> Step:
+    if not (changes := plan_mending(folder, list(texts), lambda line: texts[line[0]])):
+        hint = "Reword a line. One that others hang from cannot be taken out."
+        raise MusterError("Nothing would change", hint=hint)
+    said = f"Mended the instructions of {project_name(failure.project)}"
+
+    def accept() -> Step:
+        decide(home, said, *watch_for([failure], *next(iter(texts.items()))), changes=changes)
+        return Done(f"{said}. Its card will say whether the failure falls.")
+
+    diffs = tuple(diff_section(home, change) for change in changes)
+    return Confirm("Apply this change?", diffs, accept, verb="Mend")
+
+
+def _open(home: Home, failure: RecurringFailure) -> Choice:
+    source = partial(conversation_page, home, failure.example.turn)
+    return Choice("o", "Open", source, "Read the conversation around the example.")
 
 
 def _draft(home: Home, failure: RecurringFailure) -> Step:

@@ -10,11 +10,13 @@ from pathlib import Path
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.project import project_name
-from muster.base.text import count, one_line
+from muster.base.text import at_most, count, one_line
 from muster.decisions.record import Answer, answers, decide
 from muster.instructions.last_checks import last_checks
 from muster.instructions.mending import mended, plan_mending
 from muster.instructions.stale_line import ProjectCheck, StaleLine
+from muster.lessons.recurring_failures import RecurringFailure, all_failures
+from muster.review.clauses import failure_card
 from muster.review.clauses.budget_lines import budget_lines
 from muster.review.item import (
     Choice,
@@ -34,6 +36,8 @@ from muster.review.item import (
     section,
 )
 from muster.review.marks import Mark
+from muster.triage.failing_lines import failures_behind
+from muster.triage.mended_failures import watch_for
 
 SHOWN, ON_TODAY, AROUND = 12, 2, 70
 """Lines on a card, cards of one project on Today, and characters around the stale words."""
@@ -44,6 +48,8 @@ class StaleGroup:
     project: str
     check: ProjectCheck
     findings: tuple[StaleLine, ...]
+    failures: tuple[RecurringFailure, ...] = ()
+    """Those about a thing that the lines name."""
 
     @property
     def folder(self) -> Path:
@@ -51,7 +57,11 @@ class StaleGroup:
 
     @property
     def id(self) -> str:
-        return f"{self.project} {_cause(self.findings[0])}"
+        return f"{self.project} {_cause(self.findings[0], self.failures)}"
+
+    @property
+    def failed_calls(self) -> int:
+        return sum(len(one.calls) for one in self.failures)
 
     @property
     def lines(self) -> list[list[StaleLine]]:
@@ -66,6 +76,8 @@ def items(home: Home) -> list[Item]:
     for group in stale_groups(home):
         places[group.project] += 1
         urgency = Urgency.NORMAL if places[group.project] <= ON_TODAY else Urgency.OPTIONAL
+        if group.failures and group.failures[0].is_live:
+            urgency = Urgency.HIGH
         found.append(_item(home, group, urgency))
     return sorted(found, key=lambda item: item.urgency)
 
@@ -76,12 +88,14 @@ def stale_groups(home: Home) -> list[StaleGroup]:
     groups = []
     for project, check in last_checks(home).items():
         by_cause: dict[str, list[StaleLine]] = {}
+        failures = all_failures(home, project) if check.findings else []
         for one in check.findings:
             if _mark(check, one) not in left:
-                by_cause.setdefault(_cause(one), []).append(one)
+                by_cause.setdefault(_cause(one, failures_behind([one], failures)), []).append(one)
         for findings in by_cause.values():
-            groups.append(StaleGroup(project, check, tuple(sorted(findings, key=_depth))))
-    return sorted(groups, key=lambda group: (_depth(group.findings[0]), -len(group.findings)))
+            behind = tuple(failures_behind(findings, failures))
+            groups.append(StaleGroup(project, check, tuple(sorted(findings, key=_depth)), behind))
+    return sorted(groups, key=lambda x: (-x.failed_calls, _depth(x.findings[0]), -len(x.findings)))
 
 
 def _depth(finding: StaleLine) -> tuple[bool, int]:
@@ -89,7 +103,10 @@ def _depth(finding: StaleLine) -> tuple[bool, int]:
     return finding.rule == "drifted-twin", finding.file.count("/")
 
 
-def _cause(finding: StaleLine) -> str:
+def _cause(finding: StaleLine, failures: Sequence[RecurringFailure]) -> str:
+    """Lines that lead to the same failure make one card, whichever files they are in."""
+    if failures:
+        return failures[0].id
     if finding.rule == "drifted-twin":
         return "twins"
     return finding.cause.id if finding.cause else f"{finding.rule} {finding.file}"
@@ -109,6 +126,7 @@ def _item(home: Home, group: StaleGroup, urgency: Urgency) -> Item:
         meaning = "See the diff, and then apply it."
         choices.insert(0, Choice("a", "Mend", partial(_mend, home, group), meaning))
     more = f" +{len(lines) - 1}" if lines[1:] else ""
+    more += f", {count(group.failed_calls, 'failed call')}" if group.failures else ""
     return Item(
         group.id,
         one_line(f"{first.target}{more} · {first.file} · {project_name(group.project)}", 120),
@@ -129,6 +147,11 @@ def _card(home: Home, group: StaleGroup) -> list[Section]:
     sections = [section("", *head), *map(line_section, lines[:SHOWN])]
     if lines[SHOWN:]:
         sections.append(section(f"{len(lines) - SHOWN:,} more", "o lists them all."))
+    if group.failures:
+        sections += failure_card.failure_sections(group.failures[0])
+        if others := [f"{one.title}: {one.extent}" for one in group.failures[1:]]:
+            sections.append(section("Also", *at_most(others, 3)))
+        sections += failure_card.onset_sections(group.check, group.findings, group.failures)
     files = [group.folder / one.file for one in group.findings]
     if sizes := budget_lines(home, group.folder, files):
         sections.append(section("Size", *sizes))
@@ -168,7 +191,9 @@ def _mend(home: Home, group: StaleGroup) -> Step:
     said = f"Mended {count(len(group.lines) - by_hand, 'line')} in {project_name(group.project)}"
 
     def accept() -> Step:
-        decide(home, said, Answer(KIND.name, group.id, "mended"), changes=changes)
+        line, new = next((x[0], new) for x in group.lines if (new := mended(x)) is not None)
+        watched = watch_for(group.failures, line, new)
+        decide(home, said, Answer(KIND.name, group.id, "mended"), *watched, changes=changes)
         return (
             Done(f"{said}; {by_hand:,} left for your editor.", "") if by_hand else Done(f"{said}.")
         )

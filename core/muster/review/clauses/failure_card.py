@@ -1,0 +1,67 @@
+"""A failure as part of a card: how often, since when, an example, the fix, and what followed."""
+
+from collections.abc import Sequence
+
+from muster.base import clock
+from muster.base.text import one_line
+from muster.instructions.stale_line import ProjectCheck, StaleLine
+from muster.lessons.recurring_failures import RecurringFailure
+from muster.review.item import Line, Section, Tone, labelled, section
+from muster.triage.failing_lines import onset
+from muster.triage.mended_failures import AfterMending
+
+
+def failure_sections(failure: RecurringFailure) -> list[Section]:
+    lately = failure.starts.lately(failure.sessions)
+    about = (
+        Line(failure.title, Tone.BAD),
+        f"{failure.extent}. {failure.trend.capitalize()}: {lately.failed} of the last"
+        f" {lately.sessions}.",
+        Line(f"First {clock.ago(failure.began)}, last {clock.ago(failure.last)}.", Tone.QUIET),
+    )
+    fix = [labelled("Fix", Line(f"✓ {failure.fix}", Tone.GOOD))] if failure.fix else []
+    return [
+        section("What fails", *about),
+        labelled("Call", Line(failure.example.step)),
+        labelled("Error", Line(f"✗ {failure.example.error}", Tone.BAD)),
+        *fix,
+    ]
+
+
+def whose_section(failure: RecurringFailure) -> Section:
+    whose = (
+        "A fault of this machine: a clause from it goes to every project."
+        if failure.of_the_machine
+        else "A fault of this project."
+    )
+    advice = [f"Advice: {failure.kind.advice}."] if failure.kind.advice else []
+    return section("", *advice, Line(whose, Tone.QUIET))
+
+
+def onset_sections(
+    check: ProjectCheck, lines: Sequence[StaleLine], failures: Sequence[RecurringFailure]
+) -> list[Section]:
+    """Asks git, so it belongs in a card's detail."""
+    if (found := onset(check, lines, failures)) is None:
+        return []
+    rates = f"{found.before} before it, {found.since} since."
+    if not found.before.sessions:
+        rates = "No stored session is from before it."
+    commit = f"{found.commit.label}, which {found.did}: {one_line(found.commit.subject, 72)}"
+    return [section("Began after", commit, rates)]
+
+
+def verdict(after: AfterMending) -> str:
+    return "fell" if after.fell else "did not fall" if after.did_not_fall else "too early to tell"
+
+
+def after_section(after: AfterMending) -> Section:
+    (before, since), (file, old, new) = after.rates, after.line
+    tone = Tone.GOOD if after.fell else Tone.BAD if after.did_not_fall else Tone.PLAIN
+    return section(
+        f"You mended {file} {clock.ago(after.at)}",
+        Line(f"- {one_line(old)}", Tone.QUIET),
+        *([Line(f"+ {one_line(new)}")] if new else []),
+        Line(f"{verdict(after).capitalize()}: {before} before, {since} since.", tone),
+        Line("Counted from its first failure. These are counts, not proof of cause.", Tone.QUIET),
+    )
