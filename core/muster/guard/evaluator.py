@@ -39,7 +39,7 @@ class Evaluator:
         self._needs: dict[bytes, list[tuple[list[bytes], int]]] = {}
         for place, rule in enumerate(self._rules):
             for pattern in rule.match:
-                needed = [_words(phrase.split()[0]) for phrase in pattern.subcommand] or [b" "]
+                needed = _needed(pattern)
                 for program in pattern.program:
                     self._needs.setdefault(_words(program), []).append((needed, place))
 
@@ -73,6 +73,17 @@ class Evaluator:
                     if any(map(words.__contains__, needed)):
                         places.add(place)
         return [self._rules[place] for place in sorted(places)]
+
+
+def _needed(pattern: "Pattern") -> list[bytes]:
+    """A line that fits the pattern holds one of these, beside the program."""
+    if pattern.subcommand:
+        return [_words(phrase.split()[0]) for phrase in pattern.subcommand]
+    # A letter may stand in a cluster, and PowerShell takes any prefix.
+    spelt_out = all(len(word := one.lstrip("-")) > 1 and word.isalpha() for one in pattern.options)
+    if pattern.options and spelt_out and list(pattern.shell) == ["bash"]:
+        return [_words(option.lstrip("-")) for option in pattern.options]
+    return [b" "]
 
 
 def _words(text: str) -> bytes:
