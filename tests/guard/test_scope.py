@@ -1,10 +1,10 @@
 """Exceptions and labels that hold in one project only."""
 
+from muster.check_rules.replaying import try_exception
 from muster.guard.firing_labels import FiringLabel, in_project, label
 from muster.guard.graduation import standing_of
 from muster.guard.rule_changes import add_exception
 from muster.guard.rule_draft import draft_exception
-from muster.check_rules.replaying import try_exception
 from muster.review.guard.firings_items import KIND
 from support.guard import press, ran, verdict_on
 from support.logs import Log

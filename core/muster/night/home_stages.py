@@ -4,6 +4,7 @@ from muster.base.errors import MusterError
 from muster.base.text import count
 from muster.history.last_import import last_import
 from muster.history.log_places import places
+from muster.lessons.routines import look_for_routines_weekly
 from muster.mine.mining import mine as mine_logs
 from muster.night.backup.backing_up import back_up
 from muster.night.stage import Night, Skipped
@@ -24,6 +25,7 @@ def mine(night: Night) -> str:
                 f"New logs of {' and '.join(last.silent)} gave no messages",
                 hint="Their format may have changed. Upgrade Muster before the agent deletes them.",
             )
+    look_for_routines_weekly(home)
     said = f"{count(mined.sessions, 'session')}, {count(mined.tool_calls, 'tool call')} stored"
     if mined.unreadable_files:
         said += f"; could not read {count(mined.unreadable_files, 'file')}"

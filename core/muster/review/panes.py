@@ -44,7 +44,14 @@ PANES = (
     Pane(
         "Guard",
         "Rules about shell commands. A rule only watches until it has earned the right to block.",
-        ("guard.hook_failures", "guard.bypasses", "guard.changes", "guard.firings", "guard.rules"),
+        (
+            "guard.hook_failures",
+            "guard.bypasses",
+            "guard.changes",
+            "guard.firings",
+            "guard.rules",
+            "guard.routines",
+        ),
     ),
     Pane(
         "Eval",

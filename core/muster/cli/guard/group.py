@@ -5,11 +5,12 @@ import click
 from muster.cli.guard.checking import check, list_rules, show, test
 from muster.cli.guard.editing import add, enforce, except_, off, remove, shadow
 from muster.cli.guard.labelling import answer, audit, firings, label, replay
+from muster.cli.guard.suggesting import suggest
 from muster.cli.output import json_option
 
 _COMMANDS = (
     check, list_rules, show, test, replay, firings, label, audit, answer,
-    enforce, shadow, off, except_, add, remove,
+    enforce, shadow, off, except_, add, suggest, remove,
 )  # fmt: skip
 
 

@@ -14,17 +14,17 @@ from muster.detect.evidence.checks import events
 from muster.detect.evidence.checks.check import Check, Moment
 from muster.detect.evidence.checks.events import FileEdit, PlacedCall, steps_in
 from muster.detect.evidence.checks.later_output import with_its_log
-from muster.detect.evidence.checks.launchers import launched, operands
+from muster.detect.evidence.checks.launchers import launched, operands, program_of
 from muster.detect.evidence.checks.named_check import NamedCheck, named_checks
 from muster.detect.evidence.checks.paths import (
     in_project,
     is_prose,
-    is_worktree_of,
     moved_to,
 )
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.reach import is_source
 from muster.detect.evidence.checks.short_names import command_label, path_label
+from muster.detect.evidence.checks.silence import is_shown
 from muster.detect.evidence.checks.steps import End, Step
 from muster.detect.evidence.checks.timeline import LOG_SHOWN_WITHIN
 from muster.detect.evidence.checks.writes import CHECKED_OUT, UNNAMED
@@ -32,7 +32,11 @@ from muster.logs.turn import Action, Call, Outcome, Turn
 
 _BRINGS_CODE_IN = {"pull", "merge", "rebase", "cherry-pick", "am"}
 _OWN_COMMITS = r"-i$|--(interactive|autosquash|continue|abort)|HEAD|.*[~^]\d*$"
+_MAY_WRITE_ANYWHERE = {"python", "node", "ruby", "rm", "mv", "cp", "tee", "unzip"}
 _INNER_CHECKOUT = r"(\.\w+/)?\.?worktrees/[^/]+(/|$)"
+
+
+Roots = tuple[str, ...]
 
 
 class CheckState(StrEnum):
@@ -62,13 +66,12 @@ class Work:
 
     def __init__(self, turns: Sequence[Turn], root: str = "") -> None:
         self._lossy = any(turn.lossy for turn in turns)
-        folders = {call.folder for turn in turns for call in turn.calls}
         roots = {root, *(one for turn in turns for one in (turn.folder, turn.project))} - {""}
-        self._roots = (*roots, *(f for f in folders if any(is_worktree_of(r, f) for r in roots)))
+        self._roots = tuple(sorted(filter(_is_a_folder, roots)))
         self._placed: list[PlacedCall] = []
         self._ends: dict[str, int] = {}
         self._silent_briefs: set[int] = set()
-        self._edits: dict[int, list[FileEdit]] = {}
+        self._edits: dict[tuple[int, Roots], list[FileEdit]] = {}
         for turn in turns:
             heard = max((n for n, call in enumerate(turn.calls) if call.subagent), default=-1)
             for place, call in enumerate(turn.calls):
@@ -87,59 +90,52 @@ class Work:
         places = [n for n, step in enumerate(steps) if step.command.words == words]
         if not places:
             return CheckStanding(CheckState.UNKNOWN)
-        if (tree := self._checkout(_folder_at(steps, places[-1], folder))) is None:
+        if not (tree := self._checkout(_folder_at(steps, places[-1], folder))):
             return CheckStanding(CheckState.UNKNOWN)
         # What a line will do is judged without its result, in replay as in the hook.
-        line = PlacedCall(number, call._replace(outcome=Outcome.OK, output=""), folder, self._roots)
+        line = PlacedCall(number, call._replace(outcome=Outcome.OK, output=""), folder, tree)
         return _worst(
-            self._with_its_line(check, line, places[-1], tree) for check in named_checks(required)
+            self._with_its_line(check, line, places[-1]) for check in named_checks(required)
         )
 
     def after_turn(self, required: str, turn: Turn) -> CheckStanding:
         end = self._ends[turn.id]
-        return _worst(self._standing(check, end, None) for check in named_checks(required))
+        last = self._placed[end - 1].folder if end else turn.folder
+        roots = self._checkout(last) or self._roots
+        return _worst(self._standing(check, end, roots) for check in named_checks(required))
 
-    def checks_run(self) -> Iterator[str]:
-        """Each run of a whole test suite, linter, type check or build, as one would type it."""
-        for placed in self._placed:
-            for step in steps_in(placed.call) or ():
-                if spelling := NamedCheck(step).spelling:
-                    yield spelling
-
-    def _with_its_line(
-        self, check: NamedCheck, line: PlacedCall, place: int, tree: str
-    ) -> CheckStanding:
+    def _with_its_line(self, check: NamedCheck, line: PlacedCall, place: int) -> CheckStanding:
         steps = steps_in(line.call) or ()
         runs = [n for n in range(place) if check.is_run_by(steps[n])]
         since = runs[-1] if runs else -1
         edits = [edit for edit in events.edits_to_commit(line) if since < edit.at[1] < place]
-        if edit := next(self._mattering(check, reversed(edits), tree, set()), None):
+        if edit := next(self._mattering(check, reversed(edits), set()), None):
             return CheckStanding(CheckState.OUTDATED, f"{check.label} does not follow {_the(edit)}")
         if runs and _stops_the_line(steps, since, place, line.call):
             return CheckStanding(CheckState.MET)
-        before = self._standing(check, line.number, tree)
+        before = self._standing(check, line.number, line.roots)
         earlier = [edit for edit in events.edits_to_commit(line) if edit.at[1] < since]
-        if runs and (before.state.unmet or any(self._mattering(check, earlier, tree, set()))):
+        if runs and (before.state.unmet or any(self._mattering(check, earlier, set()))):
             why = f"this line goes on even if {check.label} fails: join the two with && and no pipe"
             return CheckStanding(CheckState.NOT_AWAITED, why)
         if before.state.unmet and any(check.may_be_run_by(step, "") for step in steps[:place]):
             return CheckStanding(CheckState.UNKNOWN)
         return before
 
-    def _standing(self, check: NamedCheck, end: int, tree: str | None) -> CheckStanding:
+    def _standing(self, check: NamedCheck, end: int, roots: Roots) -> CheckStanding:
         """Backwards from there, to its last run with a known end."""
         edit: FileEdit | None = None
         unsure, removed = self._lossy, set[str]()
-        for event in self._latest_first(check, end):
+        for event in self._latest_first(check, end, roots):
             if isinstance(event, FileEdit):
-                edit = edit or next(self._mattering(check, [event], tree, removed), None)
+                edit = edit or next(self._mattering(check, [event], removed), None)
             elif edit and event:
                 failed = " failed, and" * (event.end is End.FAILED)
                 why = f"{check.label}{failed} has not run since {_the(edit)}"
                 return _unless(unsure, CheckState.OUTDATED, why)
             elif event and event.end is End.PASSED:
                 return CheckStanding(CheckState.MET)
-            elif event and event.end is End.FAILED:
+            elif event and event.end is End.FAILED and not event.summary.empty:
                 said = one_line(event.summary.line, 120) if event.summary.passed is False else ""
                 why = f"{check.label} failed{': ' * bool(said)}{said}"
                 return _unless(unsure, CheckState.FAILED, why)
@@ -149,7 +145,9 @@ class Work:
             return CheckStanding(CheckState.UNKNOWN if unsure else CheckState.NOTHING_EDITED)
         return _unless(unsure, CheckState.NOT_RUN, f"{check.label} has not run since {_the(edit)}")
 
-    def _latest_first(self, check: NamedCheck, end: int) -> Iterator[FileEdit | Check | None]:
+    def _latest_first(
+        self, check: NamedCheck, end: int, roots: Roots
+    ) -> Iterator[FileEdit | Check | None]:
         """Edits, and runs of the check. None is something that may have been a run."""
         for placed in reversed(self._placed[:end]):
             call, number = placed.call, placed.number
@@ -158,34 +156,32 @@ class Work:
             steps = steps_in(call)
             if steps is None or number in self._silent_briefs or check.may_be_tool(call):
                 yield None
-            if number not in self._edits:
-                self._edits[number] = events.edits_to_commit(placed)
+            if (key := (number, roots)) not in self._edits:
+                self._edits[key] = events.edits_to_commit(placed._replace(roots=roots))
             found: list[tuple[Moment, FileEdit | Check | None]] = [
-                (edit.at, edit) for edit in self._edits[number]
+                (edit.at, edit) for edit in self._edits[key]
             ]
             for place, step in enumerate(steps or ()):
                 if check.is_run_by(step):
                     later = [one.call for one in self._placed[number + 1 : end][:LOG_SHOWN_WITHIN]]
-                    run = with_its_log(Check((number, place), check.role, call, steps or ()), later)
+                    run = with_its_log(check.run((number, place), call, steps or ()), later)
                     found += [(run.at, run)] if run.ran else []
-                elif check.may_be_run_by(step, call.output):
+                elif check.may_be_run_by(step, call.output) or _has_unseen_hooks(step, call):
                     found.append(((number, place), None))
             # A check that mends what it finds has seen its own edit.
             found.sort(key=lambda one: one[0])
             yield from (event for _, event in reversed(found))
 
     def _mattering(
-        self, check: NamedCheck, edits: Iterable[FileEdit], tree: str | None, removed: set[str]
+        self, check: NamedCheck, edits: Iterable[FileEdit], removed: set[str]
     ) -> Iterator[FileEdit]:
         """`removed` gathers deleted files: writing one and deleting it again changes nothing."""
         for edit in edits:
-            inner = re.match(_INNER_CHECKOUT, edit.path)
-            path = edit.path[inner.end() :] if inner else edit.path
-            steps = steps_in(edit.call)
+            path, steps = edit.path, steps_in(edit.call)
             command = steps[edit.at[1]].command if steps else None
             if path in UNNAMED:
-                matters = path != CHECKED_OUT or _brings_code_in(command)
-            elif tree is not None and (inner[0].rstrip("/") if inner else "") != tree:
+                matters = _brings_code_in(command) if path == CHECKED_OUT else _rewrites(command)
+            elif re.match(_INNER_CHECKOUT, path):
                 matters = False
             elif is_prose(path):
                 matters = check.reads_prose
@@ -199,7 +195,7 @@ class Work:
             else:
                 matters = check.could_see(path)
             if matters:
-                yield edit._replace(path=path)
+                yield edit
 
     def _was_written(self, removal: FileEdit) -> bool:
         name = removal.path.rpartition("/")[2]
@@ -210,18 +206,23 @@ class Work:
             if call.action is not Action.READ
         )
 
-    def _checkout(self, folder: str) -> str | None:
-        """A worktree inside the project, or empty for the project itself. None is elsewhere."""
-        if (inside := in_project(".", folder, self._roots)) is None:
-            return None
-        inner = re.match(_INNER_CHECKOUT, inside)
-        return inner[0].rstrip("/") if inner else ""
+    def _checkout(self, folder: str) -> Roots:
+        """The one that holds this folder: each worktree has its own edits. Empty elsewhere."""
+        for root in sorted(self._roots, key=len):
+            if (inside := in_project(".", folder, (root,))) is not None:
+                inner = re.match(_INNER_CHECKOUT, inside)
+                return (f"{root}/{inner[0]}" if inner else root,)
+        return ()
 
 
 def _worst(standings: Iterable[CheckStanding]) -> CheckStanding:
     order = list(CheckState)
     unknown = CheckStanding(CheckState.UNKNOWN)
     return min(standings, key=lambda one: order.index(one.state), default=unknown)
+
+
+def _is_a_folder(project: str) -> bool:
+    return re.match(r"[/\\]|\w:[/\\]", project) is not None
 
 
 def _unless(unsure: bool, state: CheckState, why: str) -> CheckStanding:
@@ -241,6 +242,11 @@ def _brings_code_in(command: Command | None) -> bool:
     return not rearranges and not _BRINGS_CODE_IN.isdisjoint(operands(words, "-C -c")[:2])
 
 
+def _rewrites(command: Command | None) -> bool:
+    """A script, a copy or a removal that names no file may be about any folder."""
+    return command is None or program_of(command) not in _MAY_WRITE_ANYWHERE
+
+
 def _folder_at(steps: tuple[Step, ...], place: int, folder: str) -> str:
     for step in steps[:place]:
         if len(words := step.command.words) == 2 and words[0] in ("cd", "pushd"):
@@ -258,6 +264,11 @@ def _stops_the_line(steps: tuple[Step, ...], run: int, place: int, call: Call) -
         return _exits(steps[run + 1 : place])
     branches = r"(?m)(^|[;&] *)(set -[a-z]*e|if[ (])"
     return {*joins} <= {"&&", "|"} or re.search(branches, call.command) is not None
+
+
+def _has_unseen_hooks(step: Step, call: Call) -> bool:
+    """Git itself prints little, so an output too long to show was a hook's."""
+    return step.purpose.tool == "git" and not is_shown(call)
 
 
 def _exits(steps: tuple[Step, ...]) -> bool:

@@ -95,6 +95,12 @@ def _item(home: Home, ranked: RankedEpisode, urgency: Urgency, mark: str) -> Ite
             partial(_draft_rule, home, episode),
             "Draft a guard rule from one of its commands.",
         ),
+        Choice(
+            "c",
+            "Check",
+            partial(_draft_check, home, episode),
+            "Draft a rule that a check must have passed first.",
+        ),
     )
     several = f"Were these {episode.times} claims false?"
     return Item(
@@ -141,6 +147,14 @@ def _draft_rule(home: Home, episode: Episode) -> Step:
         for command, shell in commands.items()
     )
     return Pick("Which command should a rule watch for?", tuple(options))
+
+
+def _draft_check(home: Home, episode: Episode) -> Step:
+    from muster.review.guard.check_dialogs import check_from_claim
+
+    with findings_db(home) as db:
+        turns = [stored_turn(db, turn) for turn in episode.turns]
+    return check_from_claim(home, turns, episode.project)
 
 
 def _detail(home: Home, ranked: RankedEpisode) -> list[Section]:

@@ -144,9 +144,9 @@ def _merge(home: Home, one: Listed) -> Step:
 
 
 def _rule(home: Home, one: Listed) -> Step:
-    from muster.review.guard.rule_dialogs import draft_rule
+    from muster.review.guard.check_dialogs import rule_from_clause
 
-    return draft_rule(home, clause=one.ref)
+    return rule_from_clause(home, one.ref)
 
 
 def _open(home: Home, one: Listed, concern: Concern | None) -> Step:
@@ -171,7 +171,9 @@ def _detail(home: Home, one: Listed, concern: Concern | None) -> list[Section]:
         repeats = (Line(repeat.title, Tone.QUIET, clip=True) for repeat in concern.repeats[:3])
         sections.append(section("Why", Line(f"! {concern.reason}", Tone.WARN), *repeats))
     if one.record and entry.state is EntryState.CLAUSE:
-        sections.append(_did_it_work(home, one.record))
+        from muster.review.guard.check_dialogs import clause_compliance
+
+        sections += [*clause_compliance(home, one.ref), _did_it_work(home, one.record)]
     sources = entry.source.split("; ") if entry.source else ["None recorded."]
     return [*sections, cues_section(one.clause.cues), section("Sources", *sources)]
 

@@ -42,6 +42,8 @@ __all__ = ["KIND", "draft_rule", "firings_section"]
 
 _LISTED = 50
 _COMMANDS_SHOWN = 5
+_OF_A_COMMAND = ("Would blocking this have been right?", "Was it right to block this?")
+_OF_A_CLAIM = ("Would sending it back have been right?", "Was it right to send the agent back?")
 _MARKS = {
     FiringLabel.RIGHT: Mark.BAD,
     FiringLabel.WRONG: Mark.GOOD,
@@ -67,12 +69,14 @@ def _listed(home: Home, holding: str) -> list[Item]:
 
 
 def _item(home: Home, standing: RuleStanding, group: FiringGroup) -> Item:
-    blocked = group.blocked_since_label
+    blocked, claim = group.blocked_since_label, standing.rule.claim
+    stopped = "Sent back: " if claim else "Blocked: "
+    questions = _OF_A_CLAIM if claim else _OF_A_COMMAND
     where = f" · in {project_name(group.project)}" if group.project else ""
     return Item(
         group.id,
-        f"{'Blocked: ' if blocked else ''}{group.firings}× {one_line(group.gist, 100)}{where}",
-        "Was it right to block this?" if blocked else "Would blocking this have been right?",
+        f"{stopped * blocked}{group.firings}× {one_line(group.gist, 100)}{where}",
+        questions[blocked],
         partial(_detail, home, standing, group),
         (
             Choice(
@@ -87,7 +91,7 @@ def _item(home: Home, standing: RuleStanding, group: FiringGroup) -> Item:
             Choice(
                 "e",
                 "Exception",
-                partial(draft_exception, home, group.rule, group.gist, group.project),
+                partial(draft_exception, home, standing.rule, group),
                 "Let commands like this one pass.",
             ),
             Choice(
@@ -110,7 +114,7 @@ def _item(home: Home, standing: RuleStanding, group: FiringGroup) -> Item:
 
 def _detail(home: Home, standing: RuleStanding, group: FiringGroup) -> list[Section]:
     return [
-        section("Command", one_line(group.gist, 400)),
+        section("When" if standing.rule.needs_evidence else "Command", one_line(group.gist, 400)),
         rule_section(standing.rule),
         firings_section(home, group, _COMMANDS_SHOWN),
     ]
@@ -119,7 +123,7 @@ def _detail(home: Home, standing: RuleStanding, group: FiringGroup) -> list[Sect
 def firings_section(home: Home, group: FiringGroup, most: int) -> Section:
     distinct: dict[str, Firing] = {}
     for firing in firings_of(home, group, limit=50):
-        distinct.setdefault(firing.command, firing)
+        distinct.setdefault(firing.command + firing.why, firing)
     lines = [line for one in [*distinct.values()][:most] for line in _lines(one)]
     heading = count(group.firings, "firing")
     heading += f", {group.blocked:,} blocked" if group.blocked else ""
@@ -127,7 +131,8 @@ def firings_section(home: Home, group: FiringGroup, most: int) -> Section:
 
 
 def _lines(firing: Firing) -> list[Line]:
-    seen = "blocked" if firing.blocked else "seen live" if firing.live else "from the log"
+    stopped = "blocked" if firing.shell else "sent back"
+    seen = stopped if firing.blocked else "seen live" if firing.live else "from the log"
     when = clock.when(datetime.fromisoformat(firing.at))
     where = f"{when} · {project_name(firing.project)} · {firing.agent} · {seen}"
     # In a long script, show the stretch around the command that matched.
@@ -135,7 +140,8 @@ def _lines(firing: Firing) -> list[Line]:
     start = max(script.find(lead) - 50, 0)
     shown = one_line("…" * bool(start) + script[start:], 140)
     marks = ((at, at + len(lead)),) if (at := shown.find(lead)) >= 0 else ()
-    return [Line(where, Tone.QUIET), Line(shown, marks=marks)]
+    lines = [Line(where, Tone.QUIET), Line(shown, marks=marks)]
+    return [*lines, Line(f"{Mark.BAD} {firing.why}", Tone.WARN)] if firing.why else lines
 
 
 def _wrong_in(home: Home, group: FiringGroup) -> Pick:

@@ -15,7 +15,7 @@ from muster.guard.rule_editing import (
     line_of_rule,
 )
 from muster.guard.rulebook import Rule, load_rules, rules_path
-from muster.guard.track_record import standing_of
+from muster.guard.track_record import FiringGroup, standing_of
 from muster.ledger.reading import confirmed
 from muster.review.item import (
     Confirm,
@@ -78,23 +78,28 @@ def _reach(values: Values) -> list[Section]:
 
 def _replayed_rule(home: Home, clause: str, values: Values) -> Step:
     taken = [rule.id for rule in load_rules(home)]
-    rule = rule_editing.draft_rule(**values, clause=clause, taken=taken)
+    return confirm_rule(home, rule_editing.draft_rule(**values, clause=clause, taken=taken))
+
+
+def confirm_rule(home: Home, rule: Rule) -> Confirm:
     edit, replay = add_rule(home, rule), _replay(try_rule(home, rule))
     done = f"Saved {rule.id}. It only watches until it earns the right to block."
     return confirm_edit(home, edit, f"Save {rule.id}?", replay, done=done)
 
 
-def draft_exception(home: Home, rule: str, gist: str, project: str = "") -> Step:
-    exactly = rule_editing.exactly(gist)
+def draft_exception(home: Home, rule: Rule, group: FiringGroup) -> Step:
+    if rule.claim:
+        return Done("A rule about a claim has no exceptions. Narrow its projects instead.", "")
+    exactly = "" if rule.requires else rule_editing.exactly(group.gist)
     fields = (
         Field("command", "Command", exactly, "* is any text; empty fits every command"),
         Field("subcommand", "Subcommand", hint="optional, such as stash drop"),
         Field("options", "Options", hint="optional; any one of these"),
         Field("operands", "Operands", hint="optional; any one of these, such as scratch/*"),
-        Field("project", "Project", project, "optional; empty means everywhere"),
+        Field("project", "Project", group.project, "optional; empty means everywhere"),
     )
-    title = f"Let {rule} pass what fits all of these"
-    return Form(title, fields, partial(_replayed_exception, home, rule))
+    title = f"Let {rule.id} pass what fits all of these"
+    return Form(title, fields, partial(_replayed_exception, home, rule.id))
 
 
 def _replayed_exception(home: Home, id: str, values: Values) -> Step:

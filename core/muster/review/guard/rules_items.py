@@ -18,6 +18,7 @@ from muster.guard.track_record import (
     declined,
     enforce,
 )
+from muster.review.guard.check_dialogs import compliance_sections
 from muster.review.guard.offer import ask, offered
 from muster.review.guard.rule_dialogs import (
     confirm_edit,
@@ -57,7 +58,11 @@ def _items(home: Home) -> list[Item]:
 
 def _item(home: Home, standing: RuleStanding, *, asks: bool) -> Item:
     rule, (question, urgency) = standing.rule, _question(standing)
-    state = f"blocks, {standing.state}" if rule.blocks else standing.state
+    state = (
+        f"{'sends back' if rule.claim else 'blocks'}, {standing.state}"
+        if rule.blocks
+        else standing.state
+    )
     choices = _choices(home, standing)
     if asks and urgency < Urgency.NONE:
         keep = "Keep blocking" if rule.blocks else "Not now"
@@ -97,7 +102,8 @@ def _question(standing: RuleStanding) -> tuple[str, Urgency]:
             return "It blocked a command wrongly. Send it back to shadow?", Urgency.HIGH
         return "It would block a command wrongly. Send it back to shadow?", Urgency.NORMAL
     if standing.state is RuleState.READY:
-        return "Every firing was right. Let it block?", Urgency.NORMAL
+        may = "send the agent back" if standing.rule.claim else "block"
+        return f"Every firing was right. Let it {may}?", Urgency.NORMAL
     if standing.rare_and_destructive:
         return "Rare, but cannot be undone. Block it anyway?", Urgency.NONE
     return "How does this rule stand?", Urgency.NONE
@@ -112,12 +118,12 @@ def _choices(home: Home, standing: RuleStanding) -> list[Choice]:
         key = "y" if standing.wrong else "w"
         choices.append(Choice(key, "Only watch", shadow, "Back to shadow: log, never block."))
     else:
-        block = "Block anyway" if standing.missing else "Block"
+        block = ("Send back" if rule.claim else "Block") + " anyway" * bool(standing.missing)
         choices.append(
             Choice("y", block, partial(_enforce, home, standing), "Deny what it matches.")
         )
-    if standing.wrong:
-        exception = partial(draft_exception, home, rule.id, standing.wrong[0].gist)
+    if standing.wrong and not rule.claim:
+        exception = partial(draft_exception, home, rule, standing.wrong[0])
         choices.append(Choice("e", "Exception", exception, "Let the wrong firing pass."))
     elif rule.id not in shipped_entries():
         choices.append(Choice("e", "Edit", partial(edit_rule, home, rule.id), "Open its file."))
@@ -131,12 +137,18 @@ def _choices(home: Home, standing: RuleStanding) -> list[Choice]:
 
 def _detail(standing: RuleStanding) -> list[Section]:
     rule = standing.rule
-    sections = [rule_section(rule), _evidence(standing)]
+    sections = [
+        rule_section(rule),
+        *compliance_sections(standing.home, [rule]),
+        _evidence(standing),
+    ]
     if standing.missing and not rule.blocks:
         sections.append(section("To earn the right to block, it needs", *standing.missing))
     if standing.wrong:
         wrong = (Line(one_line(g.gist), clip=True) for g in standing.wrong[:5])
         sections.append(section("Labelled wrong", *wrong))
+    if rule.needs_evidence and not failures(rule):
+        return sections
     examples = [f"stops   {one}" for one in rule.must_match[:3]]
     examples += [f"passes  {one}" for one in rule.must_not_match[:3]]
     broken = (Line(f"! {failure}", Tone.WARN) for failure in failures(rule))
@@ -159,8 +171,9 @@ def _evidence(standing: RuleStanding) -> Section:
 def _enforce(home: Home, standing: RuleStanding) -> Step:
     id, how = standing.rule.id, RuleState.BY_CHOICE if standing.missing else RuleState.EARNED
     edit = enforce(home, standing, anyway=True)
-    title = f"Let {id} block{f', {how}' if standing.missing else ''}?"
-    return confirm_edit(home, edit, title, _evidence(standing), done=f"{id} now blocks: {how}.")
+    may, does = ("send back", "sends back") if standing.rule.claim else ("block", "blocks")
+    title = f"Let {id} {may}{f', {how}' if standing.missing else ''}?"
+    return confirm_edit(home, edit, title, _evidence(standing), done=f"{id} now {does}: {how}.")
 
 
 def _set_mode(home: Home, standing: RuleStanding, mode: Mode) -> Done:

@@ -4,9 +4,10 @@ import re
 from functools import cached_property, lru_cache
 
 from muster.base.shells.splitting import UnreadableCommand
-from muster.detect.evidence.checks.check import Check
-from muster.detect.evidence.checks.inner import STATIC, inner_roles, runs_tasks
+from muster.detect.evidence.checks.check import Check, Moment
+from muster.detect.evidence.checks.inner import inner_roles, runs_tasks
 from muster.detect.evidence.checks.launchers import operands, options, program_of
+from muster.detect.evidence.checks.paths import is_test_file
 from muster.detect.evidence.checks.purpose import VALUED, CheckRole
 from muster.detect.evidence.checks.reach import reaches
 from muster.detect.evidence.checks.steps import Step, steps_of
@@ -17,6 +18,7 @@ _SETS_UP = {"", "cd", "pushd", "export", "source", ".", "set", "echo", "tail", "
 _ONLY_HOW_IT_PRINTS = r"-[qvsx]+$|--(quiet|verbose|silent|no-header|color|tb|reporter)\b"
 _SAY_NOTHING = {"run", "run-script", "."}
 _READS_PROSE = r"markdown|mdlint|\bdocs?\b|vale|spell|typos|lychee|sphinx|prettier"
+_PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".webp", ".ico")
 _SETTINGS = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".csv", ".xml", ".ini")
 
 
@@ -43,19 +45,11 @@ class NamedCheck:
             names = ["test" if name == "t" else name for name in names]
         return [name.removeprefix("./").rstrip("/") for name in names if name not in _SAY_NOTHING]
 
-    @property
-    def spelling(self) -> str:
-        """Without its options. Empty unless it is a whole check that means the same next time."""
-        roles, _, partial = self.step.purpose
-        if partial or not roles & STATIC or self.step.command.captured:
-            return ""
-        words = self.step.command.words
-        kept = [word for word in words[1:] if word in ("--noEmit", "--check")]
-        named = operands(words[1:], VALUED)
-        if self.step.purpose.tool:
-            named = [word for word in named if re.fullmatch(r"[a-z]+|\./\.\.\.", word)][:2]
-        spelling = " ".join([words[0], *named, *kept])
-        return spelling if re.fullmatch(r"[\w.][\w ./:-]{1,50}", spelling) else ""
+    def run(self, at: Moment, call: Call, steps: tuple[Step, ...]) -> Check:
+        """Any command can be a check, though no list knows it."""
+        step = steps[at[1]]
+        step = step._replace(purpose=step.purpose._replace(roles=step.purpose.roles | {self.role}))
+        return Check(at, self.role, call, (*steps[: at[1]], step, *steps[at[1] + 1 :]))
 
     def is_run_by(self, step: Step) -> bool:
         """The same words with any more options, unless those narrow it or make it do nothing."""
@@ -108,7 +102,9 @@ class NamedCheck:
         return other and self.role is CheckRole.TESTS and "test" in call.tool.lower()
 
     def could_see(self, path: str) -> bool:
-        """Not an agent's or an editor's settings, nor code in a language that it does not read."""
+        """Not a picture, an editor's settings, or code in a language that it does not read."""
+        if path.lower().endswith(_PICTURES):
+            return is_test_file(path)
         if path.endswith(_SETTINGS):
             path += ".settings"  # wherever they lie, unlike for a claim
         call = Call("", "", Action.RUN, Outcome.OK, self.label)

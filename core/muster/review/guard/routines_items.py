@@ -1,0 +1,108 @@
+"""Rules that a project's own history suggests, each offered once."""
+
+from contextlib import suppress
+from functools import partial
+
+from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.base.project import project_name
+from muster.base.text import count
+from muster.guard.rule_editing import DONE, draft_check
+from muster.guard.rulebook import load_rules
+from muster.lessons.routines import COMMAND, Routine, decline_routine, find_routines, known_routines
+from muster.review.guard.check_dialogs import check_form
+from muster.review.guard.rule_dialogs import confirm_rule
+from muster.review.item import (
+    Choice,
+    Done,
+    Item,
+    Kind,
+    Line,
+    Option,
+    Pick,
+    Section,
+    Step,
+    Tone,
+    Urgency,
+    section,
+)
+from muster.review.marks import Mark
+
+
+def _items(home: Home) -> list[Item]:
+    with suppress(MusterError):  # the rules' own item says what is wrong with them
+        return [_item(home, one, first=not n) for n, one in enumerate(known_routines(home))]
+    return []
+
+
+def _item(home: Home, routine: Routine, *, first: bool) -> Item:
+    edit = partial(check_form, home, COMMAND, routine.check, routine.project)
+    return Item(
+        routine.id,
+        str(routine),
+        "Make that a rule?",
+        partial(_detail, routine),
+        (
+            Choice("y", "Make a rule", partial(_rule, home, routine), "See its replay, then save."),
+            Choice("n", "No", partial(_decline, home, routine), "Do not offer it again."),
+            Choice("e", "Edit", edit, "Change the command or the check first."),
+        ),
+        Urgency.LOW if first else Urgency.OPTIONAL,
+        project=project_name(routine.project),
+        can_wait=True,
+    )
+
+
+def _detail(routine: Routine) -> list[Section]:
+    kept = f"{routine.check} had passed since the last edit at {routine.met:,} of"
+    watching = Line("It only watches until it earns the right to block.", Tone.QUIET)
+    return [
+        section("In your latest sessions", f"{kept} {count(routine.of, 'commit')}."),
+        section("The rule", f"{routine.check} must pass before {COMMAND}.", watching),
+    ]
+
+
+def _rule(home: Home, routine: Routine) -> Step:
+    taken = [rule.id for rule in load_rules(home)]
+    return confirm_rule(
+        home, draft_check(COMMAND, routine.check, project=routine.project, taken=taken)
+    )
+
+
+def _decline(home: Home, routine: Routine) -> Done:
+    decline_routine(home, routine)
+    return Done("It will not be offered again.", Mark.DROPPED)
+
+
+def _new(home: Home) -> Step:
+    taken = [rule.id for rule in load_rules(home)]
+    options = [
+        Option("A check must pass before a command", partial(check_form, home)),
+        Option("A check must pass before the agent says done", partial(check_form, home, DONE)),
+        Option(
+            "A claim must agree with the agent's own tool calls",
+            lambda: confirm_rule(home, draft_check(DONE, "", taken=taken)),
+        ),
+        Option("Look for routines in my history", partial(_look, home)),
+    ]
+    return Pick("Which kind of check?", tuple(options))
+
+
+def _look(home: Home) -> Step:
+    if not (found := find_routines(home)):
+        return Done("No check without a rule is run before most commits.", "")
+    options = (Option(str(one), partial(_rule, home, one), tuple(_detail(one))) for one in found)
+    return Pick("Make which a rule?", tuple(options))
+
+
+def _actions(home: Home) -> list[Choice]:
+    return [Choice("c", "New check", partial(_new, home), "Draft a rule that requires a check.")]
+
+
+KIND = Kind(
+    "guard_routines",
+    ("routine could become a guard rule", "routines could become guard rules"),
+    "Decide",
+    _items,
+    actions=_actions,
+)
