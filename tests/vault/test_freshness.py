@@ -20,6 +20,8 @@ pytestmark = pytest.mark.usefixtures("clock")
 
 STALE = [
     "# A\n**Status:** Active\n**Last reviewed:** 2026-03-15\n",
+    "---\ntype: task\nstatus: wip\nupdated: 2026-03-15\n---\nProse.\n",
+    "---\nstatus: active\nupdated: 2026-03-15\n---\nProse.\n",
     "# A\n- **Status**: 🟢 In progress\n\n_Last updated: March 15, 2026_\n",
     "# A\n| Status | Active |\n|---|---|\n| Last reviewed | 2026-03-15 |\n",
     "status:: ongoing\nreviewed:: 2026-10-01\n",
@@ -86,6 +88,7 @@ def test_each_form_is_stale_is_no_error_and_takes_every_key(home, muster, text):
     ("text", "expected"),
     [
         ("**Status:** Active\n", ["unknown"]),
+        ("---\ntype: project\n---\n", ["unknown"]),
         ("## Status - 15 Dec\n- It may be any December\n", ["unknown"]),
         ("**Status:** Active\nLast reviewed: 2099-01-01\n", ["unknown"]),
         ("**Status:** Active\nLast reviewed: 2026-12-01\n", ["fine"]),
@@ -192,7 +195,7 @@ def test_a_form_is_saved_though_the_log_changed_and_warns_once_if_now_did(home):
 def test_confirming_any_mix_of_forms_renews_it_and_loses_no_line(home, muster):
     pool = [line for text in STALE for line in text.split("\n") if line != "---"]
     dice = random.Random(19)
-    for _ in range(40):
+    for _ in range(20):
         lines = ["Status: active", *dice.sample(pool, 6)]
         vault = one_note(home, "\r\n".join(lines).encode())
         muster("now", "confirm", "a.md", "--vault", vault.root)

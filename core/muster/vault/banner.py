@@ -7,7 +7,7 @@ from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.text import count, markdown_text, one_line
 from muster.vault.catalog import read_catalog
-from muster.vault.folder import Vault
+from muster.vault.folder import Vault, is_history
 from muster.vault.generated import REGISTRY
 from muster.vault.indexes import BANNER, with_banner
 from muster.vault.note_brief import NoteBrief
@@ -28,6 +28,9 @@ def banner_text(vault: Vault) -> str:
     stale.sort(key=lambda entry: not entry.active)
     unsure = [entry for entry in catalog.watched if not catalog.freshness(entry, today).judged]
     all_clear = "Nothing is stale." if catalog.watched else _NO_STATUS
+    plain = sum(not is_history(file) for file in catalog.entries) - len(catalog.watched)
+    if 0 < len(catalog.watched) < plain:
+        all_clear += f" Could not judge {plain:,} notes that have no status."
     for names in range(MAX_NAMES, -1, -1):
         news = f"Moved this week: {_listed(moved, names)}." if moved else "Nothing moved this week."
         debts = [f"Stale: {_listed(stale, names)}."] if stale else []

@@ -9,6 +9,7 @@ from muster.base.git import repository_root
 from muster.base.text import count
 from muster.vault.folder import Vault, is_agents_own
 from muster.vault.git_past import GitPast, commit_days, git_past, uncommitted
+from muster.vault.note import NEED_STATUS, STATUSES
 from muster.vault.note_brief import NoteBrief
 from muster.vault.now_block import is_stale
 from muster.vault.own_status import Deadline, OwnStatus
@@ -41,6 +42,8 @@ class Judge:
     def freshness(self, entry: NoteBrief, today: date) -> Freshness:
         own, days = entry.own, self._vault.house.caps.stale_days
         if own is None:
+            if entry.type in NEED_STATUS and not (entry.has_now or entry.status in STATUSES):
+                return Freshness(why="it has no status that is known", judged=False)
             stale = is_stale(active=entry.active, as_of=entry.as_of, today=today, stale_days=days)
             return Freshness(
                 stale, entry.as_of, f"as of {entry.as_of}" if entry.as_of else "no date"

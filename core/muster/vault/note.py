@@ -19,6 +19,7 @@ from muster.vault.markdown import without_bullet as without_bullet
 MAX_NOTE_BYTES = 5_000_000
 
 TYPES = ("project", "task", "area", "person", "hub")
+NEED_STATUS = ("project", "task")
 STATUSES = ("active", "parked", "done")
 NOW, NEVER_DRIFT, DECISIONS, LOG = "Now", "Never drift", "Decisions", "Log"
 

@@ -119,18 +119,18 @@ def top_of_body(note: Note) -> int:
     return first.line + (not note.lines[first.line - 1].lstrip().startswith("#"))
 
 
-def with_now(note: Note, new: list[str]) -> list[str]:
+def with_now(note: Note, new: list[str], heading: str = NOW) -> list[str]:
     """The note's lines, with these as its Now block."""
     lines = list(note.lines)
     if section := note.section(NOW):
         lines[slice(*span_of(note, section))] = new
         return lines
     # Under any opening paragraph, which would otherwise become part of the block.
-    later = [heading.line - 1 for heading in note.headings if heading.line > top_of_body(note)]
+    later = [one.line - 1 for one in note.headings if one.line > top_of_body(note)]
     at = min([*later, *(number - 1 for number in note.generated)], default=None)
     if at is None:
-        return extended(lines, [f"## {NOW}", *new])
-    lines[at:at] = [f"## {NOW}", *new, ""]
+        return extended(lines, [f"## {heading}", *new])
+    lines[at:at] = [f"## {heading}", *new, ""]
     return lines
 
 

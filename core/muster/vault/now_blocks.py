@@ -5,7 +5,7 @@ from datetime import date
 from muster.base.change import Change
 from muster.vault import note_edits, own_status_edits
 from muster.vault.folder import Vault
-from muster.vault.note import NOW, Note
+from muster.vault.note import NEED_STATUS, NOW, STATUSES, Note
 from muster.vault.note_edits import replace_now_line as replace_now_line
 from muster.vault.note_edits import set_status
 from muster.vault.now_block import newer_facts as newer_facts
@@ -16,8 +16,11 @@ from muster.vault.restructure import restructure as restructure
 
 
 def in_own_form(note: Note) -> bool:
-    """A managed note with no status section is on its way to a Now block."""
-    return not note.type or (not note.section_lines(NOW) and status_section(note) is not None)
+    """Only a note whose fields are Muster's is given a Now block, which has them checked."""
+    if not note.type or note.section(NOW):
+        return not note.type
+    fits = note.status in STATUSES or not (note.status or note.type in NEED_STATUS)
+    return not fits or status_section(note) is not None
 
 
 def now_text(note: Note) -> str:

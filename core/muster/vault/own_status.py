@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from itertools import islice
 from typing import NamedTuple
 
 from muster.base.text import one_line
@@ -13,7 +14,8 @@ from muster.vault.markdown import Heading, LineRole
 from muster.vault.note import NOW, Note, NoteLine, NoteSection
 from muster.vault.status_words import meaning_of
 
-MAX_DEADLINES = 20
+_MOST = 200
+"""Labels, status sections and deadlines that are read of one note."""
 
 _LABELS = {
     "status": r"(?:(?:current|project|overall)[ _-])?status",
@@ -22,7 +24,7 @@ _LABELS = {
     "due": r"due(?:[ _-]?date)?|deadline|target[ _-]?date",
 }
 _LABEL = re.compile(
-    r"(?im)^[^\w\n]{0,12}_{0,2}(?:"
+    r"(?im)^[^\w\n]{0,12}+_{0,2}+(?=[cdlmoprstuv])(?:"
     + "|".join(f"(?P<{name}>{words})" for name, words in _LABELS.items())
     + r""")(?:[*_"' ]{0,4}+(?:::?|[|：–—]|- )[*_]{0,2}| on\b| (?=\d))[ \t]*+(?P<value>.*)"""
 )
@@ -32,16 +34,17 @@ _SECTION = re.compile(
     r"|where (?:things|we) stands?)(?:[\W_]*+$|[*_ ]*+(?:[(:,–—]|- |as of\b|\d))"
 )
 _HINT = re.compile(
-    r"status|current|active|review|verified|checked|confirmed|due|deadline|target|stand|# now|📅"
+    r"status|review|verified|checked|confirmed|due|deadline|target|📅"
+    r"|#[^\n#]{0,12}(?:now|current|active|where)"
 )
 _DUE = re.compile(r"(?i)(?:\b(?:due|deadline)\b(?! to (?:an?|the)\b)[^.;\d]{0,40}?|📅 ?|\bby )")
 # A dated record or an archived note says what was true then, and is never out of date.
 _RECORD = re.compile(r"(?i)(?:^|/)(?:\d{4}-?\d\d-?\d\d[^/]*$|[\W\d_]*archived?s?/)")
 _REFERENCE = re.compile(r"(?i)reference|knowledge|^moc$|index|guide|glossary|concept|policy|^adr$")
 _UNDER_WAY = re.compile(
-    r"(?i)\b(?:tbd|todo|pending|in progress|ongoing|under ?way|(?<!n't )(?<!not )working on|not yet|next steps?"
-    r"|a?waiting|blocked (?:on|by)|paused|currently|for now|deadline|remaining|as of"
-    r"|(?:this|next) (?:week|month|sprint))\b"
+    r"(?i)\b(?:tbd|todo|pending|in progress|ongoing|under ?way|(?<!n't )(?<!not )working on"
+    r"|not yet|next steps?|a?waiting|blocked (?:on|by)|paused|currently|for now|deadline"
+    r"|remaining|as of|(?:this|next) (?:week|month|sprint))\b"
 )
 _BANK_FILES = ("activecontext", "progress")
 
@@ -87,7 +90,7 @@ def own_status(note: Note) -> OwnStatus | None:
         said = meaning_of(first.text)
     reviews = [loose_date(one.value) for one in found if one.kind in ("reviewed", "status")]
     reviewed = _newest([*reviews, *_section_dates(note, section)])
-    deadlines = list(_deadlines(note, found, section))[:MAX_DEADLINES]
+    deadlines = list(islice(_deadlines(note, found, section), _MOST))
     state = said or ("active" if first or by_kind or (word and _is_dated(word)) else "")
     # On a guide or a map, "active" means in force, and says nothing of work under way.
     if state == "active" and not first and _REFERENCE.search(note.field("type")):
@@ -118,7 +121,7 @@ def labels(note: Note) -> list[StatusLabel]:
     found, text, line, counted = [], note.document.text, 1, 0
     below = [h.line for h in note.headings if h.level > 1 and not _SECTION.match(h.text)]
     top = below[0] if below else len(note.block) + 30
-    for match in _LABEL.finditer(text):
+    for match in islice(_LABEL.finditer(text), _MOST):
         line, counted = line + text.count("\n", counted, match.start()), match.start()
         kind, role = next(name for name in _LABELS if match[name]), note.roles[line - 1]
         label = StatusLabel(kind, line, match.start("value") - match.start(), match["value"])
@@ -149,7 +152,7 @@ def status_section(note: Note) -> NoteSection | None:
     """Under a heading such as "Current status". Of several that are dated, the newest."""
     if (now := note.section(NOW)) and now.lines:
         return now
-    headings = [h for h in note.headings if h.level <= 3 and _SECTION.match(h.text)]
+    headings = [h for h in note.headings if h.level <= 3 and _SECTION.match(h.text)][:_MOST]
     highest = min((heading.level for heading in headings), default=0)
     sections = [_under(note, heading) for heading in headings if heading.level == highest]
     # Many of one name, deep in a note, are each about a part of it.

@@ -22,14 +22,14 @@ def confirm_status(note: Note, today: date) -> Change:
 
 
 def rewrite_status(vault: Vault, note: Note, text: str, today: date) -> list[Change]:
-    """The section reads as typed. A note that has none gets a Now block."""
+    """The section reads as typed. A note that has none gets one."""
     if not text.strip():
         raise MusterError("The status would be empty", hint="Write a line, or park the note.")
     new, lines = text.strip("\n").split("\n"), list(note.lines)
     if section := status_section(note):
         lines[slice(*span_of(note, section))] = new
     else:
-        lines = with_now(note, new)
+        lines = with_now(note, new, "Current status")
     draft = note.after(note.document.edited("\n".join(lines)))
     changed = note.document.edited("\n".join(_reviewed(draft, today)))
     gone = [line for line in status_text(note).split("\n") if line.strip() and line not in new]

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections import defaultdict
-from difflib import get_close_matches
 from functools import cached_property
 
 from muster.vault.cache import keep, kept
@@ -30,11 +29,9 @@ class NearNames:
     def near(self, target: str, source: str) -> str:
         """The file that was probably meant; empty if none."""
         stem = _stem(target)
-        alike = self._alike.get(_family(stem), {})
-        # Short names, such as Iran and Iraq, differ by a letter and are no slip.
-        close = get_close_matches(_letters(stem), alike, 1, 0.88 if len(stem) > 6 else 1.0)
+        close = [self._alike[key] for key in _slips(stem) if key in self._alike]
         numbered = self._numbered.get(found[0], []) if (found := _NUMBERED.match(stem)) else []
-        file = alike[close[0]] if close else numbered[0] if len(numbered) == 1 else ""
+        file = close[0] if close else numbered[0] if len(numbered) == 1 else ""
         return "" if file == source else file
 
     @cached_property
@@ -47,11 +44,10 @@ class NearNames:
         return sorted(f for f in self._files if not (is_own(f) or is_history(f) or is_template(f)))
 
     @cached_property
-    def _alike(self) -> dict[tuple[str, ...], dict[str, str]]:
-        alike: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
-        for file in self._targets:
-            alike[_family(_stem(file))][_letters(_stem(file))] = file
-        return alike
+    def _alike(self) -> dict[str, str]:
+        stems = {_stem(file): file for file in self._targets}
+        alike = {key: file for stem, file in stems.items() for key in _slips(stem)}
+        return alike | {_letters(stem): file for stem, file in stems.items()}
 
     @cached_property
     def _numbered(self) -> dict[str, list[str]]:
@@ -71,6 +67,11 @@ def _letters(stem: str) -> str:
     return re.sub(r"[\W_]+", "", stem) or stem
 
 
-def _family(stem: str) -> tuple[str, ...]:
-    """Names with other numbers are other days or parts, however alike the rest is."""
-    return (_letters(stem)[:1], *re.findall(r"\d+", stem))
+def _slips(stem: str) -> list[str]:
+    """Two names that are one slip of the finger apart share one of these.
+
+    A short name, or one with another number, is another thing: Iran and Iraq, or the next day.
+    """
+    name = _letters(stem)
+    places = range(len(name)) if 5 < len(name) < 100 else ()
+    return [name, *(name[:at] + name[at + 1 :] for at in places if not name[at].isdigit())]

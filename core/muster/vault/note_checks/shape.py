@@ -10,6 +10,7 @@ from muster.vault.dates import as_of_dates, first_date, undated
 from muster.vault.folder import is_template
 from muster.vault.note import (
     DECISIONS,
+    NEED_STATUS,
     NEVER_DRIFT,
     NOW,
     STATUSES,
@@ -102,7 +103,7 @@ def _nearly_managed(note: Note) -> Iterator[LintFinding]:
 
 
 def _fields(note: Note) -> Iterator[LintFinding]:
-    needs_one = note.type in ("project", "task") and not labelled_state(note)
+    needs_one = note.type in NEED_STATUS and not labelled_state(note)
     if note.status not in STATUSES and (note.status or needs_one):
         yield _wrong_field(note, "status", STATUSES)
     for name in ("type", "status", "parent", "repo"):
