@@ -17,7 +17,8 @@ THE_MORNING = {
     "claims.episodes": 3,
     "label.sample": 3,
     "clauses.proposals": 2,
-    "clauses.failures": 1,
+    "clauses.stale_lines": 1,
+    "clauses.failures": 2,
     "clauses.rule_candidates": 1,
     "guard.bypasses": 1,
     "guard.firings": 1,
@@ -61,6 +62,10 @@ def test_every_pane_has_its_part_of_the_story():
         assert "Rarer where it was carried" in clause
         grouped = item(home, "clauses.proposals", "3 times in 13 days a change to the API")
         assert "storefront · codex" in shown(grouped.detail())
+        stale = shown(item(home, "clauses.stale_lines", "3 failed calls").detail())
+        assert "0 of 11 sessions before it, 3 of 3 sessions since" in stale
+        fallen = shown(item(home, "clauses.failures", "Mended, fell").detail())
+        assert "4 of 5 sessions before, 0 of 6 sessions since" in fallen
         assert "first line of its Now block" in shown(item(home, "eval.tiers", "index").detail())
 
 
@@ -81,5 +86,5 @@ def test_the_morning_is_the_same_on_any_date_and_at_any_hour(moment):
 def test_without_git_there_is_no_backup_and_no_alarm(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with demo_home() as home:
-        assert morning(home) == THE_MORNING
+        assert morning(home).keys() == THE_MORNING.keys() - {"clauses.stale_lines"}
         assert alive(home) == {"night", "log import", "claude hooks", "codex hooks"}

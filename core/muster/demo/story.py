@@ -1,10 +1,12 @@
 """Three weeks of work on a web shop, lived through the real code up to this morning."""
 
+import shutil
+
 from muster.base import clock
 from muster.base.git import GitError
 from muster.base.home import Home
 from muster.base.settings import change_settings
-from muster.demo import mornings, notes
+from muster.demo import mornings, notes, stock_sync
 from muster.demo.grouped_lesson import group_mistakes
 from muster.demo.logged_hooks import install_hooks, watch
 from muster.demo.logs import read_script, write_logs, write_repositories
@@ -24,12 +26,16 @@ def furnish(home: Home) -> None:
     sessions = read_script(home, when)
     write_repositories(sessions)
     write_logs(home, sessions)
+    if has_git := shutil.which("git"):
+        stock_sync.write_project(home, when)
     with clock.stopped_at(set_up):
         mine(home)
         install_hooks(home)
         write_mark(home, SCHEDULE, scheduler="cron")  # only the record: no scheduler is told
 
     mornings.keep_a_ledger(home, when)
+    if has_git:
+        stock_sync.mend_one_line_and_outdate_another(home, when)
     mornings.train_the_guard(home, when)
     mornings.judge_older_claims(home, when)
     group_mistakes(home, when)
