@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from muster.base.home import Home
@@ -39,11 +40,15 @@ class ProjectInstructions:
         self._within = "" if inner == "." else f"{inner}/"
         self._files = instruction_files(home, self._checkout, self._within)
 
+    @cached_property
+    def _manifests(self) -> Manifests:
+        return Manifests(self._checkout)
+
     def check(self) -> ProjectCheck:
         checkout, files = self._checkout, self._files
         found: dict[tuple[str, int, str], StaleLine] = {}
         if files:
-            manifests = Manifests(checkout)
+            manifests = self._manifests
             for one in (
                 *dead_paths(checkout, files),
                 *dead_commands(manifests, files),
@@ -92,11 +97,8 @@ class ProjectInstructions:
             olds = [thing] if thing in checkout.gone else checkout.gone.ending(thing)
             if olds and olds[0] not in checkout.present:
                 return checkout.removal(olds[0])
-        name, manifests = thing.split()[-1], Manifests(checkout)
-        if any(name == defined for _, defined in manifests.commands):
-            return None
-        had = (e for e in manifests.history if any(name == old for _, old in e.before.commands))
-        return next((edit.commit for edit in had), None)
+        removed = self._manifests.removed_commands.items()
+        return next((edit.commit for (_, name), edit in removed if name == thing.split()[-1]), None)
 
     def _shown(self, path: str) -> str:
         return path if os.path.isabs(path) else posixpath.relpath(f"/{path}", f"/{self._within}")

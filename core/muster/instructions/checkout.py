@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.git import GitError, git_bytes, repository_root
 from muster.base.inside import is_inside
@@ -22,7 +23,8 @@ _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 _PLAIN = ("--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=dirty", "-z")
 _HEADER = "--format=%x01%H %ct %s"
 _RAW = re.compile(r":\d+ \d+ (\w+) (\w+) ([DM])\0([^\0]+)")
-_NOT_OURS = {"node_modules", "venv", ".venv", "__pycache__", "site-packages"}
+_NOT_OURS = {"node_modules", "venv", ".venv", "__pycache__", "site-packages", "vendor"}
+_NOT_OURS |= {"third_party", "third-party"}
 _PROSE_AND_LOCKS = ("md", "mdc", "mdx", "rst", "lock", "sum", "jsonl", "svg", "map", "snap", "log")
 MOST_COMMITS, MOST_FILES, MOST_BYTES = 20_000, 100_000, 8_000_000
 
@@ -125,12 +127,10 @@ class Checkout:
         return found
 
     def has(self, path: str) -> bool:
-        return path in self.present or os.path.lexists(self.root / path)
+        return path in self.present or os.path.lexists(os.path.join(self.root, path))
 
     def text(self, path: str) -> str:
         """Empty for a file that cannot be read, or is a link out of the repository."""
-        from muster.base.document import Document
-
         try:
             inside = is_inside(self.root, self.root / path)
             return Document.read(self.root / path, limit=MOST_BYTES).text if inside else ""
@@ -170,10 +170,15 @@ class Checkout:
 
     def removal(self, path: str) -> Commit | None:
         """The commit that took away this file, or the last file of this folder."""
-        if path in self.deletions:
-            return self.deletions[path]
-        inside = f"{path}/"
-        return next((by for old, by in self.deletions.items() if old.startswith(inside)), None)
+        return self.deletions[path] if path in self.deletions else self._emptied.get(path)
+
+    @cached_property
+    def _emptied(self) -> dict[str, Commit | None]:
+        found: dict[str, Commit | None] = {}
+        for path, commit in self.deletions.items():
+            while (path := path.rpartition("/")[0]) and path not in found:
+                found[path] = commit
+        return found
 
     def moves(self, commit: Commit | None) -> dict[str, str]:
         """Old path to new, in one commit, or among the staged changes."""
@@ -207,6 +212,15 @@ class Checkout:
             text.strip().lstrip("\ufeff"): _commit(f"{commit} {at} {subject}")
             for commit, at, subject, text in re.findall(record, said)
         }
+
+    def predates(self, file: str, text: str, removal: Commit | None) -> bool:
+        """Whether the line was written while the thing was still there."""
+        added = self.added(file, text) if removal else None
+        return not removal or bool(added and added != removal and added.at <= removal.at)
+
+    def held_before(self, commit: Commit | None, path: str) -> bool:
+        before = f"{commit.id}^" if commit else "HEAD"
+        return bool(self.git("rev-parse", "-q", "--verify", f"{before}:{path}"))
 
     def last_change(self, file: str) -> Commit | None:
         return next((edit.commit for edit in self.edits if edit.path == file), None)

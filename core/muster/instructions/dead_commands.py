@@ -11,9 +11,10 @@ from muster.instructions.manifests import ManifestEdit, Manifests, package_key
 from muster.instructions.passages import Passage
 from muster.instructions.stale_line import StaleLine
 
+_PROGRAMS = "npm|pnpm|yarn|bun|make|just|mise|task|composer|deno|poe|uv|poetry|cargo"
 _CALL = re.compile(
     r"(?:^[\s$>]*|&&\s*|[;|(]\s*)(?:\w+=\S*\s+)*"
-    r"(npm|pnpm|yarn|bun|make|just|mise|task|composer|deno|poe|uv|poetry|cargo)[ \t]+([^;&|#)]*)"
+    rf"({_PROGRAMS})[ \t]+([^;&|#)]*)"
 )
 _NAME = re.compile(r"[A-Za-z_@][\w:./@-]*(?<![:.-])")
 _TAKES_A_VALUE = frozenset(
@@ -46,12 +47,21 @@ class _Invocation(NamedTuple):
 
 def dead_commands(manifests: Manifests, files: Sequence[InstructionFile]) -> Iterator[StaleLine]:
     for file in files if manifests.whole else ():
+        if file.borrowed and not _names_old_command(manifests, file):
+            continue
         for passage in file.passages:
             for at, code in passage.code():
                 for call in _CALL.finditer(code):
                     for named in _invocations(call[1], call[2].split()):
                         if _undefined(manifests, named) and not passage.denies(at + call.start(1)):
                             yield from _judged(manifests, file, passage, named)
+
+
+def _names_old_command(manifests: Manifests, file: InstructionFile) -> bool:
+    """Borrowed skills can run to megabytes, and only this could be held against one."""
+    calls = re.findall(rf"\b({_PROGRAMS}) ([^;&|#)`\n]*)", file.text)
+    named = (one for program, words in calls for one in _invocations(program, words.split()))
+    return any(one[:2] in manifests.removed_commands for one in named)
 
 
 def _invocations(program: str, words: list[str]) -> Iterator[_Invocation]:
@@ -103,18 +113,16 @@ def _judged(
 ) -> Iterator[StaleLine]:
     key, name = named[:2], named.name
     noun, text = _NOUNS.get(named.runner, "task"), file.lines[passage.line - 1]
-    edits = (edit for edit in manifests.history if key in edit.before.commands)
-    edit = next((edit for edit in edits if key not in edit.after.commands), None)
+    edit = manifests.removed_commands.get(key)
     cause = edit.commit if edit else None
     if edit:
-        if cause and (file.borrowable or passage.may_look_back):
-            added = manifests.checkout.added(file.path, text)
-            if not added or added.at > cause.at or added == cause:
-                return
+        doubtful = file.borrowed or passage.may_look_back
+        if doubtful and not manifests.checkout.predates(file.path, text, cause):
+            return
         message = f"the {noun} {name} was removed{f' in {cause.label}' if cause else ''}"
     else:
         in_use = any(runner == named.runner for runner, _ in manifests.commands)
-        if not (named.certain and in_use) or file.borrowable or passage.supposes:
+        if not (named.certain and in_use) or file.borrowed or passage.supposes:
             return
         if passage.may_look_back or _is_english(passage, named):
             return

@@ -31,19 +31,19 @@ def dead_dependencies(
     named = [
         (file, passage, written, name)
         for file in (files if dropped else ())
+        if not file.borrowed
         for passage in file.passages
         for written, name in _packages_in(passage, dropped)
-        if not file.borrowable or name.startswith("@")
     ]
     used = _in_use(manifests, {name for *_, name in named})
     for file, passage, written, name in named:
         cause, text = dropped[name], file.lines[passage.line - 1]
         if name in used:
             continue
-        if cause and (file.borrowable or passage.may_look_back or passage.supposes):
-            added = manifests.checkout.added(file.path, text)
-            if not added or added.at > cause.at or added == cause:
-                continue
+        plain_word = written.isalpha() and f"`{written}`" not in text
+        doubtful = plain_word or file.borrowable or passage.may_look_back or passage.supposes
+        if doubtful and not manifests.checkout.predates(file.path, text, cause):
+            continue
         when = f" in {cause.label}" if cause else ""
         message = f"{written} left the project's manifests{when}, and nothing imports it"
         fix = "Name what took its place, or drop the words."

@@ -9,17 +9,22 @@ from muster.instructions.checkout import Checkout
 from muster.instructions.instruction_file import InstructionFile
 from muster.instructions.named_paths import NamedPath, Setting, has_extension, named_paths
 from muster.instructions.stale_line import StaleLine
-from muster.instructions.whereabouts import moved_to, namesake, sisters
+from muster.instructions.whereabouts import is_common, moved_to, namesake, sisters, successor
 
 _SOURCE = re.compile(
     r"\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|cs|c|cc|cpp|h|php|sh|ps1|vue|svelte|astro|dart"
     r"|exs?|scala|sol|lua|erb|mdc?|mdx|s?css|prisma)$"
 )
 _PLACEHOLDER = re.compile(
-    r"(?i:(^|[/_.-])(foo|bar|baz|xxx?|yyy|example|sample|your|my|some|path/to|name|new|other"
+    r"(?i:(^|[/_.-])(foo|bar|baz|xxx?|yyy|example|sample|your|my|some|path/to|name|new|(an)?other|\d+"
     r"|filename|url|link|yyyy|nnn?n?)([/_.-]|$))|(^|/)([Mm]y|[Yy]our|New|Some|Foo)[A-Z]|Name\b|XX|\$"
 )
 _PRODUCT = re.compile(r"(?i)(node|next|nuxt|vue|react|express|three|chart|d3|nest|solid)\.js")
+_POINTER = re.compile(
+    r"(?i)(^\s*[-*|]|\b(see|read|(defined|implemented|located|configured|lives?|is|are) (in|at))"
+    r"|\*\*:|:\*\*)[\s*`]*$|^\s*(bash|sh|node|python3?) $"
+)
+_NAMING = re.compile(r"(?i)\b(naming|conventions?|named|case)\b")
 _ALIAS = re.compile(r"^[@~]/")
 
 
@@ -34,6 +39,7 @@ class _Suspect:
 
 
 def dead_paths(checkout: Checkout, files: Sequence[InstructionFile]) -> list[StaleLine]:
+    files = [file for file in files if not file.borrowed or _names_old_path(checkout, file)]
     suspects = [one for file in files for one in _FilePaths(checkout, file).suspects()]
     ignored = checkout.ignored(one.old for one in suspects)
     suspects = [one for one in suspects if one.old not in ignored]
@@ -41,17 +47,19 @@ def dead_paths(checkout: Checkout, files: Sequence[InstructionFile]) -> list[Sta
     return [_finding(checkout, one) for one in suspects if one.old not in made]
 
 
+def _names_old_path(checkout: Checkout, file: InstructionFile) -> bool:
+    """Borrowed skills can run to megabytes, and only this could be held against one."""
+    gone, present = checkout.gone, checkout.present
+    words = [word.removeprefix("./") for word in file.slashed_words]
+    places = (f"{base}/{word}".lstrip("/") for base in file.bases for word in words)
+    return any(place in gone and place not in present for place in places)
+
+
 class _FilePaths:
     def __init__(self, checkout: Checkout, file: InstructionFile) -> None:
         self.checkout, self.file = checkout, file
         self.named = list(named_paths(file.passages))
-        self.native = not file.borrowable or self._names_real_paths()
-
-    def _names_real_paths(self) -> bool:
-        """Then it was written for this project."""
-        paths = {named.path.strip("/") for named in self.named}
-        deep = (path for path in paths if path.count("/") > 1 and not path.startswith("."))
-        return sum(path in self.checkout.present for path in deep) > 1
+        self.native = not file.borrowed
 
     def suspects(self) -> Iterator[_Suspect]:
         for named in self.named:
@@ -75,9 +83,9 @@ class _FilePaths:
             return None  # a page of a site
         if _PLACEHOLDER.search(path) or named.passage.supposes or self._in_submodule(beside):
             return None
-        near = namesake(checkout, path)
-        if not (self.native or near):
+        if not self.native:
             return None
+        near = namesake(checkout, path)
         return _Suspect(self.file, named, places[-1] if "mdc:" in named.written else beside, near)
 
     def _in_submodule(self, path: str) -> bool:
@@ -95,11 +103,13 @@ class _FilePaths:
         exact = next((place for place in places if place in checkout.gone), "")
         if living := self._living(short):
             return self._moved_deeper(named, exact, living)
-        if any(map(checkout.has, places)) or named.passage.asks_for(named.at):
-            return None
         if olds := [exact] if exact else self._once(short):
-            return self._gone(named, short, olds, exact=bool(exact))
-        return self._never_had(named, short, places)
+            suspect = self._gone(named, short, olds, exact=bool(exact))
+        else:
+            suspect = self._never_had(named, short, places)
+        if not suspect or any(map(checkout.has, places)) or named.passage.asks_for(named.at):
+            return None
+        return suspect
 
     def _spelled(self, named: NamedPath) -> str:
         path = _ALIAS.sub("", named.path).removeprefix("@").rstrip("/")
@@ -138,9 +148,8 @@ class _FilePaths:
         return found
 
     def _true_when_written(self, named: NamedPath, old: str) -> bool:
-        added = self.checkout.added(self.file.path, self.file.lines[named.passage.line - 1])
-        removal = self.checkout.removal(old)
-        return not removal or bool(added and added != removal and added.at <= removal.at)
+        text = self.file.lines[named.passage.line - 1]
+        return self.checkout.predates(self.file.path, text, self.checkout.removal(old))
 
     def _moved_deeper(self, named: NamedPath, old: str, living: list[str]) -> _Suspect | None:
         """It still reads as a short form, but was written as the whole path."""
@@ -164,10 +173,15 @@ class _FilePaths:
         marked = has_extension(short) or named.path.endswith("/") or short.count("/") > 1
         if named.setting in (Setting.PROSE, Setting.SAMPLE) and not marked:
             return None  # "and/or"
-        if named.setting is Setting.SAMPLE and "/" not in short:
+        if "/" not in short and (
+            named.setting is Setting.SAMPLE or _NAMING.search(passage.sentence)
+        ):
+            return None
+        if named.setting in (Setting.TREE, Setting.SAMPLE) and not self.native:
             return None
         plain = self.native and not (passage.supposes or passage.may_look_back)
-        if plain and "/" in short and named.setting is not Setting.SAMPLE:
+        distinct = _SOURCE.search(short) and not is_common(short) and not short.endswith(".md")
+        if plain and ("/" in short or distinct) and named.setting is not Setting.SAMPLE:
             return _Suspect(self.file, named, self._latest(olds))
         if not self.native and "/" not in short:
             return None
@@ -185,7 +199,10 @@ class _FilePaths:
 
     def _never_had(self, named: NamedPath, short: str, places: list[str]) -> _Suspect | None:
         present, passage = self.checkout.present, named.passage
-        if not self.native or named.setting is Setting.SAMPLE or not has_extension(short):
+        drawn_folder = named.setting is Setting.TREE and named.path.endswith("/")
+        if not self.native or named.setting is Setting.SAMPLE:
+            return None
+        if not (has_extension(short) or drawn_folder):
             return None
         if "/" not in short or _PLACEHOLDER.search(short) or passage.supposes:
             return None
@@ -193,16 +210,26 @@ class _FilePaths:
             if near := next((other for other in sisters(place) if other in present), ""):
                 compiled = place.endswith(".js") and named.path.startswith(".")
                 return None if compiled else _Suspect(self.file, named, place, near)
-        homes = [place for place in places if posixpath.dirname(place) in present.folders]
-        if not homes or passage.may_look_back:
+        if passage.may_look_back or "[" in short.rpartition("/")[2]:
             return None
-        near = namesake(self.checkout, short)
-        if near or named.setting is Setting.IMPORT or (MORE and _SOURCE.search(short)):
-            return _Suspect(self.file, named, homes[-1], near)
+        homes = [place for place in places if posixpath.dirname(place) in present.folders]
+        rooted = short.count("/") > 1 and short.partition("/")[0] in present.folders
+        if (homes or rooted) and (near := namesake(self.checkout, short)):
+            return _Suspect(self.file, named, (homes or places)[-1], near)
+        if homes and (drawn_folder or _SOURCE.search(short)) and self._points_at(named):
+            return _Suspect(self.file, named, homes[-1])
         return None
 
-
-MORE = True
+    def _points_at(self, named: NamedPath) -> bool:
+        """An entry in a list of files, or a pointer to follow: never an argument or an output."""
+        if named.setting is Setting.IMPORT:
+            return True
+        if self.file.borrowable:
+            return False
+        if named.setting is Setting.TREE:
+            drawn = [self._spelled(n) for n in self.named if n.passage.block == named.passage.block]
+            return sum(bool(self._living(path)) for path in drawn) > len(drawn) * 0.7
+        return bool(_POINTER.search(named.passage.text[: named.at]))
 
 
 def _made_by_code(checkout: Checkout, suspects: Sequence[_Suspect]) -> set[str]:
@@ -228,8 +255,7 @@ def _finding(checkout: Checkout, suspect: _Suspect) -> StaleLine:
         cause, new = checkout.removal(old), moved_to(checkout, old)
         when = f"in {cause.label}" if cause else "since the last commit"
         message = f"{target} was {'moved' if new else 'deleted'} {when}"
-        guess = "" if new else next(filter(checkout.present.__contains__, sisters(old)), "")
-        guess = "" if new else guess or namesake(checkout, old)
+        guess = "" if new else successor(checkout, old)
     else:
         message, new, guess = f"{target} does not exist", "", new
     replacement = _respelled(suspect, new or guess) if new or guess else ""
@@ -257,6 +283,8 @@ def _respelled(suspect: _Suspect, new: str) -> str:
         return f"mdc:{new}{slash}"
     if named.setting in (Setting.LINK, Setting.IMPORT) or written.startswith("../"):
         return posixpath.relpath(f"/{new}", f"/{suspect.file.folder}").replace(" ", "%20") + slash
+    separator = next((s for s in "\\." if written.replace(s, "/") == named.path != written), "/")
+    written = written.replace(separator, "/")
     if not written.startswith(named.path):
         return ""
     start = re.sub(r"(?s)^(\./|[@~]?/|@|).*", r"\1", written)
@@ -267,4 +295,4 @@ def _respelled(suspect: _Suspect, new: str) -> str:
     if not new.startswith(left_out):
         start = ""
     respelled = start + new.removeprefix(left_out) + slash + written[len(named.path) :]
-    return "" if respelled == written else respelled
+    return "" if respelled == written else respelled.replace("/", separator)

@@ -16,7 +16,7 @@ from muster.instructions.checkout import Checkout, ours
 from muster.instructions.passages import DATE, Passage, passages_of
 
 _NOT_FOR_THIS_PROJECT = re.compile(
-    r"(?i)(^|/)[_.]*(fixtures?|test-?data|templates?|examples?|samples?|vendor|third[_-]party"
+    r"(?i)(^|/)[_.]*(fixtures?|test-?data|templates?|examples?|samples?"
     r"|worktrees|snapshots?)_*/"
 )
 _RECORD = re.compile(
@@ -26,6 +26,7 @@ _RECORD = re.compile(
 )
 _BORROWABLE = re.compile(r"(?i)(^|/)(skills|commands|agents|prompts|chatmodes|workflows)/")
 _IMPORT = re.compile(r"(?<!\S)@([\w./-]+\.md)\b")
+_WORD = re.compile(r"[\w./-]+")
 MOST_FILES = 2_000
 
 
@@ -34,6 +35,8 @@ class InstructionFile:
     path: str
     """From the repository's root, or absolute."""
     text: str
+    borrowed: bool = False
+    """Nothing shows that it was written for this project, so it may describe any."""
 
     @cached_property
     def lines(self) -> list[str]:
@@ -59,6 +62,11 @@ class InstructionFile:
         """The folders from which it may name a path: its own, and each above."""
         parts = self.folder.split("/") if self.folder else []
         return tuple("/".join(parts[:n]) for n in range(len(parts), -1, -1))
+
+    @cached_property
+    def slashed_words(self) -> set[str]:
+        """A quick, rough list of its paths."""
+        return {word.strip("/").rstrip(".") for word in _WORD.findall(self.text) if "/" in word}
 
     @property
     def borrowable(self) -> bool:
@@ -96,13 +104,27 @@ def instruction_files(home: Home, checkout: Checkout, within: str) -> list[Instr
             checkout.limits.append(f"Not read: {error.message}.")
             continue
         found.append(file)
-        if not file.borrowable:
+        if file.borrowable:
+            file.borrowed = not _names_real_paths(checkout, file)
+        else:
             named = (posixpath.join(file.folder, name) for name in _IMPORT.findall(file.text))
             waiting += [p for p in map(posixpath.normpath, named) if p in checkout.present.files]
     return found
 
 
+def _names_real_paths(checkout: Checkout, file: InstructionFile) -> bool:
+    paths = {word.removeprefix("./") for word in file.slashed_words}
+    deep = [path for path in paths if path.count("/") > 1 and not path.startswith(".")]
+    real = sum(path in checkout.present for path in deep if not path.endswith("package.json"))
+    return real > 1 and real * 8 > len(deep)
+
+
 def _for_project(path: str) -> bool:
+    if (
+        re.search(r"(^|/)(docs?|content|guides?)/([^.]*/)?[a-z]+\.md$", path)
+        and "memory" not in path
+    ):
+        return False  # a page about an agent, such as docs/agents.md
     return ours(path) and not _NOT_FOR_THIS_PROJECT.search(path)
 
 

@@ -1,10 +1,9 @@
 """The packages and commands that a project's manifests declare, today and in its history."""
 
 import json
-import posixpath
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -179,8 +178,14 @@ class Manifests:
         self.commands = {key for one in self.today.values() for key in one.commands}
         self.packages = {package_key(name) for one in self.today.values() for name in one.packages}
 
-    def in_folder(self, folder: str) -> Iterator[Manifest]:
-        return (one for path, one in self.today.items() if posixpath.dirname(path) == folder)
+    @cached_property
+    def removed_commands(self) -> dict[tuple[str, str], ManifestEdit]:
+        """Each that nothing defines today, with the last edit that had it."""
+        return {
+            key: edit
+            for edit in reversed(self.history)
+            for key in edit.before.commands.keys() - edit.after.commands.keys() - self.commands
+        }
 
     @cached_property
     def history(self) -> list[ManifestEdit]:

@@ -1,5 +1,6 @@
 """The edit that makes stale lines true."""
 
+import posixpath
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -17,10 +18,18 @@ def mended(findings: Sequence[StaleLine]) -> str | None:
     """
     text = findings[0].text
     new = {one.written: one.replacement for one in findings if one.replacement}
+    for old, path in list(new.items()):  # a link's words often repeat its path, or its name
+        for words in (str, posixpath.basename):
+            new[f"[{words(old)}]"] = f"[{words(path)}]"
     if new:
         either = "|".join(map(re.escape, sorted(new, key=len, reverse=True)))
         whole = rf"(?<![\w./-])(?:{either})(?![\w/-]|\.\d|\.[a-z]+\b(?<!\.x))"
-        changed = re.sub(whole, lambda old: new[old[0]], text)
+        # A script's name is often a word of the sentence too.
+        in_code = "`" in text and all(one.rule == "dead-command" for one in findings)
+        changed = "`".join(
+            re.sub(whole, lambda old: new[old[0]], part) if n % 2 or not in_code else part
+            for n, part in enumerate(text.split("`") if in_code else [text])
+        )
         return None if changed == text else changed
     return "" if len(findings) == 1 and _is_only_about(findings[0]) else None
 

@@ -19,6 +19,7 @@ _HEADING = re.compile(r"(#{1,6})\s+(.*)")
 _ITEM = re.compile(r"(\s*)(?:[-*+]\s|\d+[.)]\s|\|)")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\d)(?<!\bvs)(?<!etc)[.!?][*_)\"]*\s+|[。！？]")
 _SHELLS = {"", "sh", "bash", "zsh", "shell", "console", "powershell", "pwsh", "fish", "cmd", "text"}
+_WHOLE_FILE = {"chatagent", "chatmode", "instructions", "prompt", "skill", "markdown"}
 _PAST_HEADING = re.compile(
     r"(?i)\b(change ?log|history$|historical|removed|deleted|deprecated|retired|superseded"
     r"|(recent|latest|previous|completed|past) (\w+ )?(changes?|work|updates?|sessions?|tasks?"
@@ -85,7 +86,10 @@ class Passage:
 
     def denies(self, at: int) -> bool:
         """It says that the thing at this place is gone, or forbids it."""
-        return bool(_GONE.search(self._words) or _DENIED_NEXT.search(self._before(at)))
+        here = self.offset + at
+        masked = SPAN.sub(lambda span: "_" * len(span[0]), self.sentence)
+        near = self._words if self.block else masked[max(here - 200, 0) : here + 250]
+        return bool(_GONE.search(near) or _DENIED_NEXT.search(self._before(at)))
 
     def asks_for(self, at: int) -> bool:
         """The thing is still to be made."""
@@ -140,6 +144,8 @@ class _Outline:
                 self.fence = ""
             elif line.strip() and not self.past:
                 self.found += [Passage(number, line, line, 0, self.lead, self.block, self.language)]
+        elif fence and number == 1 and fence[2] in _WHOLE_FILE:
+            return  # editors that write these files sometimes fence the whole of one
         elif fence:
             self.end_paragraph()
             self.fence, self.block, self.language = fence[1], number, fence[2].lower()

@@ -48,8 +48,17 @@ def namesake(checkout: Checkout, path: str) -> str:
     """The one file of that name, if there is just one and the name is its own."""
     name = posixpath.basename(path)
     found = [one for one in checkout.present.ending(name) if one in checkout.present.files]
-    common = name.partition(".")[0].lower() in _COMMON_NAMES
-    return found[0] if len(found) == 1 and not common else ""
+    return found[0] if len(found) == 1 and not is_common(name) else ""
+
+
+def successor(checkout: Checkout, old: str) -> str:
+    """A guess, for a file that was rewritten as it moved. One that stood beside it is another."""
+    new = next((one for one in sisters(old) if one in checkout.present), namesake(checkout, old))
+    return "" if new and checkout.held_before(checkout.removal(old), new) else new
+
+
+def is_common(name: str) -> bool:
+    return name.partition(".")[0].lower() in _COMMON_NAMES
 
 
 _COMMON_NAMES = frozenset(

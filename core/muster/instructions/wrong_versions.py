@@ -21,9 +21,10 @@ _FLOOR_AFTER = re.compile(
     r"(?i)[`*]*(\+|\s*(or|and|to|through|[-–→]|->)\s*(v?\d|later|newer|high|abo|up))"
 )
 _LOOSE = re.compile(
-    r"(?i)\b(minimum|at least|min|since|before|until|prior|older|newer|upgrad\w+|downgrad\w+|bug"
-    r"|introduced|compatib\w+|support(s|ed)?|requires?|msrv|breaking|unlike|vs)\b|[<>≥]=?\s*\d"
+    r"(?i)\b(since|before|until|prior|older|newer|upgrad\w+|update|downgrad\w+|bug"
+    r"|introduced|compatib\w+|msrv|breaking|unlike|vs)\b|<=?\s*\d"
 )
+_NEEDS = re.compile(r"(?i)\b(minimum|at least|min|support(s|ed)?|requires?)\b|[>≥]=?\s*\d")
 # A server, a protocol or a model shares these names with its client library.
 _NOT_THE_PACKAGE = frozenset(
     """postgres postgresql pg redis mysql mongodb sqlite sqlite3 elasticsearch neo4j
@@ -67,10 +68,15 @@ def wrong_versions(manifests: Manifests, files: Sequence[InstructionFile]) -> It
                 name, number = known.package(stated["name"]), stated["number"]
                 if not name or not _is_a_claim(stated, name) or passage.denies(stated.start()):
                     continue
-                if _LOOSE.search(passage.sentence) or passage.supposes:
+                if passage.supposes or _LOOSE.search(passage.sentence):
                     continue
-                floor = _FLOOR_AFTER.match(passage.text, stated.end())
-                if not floor and (truth := known.contradiction(name, _numbers(number))):
+                if _FLOOR_AFTER.match(passage.text, stated.end()) or _NEEDS.search(
+                    passage.sentence
+                ):
+                    truth = known.higher_floor(name, _numbers(number))
+                else:
+                    truth = known.contradiction(name, _numbers(number))
+                if truth:
                     yield _finding(file, passage.line, stated, *truth)
 
 
@@ -143,8 +149,8 @@ class _KnownVersions:
         """The declared name of what people call "Next.js" or "Tailwind"."""
         name = package_key(written)
         spellings = (name.replace(" ", "-"), name.replace(" ", ""), re.sub(r"\.?js$", "", name))
-        spellings += (f"{name}css", f"@{name}/core", f"{name.replace(' ', '-')}-dom")  # type: ignore[assignment]
-        found = next((one for one in spellings if self.declared.get(one)), "")
+        families = (f"{name}css", f"@{spellings[2]}/core", f"{spellings[0]}-dom")
+        found = next((one for one in (*spellings, *families) if self.declared.get(one)), "")
         return "" if found in _NOT_THE_PACKAGE else found
 
     @cached_property
@@ -156,12 +162,21 @@ class _KnownVersions:
                     found[package_key(package)].append((_numbers(version), path))
         return found
 
+    def higher_floor(self, name: str, stated: Version) -> tuple[Version, str] | None:
+        """A stated floor is wrong only where every manifest refuses a language that old."""
+        floors = [
+            (_numbers(spec)[:2], path)
+            for spec, path in (self.declared[name] if name in _TOOLCHAINS else ())
+            if path.endswith(("go.mod", "pyproject.toml")) or spec.startswith(">")
+        ]
+        return min(floors) if floors and min(floors)[0][: len(stated)] > stated else None
+
     def contradiction(self, name: str, stated: Version) -> tuple[Version, str] | None:
         """The true version and the file that gives it, unless any file bears the statement out."""
         declared = [(_numbers(spec), path) for spec, path in self.declared[name]]
         locked = [] if name in _TOOLCHAINS else self.locked.get(name, [])
         known = [one for one in (*locked, *declared) if one[0]]
-        if not known or any(_agree(version, stated) for version, _ in known):
+        if not known or any(version[: len(stated)] == stated for version, _ in known):
             return None
         if not locked and any(_allows(spec, stated) for spec, _ in self.declared[name]):
             return None

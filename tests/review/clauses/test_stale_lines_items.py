@@ -1,0 +1,91 @@
+import pytest
+
+from muster.base.errors import MusterError
+from muster.night.nightly import run_night
+from muster.review.clauses import over_budget_items, stale_lines_items
+from muster.review.item import Edit
+from muster.triage.morning import check_instructions, take_back
+from support.app import running
+from support.claims import refuted
+from support.ledgers import press, shown
+from support.repositories import committed, put
+
+TEXT = (
+    "# Shop\n\nThe cart is in `src/cart/`.\nSums are in `src/cart/total.js`.\n\nRun `make pdf`.\n"
+)
+MENDED = TEXT.replace("src/cart", "src/basket")
+
+
+@pytest.fixture
+def shop(home):
+    root = committed(
+        home.user / "shop",
+        {"CLAUDE.md": TEXT, "src/cart/total.js": "total\n", "Makefile": "pdf:\n"},
+        {"src/cart/total.js": None, "src/basket/total.js": "total\n"},
+        {"Makefile": "all:\n"},
+    )
+    refuted(home, folder=str(root))
+    return root
+
+
+def checked(home):
+    check_instructions(home, lambda: False)
+    return stale_lines_items.items(home)
+
+
+def test_one_move_is_one_card_and_its_mend_can_be_undone(home, shop):
+    move, _target = checked(home)
+    card = shown(move.detail())
+    assert "+ The cart is in `src/basket/`." in card
+    assert "within the budget" in card
+    confirm = press(move, "a")
+    assert (shop / "CLAUDE.md").read_text() == TEXT
+    confirm.accept()
+    assert (shop / "CLAUDE.md").read_text() == MENDED
+    assert len(stale_lines_items.items(home)) == 1
+    take_back(home)
+    assert (shop / "CLAUDE.md").read_text() == TEXT
+    assert len(stale_lines_items.items(home)) == 2
+
+
+def test_a_line_is_followed_down_the_file_but_not_past_an_edit(home, shop):
+    move, _target = checked(home)
+    put(shop, {"CLAUDE.md": f"New.\n{TEXT}"})
+    assert press(stale_lines_items.items(home)[1], "o") == Edit(shop / "CLAUDE.md", 7)
+    put(shop, {"CLAUDE.md": TEXT.replace("Sums", "Totals")})
+    with pytest.raises(MusterError, match="changed since"):
+        press(move, "a")
+
+
+def test_a_line_that_was_left_stays_away(home, shop):
+    press(checked(home)[1], "x")
+    assert [item.title.split()[0] for item in checked(home)] == ["src/cart/"]
+
+
+def test_the_night_checks_with_no_vault(home, shop):
+    results = {one.name: one for one in run_night(home, only=["instructions"])}
+    assert results["instructions"].detail == "3 stale lines in 1 file of 1 project"
+    assert len(stale_lines_items.items(home)) == 2
+
+
+def test_a_file_over_its_budget_is_one_item_that_returns_when_it_grows(home, shop):
+    (home.user / ".copilot").mkdir()
+    put(shop, {"CLAUDE.md": f"{TEXT}## Deploys\n{'word ' * 8_000}\n"})
+    checked(home)
+    (item,) = over_budget_items.items(home)
+    assert "40.0 KB ████████████ Deploys" in shown(item.detail())
+    assert press(item, "o").options[0].run() == Edit(shop / "CLAUDE.md", 7)
+    press(item, "x")
+    assert over_budget_items.items(home) == []
+    put(shop, {"CLAUDE.md": "word " * 10_000})
+    assert len(over_budget_items.items(home)) == 1
+
+
+async def test_the_app_finds_and_mends_a_line_with_no_night(home, shop):
+    async with running(home) as app:
+        await app.press("4")
+        assert "Mend these 2 lines?" in app.screen
+        await app.press("a")
+        assert "+Sums are in `src/basket/total.js`." in app.screen
+        await app.press("y")
+    assert (shop / "CLAUDE.md").read_text() == MENDED
