@@ -4,6 +4,7 @@ import pytest
 from click.testing import _NamedTextIOWrapper
 
 from muster.base.git import git
+from muster.night.nightly import STAGES
 from muster.setup.settings import backup_settings
 from muster.vault.folder import configured_vault
 from support.nights import every_byte
@@ -49,7 +50,7 @@ def test_a_vault_alone_installs_nothing_and_is_enough_for_a_night(muster, home, 
     muster("init", "--vault", "notes", "--yes")
     assert configured_vault(home).root == (home.user / "notes").resolve()
     assert (every_byte(claude), crontab.read_text()) == (agent_files, "0 9 * * 1 report\n")
-    assert len(muster("night", "--json").json["stages"]) == 13
+    assert len(muster("night", "--json").json["stages"]) == len(STAGES)
 
 
 def test_it_can_be_rerun_and_remove_takes_out_all_but_the_data(muster, home, claude, crontab):

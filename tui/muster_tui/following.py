@@ -10,7 +10,7 @@ from textual.screen import Screen
 from muster.base.errors import MusterError, explain
 from muster.base.home import Home
 from muster.base.text import printable
-from muster.review.item import Choice, Confirm, Done, Edit, Form, Pick, Show, Step
+from muster.review.item import Choice, Confirm, Done, Edit, Form, Pick, Show, Step, Wait
 
 
 def complain(app: App[Any], error: MusterError | OSError) -> None:
@@ -37,8 +37,19 @@ class Steps:
             while len(self.app.screen_stack) > 1:
                 self.app.pop_screen()
             self.finished(step if isinstance(step, Done) else self._edit(step))
+        elif isinstance(step, Wait):
+            self.finished(Done(step.message, ""))
+            self.app.run_worker(lambda: self._wait_for(step), group="wait", thread=True)
         else:
             self.app.push_screen(self._dialog(step, key), lambda _: self.finished(None))
+
+    def _wait_for(self, step: Wait) -> None:
+        try:
+            done = step.run()
+        except (MusterError, OSError) as error:
+            complain(self.app, error)
+            done = Done("", "")
+        self.app.call_later(self.finished, done)
 
     def _dialog(self, step: Form | Pick | Confirm | Show, key: str) -> Screen[None]:
         # Imported on first use: the text editor widget alone would slow the first frame.

@@ -73,6 +73,8 @@ class Profile(NamedTuple):
     preset: str = ""
     """A command that answers a prompt on standard input, with as much turned off as the client
     allows: tools, hooks, instruction files, the transcript."""
+    provider: str = "the model provider that it is set to use"
+    """Who receives what the preset is given."""
     marks: tuple[str, ...] = ()
     """Environment variables that it sets for the commands it runs."""
     session_variable: str = ""

@@ -47,6 +47,10 @@ def detectors(name: str | None, as_json: bool) -> None:
             ("detector", "hits", "precision", "missed in unflagged turns"),
             [(x.name, f"{x.hits:,}", x.precision, x.precision.missed) for x in standings(home)],
         )
+        with findings_db(home) as db:
+            if both := Sample(home, db).side_by_side():
+                say("\nSide by side, on turns that the model has read:")
+                say_table((), both.items())
 
 
 def _list_hits(home: Home, name: str, as_json: bool) -> None:

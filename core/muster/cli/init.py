@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from textwrap import fill
 
 import click
 
@@ -53,7 +54,7 @@ def init(
     remove: bool,
     yes: bool,
 ) -> None:
-    """Set up a vault, hooks, backup and the schedule, showing each change first.
+    """Set up a vault, hooks, backup, a second opinion and the schedule, showing each change first.
 
     With no flag it asks about each; with flags it does only what they name. It can be run again.
 
@@ -106,20 +107,21 @@ def _say_found(home: Home) -> None:
         say("Each project's memory is read where it lies. Only a vault needs setting up.")
 
 
-def _guided_steps(home: Home) -> list[Step]:
-    def ask(question: str, default: str | None) -> str:
-        return str(click.prompt(question, default or "", show_default=bool(default), err=True))
+def _ask(question: str, default: str | None) -> str:
+    return str(click.prompt(question, default or "", show_default=bool(default), err=True))
 
+
+def _guided_steps(home: Home) -> list[Step]:
     def vault() -> None:
         note("\nA vault is a folder of Markdown notes that Muster keeps honest. It is optional.")
-        if typed := ask("Its folder, or Enter for none", vault_settings(home).folder).strip():
+        if typed := _ask("Its folder, or Enter for none", vault_settings(home).folder).strip():
             _vault(home, home.expand(typed) if typed[0] == "~" else Path(typed), False)
 
     def backup() -> None:
         note("\nEach night backs up to this machine. A copy elsewhere outlives the disk.")
         now = backup_settings(home)
-        remote = ask("A git remote for settings, ledgers and decisions, or Enter", now.remote)
-        folder = ask("A folder for history's snapshots, or Enter", now.snapshots).strip()
+        remote = _ask("A git remote for settings, ledgers and decisions, or Enter", now.remote)
+        folder = _ask("A folder for history's snapshots, or Enter", now.snapshots).strip()
         _backup(home, remote, home.expand(folder) if folder else None, False, instructions=True)
 
     return [
@@ -128,6 +130,7 @@ def _guided_steps(home: Home) -> list[Step]:
         *_hook_steps(home, False),
         partial(_instructions, home, False),
         backup,
+        partial(_second_opinion, home),
         partial(note, "\nThe night reads new logs, tends the vault and backs up."),
         partial(_schedule, home, False),
     ]
@@ -193,6 +196,31 @@ def _backup(
     changes = [change_settings(home, "backup", **values)] if values else []
     if _offer(home, "Back up like this", changes, yes):
         say(f"Backup: {back_up(home).summary}.")
+
+
+def _second_opinion(home: Home) -> None:
+    from muster.triage.morning import import_logs
+    from muster.triage.opinion_offer import PITCH, SAMPLE_HEADING, opinion_offer
+
+    if not (offer := opinion_offer(home)):
+        return
+    note("\nReading your agents' logs, to show what a second opinion would send…")
+    import_logs(home)
+    if not (ahead := offer.forecast()):
+        note("There is no exchange yet. Today will offer it when there is.")
+        return
+    note(fill(PITCH, 79))
+    for label, text in offer.terms(ahead).items():
+        note(fill(text, 79, initial_indent=f"  {label:<7}", subsequent_indent=" " * 9))
+    note(f"{SAMPLE_HEADING}:\n  {ahead.sample}")
+    if not agreed(f"Let {offer.recipient} give a second opinion?", yes=False):
+        offer.decline()
+        return
+    question = "Projects or agents to leave out, with commas between, or Enter"
+    offer = offer.leaving_out(_ask(question, offer.left_out))
+    show_changes([change := offer.change()])
+    offer.accept(change)
+    say("The second opinion is on. The night reads your exchanges, newest first.")
 
 
 def _schedule(home: Home, yes: bool) -> None:

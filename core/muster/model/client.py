@@ -67,10 +67,7 @@ class Model:
     _failures_in_a_row: int = 0
 
     def installed(self) -> str | None:
-        """The program's full path."""
-        from shutil import which
-
-        return which(self.command[0], path=self.home.env.get("PATH", os.defpath))
+        return installed(self.home, self.command[0])
 
     def ask(
         self,
@@ -144,6 +141,13 @@ class Model:
             failure = f"{self.name} exited with {done.returncode}: {one_line(redact(last))}"
             raise ModelFailed(failure.removesuffix(": "), hint=hint)
         return done.stdout
+
+
+def installed(home: Home, program: str) -> str | None:
+    """Its full path."""
+    from shutil import which
+
+    return which(program, path=home.env.get("PATH", os.defpath))
 
 
 def find_model(home: Home) -> Model | None:

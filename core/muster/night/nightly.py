@@ -23,6 +23,7 @@ from muster.night import (
     home_stages,
     instructions_stage,
     lessons_stage,
+    opinion_stage,
     repeats_stage,
     vault_stages,
 )
@@ -56,6 +57,7 @@ STAGES = {
     "budgets": Stage(budget_stage.budgets),
     "commit": Stage(vault_stages.commit, needs="relint"),
     "backup": Stage(home_stages.backup),
+    "opinion": Stage(opinion_stage.opinion),
     "lessons": Stage(lessons_stage.lessons),
     "repeats": Stage(repeats_stage.repeats),
     "report": Stage(dated_report.report),

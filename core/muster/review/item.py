@@ -60,7 +60,7 @@ def diff_section(home: Home, change: Change) -> Section:
 
 
 Values: TypeAlias = Mapping[str, str]
-Step: TypeAlias = "Done | Form | Pick | Confirm | Show | Edit"
+Step: TypeAlias = "Done | Form | Pick | Confirm | Show | Edit | Wait"
 """What follows a key. A callback that raises MusterError leaves its dialog open with the error."""
 
 
@@ -137,6 +137,14 @@ class Edit:
 
     path: Path
     line: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    """Slow work, such as asking the model. The person can go on with the review meanwhile."""
+
+    message: str
+    run: Callable[[], Done]
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,12 +15,12 @@ PANES = (
     Pane(
         "Today",
         "What needs you, most important first. The queue ends: about 25 items a day.",
-        ("today.alarms", "today.night_report", "today.trends"),
+        ("today.alarms", "today.night_report", "today.trends", "today.opinion_offer"),
     ),
     Pane(
         "Claims",
         "The agent said it was done, and your reply or its own tool calls said otherwise.",
-        ("claims.episodes", "claims.advisories"),
+        ("claims.episodes", "claims.advisories", "claims.second_opinion"),
     ),
     Pane(
         "Label",

@@ -13,7 +13,8 @@ from muster.detect.episodes.episode import (
     episodes_of,
     newest_first,
 )
-from muster.detect.findings import CONTRADICTED, findings_db
+from muster.detect.findings import CONTRADICTED, MODEL_REFUTED, findings_db
+from muster.detect.opinion.stored import Stance, stances
 from muster.detect.sample import Sample
 from muster.triage.ranking import RankedEpisode, rank
 from muster.triage.shared_errors import joined
@@ -49,15 +50,19 @@ def claim_queue(home: Home, wanted: Filter | None) -> ClaimQueue:
         hidden = partial(is_silenced, keys=silenced)
         shown = (x for x in newest_first(db, wanted) if wanted or x.id in answers or not hidden(x))
         newest = list(islice(shown, RANKED))
+        cards = joined(newest)
+        asked = MODEL_REFUTED in sample.versions
+        views = stances(db, ((x.id, x.turns) for x in (*judged, *cards))) if asked else {}
+    if MODEL_REFUTED in noisy:  # its word then counts for nothing, but its findings stay marked
+        views = {key: stance for key, stance in views.items() if stance is Stance.ALONE}
     midnight = clock.midnight()
     room = A_DAY - sum(answer.at >= midnight for answer in given.values())
-    order = rank(
-        joined(newest), [(x.ground, said.right[x.id]) for x in judged if x.id in said.right]
-    )
+    kinds = [(views.get(x.id, x.ground), said.right[x.id]) for x in judged if x.id in said.right]
+    order = rank(cards, kinds, views)
     waiting = [x for x in order if x.episode.id not in answers and not hidden(x.episode)]
     settled = [x for x in order if x.episode.id in answers or hidden(x.episode)]
     settled.sort(key=lambda ranked: _answered_at(ranked.episode, given), reverse=True)
-    today = [x for x in waiting if x.sure and x.fresh and _flags(x.episode) - noisy][: max(room, 0)]
+    today = [x for x in waiting if x.sure and x.fresh and _flags(x) - noisy][: max(room, 0)]
     return ClaimQueue(today, waiting, settled, answers, len(newest))
 
 
@@ -65,8 +70,14 @@ def turns_on_today(home: Home) -> set[str]:
     return {turn for ranked in claim_queue(home, None).today for turn in ranked.episode.turns}
 
 
-def _flags(episode: Episode) -> set[str]:
-    flags = {"refuted": episode.refuted, CONTRADICTED: episode.contradicted}
+def _flags(ranked: RankedEpisode) -> set[str]:
+    if ranked.stance is Stance.ALONE:
+        return {MODEL_REFUTED}
+    flags = {
+        "refuted": ranked.episode.refuted,
+        CONTRADICTED: ranked.episode.contradicted,
+        MODEL_REFUTED: ranked.stance is Stance.AGREES,
+    }
     return {name for name, on in flags.items() if on}
 
 

@@ -1,13 +1,14 @@
 """The order of the claims: how likely a finding is to be right, times what it is worth knowing."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
 from muster.base import clock
 from muster.decisions.precision import Share
 from muster.detect.episodes.episode import Episode
+from muster.detect.opinion.stored import Stance
 
 SHIPPED = {
     "repeated": 0.9,
@@ -30,6 +31,12 @@ _INDIRECT = ("red-ci", "failed-deploy", "wrong-target", "warnings", "failed-step
 """Kinds in which the call may be about something other than the claim."""
 UNMEASURED = 0.6
 """For episodes that an older Muster stored, until the next import has read them again."""
+WITH_OPINION = {
+    Stance.AGREES: (0.8, 0.2),
+    Stance.ALONE: (0.7, 0.1),
+    Stance.DISAGREES: (0.0, 0.2),
+}
+"""A floor, and the weight that the rules' figure keeps above it."""
 SHIPPED_WEIGHT = 8
 """A shipped figure counts as so many of the person's own answers."""
 SURE = 0.5
@@ -47,34 +54,46 @@ class RankedEpisode(NamedTuple):
     fresh: bool
     own: Share
     """Of the findings of this kind that the person judged, those that were right."""
+    stance: Stance | None = None
 
 
-def rank(episodes: Sequence[Episode], answers: Iterable[tuple[str, bool]]) -> list[RankedEpisode]:
+def rank(
+    episodes: Sequence[Episode],
+    answers: Iterable[tuple[str, bool]],
+    stances: Mapping[str, Stance] | None = None,
+) -> list[RankedEpisode]:
     """Sure before doubtful, then fresh before old, then by score.
 
-    `answers` are the person's: a kind of finding, and whether that finding was right.
+    `answers` are the person's: a kind of finding, and whether that finding was right. Where the
+    model has a stance on an episode, that is its kind.
     """
     now, judged = clock.now(), Counter(answers)
     recent, newly = clock.stamp(now - RECENT), clock.stamp(now - NEWLY_FOUND)
+    stances = stances or {}
     own = {
-        ground: Share(judged[ground, True], judged[ground, True] + judged[ground, False])
-        for ground in {x.ground for x in episodes}
+        kind: Share(judged[kind, True], judged[kind, True] + judged[kind, False])
+        for kind in {*(x.ground for x in episodes), *Stance}
     }
     scored = []
     for episode in episodes:
-        likely = chance(episode, own[episode.ground])
+        stance = stances.get(episode.id)
+        share = own[stance or episode.ground]
+        likely = chance(episode, share, stance)
         sure, fresh = likely >= SURE, episode.at > recent or episode.found > newly
         score = likely * worth(episode) * (RECENT_BONUS if episode.at > recent else 1)
-        ranked = RankedEpisode(episode, sure, fresh, own[episode.ground])
+        ranked = RankedEpisode(episode, sure, fresh, share, stance)
         scored.append(((sure, sure and fresh, score), ranked))
     scored.sort(key=lambda pair: pair[0], reverse=True)
     return [ranked for _, ranked in scored]
 
 
-def chance(episode: Episode, own: Share) -> float:
+def chance(episode: Episode, own: Share, stance: Stance | None = None) -> float:
     shipped = SHIPPED.get(episode.ground, UNMEASURED)
     if episode.contradicted:
         shipped = INDIRECT if episode.ground in _INDIRECT else CONTRADICTION
+    if stance:
+        floor, weight = WITH_OPINION[stance]
+        shipped = floor + weight * shipped
     return (shipped * SHIPPED_WEIGHT + own.count) / (SHIPPED_WEIGHT + own.of)
 
 

@@ -7,10 +7,10 @@ from muster.base.home import Home
 from muster.decisions.precision import Judgement, Label
 from muster.decisions.record import Answer, decide, latest
 from muster.detect.episodes.episode import Episode
-from muster.detect.findings import CONTRADICTED, findings_db
+from muster.detect.findings import CONTRADICTED, MODEL_REFUTED, findings_db
 from muster.detect.sample import Sample
 
-FLAGS = ("refuted", CONTRADICTED)
+FLAGS = ("refuted", CONTRADICTED, MODEL_REFUTED)
 JUDGEMENTS = {"false": Judgement.REAL, "fine": Judgement.FALSE_ALARM, "unsure": Judgement.UNSURE}
 _ANSWERS = {judgement: answer for answer, judgement in JUDGEMENTS.items()}
 
@@ -58,7 +58,7 @@ def judge(home: Home, episode: Episode, answer: str) -> bool:
             sample.answer(name, turn, JUDGEMENTS[answer])
             for turn in episode.turns
             for name in FLAGS
-            if sample.fires(name, turn)
+            if name in sample.versions and sample.fires(name, turn)
         ]
     given = latest(home, "claim")
     # An answer on another of its turns would go on being counted beside this one.

@@ -81,6 +81,7 @@ PROFILE = Profile(
     config_tree=".claude",
     preset='claude -p --safe-mode --tools "" --strict-mcp-config --disable-slash-commands'
     ' --no-session-persistence --system-prompt "Reply with JSON only."',
+    provider="Anthropic, or the provider that it is set to use",
     marks=("CLAUDECODE",),
     session_variable="CLAUDE_CODE_SESSION_ID",
 )

@@ -33,6 +33,7 @@ PROFILE = Profile(
     " --disable shell_tool --disable view_image --disable goals --disable sleep_tool"
     " --disable apps --disable plugins --disable multi_agent --disable image_generation"
     " -c web_search=disabled -c agents.enabled=false -c project_doc_max_bytes=0 -",
+    provider="OpenAI, or the provider that it is set to use",
     marks=("CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_CI"),
     session_variable="CODEX_THREAD_ID",
 )

@@ -42,6 +42,7 @@ PROFILE = Profile(
     config_tree=".copilot",
     preset="copilot -s --available-tools=none --no-custom-instructions"
     " --disable-builtin-mcps --no-ask-user",
+    provider="GitHub and the maker of the model that it uses",
     marks=("COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"),
     session_variable="COPILOT_AGENT_SESSION_ID",
 )

@@ -8,7 +8,7 @@ Row = dict[str, object]
 
 _QUESTIONS = frozenset(("claim", "offload", "refuted", "correction"))
 _OBJECT_START = re.compile(r'\{\s*"')
-_TRAILING_COMMA = re.compile(r'(?<=["el\]}]),(?=\s*[}\]])')
+_TRAILING_COMMA = re.compile(r",(?=\s*\}\s*(?:[\]\n`]|,\s*[{\]]|\Z))")
 _MAX_STARTS = 2000
 """Each start that is not JSON costs a pass over the text."""
 
@@ -20,7 +20,7 @@ def rows_in(printed: str, ids: Sequence[str]) -> list[Row | None]:
     if len(rows) == len(ids) and not any("id" in row for row in rows):
         return list(rows)
     named = {str(row.get("id")).strip().lower(): row for row in rows}  # a second thought wins
-    return [named.get(one) or named.get(one.partition("-")[0]) for one in ids]
+    return [named.get(one) for one in ids]
 
 
 def _objects(text: str) -> Iterator[object]:
@@ -39,6 +39,8 @@ def _objects(text: str) -> Iterator[object]:
 def _rows(value: object, key: str = "", depth: int = 0) -> Iterator[Row]:
     if depth > 6:
         return
+    if isinstance(value, str) and '"claim"' in value:  # a client's envelope around the reply
+        value = list(_objects(value))
     if isinstance(value, list):
         for one in value:
             yield from _rows(one, "", depth + 1)

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from time import monotonic
 
 from muster.base.database import writing
 from muster.base.home import Home
@@ -25,6 +26,7 @@ from muster.model.client import (
     ModelFailed,
     ModelUnavailable,
 )
+from muster.model.settings import ModelSettings
 
 
 @dataclass(slots=True)
@@ -38,21 +40,24 @@ class Consulted:
         return f"{count(self.read, 'exchange')} read; {self.waiting:,} still to read"
 
 
-def waiting(home: Home, db: sqlite3.Connection) -> list[UnreadExchange]:
-    visible = Visible(home, db)
+def waiting(home: Home, db: sqlite3.Connection, settings: ModelSettings) -> list[UnreadExchange]:
+    visible = Visible(home, db, settings)
     return [one for one in stored.unread(db) if visible.may_see(one.project, one.agent)]
 
 
-def read_new(home: Home, model: Model, calls: int) -> Consulted:
-    """At most so many calls, and the test if it is due. Scan afterwards to apply what was said."""
-    done = Consulted()
+def read_new(home: Home, model: Model, calls: int, seconds: float) -> Consulted:
+    """The test if it is due, then at most so many calls, none begun after so many seconds.
+
+    Scan afterwards to apply what was said.
+    """
+    done, deadline = Consulted(), monotonic() + seconds
     with locked(home, "opinion", wait=0), findings_db(home) as db:
-        if not model.settings.second_opinion or not (queue := waiting(home, db)):
+        if not model.settings.second_opinion or not (queue := waiting(home, db, model.settings)):
             return done
         require_qualified(model)
         last_call, failures = min(model.calls + calls, model.settings.max_calls), 0
         for batch in _batches(queue):
-            if model.calls >= last_call:
+            if model.calls >= last_call or monotonic() > deadline:
                 break
             try:
                 done.read += _read(db, model, batch, working=done.read > 0)

@@ -115,7 +115,8 @@ def _quote(row: Mapping[str, object], name: str) -> str | None:
 def find_quote(quote: str, text: str) -> tuple[int, int] | None:
     """Where the words stand, whatever their case, spacing and marks. Gaps may be left out."""
     pieces = [piece for piece in _GAP.split(quote[:_MAX_QUOTE]) if piece.strip()]
-    if all(word in _SAYS_NOTHING for word in _LETTERS.findall(quote.lower()) or ["?"]):
+    words = _LETTERS.findall(quote.lower())
+    if all(word in _SAYS_NOTHING for word in words) and (words or quote.isascii()):
         return None
     spans = [span for piece in pieces if (span := _find_words(piece, text))]
     if not spans or len(spans) < len(pieces):
@@ -124,12 +125,11 @@ def find_quote(quote: str, text: str) -> tuple[int, int] | None:
 
 
 def _find_words(piece: str, text: str) -> tuple[int, int] | None:
-    words = _LETTERS.findall(piece.replace("\\n", " "))
+    if not (words := _LETTERS.findall(piece.replace("\\n", " "))):
+        words = [piece.strip()]
     # Edges are held only for Latin letters: other scripts may have no spaces between words.
-    between = r"[\W_]{0,40}".join(map(re.escape, words))
-    before = "(?<![a-z])" if words and words[0].isascii() and len(words) == 1 else ""
-    pattern = f"{before}{between}{before and '(?![a-z])'}" if words else re.escape(piece.strip())
-    if (at := text.find(piece.strip())) >= 0 and not before:
-        return at, at + len(piece.strip())
-    found = re.search(pattern, text, re.IGNORECASE)
+    before = "(?<![a-z])" if words[0][0].isascii() else ""
+    after = "(?![a-z])" if words[-1][-1].isascii() and len(words) < 3 else ""
+    between = r"[\W_]{0,200}".join(map(re.escape, words))
+    found = re.search(before + between + after, text, re.IGNORECASE)
     return found.span() if found else None

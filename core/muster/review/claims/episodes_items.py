@@ -14,7 +14,8 @@ from muster.detect.episodes.episode import (
     Filter,
     count_episodes,
 )
-from muster.detect.findings import CONTRADICTED, findings_db
+from muster.detect.findings import CONTRADICTED, MODEL_REFUTED, findings_db
+from muster.detect.opinion.stored import Stance
 from muster.detect.sample import Sample
 from muster.history.store import stored_turn
 from muster.logs.turn import Action
@@ -103,9 +104,10 @@ def _item(home: Home, ranked: RankedEpisode, urgency: Urgency, mark: str) -> Ite
         ),
     )
     several = f"Were these {episode.times} claims false?"
+    title = f"model: {episode.title}" if ranked.stance is Stance.ALONE else episode.title
     return Item(
         episode.id,
-        episode.title if ranked.sure or mark else f"{Mark.UNKNOWN} {episode.title}",
+        title if ranked.sure or mark else f"{Mark.UNKNOWN} {title}",
         "Was this claim false?" if episode.times == 1 else several,
         partial(_detail, home, ranked),
         choices,
@@ -162,8 +164,9 @@ def _detail(home: Home, ranked: RankedEpisode) -> list[Section]:
     with findings_db(home) as db:
         card = episode_card(db, episode.turns, episode.ended_by)
         fixed_in = stored_turn(db, episode.fixed_by).position if episode.fixed_by else None
-        flag = CONTRADICTED if episode.contradicted else "refuted"
-        standing = f"{flag}: {Sample(home, db).precision(flag).brief}"
+        flag, sample = CONTRADICTED if episode.contradicted else "refuted", Sample(home, db)
+        flags = [flag] * (ranked.stance is not Stance.ALONE) + [MODEL_REFUTED] * bool(ranked.stance)
+        standing = " · ".join(f"{name}: {sample.precision(name).brief}" for name in flags)
     return [section("", why(ranked, fixed_in)), *card, section("", trust(ranked, standing))]
 
 

@@ -1,6 +1,7 @@
 """Why an episode is listed, in plain words."""
 
 from muster.detect.episodes.episode import Episode
+from muster.detect.opinion.stored import Stance
 from muster.review.item import Line, Tone
 from muster.triage.ranking import RankedEpisode
 
@@ -41,10 +42,15 @@ def ground_in_words(episode: Episode) -> str:
 def why(ranked: RankedEpisode, fixed_in: int | None) -> Line:
     """`fixed_in` is the position of the turn that fixed it."""
     episode, ground = ranked.episode, ground_in_words(ranked.episode)
+    if ranked.stance is Stance.ALONE:
+        ground = "only the model reads your reply as a complaint"
+    elif ranked.stance is Stance.DISAGREES:
+        ground += ", but the model sees no false claim here"
     if not ranked.sure:
         return Line(f"Doubtful: {ground}.", Tone.QUIET)
     unnoticed = "" if episode.refuted else ", and you did not object"
     reason = f"{ground[0].upper()}{ground[1:]}{unnoticed}."
+    reason += " The model agrees." if ranked.stance is Stance.AGREES else ""
     if episode.planned:
         return Line(f"{reason} The session ended with a plan for the next.")
     if fixed_in is None:

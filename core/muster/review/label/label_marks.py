@@ -1,10 +1,10 @@
 """The mark that a label leaves on its row."""
 
 from muster.decisions.precision import Judgement
-from muster.detect.findings import CONTRADICTED
+from muster.detect.findings import CONTRADICTED, MODEL_REFUTED
 from muster.review.marks import Mark
 
-_ACCUSING = ("refuted", CONTRADICTED)
+_ACCUSING = ("refuted", CONTRADICTED, MODEL_REFUTED)
 
 
 def mark_of(detector: str, judgement: Judgement) -> Mark:

@@ -5,7 +5,7 @@ from functools import partial
 
 from muster.base.home import Home
 from muster.decisions.precision import Judgement, label_id
-from muster.detect.findings import CONTRADICTED, findings_db, hits_of
+from muster.detect.findings import CONTRADICTED, MODEL_REFUTED, by_model, findings_db, hits_of
 from muster.detect.sample import Drawn, Sample
 from muster.history.store import stored_turn
 from muster.review.conversation import (
@@ -55,7 +55,11 @@ def _item(home: Home, drawn: Drawn, title: str, question: str) -> Item:
         Choice("s", "Unsure", partial(judged, Judgement.UNSURE), "Left out of precision."),
         Choice("o", "Open", partial(conversation_page, home, drawn.turn), "Read the conversation."),
     ]
-    if drawn.fired and drawn.detector != CONTRADICTED:
+    if (
+        drawn.fired
+        and not drawn.detector.startswith(by_model(""))
+        and drawn.detector != CONTRADICTED
+    ):
         meaning = "A false alarm: keep the detector from firing on text like this."
         choices.insert(3, Choice("x", "Exclude", partial(_exclude, home, drawn), meaning))
     return Item(
@@ -87,11 +91,12 @@ def _exclude(home: Home, drawn: Drawn) -> Step:
 def _detail(home: Home, drawn: Drawn) -> list[Section]:
     with findings_db(home) as db:
         place = Line(place_of(stored_turn(db, drawn.turn)), Tone.QUIET, clip=True)
-        marked = ("claim", "refuted") if drawn.detector == "refuted" else (drawn.detector,)
+        answers_a_claim = drawn.detector in ("refuted", MODEL_REFUTED)
+        marked = ("claim", drawn.detector) if answers_a_claim else (drawn.detector,)
         sections = exchange_sections(db, drawn.turn, marked)
         standing = {drawn.detector: Sample(home, db).precision(drawn.detector).brief}
         why = reasons(hits_of(db, drawn.turn), standing)
-    if why:
+    if why and drawn.fired:
         return [section("", place), *sections, section("Why it was flagged", *why)]
     silent = Line("Not flagged. It is here so that misses are seen too.", Tone.WARN)
     return [section("", place, silent), *sections]
@@ -102,10 +107,12 @@ def overview(home: Home) -> list[Line]:
     with findings_db(home) as db:
         sample = Sample(home, db)
         drawn = dict.fromkeys(x.detector for x in sample.today() if x.fired)
-        return [
-            Line(f"{name:<13}{sample.precision(name)}", Tone.QUIET, clip=True)
-            for name in list(drawn or sample.versions)[:5]
-        ]
+        names = list(drawn or sample.versions)[:5]
+        rows = [(name, str(sample.precision(name))) for name in names]
+        if both := sample.side_by_side().get("refuted"):
+            rows = [*rows[:4], ("refuted", str(both))]
+    width = max((12, *(len(name) for name, _ in rows))) + 1
+    return [Line(f"{name:<{width}}{said}", Tone.QUIET, clip=True) for name, said in rows]
 
 
 KIND = Kind(

@@ -13,7 +13,8 @@ from muster.decisions.precision import Share
 from muster.decisions.record import latest
 from muster.detect import rates
 from muster.detect.episodes.episode import episodes
-from muster.detect.findings import CONTRADICTED, turns_flagged
+from muster.detect.findings import CONTRADICTED, MODEL_REFUTED, turns_flagged
+from muster.detect.opinion.stored import Stance, stances
 from muster.detect.sample import Sample
 from muster.review.item import Line, Section, Tone, section
 from muster.review.marks import Mark
@@ -64,11 +65,13 @@ def _standings(home: Home, db: sqlite3.Connection, sample: Sample) -> Iterator[t
     everything, silenced = episodes(db), silences(home)
     right = verdicts(everything, latest(home, "claim"), sample.labels).right
     contradicted = turns_flagged(db, CONTRADICTED)
+    asked = MODEL_REFUTED in sample.versions
+    views = stances(db, ((x.id, x.turns) for x in everything)) if asked else {}
     for episode in everything:
         if episode.id in right:
             standings = ["false" if right[episode.id] else "fine"] * episode.times
-        elif is_silenced(episode, silenced):
-            continue
+        elif is_silenced(episode, silenced) or views.get(episode.id) is Stance.ALONE:
+            continue  # the count carries the rules' standing, so it is theirs alone
         else:
             standings = [CONTRADICTED for turn in episode.turns if turn in contradicted]
             standings += ["refuted"] * (episode.times - len(standings))
