@@ -36,14 +36,17 @@ class Reminder:
 
 
 class Reminders:
-    def __init__(self, all: list[Reminder], keywords: list[str], clauses: int, whole: bool) -> None:
+    def __init__(
+        self, all: list[Reminder], keywords: list[str], clauses: int, whole: bool, recall: bool
+    ) -> None:
         """`keywords` are the triggers', as phrases. It is `whole` if every source could be read."""
         self.all, self.keywords, self.clauses, self.whole = all, keywords, clauses, whole
+        self.recall = recall
 
     @property
     def idle(self) -> bool:
         """No prompt can call anything up."""
-        return self.whole and not (self.clauses or self.keywords)
+        return self.whole and not (self.clauses or self.keywords or self.recall)
 
 
 def root_of(folder: str) -> str:
@@ -86,7 +89,8 @@ def keep(cache: str, root: str, made_from: "Versions", ready: Reminders) -> None
 
     path = Path(_path(cache, root))
     stored = [vars(reminder) for reminder in ready.all]
-    text = dumps([_about(root), made_from, stored, ready.keywords, ready.clauses, ready.whole])
+    rest = [ready.keywords, ready.clauses, ready.whole, ready.recall]
+    text = dumps([_about(root), made_from, stored, *rest])
     with suppress(MusterError, OSError):  # a hook can do without
         private_folder(path.parent)
         write_atomically(path, text.encode())

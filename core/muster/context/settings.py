@@ -15,6 +15,8 @@ class ContextSettings:
     task_days: int = 7
     """A task that nobody has written to for this long stops loading."""
     always_loaded_kb: int = 25
+    recall: bool = False
+    """Give the agent the lines of the notes that answer a prompt."""
 
     def __post_init__(self) -> None:
         if self.budget < LEAST_BUDGET:

@@ -110,6 +110,16 @@ class Sources:
 
         return by_keyword(self._pointers, said, self._shown)
 
+    def recalled(self, prompt: str) -> list[Piece]:
+        if not self.settings.recall:
+            return []
+        from muster.context.recall import recalled
+        from muster.vault.stores import stores_for
+
+        with self.looking():
+            return recalled([one.vault for one in stores_for(self.home, self.folder)], prompt)
+        return []
+
     def prepare_reminders(self) -> None:
         """Word in advance whatever a path or command can set off, for the pre-tool hook."""
         if self._prepared:
@@ -121,7 +131,8 @@ class Sources:
         ]
         found += filter(None, (pointer.reminder(self._shown) for pointer in self._pointers))
         keywords = sorted({phrase(k) for one in self._pointers for k in one.trigger.keywords})
-        ready = reminders.Reminders(found, keywords, len(self.clauses), whole=not self.problems)
+        recall, clauses = self.settings.recall, len(self.clauses)
+        ready = reminders.Reminders(found, keywords, clauses, not self.problems, recall)
         reminders.keep(str(self.home.cache), str(self.root), self._made_from, ready)
 
     @cached_property

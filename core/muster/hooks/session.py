@@ -45,6 +45,12 @@ def answer_prompt(event: Event, facts: list[str]) -> None:
     pieces = sources.fitting(event.prompt, previous, known) + sources.triggered(event.prompt)
     room = CLIENT_CAP - len(event.context.encode()) - 2
     _tell(event, sources, [piece for piece in pieces if piece.key not in known], room)
+    if not facts and not event.subagent:
+        lines = [piece for piece in sources.recalled(event.prompt) if piece.key not in known]
+        room = (
+            min(sources.budget - len(event.context), CLIENT_CAP - len(event.context.encode())) - 2
+        )
+        _tell(event, sources, lines, room)
     sources.prepare_reminders()  # for the tool calls that follow
     _report(event, sources)
 

@@ -31,7 +31,6 @@ RULES = {
     "banner-too-long": LintRule("warning", "a banner over its word cap"),
     "task-dossier": LintRule("warning", "a task grown into a dossier"),
     "language": LintRule("warning", "a note that is not in the language set for its path"),
-    "restated-fact": LintRule("warning", "one fact stated in several notes"),
     "sync-conflict": LintRule("warning", "a conflict copy left by a sync service"),
     "data-in-config": LintRule("warning", "a data file inside an agent's config tree"),
     "memory-unlisted": LintRule("warning", "a memory note that MEMORY.md does not name"),

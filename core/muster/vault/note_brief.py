@@ -10,7 +10,6 @@ from muster.vault.links import Link, anchors_of, links_of, wikilink
 from muster.vault.note import DECISIONS, LOG, NOW, Note, NoteLine
 from muster.vault.note_checks.finding import LintFinding
 from muster.vault.note_checks.note_language import language_findings
-from muster.vault.note_checks.restated import Fact, facts_of
 from muster.vault.note_checks.shape import shape_findings
 from muster.vault.now_block import date_problem, is_active, newer_facts, now_date
 from muster.vault.own_status import OwnStatus, own_status
@@ -26,7 +25,6 @@ class Contents:
     anchors: list[str]
     findings: list[LintFinding]
     decisions: list[NoteLine]
-    facts: list[Fact]
 
 
 _CONTENTS = msgspec.msgpack.Decoder(Contents)
@@ -121,11 +119,10 @@ def entry_of(note: Note, stamp: str, house: HouseRules) -> NoteBrief:
 
 def _contents(note: Note, house: HouseRules) -> Contents:
     if is_history(note.file):  # kept verbatim, so there is nothing in it to mend
-        return Contents(links_of(note), anchors_of(note), [], [], [])
+        return Contents(links_of(note), anchors_of(note), [], [])
     return Contents(
         links=links_of(note),
         anchors=anchors_of(note),
         findings=[*shape_findings(note, house.caps), *language_findings(note, house.language)],
         decisions=list(note.section_lines(DECISIONS)) if note.type else [],
-        facts=facts_of(note),
     )

@@ -11,6 +11,8 @@ from muster.base.typed_file import convert, parse_toml, plain_key, problem, sugg
 from muster.vault.lint_rules import RULES
 
 RULES_FILE = "_muster.toml"
+_RETIRED_RULES = ("restated-fact",)
+"""They find nothing, but a vault's rules may still name them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +87,7 @@ def house_rules(root: Path) -> HouseRules:
     document = Document.read(root / RULES_FILE)
     house = convert(parse_toml(document), HouseRules, document)
     for name in house.rules:
-        if _rule_name(name) not in RULES:
+        if _rule_name(name) not in (*RULES, *_RETIRED_RULES):
             hint = suggestion(name, list(RULES))
             raise problem(document, ("rules", name), f"unknown rule {name!r}", hint)
     return house

@@ -95,16 +95,8 @@ def test_language_is_checked_only_where_it_is_set(home):
     assert found(vault) == [("pt/a.md", 1, "language")]
 
 
-def test_a_restated_fact_is_reported_in_each_home_but_a_different_one_is_not(home, clock):
-    logged = {
-        "a.md": FACT,
-        "b.md": "staging servers listen on port 8443 now.",
-        "c.md": FACT.replace("8443", "9000"),
-        "d.md": FACT.replace("listens", "does not listen"),
-    }
-    notes = {name: managed(now=[DATED], log=[f"2026-12-01: {f}"]) for name, f in logged.items()}
-    vault = make_vault(home, {**notes, "journal.md": FACT})
-    assert found(vault) == [("a.md", 9, "restated-fact"), ("b.md", 9, "restated-fact")]
+def test_rules_may_still_name_one_that_is_retired(home):
+    assert found(make_vault(home, {"_muster.toml": '[rules]\nrestated-fact = "off"\n'})) == []
 
 
 def test_conflict_copies_are_flagged_and_nothing_else_is_said_of_them(home):

@@ -24,7 +24,6 @@ from muster.vault.lint.targets import LinkChecker, trigger_findings
 from muster.vault.lint_rules import RULES
 from muster.vault.note_brief import NoteBrief
 from muster.vault.note_checks.finding import LintFinding
-from muster.vault.note_checks.restated import restated_findings
 from muster.vault.settings import Level
 
 
@@ -58,7 +57,6 @@ def _findings(catalog: Catalog, files: Collection[str] | None) -> list[LintFindi
         found += links.check(file, inside.links)
         found += _freshness(catalog, catalog.entries[file], today)
     if files is None:
-        found += restated_findings({file: inside.facts for file, inside in contents.items()})
         found += _index_findings(catalog)
         found += [*memory_findings(catalog), *data_findings(catalog), *trigger_findings(catalog)]
     levels = {rule: catalog.vault.house.level(rule) for rule in RULES}

@@ -96,9 +96,9 @@ class Searcher:
 
 
 @contextmanager
-def searching(vault: Vault) -> Iterator[Searcher]:
+def searching(vault: Vault, *, most_unindexed: int | None = None) -> Iterator[Searcher]:
     """For many questions: the index is brought up to date once."""
-    with closing(SearchIndex(vault)) as index:
+    with closing(SearchIndex(vault, most_unindexed)) as index:
         yield Searcher(index)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from muster.base.database import BUSY_SECONDS, writing
+from muster.base.errors import MusterError
 from muster.base.home import private_folder
 from muster.base.words import FTS_TOKENIZER
 from muster.vault.dates import first_date
@@ -43,7 +44,9 @@ class NoteRow(NamedTuple):
 class SearchIndex:
     """The index as the files stood when it was opened. Close it after use."""
 
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: Vault, most_unindexed: int | None = None) -> None:
+        """With more notes than that to read, it is refused: for a caller that cannot wait."""
+        self._most_unindexed = most_unindexed
         listing = list_vault(vault)
         self._vault, self._path = vault, vault.cache / "search.db"
         self._stamps = {file: stamp for file, stamp in listing.notes.items() if _is_searched(file)}
@@ -54,6 +57,9 @@ class SearchIndex:
             self._open(self._path)
         except (sqlite3.DatabaseError, OSError):
             self.rebuild()
+        except MusterError:
+            self.close()
+            raise
 
     def rebuild(self) -> None:
         """For a damaged index, or a full or read-only disk: use memory, start afresh next time."""
@@ -96,6 +102,11 @@ class SearchIndex:
             for statement in (*_TABLES, f"PRAGMA user_version={_version()}"):
                 db.execute(statement)
         changed = {file for file, _ in self._differences()}
+        if self._most_unindexed is not None and len(changed) > self._most_unindexed:
+            raise MusterError(
+                f"{self._vault.root}: {len(changed):,} notes are not in the search index yet",
+                hint="Run `muster search` once.",
+            )
         for number, file in db.execute("SELECT id, file FROM notes").fetchall():
             if file in changed:
                 span = (number << NOTE_SHIFT, (number + 1 << NOTE_SHIFT) - 1)
