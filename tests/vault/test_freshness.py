@@ -109,7 +109,10 @@ def test_what_is_not_stale(home, muster, text, expected):
     assert states(muster) == expected
 
 
-@pytest.mark.parametrize("file", ["2026-03-01 handoff.md", "4 Archive/a.md", "Templates/a.md"])
+@pytest.mark.parametrize(
+    "file",
+    ["2026-03-01 handoff.md", "my_session_2026-03-01.md", "4 Archive/a.md", "Templates/a.md"],
+)
 def test_a_record_of_the_past_is_not_watched(home, muster, file):
     one_note(home, STALE[0], file)
     assert states(muster) == []

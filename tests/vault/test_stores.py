@@ -136,3 +136,9 @@ def test_a_pre_commit_hook_with_a_wildcard_can_refuse_the_night(home):
     outcomes = run_night(home, only=("regenerate", "commit"))
     assert [one.name for one in outcomes if one.error] == ["commit"]
     assert git(root, "rev-list", "--count", "HEAD") == "1"
+
+
+def test_a_colon_in_an_agents_description_is_no_error(home, muster):
+    text = "---\nname: a\ndescription: Ports: 80 and 443\n---\nx\n"
+    folder = agent_memory(home, home.user / "gone", {"a.md": text})
+    assert muster("lint", "--json", "--vault", folder).json["findings"] == []

@@ -98,7 +98,10 @@ def commit(vault: Vault, files: list[str], message: str) -> str:
         if new:
             _answer(vault, "rm", "--cached", "--", *new)
         hint = "The edits are on disk, and the next night commits them."
-        raise MusterError(error.message, hint=hint) from None
+        said = error.message.partition(" failed in ")[2]
+        raise MusterError(
+            f"git commit failed in {said}" if said else error.message, hint=hint
+        ) from None
     return git(vault.root, "rev-parse", "--short", "HEAD")
 
 

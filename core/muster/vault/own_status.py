@@ -39,7 +39,11 @@ _HINT = re.compile(
 )
 _DUE = re.compile(r"(?i)(?:\b(?:due|deadline)\b(?! to (?:an?|the)\b)[^.;\d]{0,40}?|📅 ?|\bby )")
 # A dated record or an archived note says what was true then, and is never out of date.
-_RECORD = re.compile(r"(?i)(?:^|/)(?:\d{4}-?\d\d-?\d\d[^/]*$|[\W\d_]*archived?s?/)")
+_DAY = r"\d{4}[-_]?\d\d[-_]?\d\d"
+_RECORD = re.compile(
+    rf"(?i)(?:^|/)(?:{_DAY}[^/]*$|[\W\d_]*(?:archived?s?|journals?)/)"
+    rf"|(?:session|journal|hand-?off|meeting|retro|standup)s?[^/]{{0,20}}{_DAY}"
+)
 _REFERENCE = re.compile(r"(?i)reference|knowledge|^moc$|index|guide|glossary|concept|policy|^adr$")
 _UNDER_WAY = re.compile(
     r"(?i)\b(?:tbd|todo|pending|in progress|ongoing|under ?way|(?<!n't )(?<!not )working on"

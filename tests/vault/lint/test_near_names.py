@@ -6,7 +6,14 @@ from muster.review.notes import lint_items
 from muster.vault.linting import lint
 from support.vaults import make_vault
 
-FILES = ["Billing service.md", "ADR-002-one-schema.md", "2026-12-01.md", "Iran.md", "old/Plan.md"]
+FILES = [
+    "README.md",
+    "Billing service.md",
+    "ADR-002-one-schema.md",
+    "2026-12-01.md",
+    "Iran.md",
+    "old/Plan.md",
+]
 
 
 @pytest.mark.parametrize(
@@ -19,6 +26,7 @@ FILES = ["Billing service.md", "ADR-002-one-schema.md", "2026-12-01.md", "Iran.m
         ("2026-12-02", None),
         ("ADR-003-one-schema", None),
         ("Iraq", None),
+        ("app/README", None),
     ],
 )
 def test_only_a_near_name_asks_for_attention(home, target, meant):

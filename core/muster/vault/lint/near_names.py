@@ -28,7 +28,8 @@ class NearNames:
 
     def near(self, target: str, source: str) -> str:
         """The file that was probably meant; empty if none."""
-        stem = _stem(target)
+        if (stem := _stem(target)) in ("readme", "index"):  # every folder may have its own
+            return ""
         close = [self._alike[key] for key in _slips(stem) if key in self._alike]
         numbered = self._numbered.get(found[0], []) if (found := _NUMBERED.match(stem)) else []
         file = close[0] if close else numbered[0] if len(numbered) == 1 else ""

@@ -74,10 +74,15 @@ def _frontmatter(note: Note) -> Iterator[LintFinding]:
     if read.templated:
         message = "A template placeholder in the frontmatter was never filled in"
         yield LintFinding(note.file, read.line, "placeholder", message, "Fill it in, or quote it.")
-    elif read.problem:
+    # Agents write `description: a: b`, which is read here without YAML.
+    elif read.problem and not (note.is_agent_memory and _is_description(note, read.line)):
         message = f"The frontmatter does not parse: {read.problem}"
         fix = "Write `key: value`, and quote a value that holds `: ` or starts with a symbol."
         yield LintFinding(note.file, read.line, "frontmatter", message, fix)
+
+
+def _is_description(note: Note, line: int) -> bool:
+    return any(one.line == line and one.name in ("name", "description") for one in note.fields)
 
 
 def _misplaced_frontmatter(note: Note) -> Iterator[LintFinding]:
