@@ -7,9 +7,12 @@ import click
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.project import project_name
-from muster.base.text import count, one_line
+from muster.base.text import at_most, count, one_line
 from muster.cli.output import json_option, note, say, say_json
+from muster.history import store
+from muster.instructions.stale_line import StaleLine
 from muster.lessons.recurring_failures import RecurringFailure, recurring_failures
+from muster.triage.failing_lines import lines_naming
 
 SHOWN = 10
 
@@ -30,8 +33,9 @@ def failures(project: str, everything: bool, as_json: bool) -> None:
     """
     home = Home.find()
     found = [one for one in recurring_failures(home) if project.lower() in one.project.lower()]
+    naming = lines_naming(home, found)
     if as_json:
-        say_json({"failures": [_described(one) for one in found]})
+        say_json({"failures": [_described(one, naming[one.id]) for one in found]})
         return
     projects = defaultdict(list)
     for one in found:
@@ -39,7 +43,7 @@ def failures(project: str, everything: bool, as_json: bool) -> None:
     for name, listed in projects.items():
         say(f"{project_name(name)}\n")
         for one in listed[: None if everything else SHOWN]:
-            _show(one)
+            _show(one, naming[one.id])
         if len(listed) > SHOWN and not everything:
             say(f"  and {len(listed) - SHOWN} more: add --all\n")
     note(
@@ -47,7 +51,7 @@ def failures(project: str, everything: bool, as_json: bool) -> None:
     )
 
 
-def _described(one: RecurringFailure) -> dict[str, object]:
+def _described(one: RecurringFailure, lines: list[StaleLine]) -> dict[str, object]:
     return {
         "id": one.id,
         "project": one.project,
@@ -62,22 +66,22 @@ def _described(one: RecurringFailure) -> dict[str, object]:
         "began": one.began,
         "last": one.last,
         "trend": one.trend,
+        "named_by": [{"file": line.file, "line": line.line} for line in lines],
     }
 
 
-def _show(one: RecurringFailure) -> None:
+def _show(one: RecurringFailure, lines: list[StaleLine]) -> None:
     whose = "the machine's" if one.of_the_machine else "the project's"
     say(f"  {one.rate}  {one_line(one.title)}")
     say(f"    since {one.began.astimezone():%Y-%m-%d}, {one.trend}; {whose}; id {one.id}")
     advice = [f"Advice: {one.kind.advice}"] if one.kind.advice else []
-    for line in (*one.facts, *advice):
+    places = ", ".join(at_most([f"{line.file}:{line.line}" for line in lines], 3))
+    for line in (*one.facts, *advice, *([f"Named by: {places}"] if lines else [])):
         say(f"    {line}")
     say()
 
 
 def _why_none(home: Home, project: str) -> str:
-    from muster.history import store
-
     sessions = []
     if home.history_db.exists():
         with store.history_db(home) as db:

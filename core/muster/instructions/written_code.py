@@ -25,13 +25,13 @@ class WrittenCode(NamedTuple):
     code: str
 
 
-def written_code(check: ProjectCheck) -> list[WrittenCode]:
-    """What a line forbids is left out."""
+def written_code(check: ProjectCheck, words: set[str]) -> list[WrittenCode]:
+    """From the files that hold one of these words. What a line forbids is left out."""
     found: list[WrittenCode] = []
     for name in check.files[:MOST_FILES]:
         with suppress(MusterError):
             text = Document.read(Path(check.folder, name), limit=MAX_BYTES).text
-            found += _code_in(name, text)
+            found += _code_in(name, text) if any(word in text for word in words) else []
     return found
 
 

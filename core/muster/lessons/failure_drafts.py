@@ -29,7 +29,7 @@ def draft_from(home: Home, failure: RecurringFailure) -> ClauseDraft:
         if failure.of_the_machine
         else project_ledger(home, failure.project, call.folder if call else "")
     )
-    lesson, command = _lesson(failure, is_command=bool(call and call.command))
+    lesson, command = _lesson(failure, call.tool if call and not call.command else "")
     source = f"recurring failure in {count(len(failure.sessions), 'session')}"
     cues = Cues(commands=(command,) if command else ())
     return ClauseDraft(
@@ -37,10 +37,10 @@ def draft_from(home: Home, failure: RecurringFailure) -> ClauseDraft:
     )
 
 
-def _lesson(failure: RecurringFailure, *, is_command: bool) -> tuple[Lesson, str]:
-    """With the command that it is about, if it is about one."""
+def _lesson(failure: RecurringFailure, tool: str) -> tuple[Lesson, str]:
+    """With the command that it is about. `tool` names a failed call that was no command."""
     kind, one = failure.kind, failure.example
-    subject, program = _bare(one.subject), _bare(one.program)
+    subject, program, is_command = _bare(one.subject), _bare(tool or one.program), not tool
     where = "on this machine" if failure.of_the_machine else "in this project"
     if kind is kinds.MISSING_PATH and subject:
         meant = "" if is_command else _bare(failure.fix)

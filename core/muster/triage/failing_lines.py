@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from muster.base.errors import MusterError
+from muster.base.home import Home
+from muster.instructions.last_checks import last_checks
 from muster.instructions.stale_line import Commit, ProjectCheck, StaleLine
 from muster.instructions.written_code import WrittenCode, line_added, written_code
 from muster.lessons.failure_rates import FailureRate
@@ -20,6 +22,7 @@ ORDERS_IT = "failing-order"
 _PLACEHOLDER = re.compile(r".*[<>{}$\[…]|\.\.\.$")
 _BY_NAME = ("program", "module", "task", "skill")
 _CAN_BE_ORDERED = (*_BY_NAME, "path", "option", "other", "refused", "timeout")
+_DO_ANYTHING = ("git", "gh", "python", "python3", "node", "bash", "sh", "curl")
 
 
 class Onset(NamedTuple):
@@ -43,11 +46,22 @@ def lines_ordering(
     found = {}
     for project, check in checks.items():
         ours = [x for x in failures if x.project == project and x.kind.name in _CAN_BE_ORDERED]
-        code = written_code(check) if ours else []
+        words = {word for one in ours for word in _first_words(one)}
+        code = written_code(check, words) if words else []
         for failure in ours:
             lines = {(x.file, x.line): x for x in code if _orders(x.code, failure)}
             if lines:
                 found[failure.id] = [_as_stale(x, failure) for x in lines.values()][:MOST_LINES]
+    return found
+
+
+def lines_naming(home: Home, failures: Sequence[RecurringFailure]) -> dict[str, list[StaleLine]]:
+    """By failure id: the stale lines behind it, or else those that order it."""
+    checks = last_checks(home) if failures else {}
+    ordering, found = lines_ordering(checks, failures), {}
+    for one in failures:
+        findings = checks[one.project].findings if one.project in checks else ()
+        found[one.id] = [x for x in findings if _is_about(one, x)] or ordering.get(one.id, [])
     return found
 
 
@@ -58,7 +72,7 @@ def onset(
     failed = {session for one in failures for session in one.sessions}
     for commit, did in sorted(_commits(check, findings[0]), key=_moment, reverse=True):
         before, since = failures[0].starts.around(failed, commit.at)
-        if since.failed and since.share >= 3 * before.share:
+        if since.failed > 1 and since.share >= 3 * before.share:
             return Onset(commit, did, before, since)
     return None
 
@@ -77,6 +91,8 @@ def _commits(check: ProjectCheck, finding: StaleLine) -> Iterator[tuple[Commit, 
 
 def _is_about(failure: RecurringFailure, finding: StaleLine) -> bool:
     kind, target = failure.kind.name, finding.target.removeprefix("./").strip("/")
+    if finding.cause and len(failure.sessions) == 1 and failure.last < finding.cause.at:
+        return False  # a slip from the days when the line was true
     if finding.rule in ("dead-path", "broken-link"):
         # A line may leave out the first folders of a path, but a bare name may be any file's.
         ends = [f"/{target}/"] if "/" in target else []
@@ -85,6 +101,14 @@ def _is_about(failure: RecurringFailure, finding: StaleLine) -> bool:
         return any(x.startswith(starts) or any(end in f"/{x}" for end in ends) for x in paths)
     named = finding.rule in ("dead-command", "dead-dependency") and kind in _BY_NAME
     return named and failure.example.subject == target.rpartition(" ")[2]
+
+
+def _first_words(failure: RecurringFailure) -> list[str]:
+    """A file with none of these has no line that orders it."""
+    if failure.kind.name in ("path", "skill", "program", "option", "task"):
+        return [failure.example.subject]
+    program = failure.example.program
+    return [program, failure.example.step.partition(" ")[0]] if program else []
 
 
 def _orders(code: str, failure: RecurringFailure) -> bool:
@@ -101,10 +125,18 @@ def _orders(code: str, failure: RecurringFailure) -> bool:
     if kind in ("option", "task"):
         return _in_order([*failure.example.program.split(), subject], code)
     # With no subject to go by, most of the failed calls must be this very command.
-    common = words[0] in ("git", "gh") and len(words) <= len(failure.example.program.split())
-    if common or words[0] not in failure.example.step:
+    if not _is_as_exact_as(words, failure.example.program.split()):
         return False
-    return sum(_in_order(words, one.step) for one in failure.calls) * 2 > len(failure.calls)
+    return words[0] in failure.example.step and (
+        sum(_in_order(words, one.step) for one in failure.calls) * 2 > len(failure.calls)
+    )
+
+
+def _is_as_exact_as(words: list[str], program: list[str]) -> bool:
+    """`pnpm` does not order `pnpm test`, but a wrapper's bare name orders all that it wraps."""
+    if words[:1] != program[:1]:
+        return bool(program) and words[0] not in ("cd", "echo", "head", "tail", "grep")
+    return len(words) >= len(program) + (words[0] in _DO_ANYTHING)
 
 
 def _in_order(words: list[str], command: str) -> bool:
@@ -118,7 +150,8 @@ def _in_order(words: list[str], command: str) -> bool:
 
 def _as_stale(one: WrittenCode, failure: RecurringFailure) -> StaleLine:
     new = _mended_code(one.code, failure)
-    message = "It asks for the call that fails" + (", and this worked instead" if new else "")
+    does = "names the missing path" if failure.kind.name == "path" else "asks for the failing call"
+    message = f"The line {does}" + (", and the mend is what worked" if new else "")
     advice = "Reword it, or take it out."
     return StaleLine(
         one.file, one.line, ORDERS_IT, message, advice, one.code, one.text, one.code, new

@@ -51,7 +51,7 @@ class CallError(NamedTuple):
     subject: str = ""
     """The path from the project's root, the program, option or module; else the line's outline."""
     program: str = ""
-    """With its subcommands, as `gh pr diff`; or the tool's name."""
+    """With its subcommands, as `gh pr diff`. Empty for a tool that runs no command."""
     step: str = ""
     """The call as it is shown: a short one whole, else the part that failed."""
     command: Command | None = None
@@ -139,10 +139,12 @@ def _known(
 ) -> CallError | None:
     if kind is kinds.WRONG_FOLDER and _GOES_ELSEWHERE.search(call.command):
         return None  # it named the folder itself, so it was asking
+    if not commands and "{program}" in kind.title:
+        return _unknown(call, commands, root, [line])
     if kind is kinds.UNKNOWN_OPTION and len(subject) == 1:
         subject = f"-{subject}"
     command = _failing(commands, subject or line.rpartition(" ")[2], line)
-    program = called(command) if command else call.tool
+    program = called(command) if command else ""
     if kind is kinds.UNKNOWN_TASK:
         program = program.removesuffix(f" {subject}").removesuffix(" run")
     elif kind is kinds.MISSING_PROGRAM:
@@ -199,12 +201,12 @@ def _unknown(call: Call, commands: list[Command], root: str, lines: list[str]) -
     if not line:
         return None
     command = _failing(doing or commands, "", line)
-    program = called(command) if command else call.tool
+    program = called(command) if command else ""
     # What is wrong comes last in these, after a hook's own command or the same preamble.
     told = re.sub(r"^.*?(?:hook error: \[.*?\]|following issues?): ", "", line)
     subject = tool + error_lines.without_particulars(told)
     if kind is kinds.REFUSED and _ASKS_LEAVE.search(line):
-        subject = f"`{program}` is not permitted"
+        subject = f"`{program or call.tool}` is not permitted"
     elif _POLICY.search(line):
         kind = kinds.REFUSED
     return CallError(kind, one_line(line), subject, program, _step(call, command, root), command)

@@ -5,27 +5,24 @@ from collections.abc import Sequence
 from muster.base import clock
 from muster.base.text import one_line
 from muster.instructions.stale_line import ProjectCheck, StaleLine
-from muster.lessons.recurring_failures import RecurringFailure
-from muster.review.item import Line, Section, Tone, labelled, section
+from muster.lessons.recurring_failures import SESSIONS_NEEDED, RecurringFailure
+from muster.review.item import Line, Section, Tone, section
 from muster.triage.failing_lines import onset
 from muster.triage.mended_failures import AfterMending
 
 
-def failure_sections(failure: RecurringFailure) -> list[Section]:
+def failure_section(failure: RecurringFailure) -> Section:
     lately = failure.starts.lately(failure.sessions)
-    about = (
+    trend = f" {failure.trend.capitalize()}: {lately.failed} of the last {lately.sessions}."
+    return section(
+        "What fails",
         Line(failure.title, Tone.BAD),
-        f"{failure.extent}. {failure.trend.capitalize()}: {lately.failed} of the last"
-        f" {lately.sessions}.",
+        f"{failure.extent}.{trend if len(failure.sessions) >= SESSIONS_NEEDED else ''}",
         Line(f"First {clock.ago(failure.began)}, last {clock.ago(failure.last)}.", Tone.QUIET),
+        f"Failed: {failure.example.step}",
+        Line(f"With:   {failure.example.error}", Tone.QUIET),
+        *([Line(f"Worked: {failure.fix}", Tone.GOOD)] if failure.fix else []),
     )
-    fix = [labelled("Fix", Line(f"✓ {failure.fix}", Tone.GOOD))] if failure.fix else []
-    return [
-        section("What fails", *about),
-        labelled("Call", Line(failure.example.step)),
-        labelled("Error", Line(f"✗ {failure.example.error}", Tone.BAD)),
-        *fix,
-    ]
 
 
 def whose_section(failure: RecurringFailure) -> Section:

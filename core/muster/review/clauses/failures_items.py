@@ -130,7 +130,7 @@ def _report(home: Home, case: _Case) -> Item:
         failure.id,
         f"Mended, {failure_card.verdict(after)}: {failure.title}",
         "Did mending the line help?",
-        lambda: [failure_card.after_section(after), *failure_card.failure_sections(failure)],
+        lambda: [failure_card.after_section(after), failure_card.failure_section(failure)],
         (*good, _open(home, failure)),
         Urgency.LOW if news else Urgency.NONE,
         mark=Mark.GOOD if after.fell and not news else "",
@@ -142,13 +142,13 @@ def _card(home: Home, case: _Case) -> list[Section]:
     sections = [failure_card.after_section(case.after)] if case.after else []
     if not (case.check and case.lines):
         whose = failure_card.whose_section(case.failure)
-        return [*sections, *failure_card.failure_sections(case.failure), whose]
+        return [*sections, failure_card.failure_section(case.failure), whose]
     folder = Path(case.check.folder)
     sizes = budget_lines(home, folder, [folder / one.file for one in case.lines])
     return [
         *sections,
         *(line_section([one]) for one in case.lines),
-        *failure_card.failure_sections(case.failure),
+        failure_card.failure_section(case.failure),
         *failure_card.onset_sections(case.check, case.lines, [case.failure]),
         failure_card.whose_section(case.failure),
         *([section("Size", *sizes)] if sizes else []),

@@ -142,13 +142,13 @@ def _item(home: Home, group: StaleGroup, urgency: Urgency) -> Item:
 def _card(home: Home, group: StaleGroup) -> list[Section]:
     lines, cause = group.lines, group.findings[0].cause
     head = [Line(home.short(group.folder), Tone.QUIET, clip=True)]
-    if cause and group.findings[0].rule != "drifted-twin":
+    if cause and group.findings[0].rule != "drifted-twin" and not group.failures:
         head.append(Line(f"Stale since {cause.label}: {cause.subject}", Tone.QUIET, clip=True))
     sections = [section("", *head), *map(line_section, lines[:SHOWN])]
     if lines[SHOWN:]:
         sections.append(section(f"{len(lines) - SHOWN:,} more", "o lists them all."))
     if group.failures:
-        sections += failure_card.failure_sections(group.failures[0])
+        sections.append(failure_card.failure_section(group.failures[0]))
         if others := [f"{one.title}: {one.extent}" for one in group.failures[1:]]:
             sections.append(section("Also", *at_most(others, 3)))
         sections += failure_card.onset_sections(group.check, group.findings, group.failures)
