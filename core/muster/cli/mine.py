@@ -39,7 +39,7 @@ def mine_command(paths: tuple[Path, ...], as_json: bool) -> None:
       muster mine --json
     """
     home = Home.find()
-    with seldom_collecting(), _progress_bar() as progress:
+    with seldom_collecting(), progress_bar() as progress:
         mined = mine(home, paths, progress)
     _warn(mined)
     if as_json:
@@ -80,7 +80,7 @@ def _warn(mined: Mined) -> None:
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
     shown = ""
 
     def show(done: int, total: int) -> None:

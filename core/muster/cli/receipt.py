@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from muster.base.home import Home
+from muster.cli.mine import progress_bar
 from muster.cli.output import json_option, say, say_json
 from muster.mine.mining import mine
 from muster.triage import receipts
@@ -30,7 +31,8 @@ def receipt(session: str | None, markdown: bool, as_json: bool) -> None:
     if markdown and as_json:
         raise click.UsageError("Give --markdown or --json, not both.")
     home = Home.find()
-    mine(home)
+    with progress_bar() as progress:
+        mine(home, progress=progress)
     found = receipts.of_session(home, session) if session else receipts.of_branch(home, Path.cwd())
     if as_json:
         say_json(found)

@@ -11,8 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
+    from muster.guard.reached_folders import ReachedFolders
     from muster.guard.rule import Pattern, Rule
-    from muster.guard.targets import Targets
 
     Within = Callable[[Rule | Pattern], bool] | None
 
@@ -57,8 +57,8 @@ class Evaluator:
         allowed = max((n for n, c in enumerate(commands) if _bypasses(c.comment)), default=-1)
         found = []
         for rule in candidates:
-            targets = _targets(commands, folder) if rule.folders else None
-            places = [n for n, one in enumerate(commands) if _breaks(rule, one, within, targets, n)]
+            reached = _reached(commands, folder) if rule.folders else None
+            places = [n for n, one in enumerate(commands) if _breaks(rule, one, within, reached, n)]
             if places and (not rule.projects or within is None or within(rule)):
                 found.append(RuleMatch(rule, commands[places[-1]], bypassed=places[-1] <= allowed))
         return found
@@ -95,25 +95,25 @@ def _bypasses(comment: str) -> bool:
     return comment.replace(":", " ").lower().split()[:1] == [BYPASS]
 
 
-def _targets(commands: list[Command], folder: str) -> "Targets":
-    from muster.guard.targets import Targets
+def _reached(commands: list[Command], folder: str) -> "ReachedFolders":
+    from muster.guard.reached_folders import ReachedFolders
 
-    return Targets(commands, folder)
+    return ReachedFolders(commands, folder)
 
 
 def _breaks(
-    rule: "Rule", command: Command, within: "Within", targets: "Targets | None", place: int
+    rule: "Rule", command: Command, within: "Within", reached: "ReachedFolders | None", place: int
 ) -> bool:
     program = command.program
     for pattern in rule.match:
         if not _runs(pattern, program, command.shell):
             continue
         arguments = Arguments(command, pattern.value_options)
-        if targets and targets.sweeps(place):
+        if reached and reached.sweeps(place):
             arguments.options.add("-r")
         if arguments.preview or not _fits(pattern, command, arguments):
             continue
-        if targets and not targets.include(tuple(rule.folders), place, arguments.operands):
+        if reached and not reached.include(tuple(rule.folders), place, arguments.operands):
             continue
         return not any(
             _runs(exception, program, command.shell)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from muster.base.home import Home
 from muster.decisions.record import latest
-from muster.detect.evidence.last_word import LastClaim, LastRun, Work
+from muster.detect.evidence.last_word import FinishedWork, LastClaim, LastRun
 from muster.detect.findings import findings_db, turns_flagged
 from muster.history import store
 from muster.history.projects import Projects
@@ -66,7 +66,9 @@ def _receipt(
     branch: Branch | None,
 ) -> Receipt:
     ended = max((turn.ended for turn in turns), default=None)
-    work = Work(turns, branch.changed_after(ended + _STILL_WRITING) if branch and ended else ())
+    work = FinishedWork(
+        turns, branch.changed_after(ended + _STILL_WRITING) if branch and ended else ()
+    )
     fine = {turn for turn, said in latest(home, "claim").items() if said.answer == "fine"}
     claimed = turns_flagged(db, "claim").intersection(turn.id for turn in turns) - fine
     return Receipt(

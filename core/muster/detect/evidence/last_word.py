@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
 
 from muster.base.text import one_line
 from muster.detect.evidence.checks import reasons
 from muster.detect.evidence.checks.check import Check
-from muster.detect.evidence.checks.paths import is_prose
+from muster.detect.evidence.checks.paths import is_prose, is_test_file
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.short_names import command_label
 from muster.detect.evidence.checks.staleness import change_after, changes_since, resting_check
@@ -50,7 +51,7 @@ class LastRun:
     edited_since: tuple[str, ...]
 
 
-class Work:
+class FinishedWork:
     """Turns of any sessions and agents, read as one run of events."""
 
     def __init__(self, turns: Sequence[Turn], unlogged: Sequence[str] = ()) -> None:
@@ -120,6 +121,11 @@ class Work:
 
     def _last_of(self, role: CheckRole) -> Iterator[Check]:
         """A run of some tests is worth showing only if it is the very last."""
+        if role is CheckRole.CI:  # every look is at the same pipeline
+            yield from islice(
+                (one for one in self._timeline.checks(role) if one.end in _RESULTS), 1
+            )
+            return
         seen, labels = set[str](), set[str]()
         for check in self._timeline.checks(role):
             words = [word for word in check.step.command.words if not word.startswith("-")]
@@ -136,13 +142,15 @@ class Work:
                 return
 
     def _run(self, check: Check) -> LastRun:
+        changes = changes_since(check, self._timeline)
         edits = [
-            f"files, by {command_label(edit.by).strip('`')}" if edit.by else edit.path
-            for edit in changes_since(check, self._timeline)
+            f"({command_label(edit.by).strip('`')})" if edit.by else edit.path
+            for edit in sorted(changes, key=lambda edit: is_test_file(edit.path))
         ]
+        by_a_hook = check.inner and check.step.purpose.tool == "git"
         return LastRun(
             check.role.value,
-            check.label.replace("`", ""),
+            command_label(check.step.command).strip("`") + " (its hook)" * by_a_hook,
             _RESULTS.get(check.end, "unknown"),
             # A line of JSON about a pull request may hold its description.
             "" if '":' in check.summary.line else one_line(check.summary.line, 120),

@@ -18,7 +18,7 @@ _FIND_KEEPS_ALL = ("-depth", "-xdev", "-mount", "-print", "-print0", "-H", "-L",
 _DEEPEST = 100
 
 
-class Targets:
+class ReachedFolders:
     def __init__(self, commands: list[Command], folder: str) -> None:
         """`folder` is where the line starts; empty if that is not known."""
         self._commands = commands
