@@ -106,6 +106,30 @@ def test_a_renamed_script_is_mended(home):
     assert mended(check(home, root).findings) == "Check types: `pnpm tc`"
 
 
+def test_a_script_that_moved_into_a_package_is_dead_only_at_the_root(home):
+    scripts = json.dumps({"scripts": {"db:seed": "x", "db:wipe": "y"}})
+    text = "Run npm run db:seed first.\n\n- `db:wipe` empties it\n\n## In api\n`npm run db:seed`\n"
+    moved = {"package.json": "{}", "api/package.json": json.dumps({"scripts": {"db:seed": "x"}})}
+    root = committed(home.user / "kiosk", {"package.json": scripts, "CLAUDE.md": text}, moved)
+    assert found(home, root) == [("CLAUDE.md", 1, "db:seed"), ("CLAUDE.md", 3, "db:wipe")]
+
+
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [
+        ("pubspec.yaml", "name: a\ndependencies:\n  {}: ^1.0.0\n"),
+        ("a.csproj", '<PackageReference Include="{}" Version="1.0" />'),
+        ("Gemfile", "gem '{}'\n"),
+        ("go.mod", "require (\n\texample.com/x/{} v1.0.0\n)\n"),
+        ("requirements.txt", "{}>=1\n"),
+    ],
+)
+def test_a_dropped_package_in_each_kind_of_manifest(home, name, form):
+    first = {name: form.format("oldlog"), "AGENTS.md": "We log with `oldlog`, then `newlog`."}
+    root = committed(home.user / "p", first, {name: form.format("newlog")})
+    assert found(home, root) == [("AGENTS.md", 1, "oldlog")]
+
+
 def test_the_twin_that_missed_an_edit_is_named(home):
     rules = "".join(f"- Keep to rule number {n} always\n" for n in range(10))
     twins = {"CLAUDE.md": f"# For Claude\n{rules}", "GEMINI.md": f"# For Gemini\n{rules}"}

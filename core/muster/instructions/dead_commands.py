@@ -51,10 +51,47 @@ def dead_commands(manifests: Manifests, files: Sequence[InstructionFile]) -> Ite
             continue
         for passage in file.passages:
             for at, code in passage.code():
+                if (
+                    not passage.block
+                    and ":" in code
+                    and ("npm", code) in manifests.removed_commands
+                ):
+                    code = f"npm run {code}"  # a script named alone, as in a list of them
                 for call in _CALL.finditer(code):
-                    for named in _invocations(call[1], call[2].split()):
-                        if _undefined(manifests, named) and not passage.denies(at + call.start(1)):
-                            yield from _judged(manifests, file, passage, named)
+                    if not passage.denies(at + call.start(1)):
+                        yield from _dead_in(manifests, file, passage, call)
+
+
+def _dead_in(
+    manifests: Manifests, file: InstructionFile, passage: Passage, call: re.Match[str]
+) -> Iterator[StaleLine]:
+    for named in _invocations(call[1], call[2].split()):
+        if _undefined(manifests, named):
+            yield from _judged(
+                manifests, file, passage, named, manifests.removed_commands.get(named[:2])
+            )
+        elif " -" not in f" {call[2]}" and (
+            edit := _left_the_root(manifests, file, passage, named)
+        ):
+            yield from _judged(manifests, file, passage, named, edit)
+
+
+def _left_the_root(
+    manifests: Manifests, file: InstructionFile, passage: Passage, named: _Invocation
+) -> ManifestEdit | None:
+    """A script that only a package inside still has, where the text leads to no such package."""
+    key = named[:2]
+    homes = [posixpath.dirname(p) for p, one in manifests.today.items() if key in one.commands]
+    if named.runner != "npm" or not homes or file.borrowable or set(homes) & set(file.bases):
+        return None
+    edits = (e for e in manifests.history if e.path == "package.json" and key in e.before.commands)
+    edit = next(edits, None)
+    start = (passage.block or passage.line) - 3
+    around = f"{passage.lead} {' '.join(file.lines[max(start, 0) : passage.line])}".lower()
+    if not edit or "cd " in around or any(posixpath.basename(x).lower() in around for x in homes):
+        return None
+    text = file.lines[passage.line - 1]
+    return edit if manifests.checkout.predates(file.path, text, edit.commit) else None
 
 
 def _names_old_command(manifests: Manifests, file: InstructionFile) -> bool:
@@ -109,17 +146,20 @@ def _undefined(manifests: Manifests, named: _Invocation) -> bool:
 
 
 def _judged(
-    manifests: Manifests, file: InstructionFile, passage: Passage, named: _Invocation
+    manifests: Manifests,
+    file: InstructionFile,
+    passage: Passage,
+    named: _Invocation,
+    edit: ManifestEdit | None,
 ) -> Iterator[StaleLine]:
     key, name = named[:2], named.name
     noun, text = _NOUNS.get(named.runner, "task"), file.lines[passage.line - 1]
-    edit = manifests.removed_commands.get(key)
     cause = edit.commit if edit else None
     if edit:
         doubtful = file.borrowed or passage.may_look_back
         if doubtful and not manifests.checkout.predates(file.path, text, cause):
             return
-        message = f"the {noun} {name} was removed{f' in {cause.label}' if cause else ''}"
+        message = f"the {noun} {name} left {edit.path}{f' in {cause.label}' if cause else ''}"
     else:
         in_use = any(runner == named.runner for runner, _ in manifests.commands)
         if not (named.certain and in_use) or file.borrowed or passage.supposes:
@@ -146,6 +186,6 @@ def _renamed(manifests: Manifests, edit: ManifestEdit, key: tuple[str, str]) -> 
     new = [
         other
         for other, runs in edit.after.commands.items()
-        if body and runs == body and other in manifests.commands
+        if body and runs == body and other != key and other in manifests.commands
     ]
     return new[0][1] if len(new) == 1 else ""

@@ -95,6 +95,16 @@ def _gems(text: str) -> Manifest:
     return Manifest(dict(re.findall(r"(?m)^ *gem ['\"]([\w-]+)['\"](?:, *['\"]([^'\"]+))?", text)))
 
 
+def _pubspec(text: str) -> Manifest:
+    lists = "".join(re.findall(r"(?m)^(?:dev_)?dependencies:.*\n((?:[ #].*\n|\n)*)", text + "\n"))
+    return Manifest(dict(re.findall(r"(?m)^  (\w+): *(\^?[\d.]*)", lists)))
+
+
+def _nuget(text: str) -> Manifest:
+    named = r'<Package(?:Reference|Version) Include="([^"]+)"(?: Version="([\d.]+)")?'
+    return Manifest(dict(re.findall(named, text)))
+
+
 def _make(text: str) -> Manifest:
     rules = re.findall(r"(?m)^([^\s#:=][^#:=\n]*)::?(?![:=])", text)
     names = [name for rule in rules for name in rule.split()]
@@ -136,6 +146,8 @@ _READERS: dict[str, Callable[[str], Manifest]] = {
     r"Cargo\.toml": _cargo,
     r"go\.mod": _go,
     r"Gemfile": _gems,
+    r"pubspec\.yaml": _pubspec,
+    r".*\.csproj|Directory\.Packages\.props": _nuget,
     r"(?:GNUm|M|m)akefile(?:\.\w+)?|.*\.(?:mk|make)": _make,
     r"\.?[Jj]ustfile|.*\.just": _just,
     r"\.?mise(?:\.\w+)?\.toml|tasks\.toml": _mise,
@@ -158,6 +170,7 @@ def _read(path: str, text: str) -> Manifest | None:
 
 @dataclass(frozen=True, slots=True)
 class ManifestEdit:
+    path: str
     commit: Commit | None
     before: Manifest
     after: Manifest
@@ -197,7 +210,7 @@ class Manifests:
         read = {blob: _read(paths[blob], text) for blob, text in self.checkout.blobs(paths)}
         read[""] = Manifest()
         return [
-            ManifestEdit(edit.commit, before, after)
+            ManifestEdit(edit.path, edit.commit, before, after)
             for edit in edits
             if (before := read.get(edit.before)) and (after := read.get(edit.after))
         ]

@@ -13,8 +13,9 @@ _LINK = re.compile(r"\[[^\[\]]*\]\((<[^<>]+>|(?:[^()\s]|\([^()\s]*\))+)(?:\s+\"[
 _ADDRESS = re.compile(r"\b[a-z][a-z+]{1,12}://\S+")
 _WORD = re.compile(r"[^\s`\"'|;=“”‘’，。、：（）—→]+")
 _PLACE_IN_FILE = re.compile(r"(?<=\w)(::?[\w~].*|#.*)$")
+_MAY_BE_PATH = re.compile(r"[/\\]|\.\w|\wfile\b")
 _SHAPE = re.compile(r"[\w.@$&+()\[\]/ -]+")
-_EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}$")
+_EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,9}$|(Docker|Make|[Jj]ust|Proc|Gem)file$")
 _BRANCH = re.compile(r"[├└┣┗]|[|`+\\]--")
 _ENTRY = re.compile(r"([\s│├└─┣┗┃━┬|`+\\-]*)(?:[📁📂📄]\s*)?([^\s#←]+)")
 _MODULE = re.compile(r"\bpython[\d.]* -m ([a-z_]\w*(?:\.\w+)+)")
@@ -48,7 +49,7 @@ def named_paths(passages: Sequence[Passage]) -> Iterator[NamedPath]:
             yield from _tree(lines)
         else:
             for passage in lines:
-                if "/" in passage.text or "." in passage.text:
+                if _MAY_BE_PATH.search(passage.text):
                     yield from _in_block(passage) if block else _in_prose(passage)
 
 
@@ -79,7 +80,7 @@ def _words(passage: Passage, start: int, text: str, setting: Setting) -> Iterato
         path = module[1].replace(".", "/")
         yield NamedPath(passage, start + module.start(1), module[1], path, setting)
     for word in _WORD.finditer(_ADDRESS.sub(lambda address: " " * len(address[0]), text)):
-        if len(word[0]) > 300 or not ("/" in word[0] or "." in word[0] or "\\" in word[0]):
+        if len(word[0]) > 300 or not _MAY_BE_PATH.search(word[0]):
             continue
         written, kind = _trimmed(word[0]), setting
         if setting is Setting.PROSE and written.startswith("@") and has_extension(written):

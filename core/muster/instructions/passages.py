@@ -14,6 +14,7 @@ DATE = re.compile(
     rf"|\d\d?[-./]\d\d?[-./]20\d\d)|\b{_MONTH}\.?[ _-](?:\d\d?(?:\w\w)?,?[ _-])?20\d\d"
 )
 SPAN = re.compile(r"(`+)([^`]{1,400})\1")
+_RUN_IN_PROSE = re.compile(r"(?<![`\w])(?:npm|pnpm|yarn) run [\w:-]*\w(?![`<*{:\w-])")
 _FENCE = re.compile(r"[\s>]*(`{3,}|~{3,})\s*([\w+-]*)([^`]*)$")
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
 _ITEM = re.compile(r"(\s*)(?:[-*+]\s|\d+[.)]\s|\|)")
@@ -110,6 +111,7 @@ class Passage:
             yield 0, self.text
         elif not self.block:
             yield from ((span.start(2), span[2]) for span in SPAN.finditer(self.text))
+            yield from ((run.start(), run[0]) for run in _RUN_IN_PROSE.finditer(self.text))
 
 
 def passages_of(lines: list[str]) -> list[Passage]:
