@@ -34,6 +34,7 @@ def read(path, error=""):
         ("make docs", "make: *** No rule to make target 'docs'.  Stop.", "task make docs"),
         ("pytest", "E   ModuleNotFoundError: No module named 'yaml'\n1 error", "module yaml"),
         ("grep x --include=*.go", "zsh:1: no matches found: --include=*.go", "glob"),
+        ("hk", '{"exit_code":127,"output":"zsh:1: command not found: hk\\n"}', "program hk"),
         ("echo ===", "(eval):1: == not found", "equals"),
         ("cd web && make", "bash: line 1: cd: web: No such file or directory", "folder"),
         ("go test ./api", f"stat {FOLDER}/api/api: directory not found", "folder"),
@@ -62,6 +63,9 @@ def test_an_error_is_keyed_by_what_it_is_about(command, output, key):
         read("a.py", "<tool_use_error>File has not been read yet.</tool_use_error>"),
         run("cat notes.md | head", "bash: pytest: command not found"),
         run("gh run view --log | tail", "Error: the token is invalid"),
+        call("Patch", Action.EDIT, Outcome.FAILED, output="Script error:\nverification failed"),
+        call("Agent", Action.DELEGATE, Outcome.FAILED, output="API Error: 529 Overloaded"),
+        run("gh run view 1", "run 1 is still in progress; logs come later", code=1),
         run("make; true", "/home/dev/.zshrc:3: command not found: make"),
     ],
     ids=lambda failed: failed.output[:30],
@@ -73,6 +77,12 @@ def test_ordinary_work_and_quoted_errors_are_left_out(failed):
 def test_errors_behind_exit_0_and_in_subagents_count():
     piped = run("pytest 2>&1 | tail -3", "bash: pytest: command not found")
     assert keys(piped, run("pytest", MISSING, 127, subagent="a1")) == ["program pytest"] * 2
+
+
+def test_of_a_long_chain_the_command_that_failed_is_shown():
+    chain = 'echo "== one"\ngrep -r a --include=*.cs\nmake'
+    (one,) = found(run(chain, "(eval):2: no matches found: --include=*.cs"))
+    assert one.step == "grep -r a --include=*.cs"
 
 
 def test_a_banner_is_not_the_error():

@@ -15,6 +15,8 @@ from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.git import repository_root
 from muster.base.home import Home, private_folder
+from muster.base.project import project_key
+from muster.history.settings import history_settings
 from muster.history.store import history_db, sessions
 from muster.instructions.stale_line import ProjectCheck, StaleLine
 
@@ -32,7 +34,12 @@ def active_projects(home: Home) -> dict[str, Path]:
     with history_db(home) as db:
         recent = sessions(db)
     newest = min(recent[0].ended, clock.now()) if recent else clock.now()
-    places = ((s.project, s.folder) for s in recent if s.folder and newest - s.ended <= ACTIVE)
+    places = [(s.project, s.folder) for s in recent if s.folder and newest - s.ended <= ACTIVE]
+    # Logs from another machine name folders that are not here, but a checkout of theirs may be.
+    active, aliases = {project for project, _ in places}, history_settings(home).aliases
+    others = [str(home.expand(new)) for new in aliases.values()]
+    others += [*_working_folder(), *map(str, checked_folders(home).values())]
+    places += [(key, x) for x in others if (key := project_key(x, aliases)) in active]
     found: dict[str, Path] = {}
     for project, folder in dict.fromkeys(places):
         if project not in found and os.path.isabs(folder) and os.path.isdir(folder):
@@ -40,6 +47,12 @@ def active_projects(home: Home) -> dict[str, Path]:
             if root and root not in found.values() and len(found) < MOST_PROJECTS:
                 found[project] = root
     return found
+
+
+def _working_folder() -> list[str]:
+    with suppress(OSError):  # it may have been deleted
+        return [os.getcwd()]
+    return []
 
 
 def check_projects(home: Home) -> Iterator[tuple[str, ProjectCheck]]:

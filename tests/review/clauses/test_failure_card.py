@@ -1,5 +1,6 @@
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -116,3 +117,14 @@ def test_with_no_fix_the_person_words_the_line_and_an_older_failure_names_no_com
     assert "Began after" not in [one.heading for one in item.detail()]
     submit(press(item, "a"), **{"0": "- Put `slim` before git only."}).accept()
     assert shop.file.read_text() == "# Shop\n  - Put `slim` before git only.\n"
+
+
+def test_logs_from_another_machine_join_the_checkout_that_an_alias_names(home, shop):
+    shop.commit("Start", "Read `docs/setup.md` first.\n")
+    shop.git("mv", "docs/setup.md", "docs/install.md")
+    shop.commit("Rename the guide")
+    home.config.mkdir(parents=True, exist_ok=True)
+    (home.config / "config.toml").write_text('[history.aliases]\n"/Users/dev/shop" = "~/shop"\n')
+    shop.folder = Path("/Users/dev/shop")
+    shop.work(3, missing="docs/setup.md")
+    assert "3 failed calls" in stale_lines_items.items(home)[0].title

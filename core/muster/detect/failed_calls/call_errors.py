@@ -215,9 +215,11 @@ def _unknown(call: Call, commands: list[Command], root: str, lines: list[str]) -
 def _failing(commands: list[Command], subject: str, line: str) -> Command | None:
     """The command of a chain that the error is most likely about."""
     said = set(re.findall(r"[\w./-]+", line.lower()))
+    raised = bool(re.match(r"\w+Error: ", line))
 
     def fit(one: Command) -> tuple[bool, bool, int, bool]:
-        names = bool(subject) and any(subject in re.split("[=,]", word) for word in one.words)
+        parts = (part for word in one.words for part in (word, word[1:], *re.split("[=,]", word)))
+        names = subject in parts if subject else one.program.startswith("python") and raised
         shared = sum(word.lower() in said for word in one.words[:12])
         return line.startswith(f"{one.program}: "), names, shared, one.program not in _LOOKS
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from muster.base.text import one_line
+
 _MAX_LINE = 400
 _SHORT = 8
 """Lines. Output this short is all about the error."""
@@ -13,7 +15,7 @@ _WRAPPING = re.compile(
 _FRAMING = re.compile(
     r"(?:Error: )?Exit code:? -?\d+$|Wall time|Output:$|Chunk ID|Process exited|Original token"
     r"|\[(?:…|\.\.\. cut \.\.\.)\]$|### Error$|\[rerun: "
-    r"|\S*/\.?(?:z|ba)sh(?:rc|env|_profile)[: ]|\S*/\.z?profile[: ]"
+    r"|\S*/\.?(?:z|ba)sh(?:rc|env|_profile)[: ]|\S*/shell-snapshots/|\S*/\.z?profile[: ]"
 )
 _BOOKKEEPING = re.compile(
     r"(?i)has not been read yet|modified since read|unexpectedly modified|string to replace"
@@ -23,6 +25,7 @@ _BOOKKEEPING = re.compile(
     r"|stdin is closed|unknown process id|no (?:task|shell) found|is not running \(status"
     r"|^request failed with status code|file already exists|^aborted"
     r"|shorter than the provided offset|tool permission (?:request|stream)"
+    r"|API Error: [45]|is temporarily unavailable"
 )
 _WORK = re.compile(
     r"""(?mx)
@@ -61,7 +64,7 @@ _SAYS_NOTHING = re.compile(
     r"|^(?:Key|Type|Index|Attribute|Value|Name|Reference|Syntax|json\.\S+)Error|\bPASSED\b|^[✓✔]"
     r"|^jq: error \(|^\[(?:FAILED|STARTED|COMPLETED|SKIPPED)\]|^Failed: |run failed|RUN_FIRST_FAIL"
     r"|to separate paths from|^'git <command>|written to|^background command|stdin is closed"
-    r"|no upstream configured|did not match any file|usage:$"
+    r"|no upstream configured|did not match any file|usage:$|is still in progress"
 )
 _COMPLAINT = re.compile(r"(?:fatal|[Ee]rror|ERROR|GraphQL): \S")
 _PARTICULARS = (
@@ -73,13 +76,15 @@ _PARTICULARS = (
 
 def plain_lines(output: str) -> list[str]:
     """Without the client's tags, a task runner's prefix and a start-up file's complaints."""
+    if '"output":"' in output[:300]:  # a script printed a command's result as JSON
+        output = re.sub(r'(?m)^\{".{0,300}?"output":"|"\}$', "", output).replace("\\n", "\n")
     lines = (_WRAPPING.sub("", line[:_MAX_LINE]).strip() for line in output.split("\n"))
     return [line for line in lines if line and not _FRAMING.match(line)]
 
 
 def is_bookkeeping(lines: Sequence[str]) -> bool:
-    """The client's own rules, or the person's refusal: the same words whatever the cause."""
-    return bool(lines and _BOOKKEEPING.search(lines[0]))
+    """The client's own rules, its model's outage or the person's refusal: no fault of the call."""
+    return bool(lines and _BOOKKEEPING.search(" ".join(lines[: 1 + lines[0].endswith(":")])))
 
 
 def error_line(lines: Sequence[str], *, alone: bool) -> str:
@@ -108,4 +113,4 @@ def hidden_error_line(lines: Sequence[str]) -> str:
 def without_particulars(line: str) -> str:
     for particular, blank in _PARTICULARS:
         line = particular.sub(blank, line)
-    return " ".join(line.split())[:80]
+    return one_line(line, 80)
