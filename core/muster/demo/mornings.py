@@ -12,7 +12,9 @@ from muster.guard.track_record import FiringLabel, enforce, groups_of, label, st
 from muster.ledger.changing import ClauseProposal, keep_apart, propose
 from muster.ledger.entry import Cues, Lesson
 from muster.ledger.ledger_places import repository_ledger
+from muster.ledger.reading import confirmed
 from muster.lessons.drafts import draft_from_claim
+from muster.lessons.recurrence import judge_repeat, outcome
 from muster.triage.verdicts import judge
 
 _TESTS = Lesson(
@@ -50,6 +52,9 @@ def judge_older_claims(home: Home, when: Calendar) -> None:
         for episode in _episodes(home, ""):
             if episode.at < clock.stamp():
                 judge(home, episode, "false")
+        for record in confirmed(home).values():
+            for repeat in outcome(home, record).unjudged if record.lesson == _TESTS else ():
+                judge_repeat(home, record, repeat.turn, same=True)
 
 
 def train_the_guard(home: Home, when: Calendar) -> None:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from muster.base import clock
@@ -68,7 +68,7 @@ class Recurrence:
         if self.unjudged:
             return (
                 f"Cannot tell: {count(len(self.unjudged), 'caught claim')} may be this mistake. "
-                "Only your verdict, in the Clauses pane, or the second opinion counts one."
+                "Press w on the clause in the review to say."
             )
         if min(self.before.sessions, self.carried.sessions) < FEWEST_SESSIONS:
             return (
@@ -106,11 +106,17 @@ def outcome(home: Home, record: Confirmed) -> Recurrence:
     since = clock.stamp(record.since)
     with findings_db(home, carry_log.SCHEMA, same_mistake.SCHEMA) as db:
         carried = carry_log.carried_into(db, record.ref)
-        before, after = _sessions(db, record, since, before=True), _sessions(db, record, since)
         project = record.ledger_id.project
         earlier = past_tasks.mistakes(home, db, project, _MISTAKES_READ, before=since)
         later = past_tasks.mistakes(home, db, project, _MISTAKES_READ, after=since)
-        alike = list(_alike(home, db, record, [*later, *earlier]))
+        # To merge a later mistake into the clause is to say that it is the same.
+        merged = {one.turn for one in record.sightings} & {one.turn for one in later}
+        sources = tuple(one for one in record.sightings if one.turn not in merged)
+        record = replace(record, sightings=sources)
+        before, after = _sessions(db, record, since, before=True), _sessions(db, record, since)
+        rest = [one for one in (*later, *earlier) if one.turn not in merged]
+        alike = [Repeat(x.turn, x.session, x.at, x.title) for x in later if x.turn in merged]
+        alike += _alike(home, db, record, rest)
     repeats = [one for one in alike if one.same]
     counted = before | after
 

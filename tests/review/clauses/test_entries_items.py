@@ -250,6 +250,15 @@ def test_the_second_opinion_is_asked_once_and_the_person_overrules_it(
         assert "came back" not in clauses.items(home)[0].title
 
 
+def test_a_mistake_that_the_person_merges_into_the_clause_is_counted(home, shop, clock):
+    confirm_from(shop, false_claim(shop, "source"))
+    clock.advance(days=1)
+    again = clauses.draft_from_claim(home, false_claim(shop, "later"))
+    next(one for one in submit(again).options if "L1" in one.label).run().accept()
+    detail = " ".join(shown(clauses.items(home)[0].detail()).split())
+    assert "After, without it 1 in 1 session" in detail
+
+
 def test_a_clause_never_carried_in_twenty_sessions_is_a_queue_item(home, shop, clock):
     shop.add()
     clock.advance(days=1)
