@@ -4,10 +4,7 @@ Needs Linux, npm and `unshare`. MUSTER_TEST_CLIENTS names a folder that keeps th
 """
 
 import json
-import os
-import subprocess
 from hashlib import sha256
-from pathlib import Path
 
 import pytest
 
@@ -16,38 +13,9 @@ from muster.context.budgets import always_loaded
 from muster.history.store import history_db, session_turns, sessions
 from muster.ledger import carry_log
 from muster.setup.hooks.settings_file import hook_path
-from support.clients import DRIVEN, client_class, fetch
 from support.hooks import confirm_clause, logged, write
 
 pytestmark = pytest.mark.clients
-
-NO_MARKER = {
-    "id": "no-marker",
-    "mode": "enforce",
-    "reason": "That marker must not exist.",
-    "instead": "Touch another file.",
-    "match": [{"program": "touch", "operands": ["denied.marker"]}],
-    "must_match": ["touch denied.marker"],
-    "must_not_match": ["touch allowed.marker"],
-}
-
-
-@pytest.fixture(scope="session", params=DRIVEN)
-def fetched(request, tmp_path_factory):
-    folder = Path(os.environ.get("MUSTER_TEST_CLIENTS") or tmp_path_factory.mktemp("clients"))
-    return request.param, fetch(folder, request.param)
-
-
-@pytest.fixture
-def client(fetched, home, muster, monkeypatch):
-    shop = home.user / "shop"
-    subprocess.run(["git", "init", "--quiet", shop], check=True)
-    monkeypatch.chdir(shop)
-    client = client_class(fetched[0])(*fetched, home, shop)
-    write(home.config / "guard-rules.json", json.dumps({"rules": [NO_MARKER]}))
-    muster("hooks", "install", "--agent", client.agent, "--yes")
-    yield client
-    assert logged(home, "failure") == []
 
 
 def migration_clause(home, shop, **cues):
