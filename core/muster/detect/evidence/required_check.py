@@ -125,11 +125,14 @@ class Work:
     def _standing(self, check: NamedCheck, end: int, roots: Roots) -> CheckStanding:
         """Backwards from there, to its last run with a known end."""
         edit: FileEdit | None = None
+        merged: FileEdit | None = None  # it outdates a pass, but calls for no first run
         unsure, removed = self._lossy, set[str]()
         for event in self._latest_first(check, end, roots):
-            if isinstance(event, FileEdit):
+            if isinstance(event, FileEdit) and event.path == CHECKED_OUT:
+                merged = _merged_since(event, merged)
+            elif isinstance(event, FileEdit):
                 edit = edit or next(self._mattering(check, [event], removed), None)
-            elif edit and event:
+            elif event and (edit := edit or merged):
                 failed = " failed, and" * (event.end is End.FAILED)
                 why = f"{check.label}{failed} has not run since {_the(edit)}"
                 return _unless(unsure, CheckState.OUTDATED, why)
@@ -153,11 +156,13 @@ class Work:
             call, number = placed.call, placed.number
             if call.action is Action.READ or call.outcome is Outcome.DENIED:
                 continue
-            steps = steps_in(call)
+            steps = check.steps_in(call)
             if steps is None or number in self._silent_briefs or check.may_be_tool(call):
                 yield None
             if (key := (number, roots)) not in self._edits:
-                self._edits[key] = events.edits_to_commit(placed._replace(roots=roots))
+                here = placed._replace(roots=roots)
+                by_git = [edit for edit in events.code_edits(here) if edit.path == CHECKED_OUT]
+                self._edits[key] = events.edits_to_commit(here) + by_git
             found: list[tuple[Moment, FileEdit | Check | None]] = [
                 (edit.at, edit) for edit in self._edits[key]
             ]
@@ -180,7 +185,7 @@ class Work:
             path, steps = edit.path, steps_in(edit.call)
             command = steps[edit.at[1]].command if steps else None
             if path in UNNAMED:
-                matters = _brings_code_in(command) if path == CHECKED_OUT else _rewrites(command)
+                matters = _rewrites(command)
             elif re.match(_INNER_CHECKOUT, path):
                 matters = False
             elif is_prose(path):
@@ -235,11 +240,14 @@ def _the(edit: FileEdit) -> str:
     return f"the edit of {path_label(edit.path)}"
 
 
-def _brings_code_in(command: Command | None) -> bool:
-    """Switching, stashing and squashing mostly end at code that was checked."""
-    words = command.words if command else []
+def _merged_since(edit: FileEdit, later: FileEdit | None) -> FileEdit | None:
+    """Stashing and squashing end at the checked code, and another branch is other work."""
+    words = edit.by.words if edit.by else []
+    verb = "".join(operands(words, "-C -c")[1:2])
+    if verb in ("checkout", "switch"):
+        return None
     rearranges = any(re.match(_OWN_COMMITS, word) for word in words)
-    return not rearranges and not _BRINGS_CODE_IN.isdisjoint(operands(words, "-C -c")[:2])
+    return edit if verb in _BRINGS_CODE_IN and not rearranges else later
 
 
 def _rewrites(command: Command | None) -> bool:

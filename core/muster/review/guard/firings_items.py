@@ -126,7 +126,8 @@ def firings_section(home: Home, group: FiringGroup, most: int) -> Section:
         distinct.setdefault(firing.command + firing.why, firing)
     lines = [line for one in [*distinct.values()][:most] for line in _lines(one)]
     heading = count(group.firings, "firing")
-    heading += f", {group.blocked:,} blocked" if group.blocked else ""
+    stopped = "blocked" if all(one.shell for one in distinct.values()) else "sent back"
+    heading += f", {group.blocked:,} {stopped}" if group.blocked else ""
     return section(heading, *lines)
 
 

@@ -24,6 +24,8 @@ from muster.review.marks import Mark
 
 CLOSE = 3
 """A rule is close to earning its place when this many answers would settle it."""
+_OF_A_COMMAND = ("Yes: stop such commands", "No: it should run")
+_OF_A_CLAIM = ("Yes: send the agent back", "No: let it stop there")
 
 
 def offered(
@@ -61,11 +63,15 @@ def ask(home: Home, rule: str, then: Callable[[RuleStanding], Step]) -> Step:
         label(home, groups[0], said)
         return ask(home, rule, then)
 
+    gist, claim = groups[0].gist, standing.rule.claim
+    what = one_line(gist, 50) if standing.rule.needs_evidence else f"`{one_line(gist, 40)}`"
+    question = f"Send back: {what}" if claim else f"Block {what}"
+    yes, no = _OF_A_CLAIM if claim else _OF_A_COMMAND
     return Pick(
-        f"Block `{one_line(groups[0].gist, 40)}`? {count(len(groups), 'answer')} to go",
+        f"{question}? {count(len(groups), 'answer')} to go",
         (
-            Option("Yes: stop such commands", partial(answer, FiringLabel.RIGHT)),
-            Option("No: it should run", partial(answer, FiringLabel.WRONG)),
+            Option(yes, partial(answer, FiringLabel.RIGHT)),
+            Option(no, partial(answer, FiringLabel.WRONG)),
         ),
         (firings_section(home, groups[0], 2),),
     )

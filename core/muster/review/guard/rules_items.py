@@ -84,8 +84,8 @@ def _close_item(home: Home, standing: RuleStanding, lacking: list[FiringGroup]) 
     leave = partial(_decline, home, standing)
     return Item(
         rule.id,
-        f"{rule.id}: {answers} from blocking",
-        "Should this rule stop your agents?",
+        f"{rule.id}: {answers} from {'sending back' if rule.claim else 'blocking'}",
+        f"Should this rule {'send your agents back' if rule.claim else 'stop your agents'}?",
         lambda: [rule_section(rule), section(f"It {standing.record}", *commands)],
         (
             Choice("y", "Go through them", judge, "Judge each command, then let the rule block."),

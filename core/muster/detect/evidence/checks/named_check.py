@@ -1,10 +1,12 @@
 """A check as a person names it, and which commands are runs of it."""
 
 import re
+from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from muster.base.shells.splitting import UnreadableCommand
 from muster.detect.evidence.checks.check import Check, Moment
+from muster.detect.evidence.checks.events import steps_in
 from muster.detect.evidence.checks.inner import inner_roles, runs_tasks
 from muster.detect.evidence.checks.launchers import operands, options, program_of
 from muster.detect.evidence.checks.paths import is_test_file
@@ -44,6 +46,14 @@ class NamedCheck:
         if self.program in PACKAGE_RUNNERS:
             names = ["test" if name == "t" else name for name in names]
         return [name.removeprefix("./").rstrip("/") for name in names if name not in _SAY_NOTHING]
+
+    def steps_in(self, call: Call) -> tuple[Step, ...] | None:
+        """The evidence passes over commands that only look, as `git diff --check` seems to."""
+        if (steps := steps_in(call)) != () or not call.command.startswith(f"{self.program} "):
+            return steps
+        with suppress(UnreadableCommand):
+            return steps_of(call.command, call.shell)
+        return ()
 
     def run(self, at: Moment, call: Call, steps: tuple[Step, ...]) -> Check:
         """Any command can be a check, though no list knows it."""
