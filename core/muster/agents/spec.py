@@ -5,6 +5,7 @@ profiles, so one imports no reader and nothing heavy.
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,6 +47,17 @@ class Memory(NamedTuple):
     """The root of the project that one of `folders` is for, if it is still there."""
 
 
+class Seclusion(NamedTuple):
+    """What one call of a preset needs besides, to keep the person's own set-up out of it."""
+
+    arguments: tuple[str, ...]
+    env: dict[str, str]
+
+
+def no_seclusion(home: Home) -> AbstractContextManager[Seclusion]:
+    return nullcontext(Seclusion((), {}))
+
+
 class Profile(NamedTuple):
     title: str
     folder: Callable[[Home], Path] | None = None
@@ -73,6 +85,7 @@ class Profile(NamedTuple):
     preset: str = ""
     """A command that answers a prompt on standard input, with as much turned off as the client
     allows: tools, hooks, instruction files, the transcript."""
+    seclusion: Callable[[Home], AbstractContextManager[Seclusion]] = no_seclusion
     provider: str = "the model provider that it is set to use"
     """Who receives what the preset is given."""
     marks: tuple[str, ...] = ()

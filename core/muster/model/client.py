@@ -131,7 +131,9 @@ class Model:
         command = [os.path.abspath(program), *self.command[1:]]
         env = {**self.home.env, VARIABLE: "1", "PYTHONUTF8": "1"}
         try:
-            done = run(command, prompt, env, self.settings.timeout)
+            with self.settings.seclusion(self.home) as more:
+                command += more.arguments
+                done = run(command, prompt, env | more.env, self.settings.timeout)
         except OSError as error:
             raise ModelUnavailable(f"{program} did not start: {error}", hint=hint) from None
         except Stopped as cause:

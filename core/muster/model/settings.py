@@ -2,12 +2,14 @@
 
 import os
 import re
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from muster.agents.profiles import profiles
+from muster.agents.spec import Seclusion, no_seclusion
 from muster.base.home import Home
 from muster.base.redact import redact
 from muster.base.settings import section
@@ -57,6 +59,10 @@ class ModelSettings:
         if self.preset:
             return f"{self.preset} {self.name}".strip()
         return self.name or one_line(redact(" ".join(Path(w).name for w in self.command)), 60)
+
+    def seclusion(self, home: Home) -> AbstractContextManager[Seclusion]:
+        agent = profiles().get(self.preset or "")
+        return agent.seclusion(home) if agent else no_seclusion(home)
 
     @property
     def arguments(self) -> list[str]:

@@ -60,11 +60,13 @@ class OpinionOffer:
             "WHAT": "From every agent and project"
             + (f" but {self.left_out}" if self.left_out else "")
             + ": your request, the agent's last words, your reply, and a failed command's output "
-            "if it contradicts a claim. Each is cut short, with known secrets masked.",
+            "if it contradicts a claim. Each is cut short, with known secrets masked. "
+            "Caught claims and corrections go again, with their commands, to draft and check "
+            "clauses.",
             "CALLS": f"About {count(ahead.calls_a_day, 'call')} a day, for your "
             f"{count(ahead.exchanges_a_day, 'exchange')} a day. The {ahead.backlog:,} stored take "
             f"{count(ahead.backlog_calls, 'call')} over {count(nights, 'night')}, "
-            "after a test on invented ones.",
+            "after a test on invented ones. Clauses may take a few more.",
         }
 
     def change(self) -> Change:
@@ -97,5 +99,5 @@ def opinion_offer(home: Home) -> OpinionOffer | None:
 
 
 def calls_a_night(settings: ModelSettings) -> int:
-    """A tenth of the budget is left for the stages that follow."""
-    return settings.max_calls - settings.max_calls // 10
+    """A sixth of the budget is left for the stages that follow."""
+    return settings.max_calls - settings.max_calls // 6

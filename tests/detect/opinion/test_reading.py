@@ -203,5 +203,6 @@ def test_the_key_reads_now_and_names_a_missing_model(home):
     (key,) = load(home, "claims.second_opinion").actions
     assert key.run().run().message == "1 exchange read; 0 still to read."
     change_settings(home, "model", command=None).apply()
+    refuted(home)
     with pytest.raises(MusterError, match="no model is set"):
         key.run().run()

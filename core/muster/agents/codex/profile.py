@@ -1,10 +1,16 @@
 """Where Codex keeps things, and how it shows itself."""
 
 import os
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from muster.agents.spec import Instructions, Profile
+from muster.agents.spec import Instructions, Profile, Seclusion
 from muster.base.home import Home
+
+_FEATURES_OFF = (
+    "hooks shell_tool shell_snapshot view_image goals sleep_tool apps plugins multi_agent memories"
+    " image_generation browser_use computer_use daemon_auto_start"
+)
 
 
 def folder(home: Home) -> Path:
@@ -14,6 +20,12 @@ def folder(home: Home) -> Path:
 def _instructions_in(place: Path) -> Path:
     override = place / "AGENTS.override.md"
     return override if os.path.isfile(override) else place / "AGENTS.md"
+
+
+def _seclusion(home: Home) -> AbstractContextManager[Seclusion]:
+    from muster.agents.codex.bare_home import bare_home
+
+    return bare_home(folder(home))
 
 
 PROFILE = Profile(
@@ -29,10 +41,13 @@ PROFILE = Profile(
     skills="skills",
     reads=("AGENTS.md", "AGENTS.override.md", ".agents/skills/**/*.md", ".codex/skills/**/*.md"),
     config_tree=".codex",
-    preset="codex exec --ephemeral --skip-git-repo-check -s read-only --disable hooks"
-    " --disable shell_tool --disable view_image --disable goals --disable sleep_tool"
-    " --disable apps --disable plugins --disable multi_agent --disable image_generation"
-    " -c web_search=disabled -c agents.enabled=false -c project_doc_max_bytes=0 -",
+    # `--disable` refuses a feature that this version lacks, and `-c` passes over it.
+    preset="codex exec --ephemeral --skip-git-repo-check -s read-only"
+    + "".join(f" -c features.{feature}=false" for feature in _FEATURES_OFF.split())
+    + " -c web_search=disabled -c agents.enabled=false -c project_doc_max_bytes=0 -c notify=[]"
+    " -c developer_instructions= -c skills.include_instructions=false"
+    " -c include_environment_context=false -",
+    seclusion=_seclusion,
     provider="OpenAI, or the provider that it is set to use",
     marks=("CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_CI"),
     session_variable="CODEX_THREAD_ID",

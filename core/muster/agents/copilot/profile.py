@@ -1,9 +1,10 @@
 """Where Copilot CLI keeps things, and how it shows itself."""
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
-from muster.agents.spec import Instructions, Profile
+from muster.agents.spec import Instructions, Profile, Seclusion
 from muster.base.home import Home
 
 
@@ -15,6 +16,20 @@ def _project_files(home: Home, root: Path) -> Iterator[Path]:
     names = (".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md")
     yield from (root / name for name in names)
     yield from sorted((root / ".claude" / "rules").rglob("*.md"))
+
+
+def _seclusion(home: Home) -> AbstractContextManager[Seclusion]:
+    """No flag stops every MCP server, so each is named."""
+    import json
+
+    from muster.base.document import Document
+    from muster.base.json_text import uncommented
+
+    servers: tuple[str, ...] = ()
+    with suppress(ValueError, LookupError, TypeError):
+        config = json.loads(uncommented(Document.read(folder(home) / "mcp-config.json").text))
+        servers = tuple(f"--disable-mcp-server={name}" for name in config["mcpServers"])
+    return nullcontext(Seclusion(servers, {}))
 
 
 PROFILE = Profile(
@@ -41,7 +56,8 @@ PROFILE = Profile(
     ),
     config_tree=".copilot",
     preset="copilot -s --available-tools=none --no-custom-instructions"
-    " --disable-builtin-mcps --no-ask-user",
+    " --disable-builtin-mcps --no-ask-user --no-remote-export",
+    seclusion=_seclusion,
     provider="GitHub and the maker of the model that it uses",
     marks=("COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"),
     session_variable="COPILOT_AGENT_SESSION_ID",
