@@ -61,10 +61,10 @@ def test_only_this_projects_memory_is_searched_and_no_link_out_of_it(home, agent
 
 
 def test_a_line_over_the_budget_is_left_out(home, agent):
-    write_files(home.user / "notes", {"Mail.md": f"- The mail relay is {'very ' * 80}slow\n"})
+    write_files(home.user / "notes", {"Mail.md": f"- The mail relay is {'very ' * 60}slow\n"})
     change_settings(home, "context", budget=400).apply()
     told = agent.prompt("what is the mail relay?").context
-    assert "Mail.md:1" in told and len(told) <= 400
+    assert "Mail.md:1" in told and "very" not in told
 
 
 def test_a_large_first_index_is_not_built_while_the_agent_waits(home, agent, muster, monkeypatch):

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from muster.base.inside import is_inside
-from muster.base.text import one_line
 from muster.base.words import terms
 from muster.context.briefing import ContextTier, Piece
 from muster.vault.folder import INBOX, Vault
@@ -14,12 +13,13 @@ from muster.vault.note import NoteLine, read_note
 from muster.vault.search.ask import Cited, Confidence, searching
 
 MOST_LINES = 2
-LONGEST_PROMPT, LONGEST_LINE = 400, 500
+LONGEST_PROMPT, LONGEST_LINE = 400, 400
+"""In characters. A longer line shares words with any prompt."""
 MOST_UNINDEXED = 300
 """Notes that a hook may stop to index. An agent is waiting."""
 # The share of the prompt's words that the line, with its note's name, must hold, and how many.
 QUESTION_SHARE, QUESTION_WORDS = 0.66, 2
-ORDER_SHARE, ORDER_WORDS = 0.75, 5
+LOOSE_SHARE, LOOSE_WORDS = 0.75, 4
 
 _ASKS = re.compile(r"(?i)\W*(?:what|which|when|where|who|how|why|remind me)\b(?! about)")
 _ABOUT_THE_TALK = re.compile(r"(?i)\b(?:you|your|it|this|that|these|those|here|there|next|left)\b")
@@ -30,9 +30,11 @@ def recalled(vaults: Sequence[Vault], prompt: str) -> list[Piece]:
     prompt = prompt.strip()
     if len(prompt) > LONGEST_PROMPT or prompt.startswith(("/", "<", "!")):
         return []  # a brief or a paste brings its own facts; the rest is said to the client
+    if not (_ASKS.match(prompt) or prompt.endswith(("?", "？"))):
+        return []  # an order shares words with many lines, and none of them answers it
     # "Why did that fail?" asks about the conversation, whatever words a note shares with it.
     asks = _ASKS.match(prompt) is not None and not _ABOUT_THE_TALK.search(prompt)
-    share, least = (QUESTION_SHARE, QUESTION_WORDS) if asks else (ORDER_SHARE, ORDER_WORDS)
+    share, least = (QUESTION_SHARE, QUESTION_WORDS) if asks else (LOOSE_SHARE, LOOSE_WORDS)
     if len(wanted := terms(re.sub(r"@\S+", "", prompt)) - _ASKING) < least:
         return []
     found = []
@@ -51,7 +53,9 @@ def recalled(vaults: Sequence[Vault], prompt: str) -> list[Piece]:
 
 def _piece(vault: Vault, line: Cited) -> Piece | None:
     path = vault.root / line.file
-    if not is_inside(vault.root, path) or line.text.endswith((":", "?")):
+    if len(line.text) > LONGEST_LINE or line.text.endswith((":", "?")):
+        return None
+    if not is_inside(vault.root, path):
         return None
     if line.file == INBOX:
         day = next((one.day for one in read_inbox(vault).lines if one.number == line.line), None)
@@ -63,5 +67,4 @@ def _piece(vault: Vault, line: Cited) -> Piece | None:
     changed = datetime.fromtimestamp(path.stat().st_mtime).date()
     heading = f"May answer this, {f'dated {day}' if day else f'in a file last changed {changed}'}"
     source = f"{vault.home.short(path)}:{line.line}"
-    text = one_line(line.text, LONGEST_LINE)
-    return Piece(ContextTier.LASTING, heading, source, text, "it answers the prompt")
+    return Piece(ContextTier.LASTING, heading, source, line.text, "it answers the prompt")

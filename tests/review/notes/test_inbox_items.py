@@ -65,7 +65,7 @@ def test_a_project_with_no_note_is_offered_one_which_takes_its_later_facts(home,
     capture(vault, "deploys need a tag", project="shop")
     route(vault)
     (item,) = inbox_items.KIND.items(home)
-    assert press(item, "y").options[-1].run().message == "Filed in projects/shop.md."
+    assert press(item, "y").options[0].run().message == "Filed in projects/shop.md."
     capture(vault, "buy more coffee", project="shop")
     assert [filed.file for filed in route(vault).filed] == ["projects/shop.md"]
 

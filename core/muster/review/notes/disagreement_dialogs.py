@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import partial
 from pathlib import Path
 
 from muster.base.home import Home
-from muster.base.text import one_line
 from muster.review.item import Done, Field, Form, Line, Option, Section, Tone, section
 from muster.vault.folder import history_file
-from muster.vault.one_truth import Disagreement, Rewrite
+from muster.vault.one_truth import Disagreement, Rewrite, as_it_is, rewrites
 
 Apply = Callable[[Sequence[Rewrite]], str]
 
@@ -29,18 +29,16 @@ def rewrite_option(home: Home, label: str, edits: Sequence[Rewrite], apply: Appl
     return Option(label, lambda: Done(apply(edits)), tuple(preview(home, edit) for edit in edits))
 
 
-def way_options(home: Home, ways: Sequence[Rewrite], apply: Apply) -> list[Option]:
+def way_options(home: Home, one: Disagreement, fact: str, day: date, apply: Apply) -> list[Option]:
     """Each way to mend one line, and then the person's own."""
-    options = [
-        rewrite_option(
-            home, f"{Path(way.file).name}:{way.number}  {one_line(way.new)}", [way], apply
-        )
-        for way in ways
-    ]
-    if ways:
-        label = f"{Path(ways[0].file).name}:{ways[0].number}  Write the line myself…"
-        options.append(Option(label, partial(_own_words, home, ways[0], apply)))
-    return options
+    ways = rewrites(one, fact, day)
+    start = ways[0] if ways else as_it_is(one)
+    own = Option(_label(start, "write the line myself…"), partial(_own_words, home, start, apply))
+    return [*(rewrite_option(home, _label(way, way.how), [way], apply) for way in ways), own]
+
+
+def _label(way: Rewrite, how: str) -> str:
+    return f"{Path(way.file).name}:{way.number}: {how}"
 
 
 def _own_words(home: Home, way: Rewrite, apply: Apply) -> Form:

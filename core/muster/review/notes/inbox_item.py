@@ -127,7 +127,8 @@ def _pick_note(vault: Vault, line: InboxLine) -> Pick:
     disputed = [one.note for one in standing.disagreements if one.note.file in standing.files]
     notes = {note.file: note for note in [*disputed, *standing.suggested]}
     options = [option(file, _now_of(note)) for file, note in notes.items()]
-    options += [fresh(line.project)] * standing.lacks_project_note
+    if standing.lacks_project_note:
+        options.insert(len(options) if disputed or standing.claimed else 0, fresh(line.project))
     return Pick("File it in which note?", tuple(options), (section("The fact", line.fact),), find)
 
 
@@ -144,7 +145,7 @@ def _pick_line(vault: Vault, line: InboxLine) -> Pick:
         options.append(rewrite_option(home, f"All {len(edits)} lines", edits, apply))
     likely = [*standing.disagreements, *standing.doubts]
     for one in likely:
-        options += way_options(home, rewrites(one, line.fact, day), apply)
+        options += way_options(home, one, line.fact, day, apply)
     for note in standing.suggested:
         for old in (x for x in note.section_lines(NOW) if all(x != one.line for one in likely)):
             other = Disagreement(note, old, whole_clash(line.fact, old.text))

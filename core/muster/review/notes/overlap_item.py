@@ -17,6 +17,7 @@ from muster.review.item import (
     Edit,
     Item,
     Line,
+    Option,
     Pick,
     Section,
     Tone,
@@ -35,7 +36,6 @@ from muster.vault.one_truth import (
     clash,
     overlaps,
     removal,
-    rewrites,
     rewritten,
     whole_clash,
 )
@@ -117,19 +117,17 @@ class _TwoHomes:
 
     def _replace(self) -> Pick:
         one = self.one
-        ways = [
-            self._ways(one.file, one.line, one.vault_line),
-            self._ways(one.vault_file, one.vault_line, one.line),
-        ]
-        options = (way_options(self.vault.home, each, self._apply) for each in ways)
-        return Pick("Replace which line, and how?", tuple(x for each in options for x in each))
+        memory = self._ways(one.file, one.line, one.vault_line)
+        vault = self._ways(one.vault_file, one.vault_line, one.line)
+        return Pick("Replace which line, and how?", (*memory, *vault))
 
-    def _ways(self, file: str, old: NoteLine, true: NoteLine) -> list[Rewrite]:
+    def _ways(self, file: str, old: NoteLine, true: NoteLine) -> list[Option]:
         note, fact = read_note(self.vault, file), undated(true.fact)
         if old not in note.body():
             raise MusterError(f"{file} has changed", hint="Look at it again.")
         how = clash(fact, old.text, about=note.title) or whole_clash(fact, old.text)
-        return rewrites(Disagreement(note, old, how), fact, clock.today())
+        one = Disagreement(note, old, how)
+        return way_options(self.vault.home, one, fact, clock.today(), self._apply)
 
     def _apply(self, edits: Sequence[Rewrite]) -> str:
         changes = [x for pair in rewritten(self.vault, edits, clock.today()).values() for x in pair]

@@ -27,6 +27,8 @@ class InboxStanding:
     files: dict[str, str]
     """Every note that could take it, with all that the note is called."""
     lacks_project_note: bool
+    claimed: bool
+    """Some suggested note has a real claim, and is not only the least unlike."""
 
 
 def standing_of(vault: Vault, line: InboxLine, others: Sequence[MemoryStore] = ()) -> InboxStanding:
@@ -49,4 +51,4 @@ def standing_of(vault: Vault, line: InboxLine, others: Sequence[MemoryStore] = (
                 0, Disagreement(note, old, how)
             )
     lacks = bool(line.project) and not notes_of(catalog, line.project)
-    return InboxStanding(notes, real, doubts, files, lacks)
+    return InboxStanding(notes, real, doubts, files, lacks, bool(ownership.claimants))

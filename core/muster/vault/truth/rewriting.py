@@ -23,6 +23,8 @@ class Rewrite:
     """As it stands in the file: one line, or several when it is wrapped."""
     new: str
     """Empty to remove it."""
+    how: str = ""
+    """In words, for a list of choices."""
 
 
 def rewrites(one: Disagreement, fact: str, day: date) -> list[Rewrite]:
@@ -35,18 +37,25 @@ def rewrites(one: Disagreement, fact: str, day: date) -> list[Rewrite]:
     if one.clash.what in ("number", "date", "name") and not one.line.day:
         start, end = (source.rindex(one.line.text) + at for at in one.clash.old)
         swapped = source[:start] + fact[slice(*one.clash.new)] + source[end:]
-        dated = is_now or as_of_dates(swapped)
-        ways.append(
-            Rewrite(note.file, number, (source,), redated(swapped, day) if dated else swapped)
-        )
+        swapped = redated(swapped, day) if is_now or as_of_dates(swapped) else swapped
+        how = f"change {source[start:end]} to {fact[slice(*one.clash.new)]}"
+        ways.append(Rewrite(note.file, number, (source,), swapped, how))
     if note.roles[number - 1] is LineRole.PROSE and not one.line.text.startswith("|"):
         text = redated(fact, day) if is_now and not as_of_dates(fact) else fact
         text = f"{day}: {text}" if one.line.day and not is_now else text
-        whole = Rewrite(note.file, number, wrapped, bullet(source) + text)
+        whole = Rewrite(
+            note.file, number, wrapped, bullet(source) + text, "put the fact in its place"
+        )
         says_one_thing = len(assertions(one.line.text)) == 1 and len(wrapped) == 1
         alone = says_one_thing and (bullet(source) or is_now) and len(one.line.text) < 2 * len(fact)
         ways.insert(0 if alone else len(ways), whole)
     return ways
+
+
+def as_it_is(one: Disagreement) -> Rewrite:
+    """To start from, when code has no way: a table row that says something else, say."""
+    source = one.note.lines[one.line.number - 1]
+    return Rewrite(one.note.file, one.line.number, (source,), source)
 
 
 def removal(note: Note, number: int) -> Rewrite:
