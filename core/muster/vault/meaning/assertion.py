@@ -16,7 +16,8 @@ SAYS_CHANGED = re.compile(
     r"(?i)\b(?:now|no longer|any ?more|instead|rather than|replace[sd]|postponed|delayed"
     r"|cancell?ed|rescheduled|stopped|actually|correction"
     r"|(?:moved|changed|raised|lowered|increased|reduced|bumped|slipped|pushed|switched|renamed"
-    r"|extended|updated|upgraded|migrated|cut|dropped|grew|went)(?: \S+){0,5} (?:to|from|until))\b"
+    r"|extended|updated|upgraded"
+    r"|migrated|downgraded|grown|cut|dropped|grew|went)(?: \S+){0,5} (?:to|from|until))\b"
     r"|[改换][为成到]|调整|推迟|延期|提前|不再"
 )
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|sept"
@@ -24,7 +25,8 @@ _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _SPELT = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _TOKEN = re.compile(
     rf"""(?ix)
-      (?P<skipped>\(as[ -]of\b[^()]{{0,40}}\)|(?<=\])\([^()\s]*\)|<!--.*?-->|§\d+)
+      (?P<skipped>\(as[ -]of\b[^()]{{0,40}}\)|(?<=\])\([^()\s]*\)|<!--.*?-->|§\d+
+        |\b(?:these days|after all|as of today|from now on|(?:last|this) (?:week|month))\b)
     | \b(?P<label>(?:phase|step|chapter|week|sprint|pillar|track|tier|era|session|part|day
         |option|vol|volume
         |stage|level|wave|round|issue|pr|adr|epic|milestone|episode)[ -]\#?\d+[a-z]?\b(?![.,]\d))
@@ -35,7 +37,10 @@ _TOKEN = re.compile(
     | (?P<word>[^\W\d_][^\W_]*(?:['’]t\b)?)
     | (?P<pause>[,()]|[:=|](?=[\s*]|$))"""
 )
-_CLAUSE_END = re.compile(r"[;；，。]|(?<![A-Z])[.!?][*_]*\s|\s[—–]\s|,? (?:because|since|so|but) ")
+_CLAUSE_END = re.compile(
+    r"[;；，。]|(?<![A-Z])[.!?][*_]*\s|\s[—–]\s"
+    r"|,? (?:because|since|so|but|now that|due to|after the) "
+)
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _DENIES = re.compile(r"(?i)not?|never|cannot|stopped|\w+n['’]t")
 _GIVES_UP = re.compile(
@@ -53,6 +58,7 @@ _PASSING = terms(
     "now today still instead longer anymore new changed moved updated raised lowered increased"
     " reduced bumped switched rather actually currently only always must per each every set"
     " use get down correction replaced take last need upgraded extended pushed"
+    " downgraded went grown called lives target"
 )
 _UNITS = {"s": "second", "sec": "second", "min": "minute", "h": "hour", "hr": "hour", "d": "day"}
 
@@ -103,7 +109,7 @@ class Assertion:
     def denied(self) -> frozenset[str]:
         """The terms that follow "not", "never" and the like."""
         ends = (token.end for token in self.tokens if token.part is Part.DENIAL)
-        return frozenset(token.key for end in ends for token in self._following(end))
+        return frozenset(token.key for end in ends for token in self._following(end)[:2])
 
     @cached_property
     def given_up(self) -> list[Token]:

@@ -62,6 +62,15 @@ def _denies(text: str) -> bool:
     return any(one.denied for one in assertions(text))
 
 
+def _is_named(text: str, said: list[Token]) -> bool:
+    """A short answer such as a name, a path or an identifier, of which a thing has one."""
+    start, end = _span(*said)
+    marked = any(token.capital for token in said) or re.search(
+        r"\w[./_]\w|[a-z]\d", text[start:end]
+    )
+    return bool(marked) and len(text[start:end].split()) <= 3
+
+
 def _span(*tokens: Token) -> Span:
     return tokens[0].start, tokens[-1].end
 
@@ -118,10 +127,13 @@ class _Pair:
 
     def _ties(self, new: Token, old: Token) -> int:
         """How many signs there are that two values measure the same thing."""
-        if sorted(min(value.key.count("."), 2) for value in (new, old)) == [0, 2]:
+        dots = sorted(min(value.key.count("."), 2) for value in (new, old))
+        if dots == [0, 2]:
             return 0  # a count, and a version
+        if dots == [2, 2] and self.new.before(new, 2) & self.old.before(old, 3):
+            return 2
         unit, other = self.new.unit(new), self.old.unit(old)
-        near = self.new.before(new, 3) | self.new.after(new, 2)
+        near = self.new.before(new, 4) | self.new.after(new, 2)
         same_unit = bool(unit) and unit == other
         ties = same_unit + len((near & self.old.before(old, 2)) - {unit if same_unit else ""})
         if unit and other and not same_unit and new.part is Part.NUMBER:
@@ -131,8 +143,10 @@ class _Pair:
     def _is_one_subject(self, ties: int) -> bool:
         if self.fit == 1 and self.covered == 1:
             return True
-        if self.support < 2:
+        if self.support < 2 and not (self.fit == 1 and ties > 1):
             return False
+        if len(self.shared) >= 3 and self.fit >= 0.6:
+            return True
         if self.changed:
             return self.fit >= (0.6 if ties == 1 else 0.45)
         return self.fit >= (0.75 if ties == 1 else 0.6) and (
@@ -145,17 +159,29 @@ class _Pair:
         said = [t for t in self.old.tokens if t.key in gone and t not in self.old.given_up]
         said = [token for token in said if token.key not in self.old.denied]
         fresh = [n for n in self.new.names if n.key not in self.around and n.key not in gone]
-        for old in said if self.shared - gone else ():
+        unheard = self.new.terms - self.around - gone
+        others = [token for token in reversed(self.new.tokens) if token.key in unheard]
+        for old in said if (self.new.terms - gone) & self.around else ():
             news = [v for v in self._fresh_values() if v.part is old.part]
-            if old.is_value and news:
+            if old.is_value and news and self.shared - gone:
                 what = "number" if old.part is Part.NUMBER else "date"
                 sure = self.support > 1 or self.old.unit(old) in self.shared
                 yield self._found(sure, what, _span(old), _span(news[0]), 1)
-            elif old.capital and fresh and self.changed and old.key == self.new.given_up[0].key:
-                sure = self.fit >= 0.5 and self.support > 2
-                yield self._found(
-                    sure, "name", self._name(self.old, old), self._name(self.new, fresh[0])
+            elif not old.is_value and old.key == self.new.given_up[0].key and (fresh or others):
+                kept = self.new.terms - gone - {token.key for token in fresh or others[:1]}
+                fit = len(kept & self.around) / len(kept) if kept else 0
+                sure = (
+                    fit >= 0.5
+                    and len(kept & self.around) > 1
+                    and 2 * len(gone - self.around) < len(gone)
                 )
+                if fresh and old.capital:
+                    spans = self._name(self.old, old), self._name(self.new, fresh[0])
+                    yield self._found(sure, "name", *spans)
+                else:
+                    yield self._found(
+                        sure and self.changed, "wording", _span(old), _span((fresh or others)[0])
+                    )
 
     def _other_name(self) -> Iterator[Clash]:
         olds = [name for name in self.old.names if name.key not in terms_of(self.fact) | self.about]
@@ -186,9 +212,11 @@ class _Pair:
         ):
             return
         denied = self.new.denied or self.old.denied
-        if 2 * len(denied & self.shared) > len(denied) and self.fit >= 0.5:
+        if 2 * len(denied & self.shared) + (self.fit == 1) > len(denied) and self.fit >= 0.5:
             subject = self.support > len(denied & self.shared) or self.covered == 1
-            sure = subject and self.fit >= 0.66 and self.covered >= 0.5 and len(self.shared) > 1
+            whole = self.covered >= 0.5 or (self.fit == 1 and len(self.shared) > 2)
+            whole = whole and len(assertions(self.fact)) <= 2
+            sure = subject and self.fit >= 0.66 and whole and len(self.shared) > 1
             # "X, not only Y" and "do not do X" are as often emphasis as news.
             sure = sure and (
                 self.changed or not _CONTRAST.search(f"{self.new.text} {self.old.text}")
@@ -207,5 +235,6 @@ class _Pair:
         ours, theirs = ({token.key for token in side} - self.about for side in (says, said))
         if ours - self.around and theirs - terms_of(self.fact):
             news = self.changed and not self.new.given_up and len(theirs) <= 4
-            sure = self.invariant or (news and self.support > 1)
+            named = _is_named(self.fact, says) and _is_named(self.line, said)
+            sure = self.invariant or ((news or named) and self.support > 1)
             yield self._found(sure, "wording", _span(*said), _span(*says), -0.5)

@@ -14,7 +14,8 @@ from muster.vault.search.ask import Searcher
 MAX_SUGGESTIONS = 5
 # Fitted on facts with known owners. Change one only with benchmarks/score_routing.py at hand.
 MARGIN, LEAST_HELD, LEAST_WORDS = 1.3, 0.25, 2
-NOTE_WEIGHT, NAMED_LIFT, TITLE_WORD_LIFT, DIARY_SHARE = 4, 1.3, 0.1, 0.7
+NOTE_WEIGHT, NAMED_LIFT, DIARY_SHARE = 4, 1.3, 0.7
+TITLE_WORD_LIFT, SUMMARY_WORD_LIFT = 0.2, 0.07
 _MAX_NAME_WORDS = 12
 _COMMON_NAME = 8
 """A name that more notes than this mention, and over a quarter of them, is the vault's subject."""
@@ -97,6 +98,7 @@ class Owners:
             if entry := self.entries.get(line.file):
                 in_title = said & terms(f"{entry.name} {entry.title} {entry.memory_name}")
                 lift = 1 + TITLE_WORD_LIFT * min(len(in_title), 3)
+                lift += SUMMARY_WORD_LIFT * min(len(said & terms(entry.summary)), 3)
                 lift *= NAMED_LIFT if line.file in named else 1
                 lift *= DIARY_SHARE if _DIARY.search(line.file) else 1
                 scores.setdefault(line.file, lift * (line.score + NOTE_WEIGHT * line.note_score))
