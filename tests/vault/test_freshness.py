@@ -205,3 +205,10 @@ def test_confirming_any_mix_of_forms_renews_it_and_loses_no_line(home, muster):
         after = (vault.root / "a.md").read_bytes().decode().split("\r\n")
         assert states(muster) == ["fine"], lines
         assert all(line in after or "reviewed" in line for line in lines)
+
+
+def test_an_unknown_status_is_an_error_only_in_a_vault_that_has_opted_in(home):
+    vault = one_note(home, "---\ntype: project\nstatus: activo\n---\n")
+    assert lint(vault) == []
+    write_files(vault.root, {"b.md": managed()})
+    assert [(found.file, found.rule) for found in lint(vault)] == [("a.md", "bad-field")]

@@ -59,6 +59,8 @@ def _findings(catalog: Catalog, files: Collection[str] | None) -> list[LintFindi
     if files is None:
         found += _index_findings(catalog)
         found += [*memory_findings(catalog), *data_findings(catalog), *trigger_findings(catalog)]
+    if not any(entry.has_now for entry in catalog.managed):  # nobody here uses Muster's fields
+        found = [f for f in found if f.rule != "bad-field" or not catalog.entries[f.file].type]
     levels = {rule: catalog.vault.house.level(rule) for rule in RULES}
     found.sort(key=lambda finding: (finding.file, finding.line, finding.rule, finding.message))
     return [

@@ -23,6 +23,7 @@ from muster.vault.note_checks.finding import LintFinding
 from muster.vault.now_block import is_active
 from muster.vault.own_status import labelled_state, status_section
 from muster.vault.settings import Caps
+from muster.vault.status_words import meaning_of
 
 _KEY = re.compile(r"[\w-]+:(?: |$)")
 _VOLATILE = re.compile(
@@ -46,6 +47,8 @@ def shape_findings(note: Note, caps: Caps) -> Iterator[LintFinding]:
         yield from _fields(note)
         yield from _order(note, now)
         yield from _now_dates(note, now)
+    elif note.status and not meaning_of(note.status):
+        yield _wrong_field(note, "status", STATUSES)
     elif is_active(note):
         section = status_section(note)
         fix = "`muster now edit` writes one."
