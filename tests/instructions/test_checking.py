@@ -77,6 +77,41 @@ def test_a_drawing_of_folders_is_read_with_its_parents(home):
     )
 
 
+def test_a_remark_beside_a_drawn_folder_is_read(home):
+    tree = "```\n├── tides/  # cli.py, gauge.py\n```\n"
+    assert found(home, tides(home, tree)) == [("CLAUDE.md", 2, "gauge.py")]
+
+
+@pytest.mark.parametrize(
+    ("line", "fix"),
+    [
+        ("Never guess a price: edit `tides/tariffs.py`.", "Did you mean tides/tariff.py?"),
+        ("- `tides/moon.py`: the phases", "Name what took its place, or drop the words."),
+        ("For a new port, edit `tides/ports.py`.", None),
+        ("Run `pytest tides/one_test.py`.", None),
+        ("Run `echo 1 > tides/gauge.py`.", None),
+    ],
+)
+def test_a_file_that_git_never_had_counts_only_where_the_line_points_at_it(home, line, fix):
+    findings = check(home, tides(home, line)).findings
+    assert [one.fix for one in findings] == ([fix] if fix else [])
+
+
+def test_a_list_of_files_that_never_existed_is_a_plan(home):
+    plan = "".join(f"- `tides/{name}.py`: to come\n" for name in ("moon", "sun", "wind", "rain"))
+    assert found(home, tides(home, f"{plan}- `tides/gauge.py`")) == [
+        ("CLAUDE.md", 5, "tides/gauge.py")
+    ]
+
+
+def test_a_task_can_be_a_file_and_have_an_alias(home):
+    files = {"mise.toml": "[tasks.ci]\n", "mise-tasks/lint/all.sh": '#MISE alias=["tidy"]\n'}
+    text = "`mise run ci`, `mise run lint:all`, `mise run tidy`, `mise run ship`"
+    assert found(home, committed(home.user / "p", {**files, "AGENTS.md": text})) == [
+        ("AGENTS.md", 1, "ship")
+    ]
+
+
 def test_a_doubtful_line_counts_only_if_it_was_written_before_the_thing_went(home):
     root = tides(home, "If it drifts, look in `tides/gauge.py`.\n")
     committed(root, {"AGENTS.md": "Until the spring we had `tides/gauge.py`.\n"})

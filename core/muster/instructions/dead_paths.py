@@ -2,30 +2,43 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from muster.instructions.checkout import Checkout
 from muster.instructions.instruction_file import InstructionFile
 from muster.instructions.named_paths import NamedPath, Setting, has_extension, named_paths
 from muster.instructions.stale_line import StaleLine
-from muster.instructions.whereabouts import is_common, moved_to, namesake, sisters, successor
+from muster.instructions.whereabouts import (
+    is_common,
+    misspelled,
+    moved_to,
+    namesake,
+    sisters,
+    successor,
+)
 
 _SOURCE = re.compile(
     r"\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|cs|c|cc|cpp|h|php|sh|ps1|vue|svelte|astro|dart"
     r"|exs?|scala|sol|lua|erb|mdc?|mdx|s?css|prisma)$"
 )
+_SETTINGS = re.compile(r"^[^.].*\.(json|ya?ml|toml)$")
 _PLACEHOLDER = re.compile(
     r"(?i:(^|[/_.-])(foo|bar|baz|xxx?|yyy|example|sample|your|my|some|path/to|name|new|(an)?other|\d+"
     r"|filename|url|link|yyyy|nnn?n?)([/_.-]|$))|(^|/)([Mm]y|[Yy]our|New|Some|Foo)[A-Z]|Name\b|XX|\$"
 )
 _PRODUCT = re.compile(r"(?i)(node|next|nuxt|vue|react|express|three|chart|d3|nest|solid)\.js")
 _POINTER = re.compile(
-    r"(?i)(^\s*[-*|]|\b(see|read|(defined|implemented|located|configured|lives?|is|are) (in|at))"
+    r"(?i)(^\s*[-*|]|\b(see|read|edit|update|modify|check|and"
+    r"|(defined|implemented|located|configured|lives?|is|are) (in|at))"
     r"|\*\*:|:\*\*)[\s*`]*$|^\s*(bash|sh|node|python3?) $"
 )
-_NAMING = re.compile(r"(?i)\b(naming|conventions?|named|case)\b")
+_NAMING = re.compile(r"(?i)\b(naming|conventions?|named|names|\w*case)\b")
+_NOT_A_FILE_TO_FIND = re.compile(
+    r"(\b(npx|(npm|pnpm|bun|yarn) (i|install|add)( -\w)?) |\s>>? ?|Content -Path |\$\w+ = )[\"']?$"
+)
 _ALIAS = re.compile(r"^[@~]/")
+MOST_UNPROVED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,11 +74,17 @@ class _FilePaths:
         self.named = list(named_paths(file.passages))
         self.native = not file.borrowed
 
-    def suspects(self) -> Iterator[_Suspect]:
-        for named in self.named:
-            judge = self._link if named.setting is Setting.LINK else self._path
-            if (suspect := judge(named)) and not named.passage.denies(named.at):
-                yield suspect
+    def suspects(self) -> list[_Suspect]:
+        judged = (self._link(n) if n.setting is Setting.LINK else self._path(n) for n in self.named)
+        found = [one for one in judged if one and not one.named.passage.denies(one.named.at)]
+        unproved = [
+            one
+            for one in found
+            if one.named.setting is not Setting.LINK and one.old not in self.checkout.gone
+        ]
+        # A file that lists many things that never existed is a plan.
+        is_plan = len({one.old for one in unproved if not one.near}) > MOST_UNPROVED
+        return [one for one in found if not (is_plan and one in unproved)]
 
     def _places(self, path: str) -> list[str]:
         joined = (posixpath.normpath(posixpath.join(base, path)) for base in self.file.bases)
@@ -96,6 +115,8 @@ class _FilePaths:
         checkout, path = self.checkout, self._spelled(named)
         short = re.sub(r"^(\.\.?/)+", "", path)
         if not short.strip(".") or _PRODUCT.fullmatch(short):
+            return None
+        if _NOT_A_FILE_TO_FIND.search(named.passage.text[: named.at]):
             return None
         places = self._places(path)
         if not places or any(place in checkout.present for place in places):
@@ -210,14 +231,16 @@ class _FilePaths:
             if near := next((other for other in sisters(place) if other in present), ""):
                 compiled = place.endswith(".js") and named.path.startswith(".")
                 return None if compiled else _Suspect(self.file, named, place, near)
-        if passage.may_look_back or "[" in short.rpartition("/")[2]:
+        if passage.doubts(named.at) or "[" in short.rpartition("/")[2]:
             return None
         homes = [place for place in places if posixpath.dirname(place) in present.folders]
         rooted = short.count("/") > 1 and short.partition("/")[0] in present.folders
         if (homes or rooted) and (near := namesake(self.checkout, short)):
             return _Suspect(self.file, named, (homes or places)[-1], near)
-        if homes and (drawn_folder or _SOURCE.search(short)) and self._points_at(named):
-            return _Suspect(self.file, named, homes[-1])
+        by_hand = drawn_folder or _SOURCE.search(short) or _SETTINGS.search(short)
+        if homes and by_hand and self._points_at(named):
+            near = "" if named.setting is Setting.TREE else misspelled(self.checkout, homes[-1])
+            return _Suspect(self.file, named, homes[-1], near)
         return None
 
     def _points_at(self, named: NamedPath) -> bool:

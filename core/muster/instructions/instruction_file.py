@@ -17,7 +17,7 @@ from muster.instructions.passages import DATE, Passage, passages_of
 
 _NOT_FOR_THIS_PROJECT = re.compile(
     r"(?i)(^|/)[_.]*(fixtures?|test-?data|templates?|examples?|samples?"
-    r"|worktrees|snapshots?)_*/"
+    r"|worktrees|snapshots?)_*/|(^|/)docs?/(.*/)?\.\w"
 )
 _RECORD = re.compile(
     r"(?i)(^|[/_.-])(change-?log|journals?|history|archived?s?|sessions?|logs?|decision-?log"

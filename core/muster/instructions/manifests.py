@@ -189,7 +189,15 @@ class Manifests:
                 self.whole = False
                 checkout.limits.append(f"{path} is not valid, so no script or package was judged.")
         self.commands = {key for one in self.today.values() for key in one.commands}
+        self.commands |= {("mise", name) for name in self._file_task_aliases()}
         self.packages = {package_key(name) for one in self.today.values() for name in one.packages}
+
+    def _file_task_aliases(self) -> list[str]:
+        if not any(runner == "mise" for runner, _ in self.commands):
+            return []
+        scripts = [path for path in self.checkout.present.files if "tasks/" in path]
+        headers = "\n".join(self.checkout.text(path)[:2_000] for path in sorted(scripts)[:500])
+        return re.findall(r"[\w:-]+", " ".join(re.findall(r"MISE\]? alias(?:es)?=(.*)", headers)))
 
     @cached_property
     def removed_commands(self) -> dict[tuple[str, str], ManifestEdit]:

@@ -132,3 +132,4 @@ def _tree(lines: list[Passage]) -> Iterator[NamedPath]:
         above.append((column, name.strip("/")))
         if _SHAPE.fullmatch(path) and "..." not in path and ("/" in path or has_extension(path)):
             yield NamedPath(passage, entry.start(2), name, path, Setting.TREE)
+        yield from _words(passage, entry.end(), passage.text[entry.end() :], Setting.PROSE)

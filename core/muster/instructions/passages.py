@@ -40,6 +40,10 @@ _HINT_OF_PAST = re.compile(
     r"(?i)\b(old|older|legacy|was|were|had|not|no|never|instead|deprecated|stale|dead|before"
     r"|originally|earlier|upstream|until|since|if|when)\b|n't|→|->"
 )
+_SOMETIMES = re.compile(
+    r"(?i)\b(old|older|legacy|was|were|had|deprecated|originally|upstream|if|when|new|repo|user'?s"
+    r"|local|runtime|output|generated|temporary|their|consumer)\b"
+)
 _DENIED_NEXT = re.compile(
     r"(?i)(\b(no|not|never|without|avoid|instead of|rather than|unlike|nor|old|legacy|was)"
     r"|\b(never|not|n't|avoid|stop)\W{1,4}(re-?)?(use|using|run|add|create|introduce|import|install"
@@ -52,7 +56,8 @@ _TO_BE_MADE = re.compile(
 _EXAMPLE = re.compile(
     r"(?i)\be\.g\b|\b(eg|ex):|\b(examples?|for instance|such as|like|say|usually|typically"
     r"|optional(ly)?|if (it |they )?(is |are )?(exists?|present|any|available|needed)|planned"
-    r"|future|proposed|will be|would|todo|tbd|suggested|recommended|might|could)\b|例|예:"
+    r"|future|proposed|will be|would|todo|tbd|suggested|recommended|might|could|ideal)\b"
+    r"|例|예:|規劃|规划|計[画劃畫]|计划|계획"
 )
 LONGEST_LINE = 5_000
 
@@ -104,6 +109,10 @@ class Passage:
     @property
     def may_look_back(self) -> bool:
         return bool(_HINT_OF_PAST.search(self._words))
+
+    def doubts(self, at: int) -> bool:
+        """Narrower: it may be another project's, or exist only at times."""
+        return bool(_SOMETIMES.search(self._words) or _HINT_OF_PAST.search(self._before(at)[-12:]))
 
     def code(self) -> Iterator[tuple[int, str]]:
         """What is written as a command could be, and where it starts."""

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections import Counter
+from difflib import get_close_matches
 
 from muster.instructions.checkout import Checkout
 
@@ -49,6 +50,19 @@ def namesake(checkout: Checkout, path: str) -> str:
     name = posixpath.basename(path)
     found = [one for one in checkout.present.ending(name) if one in checkout.present.files]
     return found[0] if len(found) == 1 and not is_common(name) else ""
+
+
+def misspelled(checkout: Checkout, path: str) -> str:
+    """The one file beside it with nearly its name."""
+    folder, name = posixpath.split(path)
+    stem, extension = posixpath.splitext(name)
+    beside = {
+        posixpath.basename(one).removesuffix(extension).replace("_", "-"): one
+        for one in checkout.present.below(folder)
+        if posixpath.dirname(one) == folder and one.endswith(extension)
+    }
+    close = get_close_matches(stem.replace("_", "-"), beside, cutoff=0.8)
+    return beside[close[0]] if len(close) == 1 else ""
 
 
 def successor(checkout: Checkout, old: str) -> str:
