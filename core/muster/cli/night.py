@@ -93,7 +93,7 @@ def _say_outcome(errors_said: dict[str, str], outcome: "StageResult") -> None:
     if outcome.error and errors_said.setdefault(outcome.error, outcome.name) != outcome.name:
         outcome = replace(outcome, error=f"as for {errors_said[outcome.error]}", hint="")
     glyph, colour = {"ok": ("✓", "green"), "failed": ("✗", "red")}.get(outcome.status, ("·", None))
-    click.secho(f"{glyph} {outcome.name:<11}{outcome.status:<8}", fg=colour, nl=False)
+    click.secho(f"{glyph} {outcome.name:<13}{outcome.status:<8}", fg=colour, nl=False)
     took = "" if outcome.status == "skipped" else f"{outcome.seconds:.1f} s"
     first, *rest = (outcome.error or outcome.detail).split("\n")
     say(f"{took:>7}  {first}")

@@ -7,7 +7,7 @@ from muster.review.item import Edit
 from muster.triage.morning import check_instructions, take_back
 from support.app import running
 from support.claims import refuted
-from support.ledgers import press, shown
+from support.ledgers import press, shown, submit
 from support.repositories import committed, put
 
 TEXT = (
@@ -57,6 +57,11 @@ def test_a_line_is_followed_down_the_file_but_not_past_an_edit(home, shop):
         press(move, "a")
 
 
+def test_a_line_that_history_cannot_mend_is_worded_in_a_form(home, shop):
+    submit(press(checked(home)[1], "a"), **{"0": "Run `make all`."}).accept()
+    assert (shop / "CLAUDE.md").read_text() == TEXT.replace("pdf", "all")
+
+
 def test_a_line_that_was_left_stays_away(home, shop):
     press(checked(home)[1], "x")
     assert [item.title.split()[0] for item in checked(home)] == ["src/cart/"]
@@ -87,5 +92,5 @@ async def test_the_app_finds_and_mends_a_line_with_no_night(home, shop):
         assert "Mend these 2 lines?" in app.screen
         await app.press("a")
         assert "+Sums are in `src/basket/total.js`." in app.screen
-        await app.press("y")
+        await app.press("enter")
     assert (shop / "CLAUDE.md").read_text() == MENDED

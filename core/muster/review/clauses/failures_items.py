@@ -19,20 +19,18 @@ from muster.lessons.recurring_failures import RecurringFailure, recurring_failur
 from muster.review.clauses import failure_card
 from muster.review.clauses.budget_lines import budget_lines
 from muster.review.clauses.clause_form import draft_form
+from muster.review.clauses.line_form import line_form
 from muster.review.clauses.stale_lines_items import line_section, stale_groups
 from muster.review.conversation import conversation_page
 from muster.review.item import (
     Choice,
     Confirm,
     Done,
-    Field,
-    Form,
     Item,
     Kind,
     Section,
     Step,
     Urgency,
-    Values,
     diff_section,
     section,
 )
@@ -160,25 +158,7 @@ def _mend(home: Home, failure: RecurringFailure, folder: Path, lines: Sequence[S
     known = {one: new for one in lines if (new := mended([one]))}
     if len(known) == len(lines):
         return _confirm(home, failure, folder, known)
-
-    def submit(typed: Values) -> Step:
-        texts = {one: _indented(one.text, typed[str(n)]) for n, one in enumerate(lines)}
-        return _confirm(
-            home, failure, folder, {x: new for x, new in texts.items() if new != x.text}
-        )
-
-    hint = "Empty takes the line out."
-    fields = tuple(
-        Field(str(n), f"{one.file}:{one.line}", known.get(one, one.text).strip(), hint, True)
-        for n, one in enumerate(lines)
-    )
-    return Form("What should it say?", fields, submit, lambda _: [section("", *failure.facts)])
-
-
-def _indented(old: str, typed: str) -> str:
-    if typed.strip() == old.strip():
-        return old
-    return typed.strip() and old[: len(old) - len(old.lstrip())] + typed.strip()
+    return line_form(lines, section("", *failure.facts), partial(_confirm, home, failure, folder))
 
 
 def _confirm(

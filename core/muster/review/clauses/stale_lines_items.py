@@ -18,6 +18,7 @@ from muster.instructions.stale_line import ProjectCheck, StaleLine
 from muster.lessons.recurring_failures import RecurringFailure, all_failures
 from muster.review.clauses import failure_card
 from muster.review.clauses.budget_lines import budget_lines
+from muster.review.clauses.line_form import line_form
 from muster.review.item import (
     Choice,
     Confirm,
@@ -41,6 +42,7 @@ from muster.triage.mended_failures import watch_for
 
 SHOWN, ON_TODAY, AROUND = 12, 2, 70
 """Lines on a card, cards of one project on Today, and characters around the stale words."""
+IN_A_FORM = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +124,7 @@ def _item(home: Home, group: StaleGroup, urgency: Urgency) -> Item:
         Choice("o", "Open", partial(_open, group), "Open the file in your editor, at that line."),
         Choice("x", "Leave", partial(_leave, home, group), "It is right as it is. Ask no more."),
     ]
-    if any(mended(line) is not None for line in lines):
+    if first.rule != "drifted-twin":
         meaning = "See the diff, and then apply it."
         choices.insert(0, Choice("a", "Mend", partial(_mend, home, group), meaning))
     more = f" +{len(lines) - 1}" if lines[1:] else ""
@@ -170,8 +172,8 @@ def line_section(findings: Sequence[StaleLine]) -> Section:
         replacement = next(one.replacement for one in findings if one.replacement)
         lines.append(_excerpt("+", new, replacement, Tone.GOOD))
     for one in findings:
-        advice = "" if new and one.replacement else f" {one.fix}"
-        lines.append(Line(f"{one.message}.{' The line can go.' if new == '' else advice}"))
+        advice = f" {one.fix}" if one.rule == "drifted-twin" else " The line can go." * (new == "")
+        lines.append(Line(f"{one.message}.{advice}", Tone.QUIET))
     return section(f"{first.file}:{first.line}", *lines)
 
 
@@ -185,18 +187,26 @@ def _excerpt(sign: str, text: str, words: str, tone: Tone) -> Line:
 
 
 def _mend(home: Home, group: StaleGroup) -> Step:
-    if not (changes := plan_mending(group.folder, group.findings)):
-        raise MusterError("Other lines hang from this one", hint="Press o, and mend it by hand.")
-    by_hand = sum(mended(line) is None for line in group.lines)
-    said = f"Mended {count(len(group.lines) - by_hand, 'line')} in {project_name(group.project)}"
+    """Straight to the diff where history gives a mend. Otherwise the person words the lines."""
+    known = {line[0]: new for line in group.lines if (new := mended(line)) is not None}
+    if known and plan_mending(group.folder, group.findings):
+        return _confirm(home, group, known)
+    lines = [line[0] for line in group.lines[:IN_A_FORM]]
+    why = section("", *dict.fromkeys(f"{one.message}." for one in lines))
+    return line_form(lines, why, partial(_confirm, home, group))
+
+
+def _confirm(home: Home, group: StaleGroup, texts: dict[StaleLine, str]) -> Step:
+    if not (changes := plan_mending(group.folder, list(texts), lambda line: texts[line[0]])):
+        hint = "Reword a line. One that others hang from cannot be taken out."
+        raise MusterError("Nothing would change", hint=hint)
+    said = f"Mended {count(len(texts), 'line')} in {project_name(group.project)}"
+    rest = len(group.lines) - len(texts)
 
     def accept() -> Step:
-        line, new = next((x[0], new) for x in group.lines if (new := mended(x)) is not None)
-        watched = watch_for(group.failures, line, new)
+        watched = watch_for(group.failures, *next(iter(texts.items())))
         decide(home, said, Answer(KIND.name, group.id, "mended"), *watched, changes=changes)
-        return (
-            Done(f"{said}; {by_hand:,} left for your editor.", "") if by_hand else Done(f"{said}.")
-        )
+        return Done(f"{said}; {rest:,} more to word.", "") if rest else Done(f"{said}.")
 
     diffs = tuple(diff_section(home, change) for change in changes)
     return Confirm("Apply this change?", diffs, accept, verb="Mend")
