@@ -16,6 +16,7 @@ from muster.triage.verdicts import judge
 from support.ledgers import Project, pick, press, shown
 from support.logs import Log
 from support.model import FakeModel
+from support.opinion import second_opinion
 
 COMPLAINT = "still broken, the quokka route answers with the old list of prices every time"
 GROUP = {
@@ -128,3 +129,17 @@ def test_three_a_week_at_most(home, shop):
     with time.stopped_at(time.now() + timedelta(days=8)):
         night(home)
     assert [one.id for one in pending(home)] == ["P4"]
+
+
+def test_standing_corrections_that_the_model_found_are_grouped(home, clock):
+    shop, rule = Project(home), "we use pnpm here"
+    for session, tool in (("monday", "clsx"), ("tuesday", "zod")):
+        log = Log(home, session, shop.folder).user(f"Add {tool}").run(f"npm install {tool}", "ok")
+        log.say(f"Added {tool}.").user(f"{rule}, also for {tool}").say("Noted.").mine()
+    model = second_opinion(home, {rule: {"correction": rule, "standing": rule}})
+    run_night(home, only=["opinion"])
+    reworded = {"when": "adding a package", "instead": "use pnpm", "commands": ["npm install"]}
+    model.will_reply({"groups": [GROUP | reworded]})
+    night(home)
+    assert model.prompts[0].count(f"user corrected it: {rule}") == 2
+    assert pending(home)[0].cues.commands == ("npm install",)
