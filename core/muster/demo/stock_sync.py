@@ -8,10 +8,14 @@ from uuid import NAMESPACE_URL, uuid5
 from muster.base import clock
 from muster.base.git import git
 from muster.base.home import Home
+from muster.decisions.record import decide
 from muster.demo.logs import StoryLine, StorySession, project_folder, write_logs
 from muster.demo.story_dates import Calendar
-from muster.review.clauses import stale_lines_items
-from muster.review.item import Confirm
+from muster.instructions.last_checks import last_checks
+from muster.instructions.mending import mended, plan_mending
+from muster.lessons.recurring_failures import recurring_failures
+from muster.triage.failing_lines import failures_behind
+from muster.triage.mended_failures import watch_for
 from muster.triage.morning import check_instructions
 
 _FILES = {
@@ -58,13 +62,13 @@ def write_project(home: Home, when: Calendar) -> None:
 
 
 def mend_one_line_and_outdate_another(home: Home, when: Calendar) -> None:
+    folder = _folder(home)
     with clock.stopped_at(when.at(-10, "08:40")):
         check_instructions(home, lambda: False)
-        (item,) = stale_lines_items.items(home)
-        stop = item.choices[0].run()
-        assert isinstance(stop, Confirm)
-        stop.accept()
-    folder = _folder(home)
+        ((project, check),) = (x for x in last_checks(home).items() if x[1].folder == str(folder))
+        failures = failures_behind(check.findings, recurring_failures(home, project))
+        watched = watch_for(failures, check.findings[0], mended(check.findings) or "")
+        decide(home, "Mended 1 line", *watched, changes=plan_mending(folder, check.findings))
     _commit(folder, "Mend the instructions", when.at(-10, "08:45"))
     git(folder, "mv", "docs/fields.md", "docs/feed-format.md")
     _commit(folder, "Name the guide after the format", when.at(-5, "11:00"))

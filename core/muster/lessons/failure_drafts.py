@@ -29,16 +29,15 @@ def draft_from(home: Home, failure: RecurringFailure) -> ClauseDraft:
         if failure.of_the_machine
         else project_ledger(home, failure.project, call.folder if call else "")
     )
-    lesson, command = _lesson(failure, call.tool if call and not call.command else "")
+    lesson, cues = _lesson(failure, call.tool if call and not call.command else "")
     source = f"recurring failure in {count(len(failure.sessions), 'session')}"
-    cues = Cues(commands=(command,) if command else ())
     return ClauseDraft(
         ClauseProposal(ledger, lesson, source, failure.sightings, cues), failure.facts
     )
 
 
-def _lesson(failure: RecurringFailure, tool: str) -> tuple[Lesson, str]:
-    """With the command that it is about. `tool` names a failed call that was no command."""
+def _lesson(failure: RecurringFailure, tool: str) -> tuple[Lesson, Cues]:
+    """`tool` names a failed call that was no command."""
     kind, one = failure.kind, failure.example
     subject, program, is_command = _bare(one.subject), _bare(tool or one.program), not tool
     where = "on this machine" if failure.of_the_machine else "in this project"
@@ -46,13 +45,16 @@ def _lesson(failure: RecurringFailure, tool: str) -> tuple[Lesson, str]:
         meant = "" if is_command else _bare(failure.fix)
         instead = f"use `{meant}`" if meant else "search for the file by its name first"
         dont = "take its path on trust: it does not exist"
-        return Lesson(f"about to look for `{subject}` {where}", dont, instead), ""
+        return Lesson(f"about to look for `{subject}` {where}", dont, instead), Cues(
+            paths=(subject,)
+        )
     if kind.advice:
         doing = "run a shell command" if is_command else "read a file"
         title = kind.title.format(subject=subject)
         dont = f"forget that {title[0].lower()}{title[1:]}"
-        command = program if kind is kinds.IGNORED_PATH else ""
-        return Lesson(f"about to {doing} {where}", dont, kind.advice), command
+        # Any call may meet these, so no cue could bring the lesson in time.
+        cues = Cues(commands=("git add",)) if kind is kinds.IGNORED_PATH else Cues(always=True)
+        return Lesson(f"about to {doing} {where}", dont, kind.advice), cues
     if kind is kinds.MISSING_PROGRAM:
         program = subject
     when = f"about to {'run' if is_command else 'use'} {program or 'a command'} {where}"
@@ -66,7 +68,7 @@ def _lesson(failure: RecurringFailure, tool: str) -> tuple[Lesson, str]:
         instead = instead if worked else "do without it, or ask the user to install it"
     else:
         dont = "call it in the way that has failed in earlier sessions"
-    return Lesson(when, dont, instead), program if is_command else ""
+    return Lesson(when, dont, instead), Cues(commands=(program,) if program and is_command else ())
 
 
 def _bare(text: str) -> str:

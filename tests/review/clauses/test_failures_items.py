@@ -78,7 +78,7 @@ def test_today_gets_a_failure_after_three_sessions_until_it_has_stopped(home, sh
     stumble(shop, "monday", "tuesday")
     assert on_today() == []
     stumble(shop, "wednesday")
-    assert on_today() == ["3 of 3 sessions: `pytest` is not found"]
+    assert on_today() == ["`pytest` is not found · 3 of 3 sessions · shop"]
     clock.advance(days=1)
     for number in range(10):
         log = Log(home, f"fine-{number}", shop.folder).user("Build it").say("Built.")

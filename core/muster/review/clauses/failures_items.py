@@ -90,7 +90,7 @@ def _worth_asking(cases: list[_Case]) -> list[_Case]:
 
 
 def _item(home: Home, case: _Case, today: bool) -> Item:
-    failure = case.failure
+    failure, project = case.failure, project_name(case.failure.project)
     choices = [
         Choice("y", "Draft", partial(_draft, home, failure), "Draft a clause from it."),
         Choice("n", "No lesson", partial(_dismiss, home, failure), "Do not offer it again."),
@@ -103,12 +103,12 @@ def _item(home: Home, case: _Case, today: bool) -> Item:
         choices.insert(0, Choice("a", "Mend", mend, "See the diff, and then apply it."))
     return Item(
         failure.id,
-        f"{'Did not fall' if case.after else failure.rate}: {failure.title}",
+        f"{'Did not fall: ' if case.after else ''}{failure.title} · {failure.rate} · {project}",
         question,
         partial(_card, home, case),
         tuple(choices),
         Urgency.NORMAL if today else Urgency.NONE,
-        project=project_name(failure.project),
+        project=project,
         can_wait=True,
     )
 
