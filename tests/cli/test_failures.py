@@ -1,5 +1,7 @@
+import pytest
+
 from muster.review.clauses.failures_items import items
-from support.ledgers import press, submit
+from support.ledgers import press, submit, values
 from support.logs import Log
 
 GLOB = ("grep -r a --include=*.go", "(eval):1: no matches found: --include=*.go", 1)
@@ -47,3 +49,27 @@ def test_a_clause_for_a_fault_of_the_machine_settles_it_in_every_project(home):
     work(home, "abc", GLOB, folder="/work/blog")
     submit(press(items(home)[0], "y")).accept()
     assert items(home) == []
+
+
+@pytest.mark.parametrize(
+    "failed",
+    [
+        GLOB,
+        ("echo ===", "(eval):1: == not found", 1),
+        ("status=1", "zsh: read-only variable: status", 1),
+        ("sleep 9", "Blocked: standalone sleep 9", 1),
+        ("cd web", "bash: cd: web: No such file or directory", 1),
+        ("git add plans", "The following paths are ignored by one of your .gitignore files:", 1),
+        ("cat big", "File content (3MB) exceeds maximum allowed size", 1),
+    ],
+    ids=lambda failed: failed[0],
+)
+def test_an_error_that_has_advice_drafts_a_clause_that_passes_the_gates(home, muster, failed):
+    work(home, "abc", failed)
+    (failure,) = muster("failures", "--json").json["failures"]
+    assert muster("ledger", "draft", failure["id"]).stdout == "P1\n"
+
+
+def test_a_refusal_drafts_nothing(home):
+    work(home, "abc", REFUSED, ("git branch -D old", "Deleted branch old"))
+    assert values(press(items(home)[0], "y"))["instead"] == ""

@@ -17,7 +17,16 @@ from muster.lessons.recurring_failures import RecurringFailure
 
 _BARE_NAME = re.compile(r"[\w.@~/+:-]{1,120}(?: [\w:-]{1,24}){0,2}")
 _OPTION = re.compile(r"--?[A-Za-z][a-z-]{0,30}")
-_NO_FIX = "find out why it fails, and if it was refused, ask the user"
+_MISTAKES = {
+    "folder": ("run a command with a relative path", "assume that the shell is at the root"),
+    "large": ("read a long file", "ask for all of it at once, which is refused"),
+    "ignored": ("run git add", "name a file that git ignores"),
+    "glob": ("run a shell command", "leave a pattern unquoted: zsh stops if no file matches"),
+    "equals": ("run a shell command", "write a bare `===`: zsh takes it for a program's name"),
+    "read-only": ("run a shell command", "assign to `{}`, which zsh keeps for itself"),
+    "sleep": ("wait for something slow", "use `sleep`, which is blocked"),
+}
+"""For each kind of error that has advice: the occasion, and the mistake."""
 
 
 def draft_from(home: Home, failure: RecurringFailure) -> ClauseDraft:
@@ -42,32 +51,33 @@ def _lesson(failure: RecurringFailure, tool: str) -> tuple[Lesson, Cues]:
     subject, program, is_command = _bare(one.subject), _bare(tool or one.program), not tool
     where = "on this machine" if failure.of_the_machine else "in this project"
     if kind is kinds.MISSING_PATH and subject:
+        when = f"about to look for `{subject}` {where}"
         meant = "" if is_command else _bare(failure.fix)
         instead = f"use `{meant}`" if meant else "search for the file by its name first"
         dont = "take its path on trust: it does not exist"
-        return Lesson(f"about to look for `{subject}` {where}", dont, instead), Cues(
-            paths=(subject,)
-        )
+        return Lesson(when, dont, instead), Cues(paths=(subject,))
     if kind.advice:
-        doing = "run a shell command" if is_command else "read a file"
-        title = kind.title.format(subject=subject)
-        dont = f"forget that {title[0].lower()}{title[1:]}"
-        # Any call may meet these, so no cue could bring the lesson in time.
+        doing, dont = _MISTAKES[kind.name]
+        # Any call may meet most of these, so no cue could bring the lesson in time.
         cues = Cues(commands=("git add",)) if kind is kinds.IGNORED_PATH else Cues(always=True)
-        return Lesson(f"about to {doing} {where}", dont, kind.advice), cues
+        return Lesson(f"about to {doing} {where}", dont.format(subject), kind.advice), cues
+    if kind.name in ("skill", "tool") and subject:
+        when, dont = f"about to use `{subject}` {where}", "call it: there is none of that name"
+        return Lesson(when, dont, "choose from those that are listed, or do without"), Cues()
     if kind is kinds.MISSING_PROGRAM:
         program = subject
     when = f"about to {'run' if is_command else 'use'} {program or 'a command'} {where}"
     worked = _outline(failure.fix, one.change, program) if is_command else ""
-    instead = f"run it as `{worked}`" if worked else _NO_FIX
+    instead = f"run it as `{worked}`" if worked else ""
     if kind in (kinds.UNKNOWN_OPTION, kinds.UNKNOWN_TASK) and subject:
         dont = f"give it `{subject}`, which it does not know"
         instead = instead if worked else f"look up what it takes, and leave `{subject}` out"
     elif kind in (kinds.MISSING_PROGRAM, kinds.MISSING_MODULE) and subject:
         dont = f"count on `{subject}` being installed"
-        instead = instead if worked else "do without it, or ask the user to install it"
+        instead = instead if worked else f"do without `{subject}`, or ask the user to install it"
     else:
-        dont = "call it in the way that has failed in earlier sessions"
+        # Only the error's own words say what is wrong, and those stay out of a ledger.
+        when, dont = (when, "run it in the usual way, which fails") if worked else ("", "")
     return Lesson(when, dont, instead), Cues(commands=(program,) if program and is_command else ())
 
 

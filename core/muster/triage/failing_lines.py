@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,8 +49,11 @@ def lines_ordering(
         ours = [x for x in failures if x.project == project and x.kind.name in _CAN_BE_ORDERED]
         words = {word for one in ours for word in _first_words(one)}
         code = written_code(check, words) if words else []
+        distinct = {one.code for one in code}
         for failure in ours:
-            lines = {(x.file, x.line): x for x in code if _orders(x.code, failure)}
+            named = re.compile("|".join(map(re.escape, _first_words(failure))) or "(?!)")
+            orders = set(filter(partial(_orders, failure=failure), filter(named.search, distinct)))
+            lines = {(x.file, x.line): x for x in code if x.code in orders}
             if lines:
                 found[failure.id] = [_as_stale(x, failure) for x in lines.values()][:MOST_LINES]
     return found
@@ -104,11 +108,12 @@ def _is_about(failure: RecurringFailure, finding: StaleLine) -> bool:
 
 
 def _first_words(failure: RecurringFailure) -> list[str]:
-    """A file with none of these has no line that orders it."""
+    """A line with none of these does not order it."""
     if failure.kind.name in ("path", "skill", "program", "option", "task"):
         return [failure.example.subject]
     program = failure.example.program
-    return [program, failure.example.step.partition(" ")[0]] if program else []
+    starts = re.findall(r"(?:^|&& )([\w./-]+)", failure.example.step)
+    return [program.partition(" ")[0], *starts] if program else []
 
 
 def _orders(code: str, failure: RecurringFailure) -> bool:

@@ -37,7 +37,7 @@ WRONG_FOLDER = ErrorKind(
         r"no configuration file provided",
         r"MSBUILD : error MSB100[39]",
     ),
-    advice="give paths from the project's root, since an earlier cd may still hold",
+    advice="use absolute paths, since an earlier cd may still hold",
 )
 MISSING_PROGRAM = ErrorKind(
     "program",

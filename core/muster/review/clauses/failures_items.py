@@ -74,7 +74,7 @@ def _unanswered(home: Home) -> list[RecurringFailure]:
     """Without those that a stale line's card shows."""
     if not (found := recurring_failures(home)):
         return []
-    elsewhere = {one.id for group in stale_groups(home) for one in group.failures}
+    elsewhere = {one.id for group in stale_groups(home, found) for one in group.failures}
     taken, used = elsewhere | latest(home, _DISMISSED).keys(), lesson_holders(home)
     return [f for f in found if f.ids.isdisjoint(taken) and not any(map(f.is_source_of, used))]
 

@@ -84,13 +84,18 @@ def items(home: Home) -> list[Item]:
     return sorted(found, key=lambda item: item.urgency)
 
 
-def stale_groups(home: Home) -> list[StaleGroup]:
-    """Most important first, without the lines that the person chose to leave."""
+def stale_groups(home: Home, among: Sequence[RecurringFailure] | None = None) -> list[StaleGroup]:
+    """Most important first, without the lines that the person chose to leave.
+
+    `among` saves reading the failures again, for a caller that has all that it cares about.
+    """
     left = {mark for answer in answers(home, KIND.name) for mark in answer.detail.get("left", ())}
     groups = []
     for project, check in last_checks(home).items():
         by_cause: dict[str, list[StaleLine]] = {}
-        failures = all_failures(home, project) if check.findings else []
+        failures = [one for one in among or () if one.project == project]
+        if among is None and check.findings:
+            failures = all_failures(home, project)
         for one in check.findings:
             if _mark(check, one) not in left:
                 by_cause.setdefault(_cause(one, failures_behind([one], failures)), []).append(one)
