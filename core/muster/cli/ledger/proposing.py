@@ -154,7 +154,7 @@ def _nothing_to_draft(facts: tuple[str, ...], as_json: bool) -> None:
     for line in facts:
         note(line)
     note("No check or file of this project explains it, so nothing was drafted.")
-    note("Word it yourself with `a` in the Claims pane, or add --model.")
+    note("Word it yourself in `muster`, or add --model.")
     if as_json:
         say_json({"id": "", "similar": []})
 
