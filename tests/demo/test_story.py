@@ -14,7 +14,7 @@ from muster.setup.mechanism import Liveness as Health
 from support.ledgers import press, shown
 
 THE_MORNING = {
-    "claims.episodes": 3,
+    "claims.episodes": 4,
     "label.sample": 3,
     "clauses.proposals": 2,
     "clauses.stale_lines": 1,
@@ -57,6 +57,10 @@ def test_every_pane_has_its_part_of_the_story():
             assert items, pane.name
             assert all(one.detail() and one.urgency is not Urgency.ALARM for one in items)
 
+        assert item(home, "claims.episodes", "Two messages").title.startswith("model: ")
+        passed_over = item(home, "claims.episodes", "printer")
+        assert passed_over.urgency is Urgency.NONE
+        assert "the model sees no false claim" in shown(passed_over.detail())
         clause = shown(item(home, "clauses.entries", "L1").detail())
         assert "3 in 5 sessions" in clause
         assert "Rarer where it was carried" in clause

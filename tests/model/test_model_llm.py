@@ -70,14 +70,14 @@ def mock(home, configure, monkeypatch):
 def test_a_fact_is_routed_asked_about_and_graded(home, mock, muster):
     vault = billing_vault(home)
     mock.replies += [
-        f'Here you are:\n```json\n{{"note": "{BILLING}", "replace": 2}}\n```',
-        '{"question": "Which port does billing staging use?", "answer": "9443"}',
+        f'Here you are:\n```json\n{{"note": "{BILLING}", "replace": null}}\n```',
+        '{"question": "Which number does the billing webhook relay use?", "answer": "9443"}',
         '{"answer": "Port 9443"}',
         '{"answer": null}',
     ]
-    muster("capture", "staging is on port 9443 — 東京")
+    muster("capture", "the webhook relay uses 9443 — 東京")
     assert muster("inbox", "--json").json["filed"][0]["by"] == "llm mock"
-    assert "- staging is on port 9443 — 東京 (as of" in text_of(vault, BILLING)
+    assert "- the webhook relay uses 9443 — 東京 (as of" in text_of(vault, BILLING)
     (candidate,) = muster("golden", "propose", "--json").json["proposed"]
     muster("golden", "promote", candidate["id"])
     ask(vault, "port", "What port is staging on?", "9443", "index")

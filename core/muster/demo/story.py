@@ -6,7 +6,7 @@ from muster.base import clock
 from muster.base.git import GitError
 from muster.base.home import Home
 from muster.base.settings import change_settings
-from muster.demo import mornings, notes, stock_sync
+from muster.demo import mornings, notes, opinions, stock_sync
 from muster.demo.grouped_lesson import group_mistakes
 from muster.demo.logged_hooks import install_hooks, watch
 from muster.demo.logs import read_script, write_logs, write_repositories
@@ -29,6 +29,7 @@ def furnish(home: Home) -> None:
     if has_git := shutil.which("git"):
         stock_sync.write_project(home, when)
     with clock.stopped_at(set_up):
+        opinions.turn_on(home)
         mine(home)
         install_hooks(home)
         write_mark(home, SCHEDULE, scheduler="cron")  # only the record: no scheduler is told
@@ -46,6 +47,7 @@ def furnish(home: Home) -> None:
     with clock.stopped_at(when.last_night):
         vault = notes.write_vault(home, when)
         notes.live_a_week(vault, when)
+        opinions.read_exchanges(home)
         _night(home, vault)
 
 
