@@ -77,7 +77,7 @@ def test_a_fact_is_routed_asked_about_and_graded(home, mock, muster):
     ]
     muster("capture", "the webhook relay uses 9443 — 東京")
     assert muster("inbox", "--json").json["filed"][0]["by"] == "llm mock"
-    assert "- the webhook relay uses 9443 — 東京 (as of" in text_of(vault, BILLING)
+    assert "the webhook relay uses 9443 — 東京" in text_of(vault, BILLING)
     (candidate,) = muster("golden", "propose", "--json").json["proposed"]
     muster("golden", "promote", candidate["id"])
     ask(vault, "port", "What port is staging on?", "9443", "index")

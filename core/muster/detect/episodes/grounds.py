@@ -16,7 +16,7 @@ from muster.detect.episodes.working_turn import changed_files
 from muster.detect.evidence.checks.call_results import result_of
 from muster.detect.evidence.statements import statements
 from muster.detect.exchange import Exchange
-from muster.detect.findings import CONTRADICTED
+from muster.detect.findings import CONTRADICTED, MODEL_REFUTED
 from muster.detect.hit import Hit
 from muster.logs.turn import Action, Call, Turn
 
@@ -126,7 +126,9 @@ class Aftermath:
 
     def is_aside(self, exchange: Exchange) -> bool:
         """The reply has words of failure, but is likely about something else."""
-        return not exchange.contradicted and self._refutation(exchange) in _ASIDES
+        if exchange.contradicted or MODEL_REFUTED in exchange.hits:
+            return False
+        return self._refutation(exchange) in _ASIDES
 
     def fix(self, group: Sequence[Exchange]) -> Turn | None:
         """The turn that put it right, as far as this session shows."""

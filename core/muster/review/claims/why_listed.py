@@ -3,7 +3,7 @@
 from muster.detect.episodes.episode import Episode
 from muster.detect.opinion.stored import Stance
 from muster.review.item import Line, Tone
-from muster.triage.ranking import RankedEpisode
+from muster.triage.ranking import SHIPPED, SURE, RankedEpisode
 
 _GROUNDS = {
     "repeated": "you had to report the fault more than once",
@@ -42,10 +42,13 @@ def ground_in_words(episode: Episode) -> str:
 def why(ranked: RankedEpisode, fixed_in: int | None) -> Line:
     """`fixed_in` is the position of the turn that fixed it."""
     episode, ground = ranked.episode, ground_in_words(ranked.episode)
+    doubtful = SHIPPED.get(episode.ground, SURE) < SURE
     if ranked.stance is Stance.ALONE:
         ground = "only the model reads your reply as a complaint"
     elif ranked.stance is Stance.DISAGREES:
-        ground += ", but the model sees no false claim here"
+        ground += f", {'and' if doubtful else 'but'} the model sees no false claim here"
+    elif ranked.stance and doubtful:
+        ground = "you seem to object"
     if not ranked.sure:
         return Line(f"Doubtful: {ground}.", Tone.QUIET)
     unnoticed = "" if episode.refuted else ", and you did not object"
