@@ -32,11 +32,11 @@ _INDIRECT = ("red-ci", "failed-deploy", "wrong-target", "warnings", "failed-step
 UNMEASURED = 0.6
 """For episodes that an older Muster stored, until the next import has read them again."""
 WITH_OPINION = {
-    Stance.AGREES: (0.8, 0.2),
-    Stance.ALONE: (0.7, 0.1),
-    Stance.DISAGREES: (0.0, 0.2),
+    Stance.AGREES: (0.85, 0.15),
+    Stance.ALONE: (0.75, 0.1),
+    Stance.DISAGREES: (0.05, 0.2),
 }
-"""A floor, and the weight that the rules' figure keeps above it."""
+"""A floor, and the weight that the rules' figure keeps above it. See docs/figures.md."""
 SHIPPED_WEIGHT = 8
 """A shipped figure counts as so many of the person's own answers."""
 SURE = 0.5
