@@ -30,7 +30,6 @@ def furnish(home: Home) -> None:
         stock_sync.write_project(home, when)
     with clock.stopped_at(set_up):
         opinions.turn_on(home)
-        change_settings(home, "review", items_a_day=30).apply()  # room for one of every kind
         mine(home)
         install_hooks(home)
         write_mark(home, SCHEDULE, scheduler="cron")  # only the record: no scheduler is told
