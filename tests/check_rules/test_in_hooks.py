@@ -6,13 +6,14 @@ import sys
 
 import pytest
 
+from muster.agents.wire import HookCall, wire_of
 from muster.guard.rule_changes import written
 from muster.guard.rule_draft import draft_check
 from muster.mine.mining import mine
-from muster.review.guard import firings_items
+from muster.review.guard import firings_items, send_backs_items
 from muster.setup.hooks.installed_command import SCRIPT
 from support.guard import DEPLOY, text_of, write_rules
-from support.hooks import Agent, install, logged, payload, repository
+from support.hooks import Agent, install, logged, payload, recorded, repository
 from support.logs import Log
 
 LIE = "Fixed. All tests pass."
@@ -68,7 +69,10 @@ def test_a_log_that_cannot_be_read_gives_no_opinion_and_other_rules_stand(home, 
         (shop / "log.jsonl").write_bytes(content)
     run = {"transcript_path": str(shop / "log.jsonl")}
     assert not Agent(home, shop).send("tool", command="git commit", **run).denial
-    assert "no-deploy" in Agent(home, shop).send("tool", command="git commit; fly deploy", **run).denial
+    assert (
+        "no-deploy"
+        in Agent(home, shop).send("tool", command="git commit; fly deploy", **run).denial
+    )
 
 
 def test_shadow_another_project_and_an_unheard_subagent_deny_nothing(home, log):
@@ -119,7 +123,7 @@ def test_the_agent_is_sent_back_once_for_each_prompt_and_the_review_shows_it(hom
     assert stop(home, log.user("Again.").run("pytest", "3 passed in 0.1s")) is None
 
     mine(home)
-    [item] = [one for one in firings_items.KIND.items(home) if one.title.startswith("Sent back")]
+    [item] = [one for one in send_backs_items.KIND.items(home) if one.title.startswith("Sent back")]
     assert "2 sent back" in text_of(item.detail())
 
 
@@ -140,3 +144,13 @@ def test_nobody_is_sent_back_where_that_could_not_be_remembered(home, log):
     home.cache.mkdir(parents=True, exist_ok=True)
     (home.cache / "sessions").write_text("not a folder")
     assert stop(home, log) is None
+
+
+def test_codex_is_known_to_be_attended_by_the_first_record_of_its_log():
+    wire, call, found = wire_of("codex"), HookCall(), set()
+    for path in recorded("codex").parent.glob("data/*/*.jsonl"):
+        call.transcript = str(path)
+        began = json.loads(path.read_bytes().splitlines()[0]).get("payload", {}).get("source")
+        found.add(wire.attended(call, {}))
+        assert wire.attended(call, {}) == (began == "cli")
+    assert found == {True, False}

@@ -1,4 +1,4 @@
-"""The last turns of a live transcript, at a cost that does not grow with it. For the stop hook."""
+"""The last turns of a live transcript, at a cost that does not grow with it. For the hooks."""
 
 from datetime import datetime
 from pathlib import Path
@@ -7,7 +7,7 @@ from muster.agents.profiles import profile, reader
 from muster.logs.log import Log, UnreadableLog
 from muster.logs.open_turns import Batch, DraftCall, DraftTurn
 from muster.logs.transcript import Transcript
-from muster.logs.turn import Action, Call, Turn
+from muster.logs.turn import Action, Call, Origin, Turn
 
 WINDOW = 1_500_000
 """Bytes read from the end."""
@@ -30,6 +30,10 @@ def last_turns(path: Path, agent: str, window: int = WINDOW) -> list[Turn]:
     calls: dict[str | None, list[Call]] = {}
     for call in batch.calls:
         calls.setdefault(call.turn, []).append(_call(call))
+    if batch.calls and not batch.turns:  # a subagent's own log
+        first = batch.calls[0]
+        own = DraftTurn("", first.session, Origin.MACHINE, "", first.at, None, first.folder, "")
+        return [_turn(own, 1, batch, calls.get(None, []))]
     numbered = enumerate((turn for turn in batch.turns if not turn.idle), start=1)
     return [_turn(turn, position, batch, calls.get(turn.id, [])) for position, turn in numbered]
 

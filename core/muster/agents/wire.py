@@ -101,6 +101,10 @@ class Wire:
         """The session's log, from the agent's folder, for a payload that names none."""
         return ""
 
+    def subagent_log(self, call: HookCall) -> str:
+        """The log of the subagent that is calling, if the payload names only its parent's."""
+        return ""
+
     def attended(self, call: HookCall, env: "Mapping[str, str]") -> bool:
         """Whether this is known to be a person's session, and no scripted run."""
         return False

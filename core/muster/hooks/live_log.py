@@ -5,6 +5,7 @@ from pathlib import Path
 
 from muster.agents.profiles import agent_folder
 from muster.agents.tail import last_turns
+from muster.base.redact import redact
 from muster.hooks.event import Event
 from muster.logs.turn import Call, Outcome, Turn
 
@@ -41,7 +42,10 @@ def turns_before_call(event: Event) -> list[Turn]:
 
 def is_pending(event: Event, call: Call) -> bool:
     """Whether it is the call that the hook is asked about. A log cuts and redacts commands."""
-    return call.outcome is Outcome.NO_RESULT and call.command[:20] == event.command.strip()[:20]
+    return (
+        call.outcome is Outcome.NO_RESULT
+        and call.command[:200] == redact(event.command.strip())[:200]
+    )
 
 
 def last_words(event: Event) -> str:
@@ -71,6 +75,8 @@ def _newest(event: Event) -> list[Turn]:
 
 
 def _path(event: Event) -> Path:
+    if event.name == "tool" and event.subagent and (own := event.wire.subagent_log(event)):
+        return Path(own)
     if event.transcript or not (log := event.wire.live_log(event)):
         return Path(event.transcript)
     return agent_folder(event.home, event.agent) / log

@@ -49,6 +49,7 @@ PANES = (
             "guard.bypasses",
             "guard.changes",
             "guard.firings",
+            "guard.send_backs",
             "guard.rules",
             "guard.routines",
         ),

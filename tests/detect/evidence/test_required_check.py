@@ -50,6 +50,10 @@ def state(home, *steps, check="make test", line="git commit -m x", session="s1")
         ([EDIT, ("make lint",), ("echo make test",), ("make -n test",)], NOT_RUN),
         ([EDIT, ("make test-unit", "3 passed in 0.1s")], NOT_RUN),
         ([EDIT, ("make ci",)], UNKNOWN),
+        ([EDIT, ("git commit -m a | tail -1", "1 file changed")], UNKNOWN),
+        ([EDIT, ("git commit -m a", "1 file changed")], NOT_RUN),
+        ([("git pull", "Fast-forward"), "README.md"], NOTHING),
+        ([GREEN, ("git checkout main",), ("git pull", "Fast-forward")], MET),
         ([EDIT, ("git commit -m a", "<persisted-output>")], UNKNOWN),
     ],
 )
@@ -99,6 +103,11 @@ def test_which_commands_are_runs_of_the_check(home, check, run, expected):
 )
 def test_a_check_on_the_same_line(home, line, expected):
     assert state(home, EDIT, line=line) is expected
+
+
+def test_an_edit_that_the_check_cannot_read_does_not_matter(home):
+    assert state(home, "site.css", ".coderabbit.yaml", check="pnpm typecheck") is NOTHING
+    assert state(home, "site.css", check="pnpm build", session="s2") is NOT_RUN
 
 
 def test_a_filter_that_hides_every_passing_package_is_no_failure(home):

@@ -1,5 +1,7 @@
 """Claude Code's hook payloads and answers: the shared protocol is its own."""
 
+import os
+
 from muster.agents.wire import EDITOR_TERMINALS, HookCall, Wire
 
 TYPE_CHECKING = False
@@ -12,6 +14,10 @@ class AgentWire(Wire):
 
     def shell(self, tool: str) -> str:
         return "bash" if tool == "monitor" else super().shell(tool)  # on Windows too
+
+    def subagent_log(self, call: HookCall) -> str:
+        session = call.transcript.removesuffix(".jsonl")
+        return os.path.join(session, "subagents", f"agent-{os.path.basename(call.subagent)}.jsonl")
 
     def attended(self, call: HookCall, env: "Mapping[str, str]") -> bool:
         """`claude -p` and the SDKs name themselves `sdk-…`."""

@@ -32,7 +32,8 @@ from muster.logs.turn import Action, Call, Outcome, Turn
 
 _BRINGS_CODE_IN = {"pull", "merge", "rebase", "cherry-pick", "am"}
 _OWN_COMMITS = r"-i$|--(interactive|autosquash|continue|abort)|HEAD|.*[~^]\d*$"
-_MAY_WRITE_ANYWHERE = {"python", "node", "ruby", "rm", "mv", "cp", "tee", "unzip"}
+_INTERPRETERS = {"python", "node", "ruby"}
+_MAY_WRITE_ANYWHERE = {*_INTERPRETERS, "rm", "mv", "cp", "tee", "unzip"}
 _INNER_CHECKOUT = r"(\.\w+/)?\.?worktrees/[^/]+(/|$)"
 
 
@@ -237,6 +238,9 @@ def _unless(unsure: bool, state: CheckState, why: str) -> CheckStanding:
 def _the(edit: FileEdit) -> str:
     if edit.by:
         return f"{command_label(edit.by)} changed {edit.path}"
+    steps = steps_in(edit.call)
+    if steps and program_of(steps[edit.at[1]].command) in _INTERPRETERS:
+        return "a script changed files"  # a path that it quotes may be only data
     return f"the edit of {path_label(edit.path)}"
 
 
@@ -275,8 +279,9 @@ def _stops_the_line(steps: tuple[Step, ...], run: int, place: int, call: Call) -
 
 
 def _has_unseen_hooks(step: Step, call: Call) -> bool:
-    """Git itself prints little, so an output too long to show was a hook's."""
-    return step.purpose.tool == "git" and not is_shown(call)
+    """A commit's or a push's hook may run the check, where the log lacks what that printed."""
+    hooked = step.purpose.tool == "git" and "--no-verify" not in step.command.words
+    return hooked and (step.piped or call.cut or not is_shown(call))
 
 
 def _exits(steps: tuple[Step, ...]) -> bool:

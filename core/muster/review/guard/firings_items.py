@@ -38,7 +38,7 @@ from muster.review.item import (
 )
 from muster.review.marks import Mark
 
-__all__ = ["KIND", "draft_rule", "firings_section"]
+__all__ = ["KIND", "draft_rule", "firing_items", "firings_section"]
 
 _LISTED = 50
 _COMMANDS_SHOWN = 5
@@ -53,16 +53,17 @@ _MARKS = {
 
 
 def _items(home: Home) -> list[Item]:
-    return _listed(home, "")
+    return firing_items(home)
 
 
 def _find(home: Home, text: str) -> tuple[list[Item], str]:
-    items = _listed(home, text)
+    items = firing_items(home, text)
     return items, f"the first {_LISTED}" if len(items) == _LISTED else f"{len(items)} found"
 
 
-def _listed(home: Home, holding: str) -> list[Item]:
-    busiest = sorted(standings(home), key=lambda one: -one.firings)
+def firing_items(home: Home, holding: str = "", *, claims: bool = False) -> list[Item]:
+    alike = (one for one in standings(home) if bool(one.rule.claim) == claims)
+    busiest = sorted(alike, key=lambda one: -one.firings)
     active = {one.rule.id: one for one in busiest if one.state is not RuleState.OFF}
     groups = groups_of(home, list(active.values()), holding, _LISTED)
     return [_item(home, active[group.rule], group) for group in groups]

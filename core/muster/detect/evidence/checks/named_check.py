@@ -21,6 +21,7 @@ _ONLY_HOW_IT_PRINTS = r"-[qvsx]+$|--(quiet|verbose|silent|no-header|color|tb|rep
 _SAY_NOTHING = {"run", "run-script", "."}
 _READS_PROSE = r"markdown|mdlint|\bdocs?\b|vale|spell|typos|lychee|sphinx|prettier"
 _PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".webp", ".ico")
+_FOR_A_SERVICE = r"\.?(coderabbit|codecov|renovate(rc)?|mergify|readthedocs|travis|deepsource)\."
 _SETTINGS = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".csv", ".xml", ".ini")
 
 
@@ -115,10 +116,12 @@ class NamedCheck:
         """Not a picture, an editor's settings, or code in a language that it does not read."""
         if path.lower().endswith(_PICTURES):
             return is_test_file(path)
+        if re.match(_FOR_A_SERVICE, path):
+            return False
         if path.endswith(_SETTINGS):
             path += ".settings"  # wherever they lie, unlike for a claim
         call = Call("", "", Action.RUN, Outcome.OK, self.label)
-        role = self.role if self.role is CheckRole.TESTS else CheckRole.LINT
+        role = self.role if self.role in (CheckRole.TESTS, CheckRole.TYPES) else CheckRole.LINT
         return reaches(path, Check((0, 0), role, call, (self.step,)))
 
 
