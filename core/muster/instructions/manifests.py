@@ -5,13 +5,14 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from muster.instructions.checkout import Checkout, ours
 from muster.instructions.stale_line import Commit
 
 MOST_REVISIONS = 2_500
+_VERSION = re.compile(r'"[=^~]?\d[\w.+-]*"(?!:| *=)')
 _REQUIREMENT = re.compile(
     r"\s*([A-Za-z][\w.-]*)\s*(?:\[[^\]]*\])?\s*([=<>~!^][^;#]*)?(?:[;#@].*)?$"
 )
@@ -215,7 +216,12 @@ class Manifests:
         edits = [e for e in self.checkout.edits if e.path in ever and e.before and ours(e.path)]
         edits = edits[:MOST_REVISIONS] + [edit for edit in edits[MOST_REVISIONS:] if not edit.after]
         paths = {blob: edit.path for edit in edits for blob in (edit.before, edit.after) if blob}
-        read = {blob: _read(paths[blob], text) for blob, text in self.checkout.blobs(paths)}
+        # Most edits only raise a version, and TOML is slow to parse.
+        parse = cache(_read)
+        read = {
+            blob: parse(paths[blob], _VERSION.sub('"0"', text))
+            for blob, text in self.checkout.blobs(paths)
+        }
         read[""] = Manifest()
         return [
             ManifestEdit(edit.path, edit.commit, before, after)
