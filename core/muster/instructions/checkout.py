@@ -250,7 +250,7 @@ class Checkout:
         return {posixpath.normpath(path) for path in found}
 
     def _beyond_link(self, path: str) -> bool:
-        return any(os.path.islink(self.root / up) for up in (path, *Path(path).parents[:-1]))
+        return any(os.path.islink(self.root / up) for up in Path(path, "-").parents[:-1])
 
     def code_naming(self, words: Collection[str]) -> list[tuple[str, str]]:
         """Each file and line, outside prose and lockfiles, that holds one of these words."""

@@ -29,8 +29,7 @@ _PLACEHOLDER = re.compile(
 )
 _PRODUCT = re.compile(r"(?i)(node|next|nuxt|vue|react|express|three|chart|d3|nest|solid)\.js")
 _POINTER = re.compile(
-    r"(?i)(^\s*[-*|]|\b(see|read|edit|update|modify|check|and"
-    r"|(defined|implemented|located|configured|lives?|is|are) (in|at))"
+    r"(?i)(^\s*[-*|]|\b(see|read|edit|update|modify|check|and|in|at)"
     r"|\*\*:|:\*\*)[\s*`]*$|^\s*(bash|sh|node|python3?) $"
 )
 _NAMING = re.compile(r"(?i)\b(naming|conventions?|named|names|\w*case)\b")

@@ -65,8 +65,8 @@ def _in_prose(passage: Passage) -> Iterator[NamedPath]:
     rest = SPAN.sub(lambda span: " " * len(span[0]), passage.text)
     links = list(_LINK.finditer(rest))
     for link in links:
-        written = link[1].strip("<>").partition("#")[0].partition("?")[0]
-        path = re.sub(r":L?\d[\d:L-]*$", "", unquote(written.removeprefix("mdc:")))
+        written = re.sub(r"[#?].*|:L?\d[\d:L-]*$", "", link[1].strip("<>"))
+        path = unquote(written.removeprefix("mdc:"))
         if _SHAPE.fullmatch(path) and not path.startswith("//"):
             yield NamedPath(passage, link.start(), written, path, Setting.LINK)
     for span in SPAN.finditer(passage.text):
