@@ -1,6 +1,7 @@
 """A clause drafted from a recurring failure. It is stored, so it takes only names from the log."""
 
 import re
+from collections import Counter
 from itertools import groupby
 
 from muster.base.home import Home
@@ -58,9 +59,9 @@ def _lesson(failure: RecurringFailure, tool: str) -> tuple[Lesson, Cues]:
         return Lesson(when, dont, instead), Cues(paths=(subject,))
     if kind.advice:
         doing, dont = _MISTAKES[kind.name]
-        # Any call may meet most of these, so no cue could bring the lesson in time.
-        cues = Cues(commands=("git add",)) if kind is kinds.IGNORED_PATH else Cues(always=True)
-        return Lesson(f"about to {doing} {where}", dont.format(subject), kind.advice), cues
+        return Lesson(f"about to {doing} {where}", dont.format(subject), kind.advice), _cues(
+            failure
+        )
     if kind.name in ("skill", "tool") and subject:
         when, dont = f"about to use `{subject}` {where}", "call it: there is none of that name"
         return Lesson(when, dont, "choose from those that are listed, or do without"), Cues()
@@ -79,6 +80,14 @@ def _lesson(failure: RecurringFailure, tool: str) -> tuple[Lesson, Cues]:
         # Only the error's own words say what is wrong, and those stay out of a ledger.
         when, dont = (when, "run it in the usual way, which fails") if worked else ("", "")
     return Lesson(when, dont, instead), Cues(commands=(program,) if program and is_command else ())
+
+
+def _cues(failure: RecurringFailure) -> Cues:
+    """For an error that almost any call may meet. Only a project's clause can be carried always."""
+    if not failure.of_the_machine and failure.kind is not kinds.IGNORED_PATH:
+        return Cues(always=True)
+    programs = Counter(_bare(one.program) for one in failure.calls if _bare(one.program))
+    return Cues(commands=tuple(name for name, _ in programs.most_common(3)))
 
 
 def _bare(text: str) -> str:
