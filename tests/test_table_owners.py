@@ -25,9 +25,15 @@ SCHEMAS = [
 def tables_of(schema):
     """Not its views, which are there for other packages to read."""
     with closing(sqlite3.connect(":memory:")) as db:
-        for step in schema.steps.values():
-            step(db)
-        return {n for (n,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+        # As in history.db, where another package's migration may read history's view.
+        under = set() if schema is store.SCHEMA else migrated(db, store.SCHEMA)
+        return migrated(db, schema) - under
+
+
+def migrated(db, schema):
+    for step in schema.steps.values():
+        step(db)
+    return {n for (n,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
 
 
 def tables_named(source):
