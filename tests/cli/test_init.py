@@ -4,9 +4,12 @@ import pytest
 from click.testing import _NamedTextIOWrapper
 
 from muster.base.git import git
+from muster.model.settings import model_settings
 from muster.night.nightly import STAGES
 from muster.setup.settings import backup_settings
 from muster.vault.folder import configured_vault
+from support.logs import Log
+from support.model import FakeModel
 from support.nights import every_byte
 from support.programs import CRONTAB, Programs, posix_only
 
@@ -99,3 +102,18 @@ def test_one_step_that_fails_does_not_hold_up_the_next(muster, claude, crontab):
     (claude / "settings.json").write_text("{ not valid")
     assert "settings.json" in muster("init", "--hooks", "--schedule", "--yes", code=1).stderr
     assert "--if-due" in crontab.read_text()
+
+
+@pytest.mark.parametrize(("typed", "on"), [("y\ncodex\n", True), ("n\n", None)])
+def test_a_second_opinion_is_offered_once_with_a_sample(
+    muster, home, crontab, monkeypatch, typed, on
+):
+    monkeypatch.setattr(_NamedTextIOWrapper, "isatty", lambda self: True)
+    model = FakeModel(home)
+    Log(home).user("fix the total").say("Fixed.").user("still wrong")
+    before = "\nn\nn\n\n\n"  # the vault, hooks, the block and the backup
+    shown = muster("init", stdin=f"{before}{typed}n\n").stderr
+    assert shown.index('"reply": "still wrong"') < shown.index("Let fake give a second opinion?")
+    assert (model_settings(home).second_opinion, model.calls) == (on, [])
+    assert model_settings(home).exclude_agents == (("codex",) if on else ())
+    assert "second opinion" not in muster("init", stdin=f"{before}n\nn\n").stderr

@@ -5,7 +5,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
-QUOTED_FROM = {"claim": "assistant", "offload": "assistant", "refuted": "reply", "correction": "reply"}
+QUOTED_FROM = {
+    "claim": "assistant",
+    "offload": "assistant",
+    "refuted": "reply",
+    "correction": "reply",
+}
 
 
 def answers(prompt: str, recording: Path, test: Path) -> list[dict[str, object]]:

@@ -15,7 +15,7 @@ from muster.model.settings import ModelSettings, Preset, model_settings
 
 OFFER = "second_opinion"
 PITCH = (
-    "Muster's rules miss about half of the false claims, and raise false alarms. "
+    "Muster's rules miss many false claims, and raise false alarms. "
     "A model that reads each exchange does far better."
 )
 SAMPLE_HEADING = "Your latest exchange, exactly as it would be sent"
@@ -53,7 +53,7 @@ class OpinionOffer:
         agent = profiles().get(self.settings.preset or "")
         whom = f"Your model command, {self.recipient}, and wherever that sends it."
         if agent:
-            whom = f"{agent.title} on this machine, and so {agent.provider}, on your own account."
+            whom = f"{agent.title} here, which sends it on your account to {agent.provider}."
         nights = ceil(ahead.backlog_calls / calls_a_night(self.settings))
         return {
             "TO": whom,

@@ -55,7 +55,8 @@ def require_qualified(model: Model, *, retake: bool = False) -> None:
             f"{model.name} did not pass the test for a second opinion: {result}. "
             f"A pass is {PASS_MARK} or more, and above the rules",
             hint="It was sent only invented exchanges, and the rules go on alone. "
-            "Set a larger model under [model]; `muster detect --model` gives the test again.",
+            "Under [model], set a larger one or turn second_opinion off. "
+            "`muster detect --model` gives the test again.",
         )
 
 

@@ -42,7 +42,7 @@ def items(home: Home) -> list[Item]:
             OFFER,
             f"Let {offer.recipient} give a second opinion",
             "Send your exchanges to a model?",
-            lambda: [section("", PITCH), *_terms(offer)],
+            lambda: [section("", PITCH, ""), *_terms(offer)],
             choices,
             Urgency.LOW,
             can_wait=True,
