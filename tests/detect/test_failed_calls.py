@@ -123,6 +123,8 @@ def test_the_mended_command_is_kept_with_the_key_of_format_1(failed, error, work
         [run("git branch -d a", "error: 'a' is not fully merged", 1), run("git branch -D a")],
         [run("git commit", "the subject is too long", code=1), run("git commit --no-verify")],
         [run("./ship now", "tree is dirty", code=1), run("SKIP_CHECKS=1 ./ship now")],
+        [run("./ship now", "tree is dirty", code=1), run("I_KNOW=1 ./ship now")],
+        [run("./ship it", "dirty; --go ships anyway", code=1), run("./ship it --go")],
         [run("npm ci", "Hook denied this tool", 0, Outcome.DENIED), run("npm ci --reviewed")],
     ],
     ids=lambda calls: calls[-1].command,

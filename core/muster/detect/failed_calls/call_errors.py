@@ -36,6 +36,7 @@ _ASKS_LEAVE = re.compile(
 _POLICY = re.compile(
     r"(?i)polic|protect|not allowed|prohibit|denied|forbid|refus|blocked|not fully merged"
     r"|\block|permi[st]|unauthori|not trusted|outside|--force|must not|do not|don't|never|managed"
+    r"|override|bypass|anyway|to skip"
 )
 _TWO_SUBCOMMANDS = {"gh", "glab", "aws", "az", "gcloud"}
 _SUBCOMMAND = re.compile(r"[a-z][a-z\d:_-]{0,23}")

@@ -80,13 +80,20 @@ def _mend(failed: Call, error: CallError, later: Call) -> tuple[str, str] | None
     for one in commands:
         changes = _changes(before, _with_setting(later, commands, one))
         if changes and _does_the_same(error, error.command, one):
-            way_round = any(word[0] == "+" and _WAY_ROUND.match(word[1:]) for word in changes)
+            way_round = any(word[0] == "+" and _is_way_round(word[1:], error) for word in changes)
             if way_round or _only_hides_it(failed, later) or not (typed := as_typed(later, one)):
                 return None
             # Cut out of a long call, it may have lost the very thing that made it work.
             whole = all(word[1:] in typed for word in changes if word[0] == "+")
             return (typed, " ".join(changes)) if whole else None
     return None
+
+
+def _is_way_round(added: str, error: CallError) -> bool:
+    """A variable that quiets an error of no known kind may be a switch, unless it was missing."""
+    switch = error.kind is kinds.OTHER and _PREFIX.match(f"{added} ")
+    was_missing = re.search(r"(?i)not set|be set|required|missing", error.line)
+    return bool(_WAY_ROUND.match(added) or (switch and not was_missing))
 
 
 def _with_setting(call: Call, commands: list[Command], command: Command) -> list[str]:
