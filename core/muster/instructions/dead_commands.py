@@ -9,7 +9,7 @@ from typing import NamedTuple
 from muster.instructions.instruction_file import InstructionFile
 from muster.instructions.manifests import ManifestEdit, Manifests, package_key
 from muster.instructions.passages import Passage
-from muster.instructions.stale_line import StaleLine
+from muster.instructions.stale_line import NO_KNOWN_FIX, StaleLine
 
 _PROGRAMS = "npm|pnpm|yarn|bun|make|just|mise|task|composer|deno|poe|uv|poetry|cargo"
 _CALL = re.compile(
@@ -168,7 +168,7 @@ def _judged(
             return
         message = f"nothing defines the {noun} {name}"
     new = _renamed(manifests, edit, key) if edit else ""
-    fix = f"It is called {new}." if new else "Name what took its place, or drop the words."
+    fix = f"It is called {new}." if new else NO_KNOWN_FIX
     yield StaleLine(
         file.path, passage.line, "dead-command", message, fix, name, text, name, new, cause
     )

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from muster.instructions.instruction_file import InstructionFile
 from muster.instructions.manifests import Manifests, package_key
 from muster.instructions.passages import Passage
-from muster.instructions.stale_line import Commit, StaleLine
+from muster.instructions.stale_line import NO_KNOWN_FIX, Commit, StaleLine
 
 _WORD = re.compile(r"(?<![\w./@-])@?[A-Za-z][\w./-]*\w")
 _PAIR = re.compile(r"(?<![\w./@-])(?=([A-Z]\w+ [A-Z]\w+))")
@@ -46,7 +46,7 @@ def dead_dependencies(
             continue
         when = f" in {cause.label}" if cause else ""
         message = f"{written} left the project's manifests{when}, and nothing imports it"
-        fix = "Name what took its place, or drop the words."
+        fix = NO_KNOWN_FIX
         yield StaleLine(
             file.path, passage.line, "dead-dependency", message, fix, written, text, cause=cause
         )

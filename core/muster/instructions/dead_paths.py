@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from muster.instructions.checkout import Checkout
 from muster.instructions.instruction_file import InstructionFile
 from muster.instructions.named_paths import NamedPath, Setting, has_extension, named_paths
-from muster.instructions.stale_line import StaleLine
+from muster.instructions.stale_line import NO_KNOWN_FIX, StaleLine
 from muster.instructions.whereabouts import (
     is_common,
     misspelled,
@@ -285,7 +285,7 @@ def _finding(checkout: Checkout, suspect: _Suspect) -> StaleLine:
     if new:
         fix = f"It is at {shown}{'/' * (shown in checkout.present.folders)}."
     else:
-        fix = f"Did you mean {shown}?" if guess else "Name what took its place, or drop the words."
+        fix = f"Did you mean {shown}?" if guess else NO_KNOWN_FIX
     line = named.passage.line
     rule = "broken-link" if named.setting is Setting.LINK else "dead-path"
     text = file.lines[line - 1]

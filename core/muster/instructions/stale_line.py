@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+NO_KNOWN_FIX = "Name what took its place, or drop the words."
 PROJECT_RULES = {
     "dead-path": ("error", "a file or folder that has moved or gone"),
     "broken-link": ("error", "a link that leads nowhere"),

@@ -67,6 +67,16 @@ def test_a_line_that_was_left_stays_away(home, shop):
     assert [item.title.split()[0] for item in checked(home)] == ["src/cart/"]
 
 
+def test_a_drifted_twin_shows_what_it_lacks(home, shop):
+    rules = "".join(f"- Keep to rule number {n} always\n" for n in range(10))
+    committed(
+        shop, {"CLAUDE.md": rules, "GEMINI.md": rules}, {"CLAUDE.md": f"{rules}- Never on a Friday"}
+    )
+    (item,) = checked(home)
+    assert (item.title, item.question) == ("behind CLAUDE.md · GEMINI.md · shop", "Mend this copy?")
+    assert "+- Never on a Friday" in shown(item.detail())
+
+
 def test_the_night_checks_with_no_vault(home, shop):
     results = {one.name: one for one in run_night(home, only=["instructions"])}
     assert results["instructions"].detail == "3 stale lines in 1 file of 1 project"

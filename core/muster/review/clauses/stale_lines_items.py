@@ -7,14 +7,17 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from muster.base.change import Change
+from muster.base.document import diff_of
 from muster.base.errors import MusterError
 from muster.base.home import Home
+from muster.base.inside import read_inside, work_root
 from muster.base.project import project_name
 from muster.base.text import at_most, count, one_line
 from muster.decisions.record import Answer, answers, decide
 from muster.instructions.last_checks import last_checks
 from muster.instructions.mending import mended, plan_mending
-from muster.instructions.stale_line import ProjectCheck, StaleLine
+from muster.instructions.stale_line import NO_KNOWN_FIX, ProjectCheck, StaleLine
 from muster.lessons.recurring_failures import RecurringFailure, all_failures
 from muster.review.clauses import failure_card
 from muster.review.clauses.budget_lines import budget_lines
@@ -134,10 +137,13 @@ def _item(home: Home, group: StaleGroup, urgency: Urgency) -> Item:
         choices.insert(0, Choice("a", "Mend", partial(_mend, home, group), meaning))
     more = f" +{len(lines) - 1}" if lines[1:] else ""
     more += f", {count(group.failed_calls, 'failed call')}" if group.failures else ""
+    what, question = first.target, f"these {len(lines)} lines" if lines[1:] else "this line"
+    if first.rule == "drifted-twin":
+        what, question = f"behind {first.target}", "these copies" if lines[1:] else "this copy"
     return Item(
         group.id,
-        one_line(f"{first.target}{more} · {first.file} · {project_name(group.project)}", 120),
-        f"Mend {f'these {len(lines)} lines' if lines[1:] else 'this line'}?",
+        one_line(f"{what}{more} · {first.file} · {project_name(group.project)}", 120),
+        f"Mend {question}?",
         partial(_card, home, group),
         tuple(choices),
         urgency,
@@ -152,6 +158,8 @@ def _card(home: Home, group: StaleGroup) -> list[Section]:
     if cause and group.findings[0].rule != "drifted-twin" and not group.failures:
         head.append(Line(f"Stale since {cause.label}: {cause.subject}", Tone.QUIET, clip=True))
     sections = [section("", *head), *map(line_section, lines[:SHOWN])]
+    if group.findings[0].rule == "drifted-twin":
+        sections.append(_twin_diff(group.folder, group.findings[0]))
     if lines[SHOWN:]:
         sections.append(section(f"{len(lines) - SHOWN:,} more", "o lists them all."))
     if group.failures:
@@ -177,9 +185,25 @@ def line_section(findings: Sequence[StaleLine]) -> Section:
         replacement = next(one.replacement for one in findings if one.replacement)
         lines.append(_excerpt("+", new, replacement, Tone.GOOD))
     for one in findings:
-        advice = f" {one.fix}" if one.rule == "drifted-twin" else " The line can go." * (new == "")
-        lines.append(Line(f"{one.message}.{advice}", Tone.QUIET))
+        lines.append(Line(f"{one.message}. {_advice(one, new)}".rstrip(), Tone.QUIET))
     return section(f"{first.file}:{first.line}", *lines)
+
+
+def _advice(finding: StaleLine, new: str | None) -> str:
+    if new == "":
+        return "The line can go."
+    return "" if finding.fix == NO_KNOWN_FIX or (new and finding.replacement) else finding.fix
+
+
+def _twin_diff(folder: Path, finding: StaleLine) -> Section:
+    """From the copy to the file that it fell behind."""
+    root = work_root(folder)
+    copy, other = read_inside(root, folder / finding.file), read_inside(root, root / finding.target)
+    changed = [x for x in diff_of(Change(copy.path, copy.raw, other.raw), 0) if x[1:].strip()]
+    rows = at_most([x for x in changed if x[0] != "@"], SHOWN)
+    tones = {"+": Tone.GOOD, "-": Tone.BAD}
+    lines = (Line(row, tones.get(row[0], Tone.QUIET), clip=True) for row in rows)
+    return section(f"To match {finding.target}", *lines)
 
 
 def _excerpt(sign: str, text: str, words: str, tone: Tone) -> Line:
