@@ -83,6 +83,8 @@ def test_of_a_long_chain_the_command_that_failed_is_shown():
     chain = 'echo "== one"\ngrep -r a --include=*.cs\nmake'
     (one,) = found(run(chain, "(eval):2: no matches found: --include=*.cs"))
     assert one.step == "grep -r a --include=*.cs"
+    (one,) = found(run("set -a\ntimeout 5 make", "zsh:2: command not found: timeout", code=127))
+    assert one.step == "timeout 5 make"
 
 
 def test_a_banner_is_not_the_error():

@@ -162,7 +162,12 @@ def _known(
             return None
         if _is_a_slip_of_folder(typed, subject, project_path(folder, "", root), line):
             kind = kinds.WRONG_FOLDER
-    return CallError(kind, one_line(line), subject, program, _step(call, command, root), command)
+    step = _step(call, command, root)
+    if kind is kinds.MISSING_PROGRAM and subject not in step:
+        # The splitter looks through a wrapper such as `timeout`, so no command bears its name.
+        wrapped = re.search(rf"\b{re.escape(subject)} .*", call.command[:MAX_COMMAND])
+        step = one_line(wrapped[0], _SHOWN_WHOLE) if wrapped else step
+    return CallError(kind, one_line(line), subject, program, step, command)
 
 
 def _folder_at(call: Call, commands: list[Command], failing: Command | None) -> str:
