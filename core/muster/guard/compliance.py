@@ -22,7 +22,7 @@ class TimesMet:
 
     def __str__(self) -> str:
         met, every = sum(self.times), len(self.times)
-        return f"{met:,} of {every:,} ({met / every:.0%})" if every else "no occasion yet"
+        return f"{met:,} of {every:,} ({100 * met // every}%)" if every else "no occasion yet"
 
     @property
     def chart(self) -> str:

@@ -19,10 +19,10 @@ from muster.detect.evidence.checks.named_check import NamedCheck, named_checks
 from muster.detect.evidence.checks.paths import (
     in_project,
     is_prose,
-    moved_to,
 )
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.reach import is_source
+from muster.detect.evidence.checks.same_line import folder_at, runs_elsewhere, stops_the_line
 from muster.detect.evidence.checks.short_names import command_label, path_label
 from muster.detect.evidence.checks.silence import is_shown
 from muster.detect.evidence.checks.steps import End, Step
@@ -91,7 +91,7 @@ class Work:
         places = [n for n, step in enumerate(steps) if step.command.words == words]
         if not places:
             return CheckStanding(CheckState.UNKNOWN)
-        if not (tree := self._checkout(_folder_at(steps, places[-1], folder))):
+        if not (tree := self._checkout(folder_at(steps, places[-1], folder))):
             return CheckStanding(CheckState.UNKNOWN)
         # What a line will do is judged without its result, in replay as in the hook.
         line = PlacedCall(number, call._replace(outcome=Outcome.OK, output=""), folder, tree)
@@ -112,7 +112,7 @@ class Work:
         edits = [edit for edit in events.edits_to_commit(line) if since < edit.at[1] < place]
         if edit := next(self._mattering(check, reversed(edits), set()), None):
             return CheckStanding(CheckState.OUTDATED, f"{check.label} does not follow {_the(edit)}")
-        if runs and _stops_the_line(steps, since, place, line.call):
+        if runs and stops_the_line(steps, since, place, line.call):
             return CheckStanding(CheckState.MET)
         before = self._standing(check, line.number, line.roots)
         earlier = [edit for edit in events.edits_to_commit(line) if edit.at[1] < since]
@@ -171,7 +171,11 @@ class Work:
                 if check.is_run_by(step):
                     later = [one.call for one in self._placed[number + 1 : end][:LOG_SHOWN_WITHIN]]
                     run = with_its_log(check.run((number, place), call, steps or ()), later)
-                    found += [(run.at, run)] if run.ran else []
+                    found += (
+                        [(run.at, run)]
+                        if run.ran and not runs_elsewhere(run.steps, place, roots)
+                        else []
+                    )
                 elif check.may_be_run_by(step, call.output) or _has_unseen_hooks(step, call):
                     found.append(((number, place), None))
             # A check that mends what it finds has seen its own edit.
@@ -194,8 +198,8 @@ class Work:
             elif command and command.program.lower() in ("rm", "remove-item"):
                 removed.add(path)
                 matters = is_source(path) and not self._was_written(edit)
-            elif path in removed or (command and "." not in path and not is_source(path)):
-                matters = False
+            elif path in removed or (command and "." not in path and not path.endswith("file")):
+                matters = False  # a shell's output with no ending is mostly a binary
             elif edit.call.cosmetic:
                 matters = CheckRole.LINT in check.step.purpose.roles
             else:
@@ -259,30 +263,7 @@ def _rewrites(command: Command | None) -> bool:
     return command is None or program_of(command) not in _MAY_WRITE_ANYWHERE
 
 
-def _folder_at(steps: tuple[Step, ...], place: int, folder: str) -> str:
-    for step in steps[:place]:
-        if len(words := step.command.words) == 2 and words[0] in ("cd", "pushd"):
-            folder = moved_to(folder, words[1])
-    words = steps[place].command.words
-    return moved_to(folder, words[2]) if words[1:2] == ["-C"] and words[2:] else folder
-
-
-def _stops_the_line(steps: tuple[Step, ...], run: int, place: int, call: Call) -> bool:
-    """Whether the step at `place` runs only if the check passes."""
-    if steps[run].piped or steps[run].command.then == "&":
-        return "PIPESTATUS" in call.command
-    joins = [step.command.then for step in steps[run:place] if not step.command.captured]
-    if joins[:1] == ["||"]:
-        return _exits(steps[run + 1 : place])
-    branches = r"(?m)(^|[;&] *)(set -[a-z]*e|if[ (])"
-    return {*joins} <= {"&&", "|"} or re.search(branches, call.command) is not None
-
-
 def _has_unseen_hooks(step: Step, call: Call) -> bool:
     """A commit's or a push's hook may run the check, where the log lacks what that printed."""
     hooked = step.purpose.tool == "git" and "--no-verify" not in step.command.words
     return hooked and (step.piped or call.cut or not is_shown(call))
-
-
-def _exits(steps: tuple[Step, ...]) -> bool:
-    return any(step.command.program in ("exit", "return") for step in steps)
