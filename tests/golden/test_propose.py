@@ -46,6 +46,11 @@ def test_a_fact_that_is_already_asked_about_gives_no_candidate(vault):
     assert propose(vault).added == []
 
 
+def test_a_question_that_would_pass_without_its_fact_is_no_candidate(vault):
+    routed(vault, "billing refunds also go through Adyen")
+    assert propose(vault).added == []
+
+
 def test_unread_candidates_lapse(vault, clock):
     routed(vault, FACTS[0])
     propose(vault)

@@ -13,6 +13,7 @@ from muster.vault.meaning.comparing import clash, restates
         ("MaxHealth is 150", "`MaxHealth` (100), `Damage` (10)", "100", "150"),
         ("we upgraded Redis to 7.2.1", "| Redis | 6.0.9 |", "6.0.9", "7.2.1"),
         ("the audit call moved to 8 April", "Audit call: 2026-04-06", "2026-04-06", "8 April"),
+        ("The tool runs on Python 3.14", "**Python 3.13**: the language", "3.13", "3.14"),
         ("batch day moved to Tuesday", "Monday — batch day", "Monday", "Tuesday"),
         ("the site's host is Fly", "The site's host is Digital Ocean", "Digital Ocean", "Fly"),
         ("retries went from 3 to five", "Failed jobs get 3 retries", "3", "five"),

@@ -40,7 +40,7 @@ def file_line(vault: Vault, source: str, note: str, *, new: bool = False) -> str
 def _found(vault: Vault, note: str, line: InboxLine) -> str:
     """A note of the vault, or by its whole path one of the line's project's own stores."""
     path = Path(note)
-    for store in stores_beside(vault) if path.is_absolute() else ():
+    for store in stores_beside(vault, Path.cwd()) if path.is_absolute() else ():
         if (
             store.vault.root != vault.root
             and store.admits(line.project)

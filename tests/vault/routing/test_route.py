@@ -21,6 +21,7 @@ from support.billing_vault import (
     text_of,
 )
 from support.model import FakeModel, runs
+from support.vaults import write_files
 
 HISTORY = history_file(BILLING)
 IMPOSSIBLE = "billing: staging listens on port 9443 (as of 2026-02-30)"
@@ -76,6 +77,21 @@ def test_a_hub_is_not_named_by_an_everyday_word(vault):
     capture(vault, "the work on billing refunds is done")
     capture(vault, "Work closes for a week in August")
     assert [filed.file for filed in route(vault).filed] == [BILLING, "Work.md"]
+
+
+def test_search_finds_the_owner_but_an_everyday_title_or_a_tie_does_not(vault):
+    notes = {
+        "Home.md": "# Home\nStart here: work, trips and books\n",
+        "mail.md": "Receipts go out through the Postmark relay\n",
+        "a.md": "Backups run nightly to the attic disk\n",
+        "b.md": "Backups run weekly to the cellar disk\n",
+    }
+    write_files(vault.root, notes)
+    staying = ["I am working from home on Fridays", "backups fill the disk"]
+    for fact in ["the Postmark relay drops attachments", *staying]:
+        capture(vault, fact)
+    assert [filed.file for filed in route(vault).filed] == ["mail.md"]
+    assert inbox_facts(vault) == staying
 
 
 def test_an_item_is_filed_whole_and_one_that_only_opens_alike_is_no_repeat(vault):

@@ -26,10 +26,12 @@ _SPELT = "two three four five six seven eight nine ten eleven twelve".split()  #
 _TOKEN = re.compile(
     rf"""(?ix)
       (?P<skipped>\(as[ -]of\b[^()]{{0,40}}\)|(?<=\])\([^()\s]*\)|<!--.*?-->|§\d+
-        |\b(?:these days|after all|as of today|from now on|(?:last|this) (?:week|month))\b)
+        |\b(?:more|less|fewer)\ than\ \w+
+        |\b(?:these\ days|after\ all|as\ of\ today|from\ now\ on|(?:last|this)\ (?:week|month))\b)
     | \b(?P<label>(?:phase|step|chapter|week|sprint|pillar|track|tier|era|session|part|day
         |option|vol|volume
-        |stage|level|wave|round|issue|pr|adr|epic|milestone|episode)[ -]\#?\d+[a-z]?\b(?![.,]\d))
+        |stage|level|wave|round|issue|pr|adr|epic|milestone|episode)
+        [ -](?:\#?\d+[a-z]?|(?-i:[A-H]))\b(?![.,]\d))
     | \b(?P<date>\d{{4}}-\d\d-\d\d|{_DAY}\ (?:of\ )?(?:{_MONTH})\b(?:,?\ \d{{4}})?
         |(?:{_MONTH})\.?\ (?:\d{{4}}|{_DAY}\b(?:,?\ \d{{4}})?))
     | \b(?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day)s?\b
@@ -131,7 +133,7 @@ class Assertion:
     def is_event(self) -> bool:
         """ "Ana read chapter 4" tells of one occasion, and leaves "chapter 3" true."""
         said = self.text.lower().split()
-        return _PRESENT.isdisjoint(said) and any(map(_PAST.fullmatch, said[:2]))
+        return _PRESENT.isdisjoint(said) and any(map(_PAST.fullmatch, said[:8]))
 
     def unit(self, value: Token) -> str:
         after = self.tokens[self.tokens.index(value) + 1 :]

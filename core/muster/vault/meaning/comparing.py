@@ -122,7 +122,9 @@ class _Pair:
                 if not rival or old in self.old.given_up or not (ties := self._ties(new, old)):
                     continue
                 what = "number" if new.part is Part.NUMBER else "date"
-                if (sure := self._is_one_subject(ties)) or self.fit >= 0.5:
+                if (
+                    sure := self._is_one_subject(ties) or self._are_versions(new, old)
+                ) or self.fit >= 0.5:
                     yield self._found(sure, what, _span(old), _span(new), ties / 5)
 
     def _ties(self, new: Token, old: Token) -> int:
@@ -140,11 +142,21 @@ class _Pair:
             return ties + bool(self.new.after(new, 2) & self.old.after(old, 2)) - 1 if ties else 0
         return ties or (new.part is not Part.NUMBER and len(self.shared) > 1)
 
+    def _are_versions(self, new: Token, old: Token) -> bool:
+        """ "Python 3.14" and "Python 3.13"."""
+        named = self.new.before(new, 1) & self.old.before(old, 1)
+        dotted = "." in new.key and "." in old.key and not self.new.unit(new)
+        return dotted and any(
+            name.key in named and name.end + 1 == new.start for name in self.new.names
+        )
+
     def _is_one_subject(self, ties: int) -> bool:
         if self.fit == 1 and self.covered == 1:
             return True
         if self.support < 2 and not (self.fit == 1 and ties > 1):
             return False
+        if ties > 1 and self.covered >= 0.66 and self.fit >= 0.5:
+            return True
         if len(self.shared) >= 3 and self.fit >= 0.6:
             return True
         if self.changed:

@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
+from math import log
 
 from muster.base.words import STOP_WORDS, terms, words
 from muster.vault.catalog import Catalog, notes_of
@@ -13,9 +15,12 @@ from muster.vault.search.ask import Searcher
 
 MAX_SUGGESTIONS = 5
 # Fitted on facts with known owners. Change one only with benchmarks/score_routing.py at hand.
-MARGIN, LEAST_HELD, LEAST_WORDS = 1.3, 0.25, 2
-NOTE_WEIGHT, NAMED_LIFT, DIARY_SHARE = 4, 1.3, 0.7
-TITLE_WORD_LIFT, SUMMARY_WORD_LIFT = 0.2, 0.07
+MARGIN = 1.2
+LEAST_HELD, LEAST_HELD_UNDER_TITLE, LEAST_WORDS = 0.25, 0.1, 2
+NOTE_WEIGHT, NAMED_LIFT, DIARY_SHARE = 10, 1.3, 0.85
+TITLE_WORD_LIFT, SUMMARY_WORD_LIFT = 0.3, 0.07
+LONG_NOTE, LONG_LINE = 13_000, 1_000
+"""In bytes and characters. What is longer holds some words of any fact."""
 _MAX_NAME_WORDS = 12
 _COMMON_NAME = 8
 """A name that more notes than this mention, and over a quarter of them, is the vault's subject."""
@@ -95,16 +100,31 @@ class Owners:
         scores: dict[str, float] = {}
         solid, said = set(named), {term for term in terms(fact) if not term.isdigit()}
         for line in self._searcher.nearest(fact):
-            if entry := self.entries.get(line.file):
-                in_title = said & terms(f"{entry.name} {entry.title} {entry.memory_name}")
-                lift = 1 + TITLE_WORD_LIFT * min(len(in_title), 3)
+            if (entry := self.entries.get(line.file)) is None:
+                continue
+            title = terms(f"{entry.name} {entry.title} {entry.memory_name}")
+            everyday = entry.name.lower() in _EVERYDAY
+            in_title = 0 if everyday else len(said & title)
+            if line.file not in scores:
+                lift = 1 + TITLE_WORD_LIFT * min(in_title, 3)
                 lift += SUMMARY_WORD_LIFT * min(len(said & terms(entry.summary)), 3)
-                lift *= NAMED_LIFT if line.file in named else 1
-                lift *= DIARY_SHARE if _DIARY.search(line.file) else 1
-                scores.setdefault(line.file, lift * (line.score + NOTE_WEIGHT * line.note_score))
-                if line.coverage.by_rarity >= LEAST_HELD and line.coverage.words >= LEAST_WORDS:
-                    solid.add(line.file)
+                lift *= (NAMED_LIFT if line.file in named else 1) * self._share(line.file)
+                scores[line.file] = lift * (line.score + NOTE_WEIGHT * line.note_score)
+            held = line.coverage.by_rarity >= (LEAST_HELD_UNDER_TITLE if in_title else LEAST_HELD)
+            if (
+                held
+                and line.coverage.words >= LEAST_WORDS + everyday
+                and len(line.text) < LONG_LINE
+            ):
+                solid.add(line.file)
         return dict(sorted(scores.items(), key=lambda pair: -pair[1])), solid
+
+    def _share(self, file: str) -> float:
+        """Less for a diary, and for a note so long that it speaks of everything."""
+        size = LONG_NOTE
+        with suppress(OSError):
+            size = max(size, (self.catalog.vault.root / file).stat().st_size)
+        return (log(LONG_NOTE) / log(size)) ** 2 * (DIARY_SHARE if _DIARY.search(file) else 1)
 
     def _called(self, name: str) -> list[str]:
         """The notes with exactly this file name, title or alias."""

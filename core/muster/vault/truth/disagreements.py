@@ -9,7 +9,7 @@ from pathlib import Path
 from muster.base.errors import MusterError
 from muster.model.client import Model
 from muster.vault.folder import Vault, is_template
-from muster.vault.meaning.assertion import terms_of
+from muster.vault.meaning.assertion import MAX_CHARACTERS, terms_of
 from muster.vault.meaning.comparing import Clash, clash
 from muster.vault.note import DECISIONS, NEVER_DRIFT, NOW, Note, NoteLine, read_note, undated
 from muster.vault.search.ask import Searcher
@@ -17,7 +17,7 @@ from muster.vault.search.ask import Searcher
 NEAREST_LINES = 25
 MOST = 5
 _OWNER_LINES = 2_000
-_DAILY = re.compile(r"\d{4}-(?:\d\d-\d\d|W\d\d)")
+_DAILY = re.compile(r"(?i)(?:^|/)(?:\d{4}-(?:\d\d-\d\d|W\d\d)\.md$|(?:journal|daily|session)s?/)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +57,8 @@ class Comparer:
         own = terms_of(" ; ".join([home.name, home.title, *home.aliases])) if home else frozenset()
         found = []
         for note, line in self._near(fact, home):
+            if len(line.text) > MAX_CHARACTERS:
+                continue  # a paste, which no fact replaces
             about = about_of(note, line)
             if named and note is not home and own.isdisjoint(terms_of(f"{about} ; {line.text}")):
                 continue
@@ -88,7 +90,7 @@ class Comparer:
 
 def is_daily(note: Note) -> bool:
     """A diary says what was so that day."""
-    return _DAILY.fullmatch(note.name) is not None
+    return _DAILY.search(note.file) is not None
 
 
 def about_of(note: Note, line: NoteLine) -> str:
