@@ -8,7 +8,7 @@ from support.logs import Log
 from support.nights import FACT, commit_upstream, every_byte, make_vault
 
 ORDER = """mine lint pull route regenerate banner relint eval explore instructions budgets
-    commit backup lessons repeats report"""
+    commit backup opinion lessons repeats report"""
 
 
 def night(muster, *flags, code=0):
@@ -38,6 +38,7 @@ def test_a_vault_without_git_skips_only_pull_and_commit(muster, home):
         "pull",
         "instructions",
         "commit",
+        "opinion",
         "lessons",
         "repeats",
     ]

@@ -60,7 +60,12 @@ def _wait(process: subprocess.Popen[bytes], timeout: float, *outputs: int) -> No
 
 def _kill(process: subprocess.Popen[bytes]) -> None:
     if process.poll() is None:
-        if sys.platform != "win32":
+        if sys.platform == "win32":
+            # A program from npm is a .cmd file, and killing that leaves the real one running.
+            with suppress(OSError, subprocess.TimeoutExpired):
+                tree = ["taskkill", "/T", "/F", "/PID", str(process.pid)]
+                subprocess.run(tree, capture_output=True, timeout=10, check=False)
+        else:
             with suppress(OSError):
                 os.killpg(process.pid, 9)
         process.kill()
