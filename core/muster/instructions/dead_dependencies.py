@@ -94,6 +94,8 @@ def _means_a_package(passage: Passage, at: int, written: str) -> bool:
     before, after = passage.text[:at], passage.text[at + len(written) :]
     if passage.block:
         return bool(re.search(r"(from|import|require\(|install|add|npx) ?['\"]?$", before))
+    if before.count("|") > 2:
+        return False  # a table's later columns hold remarks, such as what was not chosen
     topical = bool(_ABOUT_PACKAGES.search(f"{passage.lead} {passage.sentence}"))
     used = bool(re.search(r"(?i)\b(uses?|using|with|via|by|through) [`*\[]*$", before))
     if before.endswith("`") and after.startswith("`"):

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from muster.instructions.checkout import Checkout
 from muster.instructions.instruction_file import InstructionFile
@@ -32,7 +33,7 @@ _POINTER = re.compile(
     r"(?i)(^\s*[-*|]|\b(see|read|edit|update|modify|check|and|in|at)"
     r"|\*\*:|:\*\*)[\s*`]*$|^\s*(bash|sh|node|python3?) $"
 )
-_NAMING = re.compile(r"(?i)\b(naming|conventions?|named|names|\w*case)\b")
+_NAMING = re.compile(r"(?i)\b(naming|conventions?|named|file ?names|\w*case)\b")
 _NOT_A_FILE_TO_FIND = re.compile(
     r"(\b(npx|(npm|pnpm|bun|yarn) (i|install|add)( -\w)?) |\s>>? ?|Content -Path |\$\w+ = )[\"']?$"
 )
@@ -40,7 +41,7 @@ _ALIAS = re.compile(r"^[@~]/")
 MOST_UNPROVED = 3
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class _Suspect:
     file: InstructionFile
     named: NamedPath
@@ -70,17 +71,19 @@ def _names_old_path(checkout: Checkout, file: InstructionFile) -> bool:
 class _FilePaths:
     def __init__(self, checkout: Checkout, file: InstructionFile) -> None:
         self.checkout, self.file = checkout, file
-        self.named = list(named_paths(file.passages))
+        once = {(n.passage.line, n.path, n.setting): n for n in named_paths(file.passages)}
+        self.named = list(once.values())
+        self._drawn_root, self._mostly_real = cache(self._is_root), cache(self._is_mostly_real)
         self.native = not file.borrowed
 
     def suspects(self) -> list[_Suspect]:
         judged = (self._link(n) if n.setting is Setting.LINK else self._path(n) for n in self.named)
         found = [one for one in judged if one and not one.named.passage.denies(one.named.at)]
-        unproved = [
+        unproved = {
             one
             for one in found
             if one.named.setting is not Setting.LINK and one.old not in self.checkout.gone
-        ]
+        }
         # A file that lists many things that never existed is a plan.
         is_plan = len({one.old for one in unproved if not one.near}) > MOST_UNPROVED
         return [one for one in found if not (is_plan and one in unproved)]
@@ -115,7 +118,7 @@ class _FilePaths:
         short = re.sub(r"^(\.\.?/)+", "", path)
         if not short.strip(".") or _PRODUCT.fullmatch(short):
             return None
-        if _NOT_A_FILE_TO_FIND.search(named.passage.text[: named.at]):
+        if _NOT_A_FILE_TO_FIND.search(named.passage.text, max(named.at - 30, 0), named.at):
             return None
         places = self._places(path)
         if not places or any(place in checkout.present for place in places):
@@ -142,7 +145,7 @@ class _FilePaths:
             return path[1:] if has_extension(path) or named.path.endswith("/") else ""
         return path
 
-    def _drawn_root(self, top: str) -> bool:
+    def _is_root(self, top: str) -> bool:
         """A tree may start at the project's own name, which a package inside can share."""
         inner = (n.path.split("/") for n in self.named if n.setting is Setting.TREE)
         names = {parts[1] for parts in inner if parts[0] == top and parts[1:] and parts[1]}
@@ -194,7 +197,7 @@ class _FilePaths:
         if named.setting in (Setting.PROSE, Setting.SAMPLE) and not marked:
             return None  # "and/or"
         if "/" not in short and (
-            named.setting is Setting.SAMPLE or _NAMING.search(passage.sentence)
+            named.setting is Setting.SAMPLE or _NAMING.search(passage.sentence[:1_000])
         ):
             return None
         if named.setting in (Setting.TREE, Setting.SAMPLE) and not self.native:
@@ -249,9 +252,12 @@ class _FilePaths:
         if self.file.borrowable:
             return False
         if named.setting is Setting.TREE:
-            drawn = [self._spelled(n) for n in self.named if n.passage.block == named.passage.block]
-            return sum(bool(self._living(path)) for path in drawn) > len(drawn) * 0.7
+            return self._mostly_real(named.passage.block)
         return bool(_POINTER.search(named.passage.text[: named.at]))
+
+    def _is_mostly_real(self, block: int) -> bool:
+        drawn = [self._spelled(n) for n in self.named if n.passage.block == block]
+        return sum(bool(self._living(path)) for path in drawn) > len(drawn) * 0.7
 
 
 def _made_by_code(checkout: Checkout, suspects: Sequence[_Suspect]) -> set[str]:
@@ -260,6 +266,7 @@ def _made_by_code(checkout: Checkout, suspects: Sequence[_Suspect]) -> set[str]:
         one.old: posixpath.basename(one.old)
         for one in suspects
         if one.named.setting is not Setting.LINK
+        and (one.old in checkout.gone or not checkout.present.ending(posixpath.basename(one.old)))
         and not any(map(_SOURCE.search, [one.old, *checkout.gone.below(one.old)]))
     }
     code = "\n".join(line for _, line in checkout.code_naming(set(names.values())))

@@ -78,7 +78,7 @@ def instruction_files(home: Home, checkout: Checkout, within: str) -> list[Instr
     """Each once, however many links lead to it. `within` is a folder and a slash, or nothing."""
     root = checkout.root
     listed = {path for path in checkout.present.files if path.startswith(within)}
-    listed.update(_on_disk(root, within))
+    listed.update(filter(str.isprintable, _on_disk(root, within)))
     waiting = sorted(
         (path for path in listed if _loaded().search(path) and _for_project(path[len(within) :])),
         key=lambda path: (os.path.islink(root / path), path.count("/"), path),

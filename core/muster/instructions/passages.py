@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 _MONTH = (
@@ -82,19 +83,22 @@ class Passage:
         return bool(self.block) and self.language in _SHELLS
 
     def _before(self, at: int) -> str:
-        return self.sentence[: self.offset + at][-200:].rstrip("`")
+        return self.sentence[max(self.offset + at - 200, 0) : self.offset + at].rstrip("`")
 
     @property
     def _words(self) -> str:
         if self.block:
             return "".join(re.split(r"\s#|//|^#|<-|←|\s[-—]\s", self.sentence, maxsplit=1)[1:])
-        return SPAN.sub("_", self.sentence)
+        return _without_code(self.sentence)[max(self.offset - 500, 0) : self.offset + 1_000]
 
     def denies(self, at: int) -> bool:
         """It says that the thing at this place is gone, or forbids it."""
         here = self.offset + at
-        masked = SPAN.sub(lambda span: "_" * len(span[0]), self.sentence)
-        near = self._words if self.block else masked[max(here - 200, 0) : here + 250]
+        near = (
+            self._words
+            if self.block
+            else _without_code(self.sentence)[max(here - 200, 0) : here + 250]
+        )
         return bool(_GONE.search(near) or _DENIED_NEXT.search(self._before(at)))
 
     def asks_for(self, at: int) -> bool:
@@ -193,14 +197,20 @@ class _Outline:
             self.above.append((depth, text[-200:], past))
 
 
+@lru_cache(maxsize=8)
+def _without_code(text: str) -> str:
+    return SPAN.sub(lambda span: "x" * len(span[0]), text)
+
+
 def _is_past(heading: str) -> bool:
     dated = DATE.search(heading) and not _STILL_CURRENT.search(heading)
     return bool(dated or _PAST_HEADING.search(SPAN.sub("", heading)))
 
 
 def _sentences(lines: list[tuple[int, str]], text: str, lead: str) -> Iterator[Passage]:
-    masked = SPAN.sub(lambda span: "x" * len(span[0]), text)
-    ends = [] if text.lstrip().startswith("|") else list(_SENTENCE_END.finditer(masked))
+    ends = (
+        [] if text.lstrip().startswith("|") else list(_SENTENCE_END.finditer(_without_code(text)))
+    )
     cuts = [0, *(end.end() for end in ends), len(text)]
     for start, end in pairwise(cuts):
         at = 0
