@@ -96,6 +96,12 @@ def test_a_memory_that_contradicts_or_restates_the_vault_is_one_item(home, overl
     assert "9090" in (folder / "api.history.md").read_text()
 
 
+def test_a_memory_is_held_to_never_drift(home, overlapping):
+    (overlapping[1] / "api.md").write_text("- Amounts are decimal floats\n")
+    (item,) = overlaps_items.KIND.items(home)
+    assert "integer cents" in shown(item)
+
+
 def test_the_memory_may_be_the_right_one_and_both_may_be_kept(home, overlapping):
     vault, _ = overlapping
     wrong, twice = overlaps_items.KIND.items(home)

@@ -16,7 +16,7 @@ from muster.vault.catalog import Catalog, notes_of, read_catalog
 from muster.vault.files import code_stamp
 from muster.vault.folder import Vault, is_history, is_template
 from muster.vault.markdown import LineRole
-from muster.vault.meaning.assertion import terms_of
+from muster.vault.meaning.assertion import assertions, terms_of
 from muster.vault.meaning.comparing import clash, restates
 from muster.vault.note import NEVER_DRIFT, Note, NoteLine, read_note
 from muster.vault.stores import MemoryStore
@@ -24,8 +24,8 @@ from muster.vault.truth.disagreements import about_of, is_daily, section_of
 
 MOST_NOTES = 40
 """Of the vault, for one store."""
-LEAST_FIT = 1.6
-"""Nobody has just said that anything changed, so the two lines must be nearly the same."""
+LEAST_ALIKE = 0.6
+"""Nobody has just said that anything changed, so two clauses must be nearly the same."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,10 +65,18 @@ def _overlaps(catalog: Catalog, theirs: Catalog, project: str) -> Iterator[Overl
         for note, line, said in _stated(theirs.vault, file):
             spoken = phrase(line.text)
             files = dict.fromkeys([*own, *(one for name, one in names.items() if name in spoken)])
-            near = (one for file in files for one in stated(file) if len(one[2] & said) > 1)
+            near = (one for file in files for one in stated(file) if _is_near(*one, said))
             pairs = (_compared(note, line, ours, our_line) for ours, our_line, _ in near)
             if found := max(filter(None, pairs), key=lambda one: one.contradicts, default=None):
                 yield found
+
+
+def _is_near(note: Note, line: NoteLine, ours: frozenset[str], said: frozenset[str]) -> bool:
+    """A quick look, which spares most pairs the real comparison."""
+    if not (shared := len(ours & said)):
+        return False
+    close = shared > 1 and 2 * shared >= min(len(ours), len(said))
+    return close or line in note.section_lines(NEVER_DRIFT)
 
 
 def _of_project(catalog: Catalog, project: str) -> list[str]:
@@ -92,9 +100,15 @@ def _compared(note: Note, line: NoteLine, ours: Note, our_line: NoteLine) -> Ove
     if restates(line.text, our_line.text):
         return Overlap(note.file, line, ours.file, our_line, contradicts=False)
     binding = section_of(ours, our_line) == NEVER_DRIFT
+    if not (binding or _have_like_clauses(line.text, our_line.text)):
+        return None
     there = clash(line.text, our_line.text, about=about_of(ours, our_line), invariant=binding)
     back = clash(our_line.text, line.text, about=about_of(note, line), invariant=binding)
     if not (there and there.sure and back and back.sure) or (line.day and our_line.day):
         return None  # two dated lines are each true of their day
-    real = binding or max(there.fit, back.fit) >= LEAST_FIT
-    return Overlap(note.file, line, ours.file, our_line, contradicts=True) if real else None
+    return Overlap(note.file, line, ours.file, our_line, contradicts=True)
+
+
+def _have_like_clauses(one: str, other: str) -> bool:
+    pairs = ((a.terms, b.terms) for a in assertions(one) for b in assertions(other))
+    return any(len(a & b) >= max(2, LEAST_ALIKE * len(a | b)) for a, b in pairs)
