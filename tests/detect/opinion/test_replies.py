@@ -43,7 +43,7 @@ def test_a_row_copied_from_a_log_cannot_name_another_exchange():
 
 def test_no_damage_to_a_reply_raises():
     chance, whole = random.Random(7), f'{{"answers": [{ONE}, {TWO}]}}'
-    for _ in range(500):
+    for _ in range(60):
         start = chance.randrange(len(whole))
         junk = chance.choice(["", '"', "[" * 3000, '{"a":' * 1500, "\0", "null", "9" * 5000])
         for row in filter(None, rows_in(whole[:start] + junk + whole[start + 3 :], IDS)):

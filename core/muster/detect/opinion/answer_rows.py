@@ -9,7 +9,7 @@ Row = dict[str, object]
 _QUESTIONS = frozenset(("claim", "offload", "refuted", "correction"))
 _OBJECT_START = re.compile(r'\{\s*"')
 _TRAILING_COMMA = re.compile(r",(?=\s*\}\s*(?:[\]\n`]|,\s*[{\]]|\Z))")
-_MAX_STARTS = 2000
+_MAX_STARTS = 300
 """Each start that is not JSON costs a pass over the text."""
 
 
