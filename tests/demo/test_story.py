@@ -30,7 +30,6 @@ THE_MORNING = {
     "notes.now_blocks": 1,
     "notes.now_facts": 1,
     "notes.now_checks": 1,
-    "notes.lint": 1,
     "today.night_report": 1,
 }
 
