@@ -18,7 +18,7 @@ def test_what_always_loads_is_measured_by_section_and_the_rest_is_not(home, conf
     everywhere, here = always_loaded(home, [shop, shop / ".git", repository(home, "bare")])
 
     assert [file.path.name for file in everywhere.files] == ["CLAUDE.md", "more.md"]
-    assert [name for name, _ in everywhere.files[0].sections] == ["Large", "Small"]
+    assert [one.heading for one in everywhere.files[0].sections] == ["Large", "Small"]
     assert (here.folder, here.size - everywhere.size) == (shop, 1_000 + 399)
     assert (everywhere.over, here.over) == (False, True)
 

@@ -7,7 +7,7 @@ import click
 from muster.base.home import Home
 from muster.base.text import count, one_line
 from muster.cli.output import note, say, say_json, say_table
-from muster.instructions.checking import ProjectInstructions
+from muster.instructions.project_instructions import ProjectInstructions
 from muster.instructions.stale_line import PROJECT_RULES, ProjectCheck
 
 _KEYS = ("file", "line", "rule", "message", "fix", "target", "severity")

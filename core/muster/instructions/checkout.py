@@ -29,7 +29,7 @@ _PROSE_AND_LOCKS = ("md", "mdc", "mdx", "rst", "lock", "sum", "jsonl", "svg", "m
 MOST_COMMITS, MOST_FILES, MOST_BYTES = 20_000, 100_000, 8_000_000
 
 
-class FileEdit(NamedTuple):
+class FileRevision(NamedTuple):
     path: str
     commit: Commit | None
     """None for a deletion that is not committed yet."""
@@ -138,13 +138,13 @@ class Checkout:
             return ""
 
     @cached_property
-    def edits(self) -> list[FileEdit]:
+    def edits(self) -> list[FileRevision]:
         """Every change and deletion of a file, the newest first."""
         if not self.head:
             return []
         raw = ("--raw", "--no-abbrev", "--no-renames", "--diff-filter=DM", *_PLAIN)
         staged = self.git("diff-index", "--cached", *raw, "HEAD")
-        found = [FileEdit(path, None, "", "") for path in self._missing]
+        found = [FileRevision(path, None, "", "") for path in self._missing]
         found += _edits_in(staged, None)
         log = self.git("log", f"-{MOST_COMMITS}", "--encoding=UTF-8", _HEADER, *raw, "HEAD", "--")
         records = re.split(r"\x01(?=[0-9a-f]{40})", log)[1:]
@@ -274,9 +274,9 @@ def ours(path: str) -> bool:
     return _NOT_OURS.isdisjoint(path.split("/"))
 
 
-def _edits_in(raw: str, commit: Commit | None) -> list[FileEdit]:
+def _edits_in(raw: str, commit: Commit | None) -> list[FileRevision]:
     return [
-        FileEdit(path, commit, before, after if status == "M" else "")
+        FileRevision(path, commit, before, after if status == "M" else "")
         for before, after, status, path in _RAW.findall(raw)
     ]
 

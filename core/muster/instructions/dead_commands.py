@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from muster.instructions.instruction_file import InstructionFile
 from muster.instructions.manifests import ManifestEdit, Manifests, package_key
-from muster.instructions.passages import Passage
+from muster.instructions.sentence_parts import SentencePart
 from muster.instructions.stale_line import NO_KNOWN_FIX, StaleLine
 
 _PROGRAMS = "npm|pnpm|yarn|bun|make|just|mise|task|composer|deno|poe|uv|poetry|cargo"
@@ -63,7 +63,7 @@ def dead_commands(manifests: Manifests, files: Sequence[InstructionFile]) -> Ite
 
 
 def _dead_in(
-    manifests: Manifests, file: InstructionFile, passage: Passage, call: re.Match[str]
+    manifests: Manifests, file: InstructionFile, passage: SentencePart, call: re.Match[str]
 ) -> Iterator[StaleLine]:
     for named in _invocations(call[1], call[2].split()):
         if _undefined(manifests, named):
@@ -77,7 +77,7 @@ def _dead_in(
 
 
 def _left_the_root(
-    manifests: Manifests, file: InstructionFile, passage: Passage, named: _Invocation
+    manifests: Manifests, file: InstructionFile, passage: SentencePart, named: _Invocation
 ) -> ManifestEdit | None:
     """A script that only a package inside still has, where the text leads to no such package."""
     key = named[:2]
@@ -148,7 +148,7 @@ def _undefined(manifests: Manifests, named: _Invocation) -> bool:
 def _judged(
     manifests: Manifests,
     file: InstructionFile,
-    passage: Passage,
+    passage: SentencePart,
     named: _Invocation,
     edit: ManifestEdit | None,
 ) -> Iterator[StaleLine]:
@@ -174,7 +174,7 @@ def _judged(
     )
 
 
-def _is_english(passage: Passage, named: _Invocation) -> bool:
+def _is_english(passage: SentencePart, named: _Invocation) -> bool:
     """Such as "make sure that it builds", in a block with no language."""
     words = passage.text.partition("#")[0].split()
     return named.runner != "npm" and passage.shell and len(words) > 3 and "=" not in passage.text

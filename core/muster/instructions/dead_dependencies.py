@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from muster.instructions.instruction_file import InstructionFile
 from muster.instructions.manifests import Manifests, package_key
-from muster.instructions.passages import Passage
+from muster.instructions.sentence_parts import SentencePart
 from muster.instructions.stale_line import NO_KNOWN_FIX, Commit, StaleLine
 
 _WORD = re.compile(r"(?<![\w./@-])@?[A-Za-z][\w./-]*\w")
@@ -76,7 +76,9 @@ def _spellings(name: str) -> list[str]:
     return [name, module.partition("/")[2], module.rpartition("/")[2]] if "/" in name else [name]
 
 
-def _packages_in(passage: Passage, dropped: dict[str, Commit | None]) -> Iterator[tuple[str, str]]:
+def _packages_in(
+    passage: SentencePart, dropped: dict[str, Commit | None]
+) -> Iterator[tuple[str, str]]:
     text = passage.text
     words = [(word.start(), word[0]) for word in _WORD.finditer(text)]
     for at, written in [*words, *((pair.start(), pair[1]) for pair in _PAIR.finditer(text))]:
@@ -87,7 +89,7 @@ def _packages_in(passage: Passage, dropped: dict[str, Commit | None]) -> Iterato
             yield written, name
 
 
-def _means_a_package(passage: Passage, at: int, written: str) -> bool:
+def _means_a_package(passage: SentencePart, at: int, written: str) -> bool:
     """Many packages are named with an ordinary word."""
     if written.startswith("@"):
         return True

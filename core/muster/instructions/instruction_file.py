@@ -13,7 +13,7 @@ from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.inside import MAX_BYTES, is_inside
 from muster.instructions.checkout import Checkout, ours
-from muster.instructions.passages import DATE, Passage, passages_of
+from muster.instructions.sentence_parts import DATE, SentencePart, passages_of
 
 _NOT_FOR_THIS_PROJECT = re.compile(
     r"(?i)(^|/)[_.]*(fixtures?|test-?data|templates?|examples?|samples?"
@@ -43,7 +43,7 @@ class InstructionFile:
         return self.text.split("\n")
 
     @cached_property
-    def passages(self) -> list[Passage]:
+    def passages(self) -> list[SentencePart]:
         """None for a record of the past, which was true on its day."""
         name = Path(self.path).name if self.private else self.path
         return [] if DATE.search(name) or _RECORD.search(name) else passages_of(self.lines)

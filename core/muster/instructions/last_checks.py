@@ -57,7 +57,7 @@ def _working_folder() -> list[str]:
 
 def check_projects(home: Home) -> Iterator[tuple[str, ProjectCheck]]:
     """One that cannot be read says so in its limits, and does not stop the rest."""
-    from muster.instructions.checking import ProjectInstructions
+    from muster.instructions.project_instructions import ProjectInstructions
 
     for project, folder in active_projects(home).items():
         try:

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from itertools import groupby
 from urllib.parse import unquote
 
-from muster.instructions.passages import SPAN, Passage
+from muster.instructions.sentence_parts import SPAN, SentencePart
 
 _LINK = re.compile(r"\[[^\[\]]*\]\((<[^<>]+>|(?:[^()\s]|\([^()\s]*\))+)(?:\s+\"[^\"]*\")?\)")
 _ADDRESS = re.compile(r"\b[a-z][a-z+]{1,12}://\S+")
@@ -34,7 +34,7 @@ class Setting(Enum):
 
 @dataclass(frozen=True, slots=True)
 class NamedPath:
-    passage: Passage
+    passage: SentencePart
     at: int
     written: str
     path: str
@@ -42,7 +42,7 @@ class NamedPath:
     setting: Setting
 
 
-def named_paths(passages: Sequence[Passage]) -> Iterator[NamedPath]:
+def named_paths(passages: Sequence[SentencePart]) -> Iterator[NamedPath]:
     for block, group in groupby(passages, key=lambda passage: passage.block):
         lines = list(group)
         if block and _is_tree(lines):
@@ -57,11 +57,11 @@ def has_extension(path: str) -> bool:
     return bool(_EXTENSION.search(path))
 
 
-def _in_block(passage: Passage) -> Iterator[NamedPath]:
+def _in_block(passage: SentencePart) -> Iterator[NamedPath]:
     yield from _words(passage, 0, passage.text, Setting.CODE if passage.shell else Setting.SAMPLE)
 
 
-def _in_prose(passage: Passage) -> Iterator[NamedPath]:
+def _in_prose(passage: SentencePart) -> Iterator[NamedPath]:
     rest = SPAN.sub(lambda span: " " * len(span[0]), passage.text)
     links = list(_LINK.finditer(rest))
     for link in links:
@@ -75,7 +75,7 @@ def _in_prose(passage: Passage) -> Iterator[NamedPath]:
     yield from _words(passage, 0, _LINK.sub(lambda link: " " * len(link[0]), rest), Setting.PROSE)
 
 
-def _words(passage: Passage, start: int, text: str, setting: Setting) -> Iterator[NamedPath]:
+def _words(passage: SentencePart, start: int, text: str, setting: Setting) -> Iterator[NamedPath]:
     for module in _MODULE.finditer(text):
         path = module[1].replace(".", "/")
         yield NamedPath(passage, start + module.start(1), module[1], path, setting)
@@ -113,14 +113,14 @@ def _meant(written: str) -> list[str]:
     return [path]
 
 
-def _is_tree(lines: list[Passage]) -> bool:
+def _is_tree(lines: list[SentencePart]) -> bool:
     if any(_BRANCH.search(line.text) for line in lines):
         return True
     folders = sum(bool(re.match(r"\s*[\w.@/-]+/(\s|$)", line.text)) for line in lines)
     return lines[0].shell and folders > 0 and any(line.text[0] == " " for line in lines[1:])
 
 
-def _tree(lines: list[Passage]) -> Iterator[NamedPath]:
+def _tree(lines: list[SentencePart]) -> Iterator[NamedPath]:
     above: list[tuple[int, str]] = []
     for passage in lines:
         entry = _ENTRY.match(passage.text)

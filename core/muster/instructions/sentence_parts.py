@@ -64,7 +64,7 @@ LONGEST_LINE = 5_000
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class SentencePart:
     """The part of one sentence that stands on one line, or one line of a fenced block."""
 
     line: int
@@ -127,7 +127,7 @@ class Passage:
             yield from ((run.start(), run[0]) for run in _RUN_IN_PROSE.finditer(self.text))
 
 
-def passages_of(lines: list[str]) -> list[Passage]:
+def passages_of(lines: list[str]) -> list[SentencePart]:
     """Without the sections and list items that record the past."""
     reader = _Outline()
     for number, line in enumerate(lines, 1):
@@ -138,7 +138,7 @@ def passages_of(lines: list[str]) -> list[Passage]:
 
 class _Outline:
     def __init__(self) -> None:
-        self.found: list[Passage] = []
+        self.found: list[SentencePart] = []
         self.above: list[tuple[int, str, bool]] = []
         """Each heading, introduction and outer list item: its depth, words, and if it is past."""
         self.paragraph: list[tuple[int, str]] = []
@@ -158,7 +158,9 @@ class _Outline:
             if fence and fence[1].startswith(self.fence) and not fence[2]:
                 self.fence = ""
             elif line.strip() and not self.past:
-                self.found += [Passage(number, line, line, 0, self.lead, self.block, self.language)]
+                self.found += [
+                    SentencePart(number, line, line, 0, self.lead, self.block, self.language)
+                ]
         elif fence and number == 1 and fence[2] in _WHOLE_FILE:
             return  # editors that write these files sometimes fence the whole of one
         elif fence:
@@ -207,7 +209,7 @@ def _is_past(heading: str) -> bool:
     return bool(dated or _PAST_HEADING.search(SPAN.sub("", heading)))
 
 
-def _sentences(lines: list[tuple[int, str]], text: str, lead: str) -> Iterator[Passage]:
+def _sentences(lines: list[tuple[int, str]], text: str, lead: str) -> Iterator[SentencePart]:
     ends = (
         [] if text.lstrip().startswith("|") else list(_SENTENCE_END.finditer(_without_code(text)))
     )
@@ -217,5 +219,5 @@ def _sentences(lines: list[tuple[int, str]], text: str, lead: str) -> Iterator[P
         for number, line in lines:
             first, last = max(start, at), min(end, at + len(line))
             if first < last:
-                yield Passage(number, text[first:last], text[start:end], first - start, lead)
+                yield SentencePart(number, text[first:last], text[start:end], first - start, lead)
             at += len(line) + 1

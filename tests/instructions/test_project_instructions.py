@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from muster.instructions.checking import ProjectInstructions
 from muster.instructions.mending import mended, plan_mending
 from muster.instructions.named_paths import named_paths
-from muster.instructions.passages import passages_of
+from muster.instructions.project_instructions import ProjectInstructions
+from muster.instructions.sentence_parts import passages_of
 from support.nights import every_byte
 from support.repositories import committed, put, run_git
 
