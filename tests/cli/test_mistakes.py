@@ -46,6 +46,7 @@ def test_text_may_start_with_a_dash(muster):
 @pytest.mark.parametrize("number", ["0", "-1"])
 def test_a_now_line_is_counted_from_one(home, muster, number):
     (home.user / "Shop.md").write_text("---\ntype: project\n---\n## Now\n- Open\n")
+    (home.user / "_inbox.md").write_text("- Closed on Mondays\n")
     refused = muster("inbox", "file", 1, "Shop", "--replace", number, "--vault", home.user, code=1)
     assert "Count its lines from 1" in refused.stderr
 

@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -62,7 +63,7 @@ def test_no_key_reaches_the_real_home_even_when_it_holds_the_temporary_folder(ho
 
     assert len(ends) > 40
     assert all(end.path.is_relative_to(demo.user) for end in ends if isinstance(end, Edit))
-    assert started == {"git"}
+    assert started == {"git", sys.executable}  # the recorded model is a script
     assert contents(home.user) == before
 
 
