@@ -50,6 +50,8 @@ class Client:
     prints_notices = True
     """A headless run shows a hook's line for the person."""
     reports_compaction = True
+    programs = ()
+    """More folders for its PATH."""
 
     def __init__(self, agent, program, home, folder):
         self.agent, self.program, self.home, self.folder = agent, program, home, folder
@@ -83,8 +85,13 @@ class Client:
         path.write_text(json.dumps(settings))
 
     def ask(self, prompt, *steps):
+        turn = self.run(self.arguments(prompt), *steps)
+        self.begun = True
+        return turn
+
+    def run(self, arguments, *steps):
         scene = {
-            "command": [str(self.program), *self.arguments(prompt)],
+            "command": [str(self.program), *map(str, arguments)],
             "env": self._common_environment() | self.environment(),
             "folder": str(self.folder),
             "steps": [{"text": step} if isinstance(step, str) else step for step in steps],
@@ -94,7 +101,6 @@ class Client:
         command = [*unshare, sys.executable, STAGE, self.scratch / "scene.json"]
         done = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
         assert done["code"] == 0, done["printed"]
-        self.begun = True
         return Turn(done["printed"], done["requests"])
 
     def _common_environment(self):
@@ -103,7 +109,7 @@ class Client:
         ]
         return {
             "HOME": str(self.home.user),
-            "PATH": os.pathsep.join([*tools, "/usr/bin", "/bin"]),
+            "PATH": os.pathsep.join([*map(str, self.programs), *tools, "/usr/bin", "/bin"]),
             "TMPDIR": str(self.scratch),
             "MUSTER_NOTIFY": "off",
         }

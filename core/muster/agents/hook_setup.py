@@ -59,6 +59,10 @@ class HookSetup(ABC):
         """Whether the agent will run the pre-tool hook that stands at this place in the file."""
         return True
 
+    def package_record(self, folder: Path) -> Path | None:
+        """A file that the agent writes on installing Muster's plugin, if that is turned on."""
+        return None
+
     def in_log_name(self, session: str) -> str:
         """The part of a session's id that its log is named by."""
         return session
@@ -86,6 +90,14 @@ def json_object(output: str) -> dict[str, Any]:
     except ValueError:
         return {}
     return answer if isinstance(answer, dict) else {}
+
+
+def json_in(file: Path) -> dict[str, Any]:
+    """Empty if the file is missing or damaged."""
+    try:
+        return json_object(file.read_text(encoding="utf-8-sig", errors="replace"))
+    except OSError:
+        return {}
 
 
 def nested_denial(answer: Mapping[str, Any]) -> bool:

@@ -97,6 +97,10 @@ class Wire:
         """A tool that is named after no shell runs the system's own."""
         return tool if tool in ("bash", "powershell") else system_shell()
 
+    def user_settings(self, env: "Mapping[str, str]") -> str:
+        """Where `hooks install` writes, if the agent has a plugin, which must find it quickly."""
+        return ""
+
     def live_log(self, call: HookCall) -> str:
         """The session's log, from the agent's folder, for a payload that names none."""
         return ""

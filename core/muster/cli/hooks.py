@@ -26,6 +26,7 @@ from muster.setup.health import Mechanism
 from muster.setup.hooks import hook_status
 from muster.setup.hooks import installing as setup
 from muster.setup.hooks.advisories import rates
+from muster.setup.hooks.native_packages import package_record
 from muster.setup.hooks.settings import OPT_IN, advisory_change, hook_settings
 from muster.setup.hooks.settings_file import found_with_hooks
 
@@ -87,6 +88,8 @@ def install(agents: Sequence[str], yes: bool, as_json: bool) -> None:
         state = "installed" if one.changed else "already"
         say(f"{profile(one.agent).title}: hooks {state} in {home.short(one.path)}")
         say(f"  Ran the command once: {one.proof}.")
+        if package_record(home, one.agent):
+            say("  Muster's plugin is on too. Its hooks stand aside for these.")
         if one.needs:
             say(f"  {one.needs}")
     say(f"Rules that block: {', '.join(done[0].blocking) or 'none'}. The others only watch.")
@@ -121,6 +124,9 @@ def uninstall(agents: Sequence[str], yes: bool, as_json: bool) -> None:
             note(warning)
     if not removed:
         say("No hook of Muster's was installed.")
+    for agent in changes:
+        if package_record(home, agent):
+            note(f"Muster's plugin still runs hooks. Turn it off in {profile(agent).title}.")
 
 
 @hooks.command()

@@ -1,6 +1,8 @@
 """Claude Code's hooks go into the person's settings."""
 
-from muster.agents.hook_setup import HookSetup, json_object, nested_denial
+from pathlib import Path
+
+from muster.agents.hook_setup import HookSetup, json_in, json_object, nested_denial
 
 
 class AgentHooks(HookSetup):
@@ -10,6 +12,12 @@ class AgentHooks(HookSetup):
 
     def shell(self) -> str:
         return "bash"  # on Windows, Git Bash
+
+    def package_record(self, folder: Path) -> Path | None:
+        plugins = json_in(folder / self.file).get("enabledPlugins")
+        listed = plugins.items() if isinstance(plugins, dict) else ()
+        enabled = any(on and name.startswith("muster@") for name, on in listed)
+        return folder / "plugins" / "installed_plugins.json" if enabled else None
 
     def trial_payload(self, session: str, folder: str, command: str) -> dict[str, object]:
         return {

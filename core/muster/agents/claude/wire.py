@@ -3,6 +3,7 @@
 import os
 
 from muster.agents.wire import EDITOR_TERMINALS, HookCall, Wire
+from muster.base.folders import user_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +15,10 @@ class AgentWire(Wire):
 
     def shell(self, tool: str) -> str:
         return "bash" if tool == "monitor" else super().shell(tool)  # on Windows too
+
+    def user_settings(self, env: "Mapping[str, str]") -> str:
+        folder = os.path.expanduser(env.get("CLAUDE_CONFIG_DIR") or ".claude")
+        return os.path.join(user_folder(env), folder, "settings.json")
 
     def subagent_log(self, call: HookCall) -> str:
         session = call.transcript.removesuffix(".jsonl")

@@ -1,9 +1,10 @@
 """Gemini CLI's hooks go into the person's settings."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
-from muster.agents.hook_setup import TIMEOUT_SECONDS, HookSetup, json_object
+from muster.agents.hook_setup import TIMEOUT_SECONDS, HookSetup, json_in, json_object
 
 _NAME = "muster"
 """What Gemini CLI shows while a hook runs, and what `/hooks disable` takes."""
@@ -34,6 +35,15 @@ class AgentHooks(HookSetup):
             return "hooksConfig.enabled"
         disabled = config.get("disabled")
         return "hooksConfig.disabled" if isinstance(disabled, list) and _NAME in disabled else ""
+
+    def package_record(self, folder: Path) -> Path | None:
+        """An override is a pattern of folders, and `!` turns the extension off in them."""
+        extensions = folder / "extensions"
+        ours = json_in(extensions / "extension-enablement.json").get(_NAME)
+        overrides = ours.get("overrides") if isinstance(ours, dict) else None
+        if isinstance(overrides, list) and {str(one)[:1] for one in overrides} == {"!"}:
+            return None
+        return extensions / _NAME / ".gemini-extension-install.json"
 
     def in_log_name(self, session: str) -> str:
         return session[:8]

@@ -7,6 +7,7 @@ and the next resume then drops the prompt. Text given before a tool is ignored.
 import os
 
 from muster.agents.wire import HookCall, Wire, first_text
+from muster.base.folders import user_folder
 from muster.base.lean_json import dumps
 
 TYPE_CHECKING = False
@@ -30,6 +31,10 @@ class AgentWire(Wire):
         super().read_tool(call, tool, arguments)
         if call.shell and (folder := first_text(arguments, "dir_path")):
             call.folder = os.path.normpath(os.path.join(call.folder, folder))
+
+    def user_settings(self, env: "Mapping[str, str]") -> str:
+        above = os.path.expanduser(env.get("GEMINI_CLI_HOME", ""))
+        return os.path.join(user_folder(env), above, ".gemini", "settings.json")
 
     def answer(self, call: HookCall) -> str:
         if reason := call.denial or call.send_back:

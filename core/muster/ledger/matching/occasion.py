@@ -52,10 +52,14 @@ def support(when: str, window: Sequence[Mention]) -> float:
             parts.setdefault(best[1], []).append(best[0])
     needed = {_part(one) for one, is_main in occasion(when) if is_main and one.situations}
     half_said = len(needed) > 1 and len(parts) == 1 and not re.search(r"\bor\b|[,/或、]", when)
-    return to_the_point * (_HALF_SAID if half_said else 1) * sum(
-        value * 0.6**rank
-        for values in parts.values()
-        for rank, value in enumerate(sorted(values, reverse=True))
+    return (
+        to_the_point
+        * (_HALF_SAID if half_said else 1)
+        * sum(
+            value * 0.6**rank
+            for values in parts.values()
+            for rank, value in enumerate(sorted(values, reverse=True))
+        )
     )
 
 

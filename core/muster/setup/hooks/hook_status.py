@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import Any
 
 from muster.agents.hook_setup import hook_setups
@@ -16,6 +17,7 @@ from muster.base.text import count
 from muster.history import hook_runs
 from muster.history.store import history_db
 from muster.setup.hooks.installed_command import missing_files
+from muster.setup.hooks.native_packages import package_record
 from muster.setup.hooks.settings_file import (
     hook_path,
     installed_commands,
@@ -54,7 +56,7 @@ def status(home: Home) -> dict[str, Mechanism]:
 
 
 def ever_installed(home: Home) -> bool:
-    return any(read_mark(home, f"hooks-{agent}") for agent in hook_setups())
+    return any(read_mark(home, f"hooks-{a}") or package_record(home, a) for a in hook_setups())
 
 
 def failures(home: Home) -> list[HookFailure]:
@@ -92,14 +94,17 @@ def _judged(
         commands = installed_commands(document, agent)
     except MusterError as error:
         return broken, error.message, install
-    if not commands:
+    record = None if commands else package_record(home, agent)
+    if not commands and not record:
         gone = f"no longer in {home.short(document.path)}"
         return broken, gone if mark.get("installed") else "not installed", install
-    if fault := _fault(agent, commands):
+    if commands and (fault := _fault(agent, commands)):
         return Liveness.DEAD, fault, install
     if switch := off_switch(document, agent):
         mend = f"Remove {switch} from {home.short(document.path)}"
         return Liveness.DEAD, f"{switch} is set", mend
+    if record:
+        return _judged_package(home, agent, record, logged)
     # Settings that came from another machine's dotfiles have no mark.
     installed = moment(mark.get("at")) or datetime.fromtimestamp(document.path.stat().st_mtime, UTC)
     if logged and logged >= installed:
@@ -112,6 +117,19 @@ def _judged(
     if not setup.trusts(document.path, place):
         return Liveness.NOT_SET_UP, "not yet trusted", setup.after_install
     return Liveness.ALIVE, f"installed {clock.ago(installed)}", ""
+
+
+def _judged_package(
+    home: Home, agent: str, record: Path, logged: datetime | None
+) -> tuple[Liveness, str, str]:
+    """Only the agent's own PATH matters to a plugin, so silence is the only sign of a fault."""
+    installed = datetime.fromtimestamp(record.stat().st_mtime, UTC)
+    checked = logged if logged and logged + _ROUNDING >= installed else None
+    if silence := _silence(home, agent, checked + _ROUNDING if checked else installed):
+        mend = f"Put muster-hook on the agent's PATH, or run: muster hooks install --agent {agent}"
+        return Liveness.DEAD, f"through the plugin: {silence}", mend
+    last = f"checked {clock.ago(checked)}" if checked else f"installed {clock.ago(installed)}"
+    return Liveness.ALIVE, f"through the plugin: {last}", ""
 
 
 def _fault(agent: str, commands: Mapping[str, str]) -> str:
