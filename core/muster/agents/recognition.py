@@ -38,9 +38,10 @@ def possible_logs(roots: Iterable[Path]) -> list[File]:
 
 
 def reader_of(log: Log, head: bytes) -> AgentReader | None:
-    """By content alone."""
-    if found := next((one for one in readers() if one.reader.knows_file(head)), None):
-        return found
+    """By content. The path only decides between agents that share a format."""
+    if known := [one for one in readers() if one.reader.knows_file(head)]:
+        path = log.path.as_posix()
+        return next((one for one in known if re.search(one.reader.named, path)), known[0])
     if b'{"' in head or head.lstrip().startswith(b"{"):
         for record in islice(log.records(), _RECORDS_TRIED):
             if found := next((one for one in readers() if one.reader.knows_record(record)), None):

@@ -5,6 +5,11 @@ NAMES = (
     "copilot",
     "codex",
     "gemini",
+    "opencode",
+    "kilo",
+    "pi",
+    "cline",
+    "qwen",
     "specstory",
 )
 """Each is a folder here. The name is stored with every session, so it never changes."""

@@ -13,13 +13,13 @@ WINDOW = 1_500_000
 """Bytes read from the end."""
 
 
-def last_turns(path: Path, agent: str, window: int = WINDOW) -> list[Turn]:
-    """In order, the open turn last. Empty when the transcript cannot be read."""
+def last_turns(path: Path, agent: str, window: int = WINDOW, session: str = "") -> list[Turn]:
+    """In order, the open turn last; none if it cannot be read. A database needs the `session`."""
     try:
         if not path.is_file():
             return []
         talk = Transcript(Log(path, offset=_first_whole_line(path, window), brief=True), agent)
-        cut = talk.log.offset > 0
+        cut, talk.session = talk.log.offset > 0, session
         reader(agent, profile(agent).readers[0]).read(talk)
     except (OSError, UnreadableLog):
         return []
@@ -40,7 +40,8 @@ def last_turns(path: Path, agent: str, window: int = WINDOW) -> list[Turn]:
 
 def _first_whole_line(path: Path, window: int) -> int:
     with path.open("rb") as file:
-        if (start := path.stat().st_size - window) <= 0:
+        # A database, or one JSON document, can only be read whole.
+        if (start := path.stat().st_size - window) <= 0 or path.suffix in (".db", ".json"):
             return 0
         file.seek(start)
         return start + len(file.readline(window))

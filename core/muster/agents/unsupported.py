@@ -1,6 +1,6 @@
 """The little that is known of agents that have no folder here."""
 
-MARKS = {"CURSOR_AGENT": "Cursor", "OPENCODE": "OpenCode", "AI_AGENT": "an agent"}
+MARKS = {"CURSOR_AGENT": "Cursor", "AI_AGENT": "an agent"}
 CONFIG_TREES = (".cursor",)
 PROJECT_MEMORY = {
     "memory-bank": "Cline memory bank",
@@ -16,8 +16,6 @@ READS = (
     ".cursor/rules/**/*.md",
     ".cursor/skills/**/*.md",
     ".cursor/commands/*.md",
-    ".clinerules",
-    ".clinerules/**/*.md",
     ".windsurfrules",
     ".windsurf/rules/*.md",
     "docs/agent-memory/**/*.md",

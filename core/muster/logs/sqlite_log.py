@@ -1,5 +1,7 @@
 """An agent's own SQLite database, read while the agent may be using it, and never changed."""
 
+import os
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -14,32 +16,31 @@ if TYPE_CHECKING:
 SQLITE_START = b"SQLite format 3\0"
 """The first bytes of every such file. Its tables' definitions usually follow soon after."""
 
+_CREDENTIALS = r"(?i)credential|account|secret|token|auth|share"
+
 
 @contextmanager
 def opened(path: Path) -> Iterator["sqlite3.Connection"]:
-    """Query only the tables of conversations: others may hold credentials."""
+    """One moment of it, write-ahead log included. A table of credentials cannot be queried."""
     import sqlite3
 
+    def allows(action: int, table: str | None, *_: str | None) -> int:
+        secret = action == sqlite3.SQLITE_READ and re.search(_CREDENTIALS, table or "")
+        return sqlite3.SQLITE_DENY if secret else sqlite3.SQLITE_OK
+
+    # SQLite would otherwise create the missing files beside it.
+    logged, shared = (Path(f"{path}-{suffix}").exists() for suffix in ("wal", "shm"))
+    mode = "mode=ro" if logged else "immutable=1"
+    if abandoned := logged and not shared:
+        mode += f"&vfs={'win32' if os.name == 'nt' else 'unix'}-none"
     try:
-        with _address(path) as uri, closing(sqlite3.connect(uri, timeout=10, uri=True)) as db:
+        address = f"{path.absolute().as_uri()}?{mode}"
+        with closing(sqlite3.connect(address, timeout=10, uri=True)) as db:
+            if abandoned:
+                db.execute("PRAGMA locking_mode=EXCLUSIVE")  # keeps the log's index in memory
             db.text_factory = decoded
+            db.set_authorizer(allows)
+            db.execute("BEGIN")
             yield db
     except sqlite3.DatabaseError as error:
         raise UnreadableLog(f"the database cannot be read ({error})") from None
-
-
-@contextmanager
-def _address(store: Path) -> Iterator[str]:
-    """A way to read all of it that creates no file beside it, as SQLite otherwise would."""
-    import shutil
-    import tempfile
-
-    if not Path(f"{store}-wal").exists():
-        yield f"{store.absolute().as_uri()}?immutable=1"
-    elif Path(f"{store}-shm").exists():
-        yield f"{store.absolute().as_uri()}?mode=ro"
-    else:
-        with tempfile.TemporaryDirectory(prefix="muster-") as private:
-            for suffix in ("", "-wal"):
-                shutil.copyfile(f"{store}{suffix}", Path(private, f"store{suffix}"))
-            yield Path(private, "store").as_uri()

@@ -60,6 +60,8 @@ _ENDINGS |= dict.fromkeys(("killed", "stopped"), Outcome.INTERRUPTED)
 
 
 def recognises(record: Record) -> bool:
+    if "systemPayload" in record or "parts" in table(record.get("message")):
+        return False  # Qwen Code uses the same envelope
     if record.get("type") in _OWN_TYPES:
         return "sessionId" in record or "parentUuid" in record
     return "leafUuid" in record or record.get("type") == "file-history-snapshot"

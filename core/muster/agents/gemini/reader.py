@@ -6,14 +6,15 @@ Removals are not replayed: they describe what the model was shown, not what happ
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 from muster.logs import dialog_words, trimming
 from muster.logs.fields import joined, last_number, table, tables, text, without
 from muster.logs.log import Log, UnreadableLog
+from muster.logs.message_document import header_and_messages
 from muster.logs.reader import LogReader
-from muster.logs.salvage import Record, value_at
+from muster.logs.salvage import Record
 from muster.logs.tool_actions import ARGUMENTS, action_of, add_call, tool_names
 from muster.logs.transcript import Transcript
 from muster.logs.turn import Action, Outcome
@@ -73,7 +74,8 @@ def read(talk: Transcript) -> None:
     talk.bookkeeping = BOOKKEEPING
     log, journal = talk.log, _Journal()
     if b'"$set"' not in (head := log.head(2000)) and recognises_document(head):
-        _read_document(log, journal)
+        opening, messages = header_and_messages(log)
+        log.give(journal.take, chain([opening], messages))
     else:
         log.feed(journal.take)
     header, subagent = journal.header, ""
@@ -114,27 +116,6 @@ class _Journal:
                 text(record.get("model")),
                 list(map(_call, tables(record.get("toolCalls")))),
             )
-
-
-def _read_document(log: Log, journal: _Journal) -> None:
-    """Message by message, so that a file that was cut short gives all that it has."""
-    document = log.text()
-    opening = re.search(r'"messages"\s*:\s*\[\s*', document)
-    try:
-        if opening is None:
-            raise ValueError
-        journal.take(value_at(document[: opening.end()].lstrip() + "]}")[0])
-    except ValueError:
-        raise UnreadableLog("not valid JSON") from None
-    at, between = opening.end(), re.compile(r"[\s,]*")
-    while not document.startswith("]", at):
-        try:
-            message, at = value_at(document, at)
-        except ValueError:
-            log.skip("not valid JSON from here on", document.count("\n", 0, at) + 1)
-            return
-        log.give(journal.take, [message])
-        at = gap.end() if (gap := between.match(document, at)) else at
 
 
 def _said(content: object) -> str:

@@ -1,0 +1,24 @@
+"""Where Cline keeps things."""
+
+from pathlib import Path
+
+from muster.agents.spec import Profile
+from muster.base.home import Home
+
+
+def folder(home: Home) -> Path:
+    return home.expand(home.env.get("CLINE_DIR") or ".cline")
+
+
+def _logs(home: Home) -> list[Path]:
+    data = home.expand(home.env.get("CLINE_DATA_DIR") or folder(home) / "data")
+    return [home.expand(home.env.get("CLINE_SESSION_DATA_DIR") or data / "sessions")]
+
+
+PROFILE = Profile(
+    title="Cline",
+    folder=folder,
+    variables=("CLINE_DIR", "CLINE_DATA_DIR", "CLINE_SESSION_DATA_DIR"),
+    logs=_logs,
+    reads=(".clinerules", ".clinerules/**/*.md"),
+)
