@@ -225,7 +225,7 @@ def _wordings() -> list[tuple[ErrorKind, re.Pattern[str]]]:
 
 @cache
 def _any_wording() -> Any:
-    import re2
+    from muster.base.regexes import re2
 
     marks = re2.Set.SearchSet()
     marks.Add(_MARKS.encode())

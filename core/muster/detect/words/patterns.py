@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-import re2
-
 from muster.base.errors import MusterError
+from muster.base.regexes import re2
 
 _MEMORY = 32 << 20
 
