@@ -10,6 +10,8 @@ NAMES = (
     "pi",
     "cline",
     "qwen",
+    "droid",
+    "antigravity",
     "specstory",
 )
 """Each is a folder here. The name is stored with every session, so it never changes."""

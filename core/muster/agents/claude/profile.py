@@ -1,5 +1,6 @@
 """Where Claude Code keeps things, and how it shows itself."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,6 +12,12 @@ from muster.base.home import Home
 
 def folder(home: Home) -> Path:
     return home.expand(home.env.get("CLAUDE_CONFIG_DIR") or ".claude")
+
+
+def _logs(home: Home) -> list[Path]:
+    """Some releases of 1.0 kept their folder among other programs' settings."""
+    older = home.expand(home.env.get("XDG_CONFIG_HOME") or ".config") / "claude" / "projects"
+    return [folder(home) / "projects", *filter(os.path.isdir, [older])]
 
 
 def _project_files(home: Home, root: Path) -> Iterator[Path]:
@@ -47,8 +54,8 @@ def _memory(home: Home) -> list[Path]:
 PROFILE = Profile(
     title="Claude Code",
     folder=folder,
-    variables=("CLAUDE_CONFIG_DIR",),
-    logs=lambda home: [folder(home) / "projects"],
+    variables=("CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME"),
+    logs=_logs,
     instructions=Instructions(
         user_file=lambda home: folder(home) / "CLAUDE.md",
         project_files=_project_files,

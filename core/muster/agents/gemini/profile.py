@@ -1,5 +1,6 @@
 """Where Gemini CLI keeps things, and how it shows itself."""
 
+import os
 from pathlib import Path
 
 from muster.agents.spec import Profile
@@ -11,11 +12,17 @@ def folder(home: Home) -> Path:
     return home.expand(home.env.get("GEMINI_CLI_HOME") or "~") / ".gemini"
 
 
+def _logs(home: Home) -> list[Path]:
+    """The macOS sandbox cannot write to the usual folder."""
+    sandboxed = folder(home).parent / ".cache" / ".gemini" / "tmp"
+    return [folder(home) / "tmp", *filter(os.path.isdir, [sandboxed])]
+
+
 PROFILE = Profile(
     title="Gemini CLI",
     folder=folder,
     variables=("GEMINI_CLI_HOME",),
-    logs=lambda home: [folder(home) / "tmp"],
+    logs=_logs,
     reads=("GEMINI.md", ".gemini/GEMINI.md", ".gemini/skills/**/*.md"),
     config_tree=".gemini",
     marks=("GEMINI_CLI",),

@@ -14,7 +14,7 @@ def log_places(home: Home, program: str) -> list[Path]:
     """Not the whole data folder, which also holds snapshots and worktrees."""
     data = home.expand(home.env.get("XDG_DATA_HOME") or ".local/share") / program
     chosen = data / (home.env.get(f"{program.upper()}_DB") or f"{program}.db")
-    return [*sorted({chosen, *data.glob("*.db")}), data / "storage" / "session"]
+    return [*sorted({chosen, *data.glob("*.db")}), *data.glob("storage/session")]
 
 
 PROFILE = Profile(

@@ -1,0 +1,1 @@
+"""Google Antigravity: the editor, and its command line."""
