@@ -41,7 +41,7 @@ class MusterApp(App[str]):
 
     def __init__(self, home: Home, *, demo: bool = False) -> None:
         super().__init__()
-        self.home = home
+        self.home = home = home._replace(in_app=True)
         self.review = ReviewScreen(home, demo=demo)
         for theme in THEMES:
             self.register_theme(theme)

@@ -31,6 +31,7 @@ SHORTCUTS = (
     Shortcut("ctrl+f", ("ctrl+f",), "search", "Search notes and history", "Search"),
     Shortcut("esc", ("escape",), "back", "Clear the filter, or go back to Today"),
     Shortcut("u", ("u",), "undo", "Undo the last decision, also after a restart", "Undo"),
+    Shortcut("U", ("U",), "redo", "Make the last undone decision again", "Redo"),
     Shortcut("ctrl+r", ("ctrl+r",), "mine", "Read new logs and look again", "Refresh"),
     Shortcut("ctrl+p", (), "", "Every action by name, and the theme"),
     Shortcut("?", ("question_mark", "f1"), "help", "Help for this pane", "Help"),

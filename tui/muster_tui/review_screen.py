@@ -15,7 +15,7 @@ from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.review.item import Choice, Done, Show
 from muster.review.panes import PANES, pane_of
-from muster.triage.morning import take_back
+from muster.triage.morning import make_again, take_back
 from muster_tui.bars import Key, Keys, Tabs, plain
 from muster_tui.fetching import FetchingScreen, ImportEnded, ImportMoved
 from muster_tui.following import Steps, complain
@@ -182,6 +182,17 @@ class ReviewScreen(FetchingScreen):
         self.shelf.outdate()
         self.draw()
         self.fetch(everything=self.undone is not None)
+
+    def action_redo(self) -> None:
+        try:
+            self.say(make_again(self.home))
+        except MusterError as error:
+            complain(self.app, error)
+            return
+        self.offer = self.undone = None
+        self.shelf.outdate()
+        self.draw()
+        self.fetch()
 
     def _return_to_undone(self, item: str) -> None:
         entries = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 
 
 def now() -> datetime:
@@ -28,6 +28,11 @@ def today() -> date:
 def midnight() -> datetime:
     """When the person's day began."""
     return datetime.combine(today(), time.min).astimezone()
+
+
+def horizon() -> datetime:
+    """A time after this was written under a wrong clock. Two machines may differ a little."""
+    return now() + timedelta(minutes=10)
 
 
 def stamp(moment: datetime | None = None) -> str:

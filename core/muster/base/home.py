@@ -16,6 +16,8 @@ class Home(NamedTuple):
     cache: Path
     user: Path
     env: Mapping[str, str]
+    in_app: bool = False
+    """Keys pressed in the app are the person's, though an editor may mark its own terminals."""
 
     def __repr__(self) -> str:
         return f"Home({self.user})"  # the environment may hold keys

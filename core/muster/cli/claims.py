@@ -17,7 +17,7 @@ from muster.detect.episodes.episode import episode_of, episodes_of
 from muster.detect.hit import sentence_at
 from muster.detect.sample import Sample
 from muster.triage.verdicts import judge as record
-from muster.triage.verdicts import verdicts
+from muster.triage.verdicts import verdicts, why_it_does_not_count
 
 VERDICTS = ("supported", "contradicted", "stale", "unchecked", "unknown")
 ROWS = 40
@@ -107,5 +107,7 @@ def judge(claim_id: str, answer: str) -> None:
         raise MusterError(f"No refuted or contradicted claim has the id {claim_id}", hint=hint)
     counts = record(home, episode, answer)
     say(f"Saved as {answer}.")
-    if counts:
+    if why := why_it_does_not_count(home):
+        note(why)
+    elif counts:
         note("This claim was drawn for the sample, so the answer counts towards precision.")

@@ -11,6 +11,7 @@ from muster.detect.findings import findings_db, hits_of, turns_hit
 from muster.detect.sample import Sample
 from muster.triage import sample_questions
 from muster.triage.standings import standing_data, standings
+from muster.triage.verdicts import why_it_does_not_count
 
 ANSWERS = {judgement.replace(" ", "-"): judgement for judgement in Judgement}
 
@@ -100,6 +101,8 @@ def label(item: str | None, answer: str | None, as_json: bool) -> None:
         detector, _, turn = item.partition(":")
         _check_name(home, detector)
         sample_questions.label(home, detector, turn, ANSWERS[answer])
+        if why := why_it_does_not_count(home):
+            note(why)
         if as_json:
             say_json({"id": item, "answer": answer})
         else:

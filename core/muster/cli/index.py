@@ -36,7 +36,7 @@ def index(check: bool, overwrite: bool, as_json: bool, vault_folder: Path | None
     if check:
         show_changes(plan.changes)
     elif overwrite and plan.changes:
-        decide(vault.home, "Regenerated the indexes", changes=plan.changes)
+        decide(vault.home, "Regenerated the indexes", changes=plan.changes, watched=False)
     else:
         apply_all(plan.changes)
     files = [change.path.relative_to(vault.root).as_posix() for change in plan.changes]

@@ -13,6 +13,7 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
     "Every day": {
         "report": ("muster.cli.report", "Print the review as text, Markdown or JSON."),
         "undo": ("muster.cli.report", "Take back your last decision."),
+        "redo": ("muster.cli.report", "Make the last undone decision again."),
         "init": ("muster.cli.init", "Set up hooks, a vault, the schedule and backup."),
         "doctor": ("muster.cli.doctor", "Show whether each mechanism is alive."),
     },

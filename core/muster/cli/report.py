@@ -1,4 +1,4 @@
-"""`muster report` and `muster undo`."""
+"""`muster report`, `muster undo` and `muster redo`."""
 
 import click
 
@@ -6,7 +6,7 @@ from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.cli.output import json_option, note, say, say_json
 from muster.review import report as review
-from muster.triage.morning import import_logs, take_back
+from muster.triage.morning import import_logs, make_again, take_back
 
 
 def print_review(home: Home, form: str) -> None:
@@ -45,3 +45,14 @@ def undo() -> None:
       muster undo
     """
     say(take_back(Home.find())[0])
+
+
+@click.command()
+def redo() -> None:
+    """Make the last undone decision again, unless you have decided something else since.
+
+    \b
+    Examples:
+      muster redo
+    """
+    say(make_again(Home.find()))

@@ -9,7 +9,7 @@ import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -43,6 +43,23 @@ def m001_decisions(db: "Database") -> None:
     db.table("changes").create_index(["decision"])
 
 
+SCHEMA.script(
+    "m002_who",
+    """
+    ALTER TABLE decisions ADD COLUMN actor TEXT NOT NULL DEFAULT 'person';
+    ALTER TABLE decisions ADD COLUMN agent TEXT NOT NULL DEFAULT '';
+    ALTER TABLE decisions ADD COLUMN agent_session TEXT NOT NULL DEFAULT '';
+    ALTER TABLE decisions ADD COLUMN to_review INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE decisions ADD COLUMN redoes INTEGER NOT NULL DEFAULT 0;
+    """,
+)
+
+AGENT_ACT = "agent act"
+"""The kind of the person's answer to something that an agent did."""
+JUDGEMENTS_OF_AGENTS = ("claim", "label", "firing", "bypass", AGENT_ACT)
+"""Kinds of answer that judge an agent, and so count for nothing when an agent gives them."""
+
+
 @dataclass(frozen=True, slots=True)
 class Answer:
     """One fact of a decision: of this kind of thing, about this item, this was said."""
@@ -60,11 +77,16 @@ class Decision(NamedTuple):
     answers: tuple[Answer, ...]
 
 
-_STANDS = "NOT EXISTS (SELECT 1 FROM decisions later WHERE later.undoes = d.id)"
+STANDS = (
+    "coalesce((SELECT redoes FROM decisions later WHERE later.undoes = d.id"
+    " ORDER BY later.id DESC LIMIT 1), 1)"
+)
+_COUNTS = f"{STANDS} AND NOT (d.to_review AND a.kind IN {JUDGEMENTS_OF_AGENTS})"
+_REVERSIBLE = "NOT EXISTS (SELECT 1 FROM answers WHERE kind = 'kept' AND item = d.id || '')"
 
 
 @contextmanager
-def _opened(home: Home) -> Iterator[sqlite3.Connection]:
+def decisions_db(home: Home) -> Iterator[sqlite3.Connection]:
     with opened(home.decisions_db, SCHEMA, durable=True) as db:
         yield db
 
@@ -75,17 +97,16 @@ def decide(
     *answers: Answer,
     changes: Sequence[Change] = (),
     by_person: bool = True,
+    watched: bool | None = None,
 ) -> Decision:
     """Record answers and apply file changes as one step, which one `undo` takes back.
 
-    What an agent or the night records is not `by_person`, and the undo key passes over it.
+    Bookkeeping, proposals and the night's work are not `by_person`: the undo key passes over them.
+    Who ran the command is recorded here. If that was an agent and the step is `watched`, as all
+    that is `by_person` is by default, the next review shows it.
     """
-    with _opened(home) as db, writing(db):
-        number = _add(db, summary, by_person=by_person)
-        db.executemany(
-            "INSERT INTO answers (decision, kind, item, answer, detail) VALUES (?, ?, ?, ?, ?)",
-            [(number, a.kind, a.item, a.answer, json.dumps(dict(a.detail))) for a in answers],
-        )
+    with decisions_db(home) as db, writing(db):
+        number = add_decision(home, db, summary, answers, by_person=by_person, watched=watched)
         db.executemany(
             "INSERT INTO changes (decision, path, before, after) VALUES (?, ?, ?, ?)",
             [(number, str(c.path.absolute()), c.before, c.after) for c in changes if c],
@@ -94,14 +115,31 @@ def decide(
     return Decision(number, summary, answers)
 
 
+def add_decision(
+    home: Home,
+    db: sqlite3.Connection,
+    summary: str,
+    answers: Sequence[Answer],
+    *,
+    by_person: bool = True,
+    watched: bool | None = None,
+) -> int:
+    number = _add(home, db, summary, by_person, by_person if watched is None else watched)
+    db.executemany(
+        "INSERT INTO answers (decision, kind, item, answer, detail) VALUES (?, ?, ?, ?, ?)",
+        [(number, a.kind, a.item, a.answer, json.dumps(dict(a.detail))) for a in answers],
+    )
+    return number
+
+
 def answers(home: Home, kind: str, item: str | None = None) -> list[Answer]:
-    """Every answer of this kind that was not undone, oldest first."""
+    """Every answer of this kind that was not undone and that counts, oldest first."""
     if not home.decisions_db.exists():
         return []
-    with _opened(home) as db:
+    with decisions_db(home) as db:
         if item is None:
-            return _answers(db, f"a.kind = ? AND {_STANDS}", kind)
-        return _answers(db, f"a.kind = ? AND a.item = ? AND {_STANDS}", kind, item)
+            return _answers(db, f"a.kind = ? AND {_COUNTS}", kind)
+        return _answers(db, f"a.kind = ? AND a.item = ? AND {_COUNTS}", kind, item)
 
 
 def latest(home: Home, kind: str) -> dict[str, Answer]:
@@ -113,30 +151,29 @@ def decided_since(home: Home, moment: datetime) -> int:
     """How many of the person's decisions since then still stand."""
     if not home.decisions_db.exists():
         return 0
-    query = f"SELECT count(*) FROM decisions d WHERE by_person AND undoes IS NULL AND {_STANDS}"
-    with _opened(home) as db:
-        return int(db.execute(f"{query} AND at >= ?", (clock.stamp(moment),)).fetchone()[0])
+    query = (
+        "SELECT count(*) FROM decisions d WHERE by_person AND actor != 'agent'"
+        f" AND undoes IS NULL AND {STANDS} AND at BETWEEN ? AND ?"
+    )
+    with decisions_db(home) as db:
+        span = (clock.stamp(moment), clock.stamp(clock.horizon()))
+        return int(db.execute(query, span).fetchone()[0])
 
 
 def undo(home: Home, number: int | None = None) -> Decision | None:
-    """Take back the person's last decision, or the one given. None when there is none."""
+    """Take back the last decision, or the one given. None when there is none."""
     which = "d.by_person" if number is None else f"d.id = {number:d}"
-    with _opened(home) as db, writing(db):
+    with decisions_db(home) as db, writing(db):
         row = db.execute(
-            f"SELECT id, summary FROM decisions d WHERE {which} AND undoes IS NULL AND {_STANDS}"
-            " AND NOT EXISTS (SELECT 1 FROM answers WHERE kind = 'kept' AND item = d.id || '')"
-            " ORDER BY id DESC LIMIT 1"
+            f"SELECT id, summary FROM decisions d WHERE {which} AND undoes IS NULL AND {STANDS}"
+            f" AND {_REVERSIBLE} ORDER BY id DESC LIMIT 1"
         ).fetchone()
         if row is None:
             return None
         try:
-            apply_all([change.reverse() for change in reversed(_changes(db, row["id"]))])
+            return turn(home, db, row["id"], stands=False)
         except FileMovedOn as error:
             refusal = error
-        else:
-            _add(db, f"Undid: {row['summary']}", undoes=row["id"])
-            undone = tuple(_answers(db, "d.id = ?", row["id"]))
-            return Decision(row["id"], row["summary"], undone)
     # Otherwise this one decision would bar the way to every earlier one.
     decide(home, "Could not undo", Answer("kept", str(row["id"]), "edited since"), by_person=False)
     raise MusterError(
@@ -145,30 +182,109 @@ def undo(home: Home, number: int | None = None) -> Decision | None:
     )
 
 
+def redo(home: Home) -> Decision | None:
+    """Make the last undone decision again. A decision made since then ends the chance."""
+    with decisions_db(home) as db, writing(db):
+        row = db.execute(
+            "SELECT d.id, d.summary FROM decisions u JOIN decisions d ON d.id = u.undoes"
+            f" WHERE u.by_person AND NOT u.redoes AND NOT {STANDS} AND {_REVERSIBLE} AND u.id >"
+            " (SELECT coalesce(max(id), 0) FROM decisions WHERE by_person AND undoes IS NULL)"
+            " ORDER BY u.id DESC LIMIT 1"
+        ).fetchone()
+        try:
+            return turn(home, db, row["id"], stands=True) if row else None
+        except FileMovedOn as error:
+            raise MusterError(
+                f"Cannot redo “{row['summary']}”: {error.message}", hint="Make the change afresh."
+            ) from None
+
+
+def turn(
+    home: Home, db: sqlite3.Connection, number: int, *, stands: bool, by_person: bool = True
+) -> Decision:
+    """Undo or redo one decision, with its edits. Call it inside a transaction."""
+    summary, stood, reversible = db.execute(
+        f"SELECT summary, {STANDS}, {_REVERSIBLE} FROM decisions d WHERE id = ?", (number,)
+    ).fetchone()
+    decision = Decision(number, summary, tuple(answers_of(db, number)))
+    if bool(stood) == stands:
+        return decision
+    if not reversible:
+        raise MusterError(
+            f"Muster cannot reverse “{summary}”: its files were edited or restored since",
+            hint="Change those lines by hand.",
+        )
+    for answer in decision.answers:
+        if answer.kind == AGENT_ACT and answer.detail:  # it turned another decision
+            wanted = answer.detail["stands"] == stands
+            turn(home, db, answer.detail["decision"], stands=wanted, by_person=False)
+    apply_all([change.reverse() for change in reversed(edits_of(db, number, made=not stands))])
+    said = f"{'Redid' if stands else 'Undid'}: {summary}"
+    _add(home, db, said, by_person, by_person, undoes=number, redoes=stands)
+    return decision
+
+
 def _add(
-    db: sqlite3.Connection, summary: str, *, by_person: bool = True, undoes: int | None = None
+    home: Home,
+    db: sqlite3.Connection,
+    summary: str,
+    by_person: bool,
+    watched: bool,
+    *,
+    undoes: int | None = None,
+    redoes: bool = False,
 ) -> int:
+    from muster.agents.person import Actor, caller, calling_session
+
+    actor, agent = (Actor.PERSON, "") if home.in_app else caller(home.env)
+    session = calling_session(home.env)[:100] if agent else ""
+    to_review = watched and actor is Actor.AGENT
     row = db.execute(
-        "INSERT INTO decisions (at, summary, by_person, undoes) VALUES (?, ?, ?, ?)",
-        (clock.stamp(), summary, by_person, undoes),
+        "INSERT INTO decisions"
+        " (at, summary, by_person, undoes, redoes, actor, agent, agent_session, to_review)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (clock.stamp(), summary, by_person, undoes, redoes, actor, agent, session, to_review),
     )
     return row.lastrowid or 0
 
 
+def answers_of(db: sqlite3.Connection, number: int) -> list[Answer]:
+    return _answers(db, "d.id = ?", number)
+
+
 def _answers(db: sqlite3.Connection, where: str, *values: object) -> list[Answer]:
     rows = db.execute(
-        "SELECT a.kind, a.item, a.answer, a.detail, d.at FROM answers a"
+        "SELECT a.kind, a.item, a.answer, a.detail, d.at, d.id FROM answers a"
         f" JOIN decisions d ON d.id = a.decision WHERE {where} ORDER BY a.id",
         values,
     )
+    horizon = clock.stamp(clock.horizon())
     return [
-        Answer(kind, item, answer, json.loads(detail), datetime.fromisoformat(at))
-        for kind, item, answer, detail, at in rows
+        Answer(
+            kind,
+            item,
+            answer,
+            json.loads(detail),
+            datetime.fromisoformat(at) if at <= horizon else _true_time(db, number, horizon),
+        )
+        for kind, item, answer, detail, at, number in rows
     ]
 
 
-def _changes(db: sqlite3.Connection, number: int) -> list[Change]:
+def _true_time(db: sqlite3.Connection, number: int, horizon: str) -> datetime:
+    """Made under a wrong clock: no later than the next decision, and never one of today's."""
+    row = db.execute(
+        "SELECT at FROM decisions WHERE id > ? AND at <= ? ORDER BY id LIMIT 1", (number, horizon)
+    ).fetchone()
+    latest = min(datetime.fromisoformat(row[0]), clock.midnight()) if row else clock.midnight()
+    return latest - timedelta(seconds=1)
+
+
+def edits_of(db: sqlite3.Connection, number: int, *, made: bool = True) -> list[Change]:
+    """As the decision made them, or else as its undo did."""
     rows = db.execute(
         "SELECT path, before, after FROM changes WHERE decision = ? ORDER BY id", (number,)
-    )
-    return [Change(Path(path), before, after) for path, before, after in rows]
+    ).fetchall()
+    if made:
+        return [Change(Path(path), before, after) for path, before, after in rows]
+    return [Change(Path(path), after, before) for path, before, after in reversed(rows)]

@@ -179,6 +179,11 @@ def projects(db: sqlite3.Connection) -> list[str]:
     return [project for (project,) in rows]
 
 
+def read_logs_afresh(db: sqlite3.Connection) -> None:
+    """The next import reads every log from its start."""
+    remember(db, "reading", "")
+
+
 def project_keys(db: sqlite3.Connection, project: str) -> list[str]:
     """Its key, then those that its sessions had before, under which a decision may be stored."""
     rows = db.execute("SELECT former FROM regrouped WHERE project = ?", [project])

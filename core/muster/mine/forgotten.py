@@ -28,8 +28,10 @@ def record_forgotten(home: Home, turns: Mapping[str, Sequence[str]], project: st
     said = [Answer(_SESSION, session, "yes", {"turns": ids}) for session, ids in turns.items()]
     if project:
         said.append(Answer(_PROJECT, project, "yes"))
-    decide(home, f"Forgot {count(len(turns), 'session')}", *said, by_person=False)
+    decide(home, f"Forgot {count(len(turns), 'session')}", *said, by_person=False, watched=True)
 
 
 def record_unblocked(home: Home, project: str) -> None:
-    decide(home, "Unblocked a project", Answer(_PROJECT, project, "no"), by_person=False)
+    decide(
+        home, "Unblocked a project", Answer(_PROJECT, project, "no"), by_person=False, watched=True
+    )

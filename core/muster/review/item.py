@@ -150,7 +150,7 @@ class Wait:
 @dataclass(frozen=True, slots=True)
 class Choice:
     key: str
-    """One letter. The app keeps g, G, j, J, k, K, q and u for itself."""
+    """One letter. The app keeps g, G, j, J, k, K, q, u and U for itself."""
     label: str
     """A word or two, for the footer."""
     run: Callable[[], Step]

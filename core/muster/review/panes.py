@@ -15,7 +15,13 @@ PANES = (
     Pane(
         "Today",
         "What needs you, most important first. The queue ends: about 25 items a day.",
-        ("today.alarms", "today.night_report", "today.trends", "today.opinion_offer"),
+        (
+            "today.alarms",
+            "today.agent_acts",
+            "today.night_report",
+            "today.trends",
+            "today.opinion_offer",
+        ),
     ),
     Pane(
         "Claims",

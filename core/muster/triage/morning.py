@@ -5,7 +5,7 @@ from collections.abc import Callable
 from muster.base.home import Home
 from muster.base.locks import Busy, locked
 from muster.base.text import count
-from muster.decisions.record import undo
+from muster.decisions.record import redo, undo
 from muster.history.store import history_db, totals
 
 
@@ -49,3 +49,8 @@ def take_back(home: Home) -> tuple[str, str | None]:
     if (undone := undo(home)) is None:
         return "Nothing to undo.", None
     return f"Undone: {undone.summary}", undone.answers[0].item if undone.answers else None
+
+
+def make_again(home: Home) -> str:
+    """Redo the last undone decision. Returns what to say."""
+    return f"Redone: {redone.summary}" if (redone := redo(home)) else "Nothing to redo."

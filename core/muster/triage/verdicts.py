@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from muster.agents.person import Actor, caller
 from muster.base.home import Home
 from muster.decisions.precision import Judgement, Label
 from muster.decisions.record import Answer, decide, latest
@@ -66,3 +67,11 @@ def judge(home: Home, episode: Episode, answer: str) -> bool:
     answers = [Answer("claim", turn, answer) for turn in turns]
     decide(home, f"Marked a claim as {answer}", *answers, *labels)
     return answer != "unsure" and any(label.detail["drawn"] for label in labels)
+
+
+def why_it_does_not_count(home: Home) -> str:
+    """For the caller of a command that judges: empty unless that is an agent."""
+    actor, agent = caller(home.env)
+    if actor is not Actor.AGENT:
+        return ""
+    return f"This ran inside {agent}, so it counts for nothing. The user's next review shows it."

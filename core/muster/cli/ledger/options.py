@@ -6,10 +6,13 @@ from typing import Any, TypeVar
 
 import click
 
+from muster.agents.person import absence
 from muster.base.home import Home
 from muster.cli.confirm import confirm_stop, require_person
 from muster.cli.output import note, say
 from muster.cli.typed_path import TypedPath
+from muster.decisions.agent_acts import STOP_LIFTED
+from muster.decisions.record import Answer
 from muster.ledger import ledger_places
 from muster.ledger.changing import LedgerPlan
 from muster.ledger.reading import Ledger, LedgerId, open_ledgers
@@ -77,5 +80,7 @@ def through_the_stop(home: Home, plan: LedgerPlan, *shown: str) -> None:
     for line in (*shown, *plan.unseen):
         note(line)
     confirm_stop(home, plan.question, [plan.change], lifted=stop_is_lifted(home))
+    if absence(home.env):
+        plan = plan.also(Answer(STOP_LIFTED, "", "yes"))
     plan.apply(home)
     say(f"{plan.summary}. {plan.effect}".strip())

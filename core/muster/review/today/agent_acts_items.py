@@ -1,0 +1,141 @@
+"""What an agent did in the person's place: a verdict, an undo, an edit, a removal."""
+
+from functools import partial
+
+from muster.base import clock
+from muster.base.home import Home
+from muster.base.text import one_line
+from muster.decisions import agent_acts
+from muster.decisions.agent_acts import FORGOTTEN, HOOKS_REMOVED, STOP_LIFTED, AgentAct
+from muster.decisions.record import Answer
+from muster.history.store import get_turn, history_db, read_logs_afresh
+from muster.ledger.settings import ledger_settings
+from muster.review.item import (
+    Choice,
+    Confirm,
+    Done,
+    Item,
+    Kind,
+    Line,
+    Section,
+    Step,
+    Tone,
+    Urgency,
+    Wait,
+    diff_section,
+    section,
+)
+from muster.review.marks import Mark
+from muster.triage.morning import import_logs
+
+_MOST_NAMED = 10
+
+
+def _items(home: Home) -> list[Item]:
+    acts = agent_acts.unseen_acts(home, unconfirmed=ledger_settings(home).confirm_stop)
+    return [_item(home, act) for act in acts]
+
+
+def _item(home: Home, act: AgentAct) -> Item:
+    return Item(
+        act.id,
+        f"{_who(act)}: {act.summary}",
+        "You did not do this. Keep it?",
+        partial(_detail, home, act),
+        (
+            Choice("y", "Keep", partial(_keep, home, act), "You asked for it, or it is fine."),
+            Choice("n", "Take back", partial(_take_back, home, act), "Put things as they were."),
+        ),
+        Urgency.ALARM,
+    )
+
+
+def _who(act: AgentAct) -> str:
+    return act.agent[:1].upper() + act.agent[1:] or "A script"
+
+
+def _detail(home: Home, act: AgentAct) -> list[Section]:
+    session = f", session {act.session}" if act.session else ""
+    lines = [Line(act.summary), Line(f"{_who(act)}, {clock.when(act.at)}{session}", Tone.QUIET)]
+    if not act.counts:
+        lines.append(Line("It counts for nothing, kept or not: only you judge an agent's work."))
+    if act.of_kind(STOP_LIFTED):
+        lines.append(Line("! The confirm stop was off, so nobody confirmed it.", Tone.WARN))
+    if _forgets(act):
+        lines.append(Line("! Only what is still in the agents' logs can come back.", Tone.WARN))
+    touched = list(dict.fromkeys(filter(None, (_touched(home, one) for one in act.answers))))
+    if len(touched) > _MOST_NAMED:
+        touched[_MOST_NAMED:] = [f"and {len(touched) - _MOST_NAMED} more"]
+    return [
+        section("WHAT HAPPENED", *lines),
+        *([section("WHAT IT TOUCHED", *touched)] if touched else []),
+        *(diff_section(home, change) for change in agent_acts.edits(home, act)),
+    ]
+
+
+def _touched(home: Home, answer: Answer) -> str:
+    if answer.kind in ("claim", "label"):
+        turn_id = answer.detail.get("turn", answer.item)
+        with history_db(home) as db:
+            turn = get_turn(db, turn_id)
+        return f"“{one_line(turn.prose, 200)}” ({turn_id})" if turn else f"turn {turn_id}"
+    if answer.kind == HOOKS_REMOVED:
+        return answer.answer
+    if answer.kind in FORGOTTEN:
+        return f"{'session' if answer.kind == FORGOTTEN[0] else 'project'} {answer.item}"
+    named = ("firing", "bypass", "ledger-entry", "guard-rule")
+    return f"{answer.kind.replace('-', ' ')} {answer.item}" if answer.kind in named else ""
+
+
+def _forgets(act: AgentAct) -> bool:
+    return any(answer.kind in FORGOTTEN and answer.answer == "yes" for answer in act.answers)
+
+
+def _keep(home: Home, act: AgentAct) -> Done:
+    agent_acts.keep(home, act)
+    return Done(f"Kept: {act.summary}.", Mark.NOTED)
+
+
+def _take_back(home: Home, act: AgentAct) -> Step:
+    if act.of_kind(HOOKS_REMOVED):
+        return _reinstall(home, act)
+    if _forgets(act):
+        return Wait("Reading the logs again", partial(_import_again, home, act))
+
+    def reverse() -> Done:
+        agent_acts.reverse(home, act)
+        return Done(f"Taken back: {act.summary}.", Mark.DROPPED)
+
+    if not (changes := agent_acts.edits(home, act)):
+        return reverse()
+    diffs = tuple(diff_section(home, change.reverse()) for change in changes)
+    return Confirm("Take it back?", diffs, reverse, "Take back")
+
+
+def _reinstall(home: Home, act: AgentAct) -> Confirm:
+    from muster.setup.hooks import installing
+
+    changes = {one.item: installing.plan(home, one.item) for one in act.of_kind(HOOKS_REMOVED)}
+
+    def install() -> Done:
+        done = [installing.install(home, agent, change) for agent, change in changes.items()]
+        agent_acts.reverse(home, act, undoable=False)
+        return Done(" ".join(["The hooks are back.", *(one.needs for one in done)]).strip(), "")
+
+    diffs = tuple(diff_section(home, change) for change in changes.values() if change)
+    return Confirm("Install the hooks again?", diffs, install, "Install")
+
+
+def _import_again(home: Home, act: AgentAct) -> Done:
+    agent_acts.reverse(home, act, undoable=False)
+    with history_db(home) as db:
+        read_logs_afresh(db)
+    return Done(import_logs(home) or "It is not forgotten any more, but its logs are gone.", "")
+
+
+KIND = Kind(
+    "agent_acts",
+    ("thing was done in your place", "things were done in your place"),
+    "Check",
+    _items,
+)
