@@ -3,8 +3,9 @@ import pytest
 from muster.base import hook_log
 from muster.decisions.record import undo
 from muster.history import erasing, saving, store
-from muster.setup.snapshots import sessions_in, take_snapshot
+from muster.setup.snapshots import take_snapshot
 from support.logs import Log, files_holding
+from support.stored import sessions_in
 
 WORD = "zqxjkv"
 
@@ -106,7 +107,7 @@ def test_an_id_that_could_be_two_sessions_is_refused(home, muster, private):
 def test_forgetting_again_cleans_what_an_interrupted_try_left_in_free_pages(
     home, muster, private, monkeypatch
 ):
-    def without_compacting(db, sessions, drop_quotes):
+    def without_compacting(db, sessions, drop_quotes, turns):
         db.execute("PRAGMA secure_delete=OFF")
         saving.remove_sessions(db, sessions, erasing._tables_with(db, "session"))
 

@@ -12,9 +12,9 @@ from muster.night.backup.backing_up import back_up
 from muster.night.backup.repository import repository_of
 from muster.night.backup.restore import restore
 from muster.setup.health import mechanisms
-from muster.setup.snapshots import sessions_in
 from support.logs import Log
 from support.programs import posix_only
+from support.stored import sessions_in
 
 SECRET = "ghp_" + "a1B2" * 9
 

@@ -17,9 +17,10 @@ from muster.night.backup.repository import repository_of
 from muster.night.nightly import STAGES, run_night
 from muster.review.today.night_report_items import latest_report
 from muster.setup.heartbeat import notice
-from muster.setup.snapshots import sessions_in, snapshots
+from muster.setup.snapshots import snapshots
 from support.logs import Log
 from support.nights import FACT, commit_upstream, make_vault
+from support.stored import sessions_in
 
 pytestmark = [
     pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork"),

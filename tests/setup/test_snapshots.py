@@ -5,8 +5,9 @@ import pytest
 
 from muster.base.errors import MusterError
 from muster.history.store import history_db
-from muster.setup.snapshots import sessions_in, snapshots, take_snapshot
+from muster.setup.snapshots import snapshots, take_snapshot
 from support.logs import Log
+from support.stored import sessions_in
 
 
 @pytest.fixture(autouse=True)

@@ -136,7 +136,7 @@ def _explained(path: Path) -> Iterator[None]:
         yield
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) and _damaged(path):
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) and is_damaged(path):
             raise _set_aside(path, error) from error
         hints = {
             sqlite3.SQLITE_FULL: "Free some disk space and try again; nothing stored was lost.",
@@ -150,7 +150,7 @@ def _explained(path: Path) -> Iterator[None]:
         raise
 
 
-def _damaged(path: Path) -> bool:
+def is_damaged(path: Path) -> bool:
     """The error may have come from another database that was open at the same time."""
     db = sqlite3.connect(path, timeout=BUSY_SECONDS)
     try:

@@ -12,7 +12,7 @@ from muster.night.backup.restore import restore as restore_home
 
 
 @click.command()
-@click.option("--anyway", is_flag=True, help="Even if the last backup holds decisions now lost.")
+@click.option("--anyway", is_flag=True, help="Accept a loss: of decisions, sessions or a disk.")
 @json_option
 def backup(anyway: bool, as_json: bool) -> None:
     """Commit settings, rules, ledgers and decisions to git, and take a snapshot of history.
@@ -53,6 +53,8 @@ def restore(
     source: str | None, branch: str | None, snapshots: Path | None, replace: bool, as_json: bool
 ) -> None:
     """Bring back what this home lacks, and say what could not be. Nothing is overwritten.
+
+    Every snapshot is merged into history, without what you had Muster forget.
 
     \b
     Examples:

@@ -7,7 +7,7 @@ from muster.base.home import Home
 from muster.base.text import count
 from muster.cli.output import agreed, json_option, note, say, say_json, yes_option
 from muster.mine.forget import ForgetPlan, forget, plan_project, plan_sessions, unblock_project
-from muster.setup.snapshots import delete_unfinished, snapshots
+from muster.setup.snapshots import delete_unfinished, every_snapshot, out_of_reach
 
 
 @click.command("forget")
@@ -38,10 +38,10 @@ def forget_command(
             say_json({"project": key})
         else:
             say(f"New sessions of {key} will be imported again.")
-    elif project:
-        _forget(home, plan_project(home, project, snapshots(home)), yes=yes, as_json=as_json)
-    else:
-        _forget(home, plan_sessions(home, sessions, snapshots(home)), yes=yes, as_json=as_json)
+        return
+    copies = every_snapshot(home)
+    plan = plan_project(home, project, copies) if project else plan_sessions(home, sessions, copies)
+    _forget(home, plan, yes=yes, as_json=as_json)
 
 
 def _forget(home: Home, plan: ForgetPlan, *, yes: bool, as_json: bool) -> None:
@@ -51,7 +51,7 @@ def _forget(home: Home, plan: ForgetPlan, *, yes: bool, as_json: bool) -> None:
     note(f"This removes {what} from history{also}.")
     if not agreed("It cannot be undone. Forget?", yes=yes):
         raise MusterError("Nothing was forgotten")
-    done = forget(home, plan)
+    done = forget(home, plan, out_of_reach(home))
     delete_unfinished(home)
     if as_json:
         say_json(done)
@@ -60,8 +60,8 @@ def _forget(home: Home, plan: ForgetPlan, *, yes: bool, as_json: bool) -> None:
     if done.not_cleaned:
         reasons = "".join(f"\n  {path}: {reason}" for path, reason in done.not_cleaned.items())
         raise MusterError(
-            f"It will not be imported again, but may remain in:{reasons}",
-            hint="Mend the cause and run this again, or delete a damaged copy yourself.",
+            f"Not finished. It will not be imported or restored, but may remain in:{reasons}",
+            hint="Mount the disk, or delete a damaged copy. The next backup then finishes this.",
         )
 
 

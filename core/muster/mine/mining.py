@@ -11,15 +11,16 @@ from pathlib import Path
 from muster.base.home import Home
 from muster.base.hook_log import waiting
 from muster.base.locks import locked
+from muster.decisions.forgotten import forgotten_ids
 from muster.history import replaced_turns, store
 from muster.history.importer import Progress, import_logs
 from muster.history.projects import Projects
+from muster.history.roll import changing_roll, turn_counts
 from muster.history.saving import is_withheld
 from muster.history.settings import history_settings
 from muster.logs.discovery import looked_at
 from muster.logs.log import LogProblem
 from muster.logs.transcript import digest
-from muster.mine.forgotten import forgotten_ids
 
 WAIT_SECONDS = 600
 """For another import. It may be the first, and years long."""
@@ -45,6 +46,8 @@ def mine(home: Home, paths: Sequence[Path] = (), progress: Progress | None = Non
     """With paths, only those files and folders are read. What is imported stays, come what may."""
     with locked(home, "import", wait=WAIT_SECONDS), store.history_db(home) as db:
         run = import_logs(home, db, paths, forgotten_ids(home), _stretch(progress, 0, 600))
+        with changing_roll(home) as roll:
+            roll.add(turn_counts(db))
         if replaced_turns.waiting(db):
             from muster.mine.relabel import pass_on_judgements
 

@@ -1,13 +1,15 @@
 """The stages that need no vault: reading the logs, and backing up."""
 
 from muster.base.errors import MusterError
+from muster.base.home import Home
 from muster.base.text import count
 from muster.history.last_import import last_import
 from muster.history.log_places import places
 from muster.lessons.routines import look_for_routines_weekly
 from muster.mine.mining import mine as mine_logs
-from muster.night.backup.backing_up import back_up
+from muster.night.backup.backing_up import back_up, finish_without_a_backup
 from muster.night.stage import Night, Skipped
+from muster.setup.losses import described, lost_sessions
 from muster.setup.settings import backup_settings
 
 
@@ -15,6 +17,7 @@ def mine(night: Night) -> str:
     home = night.home
     agents = sorted({place.agent for place in places(home) if place.path.exists()})
     if not agents and not home.history_db.exists() and not any(home.data.glob("hook-log*")):
+        _fail_if_lost(home)
         raise Skipped("no agent's logs were found")
     night.unless_dry(f"import new logs of {', '.join(agents) or 'no agent'}")
     mined = mine_logs(home)
@@ -25,6 +28,7 @@ def mine(night: Night) -> str:
                 f"New logs of {' and '.join(last.silent)} gave no messages",
                 hint="Their format may have changed. Upgrade Muster before the agent deletes them.",
             )
+    _fail_if_lost(home)
     look_for_routines_weekly(home)
     said = f"{count(mined.sessions, 'session')}, {count(mined.tool_calls, 'tool call')} stored"
     if mined.unreadable_files:
@@ -32,8 +36,15 @@ def mine(night: Night) -> str:
     return said
 
 
+def _fail_if_lost(home: Home) -> None:
+    if lost := lost_sessions(home):
+        raise MusterError(described(lost), hint="`muster restore` merges the snapshots back in.")
+
+
 def backup(night: Night) -> str:
     if not backup_settings(night.home).enabled:
+        if not night.dry_run:
+            finish_without_a_backup(night.home)
         raise Skipped("turned off in the settings")
     night.unless_dry("back up")
     made = back_up(night.home)

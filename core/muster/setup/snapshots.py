@@ -1,18 +1,22 @@
 """Copies of history.db, which is the only record of logs that an agent has since deleted."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from datetime import timedelta
 from pathlib import Path
 
 from muster.base import clock
 from muster.base.errors import MusterError
 from muster.base.home import Home, machine_name, private_folder
 from muster.base.locks import locked
-from muster.history.lookups import session_ids
+from muster.history.roll import changing_roll, counts_in, lacking, opened_as_it_is
+from muster.setup.last_seen import read_mark, write_mark
 from muster.setup.settings import backup_settings, snapshot_folder
 
 _WAIT_SECONDS = 600
+_USED = "snapshot-folders"
 
 
 def snapshots(home: Home, folder: Path | None = None) -> list[Path]:
@@ -20,32 +24,57 @@ def snapshots(home: Home, folder: Path | None = None) -> list[Path]:
     return sorted((folder or snapshot_folder(home)).glob("history-????-??-??*.db"), reverse=True)
 
 
+def own_snapshots(home: Home) -> list[Path]:
+    """No other machine writes to the data folder, whatever this one was called at the time."""
+    folder = snapshot_folder(home)
+    machine = "*" if folder.is_relative_to(home.data) else machine_name()
+    return sorted(folder.glob(f"history-????-??-??-??????-{machine}.db"), reverse=True)
+
+
+def every_snapshot(home: Home) -> list[Path]:
+    """Also those in a folder that the settings have since moved on from."""
+    return [path for folder in _folders(home) for path in snapshots(home, folder)]
+
+
+def out_of_reach(home: Home) -> dict[str, str]:
+    """The folders that should hold snapshots and cannot be read, each with the reason."""
+    reasons = {str(folder): _why_away(home, folder) for folder in _folders(home)}
+    return {folder: reason for folder, reason in reasons.items() if reason}
+
+
+def give_up_folders(home: Home) -> None:
+    """Stop waiting for those that are out of reach."""
+    away = out_of_reach(home)
+    write_mark(home, _USED, folders=[folder for folder in _used(home) if folder not in away])
+
+
 def take_snapshot(home: Home) -> Path:
-    """An older snapshot goes only once this one is checked, and holds every session that it does.
+    """An older snapshot goes only once this one is checked, and holds all that it does.
 
     After history.db is lost and started afresh, the old ones are all that is left.
     """
-    folder, machine = _present_folder(home), machine_name()
-    older = sorted(folder.glob(f"history-????-??-??-??????-{machine}.db"), reverse=True)
-    target = folder / f"history-{clock.now().astimezone():%Y-%m-%d-%H%M%S}-{machine}.db"
+    folder, moment = _present_folder(home), clock.now().astimezone()
+    older = {path: counts_in(path) for path in own_snapshots(home)}
+    while (target := folder / f"history-{moment:%Y-%m-%d-%H%M%S}-{machine_name()}.db").exists():
+        moment += timedelta(seconds=1)
     with checked_copy(home.history_db, folder) as draft:
+        if (held := counts_in(draft)) is None:
+            raise MusterError(f"{home.history_db} holds no history", hint="Run `muster restore`.")
         draft.replace(target)
-    held, days, keep = sessions_in(target), {_day(target)}, backup_settings(home).keep
-    for old in older:
-        if _day(old) not in days and len(days) < keep:
+    write_mark(home, _USED, folders=sorted({*_used(home), str(folder)}))
+    with changing_roll(home) as roll:
+        roll.add(held)
+        for counts in older.values():  # they witness a loss from before the roll was begun
+            roll.add(dict.fromkeys(counts or (), 0))
+    days, keep = {_day(target)}, backup_settings(home).keep
+    for old, counts in older.items():
+        if counts is None:
+            continue
+        if _day(old) not in days and _day(old) < _day(target) and len(days) < keep:
             days.add(_day(old))
-        elif old != target and sessions_in(old) <= held:
+        elif not lacking(counts, held):
             old.unlink()
     return target
-
-
-def sessions_in(database: Path) -> set[str]:
-    """Empty for a file that is missing or cannot be read."""
-    try:
-        with closing(sqlite3.connect(f"{database.absolute().as_uri()}?mode=rw", uri=True)) as db:
-            return session_ids(db)
-    except sqlite3.DatabaseError:
-        return set()
 
 
 @contextmanager
@@ -63,7 +92,7 @@ def checked_copy(source: Path, folder: Path) -> Iterator[Path]:
 def delete_unfinished(home: Home) -> None:
     """What a killed snapshot or restore left: it holds log text, and is no database to clean."""
     with locked(home, "backup", wait=_WAIT_SECONDS):
-        for folder in (snapshot_folder(home), home.data):
+        for folder in (*_folders(home), home.data):
             _delete(folder, ".history-*.draft*")
 
 
@@ -75,7 +104,7 @@ def _delete(folder: Path, pattern: str) -> None:
 def _copy(source: Path, target: Path) -> None:
     target.touch(mode=0o600)
     try:
-        with closing(sqlite3.connect(source)) as original, closing(sqlite3.connect(target)) as copy:
+        with opened_as_it_is(source) as original, closing(sqlite3.connect(target)) as copy:
             original.backup(copy)
             copy.execute("PRAGMA journal_mode=DELETE")
             verdict = copy.execute("PRAGMA integrity_check(1)").fetchone()[0]
@@ -96,7 +125,39 @@ def _present_folder(home: Home) -> Path:
             f"{folder.parent} is not there, so history got no snapshot",
             hint="Mount its disk, create the folder, or change [backup] snapshots.",
         )
+    if str(folder) in _used(home) and (reason := _why_away(home, folder)):
+        raise MusterError(
+            f"{folder}: {reason}, so history got no snapshot",
+            hint="Mount its disk. For a new disk, run `muster backup --anyway`.",
+        )
     return private_folder(folder)
+
+
+def _used(home: Home) -> list[str]:
+    folders = read_mark(home, _USED).get("folders")
+    return list(map(str, folders)) if isinstance(folders, list) else []
+
+
+def _folders(home: Home) -> list[Path]:
+    folders = (snapshot_folder(home), home.data / "snapshots", *map(Path, _used(home)))
+    return list(dict.fromkeys(folders))
+
+
+def _why_away(home: Home, folder: Path) -> str:
+    """An unplugged disk may leave its mount point behind, as an empty folder."""
+    # A backup from before folders were noted may have used the one in the settings.
+    maybe_used = not read_mark(home, _USED) and bool(read_mark(home, "backup"))
+    try:
+        names = os.listdir(folder)
+    except FileNotFoundError:
+        names = []
+    except OSError as error:
+        return error.strerror or "it cannot be listed"
+    if folder.is_relative_to(home.data) or any(name.startswith("history-") for name in names):
+        return ""
+    if not folder.parent.is_dir():
+        return "its disk is not there"
+    return "its snapshots are not there" if maybe_used or str(folder) in _used(home) else ""
 
 
 def _day(snapshot: Path) -> str:

@@ -12,11 +12,16 @@ from muster.base.home import Home, machine_name, private_folder
 from muster.base.locks import locked
 from muster.base.redact import redact
 from muster.base.text import count, one_line
+from muster.decisions.forgotten import forgotten_ids, unfinished
+from muster.history.roll import counts_in
+from muster.mine.forget import finish_forgetting
+from muster.mine.mining import WAIT_SECONDS
 from muster.night.backup import contents, decisions_text, repository
+from muster.night.backup.healing import give_up_losses
 from muster.setup.health import BACKUP
 from muster.setup.last_seen import write_mark
 from muster.setup.settings import backup_branch, backup_settings
-from muster.setup.snapshots import take_snapshot
+from muster.setup.snapshots import every_snapshot, out_of_reach, own_snapshots, take_snapshot
 
 
 @dataclass(slots=True)
@@ -45,9 +50,18 @@ def back_up(home: Home, *, anyway: bool = False) -> Backup:
     backup = Backup(backup_branch(home))
     failures: list[MusterError] = []
     with locked(home, BACKUP):
+        if anyway:
+            give_up_losses(home)
         if home.history_db.exists():
             with _collected(failures):
+                _finish_forgetting(home)
+            with _collected(failures):
                 backup.snapshot = take_snapshot(home)
+        backup.notes += [
+            f"{home.short(path)} cannot be read, and was kept"
+            for path in own_snapshots(home)
+            if counts_in(path) is None
+        ]
         with _collected(failures):
             _commit_and_push(home, backup, anyway)
         # A remote's address or its answer may hold a password.
@@ -58,6 +72,19 @@ def back_up(home: Home, *, anyway: bool = False) -> Backup:
     if failures:
         raise MusterError(error, hint=" ".join(failure.hint for failure in failures))
     return backup
+
+
+def finish_without_a_backup(home: Home) -> None:
+    """Old snapshots are cleaned even when no new ones are wanted."""
+    if unfinished(home):
+        with locked(home, BACKUP):
+            _finish_forgetting(home)
+
+
+def _finish_forgetting(home: Home) -> None:
+    if forgotten_ids(home):
+        with locked(home, "import", wait=WAIT_SECONDS):
+            finish_forgetting(home, every_snapshot(home), out_of_reach(home))
 
 
 @contextmanager

@@ -6,16 +6,23 @@ from pathlib import Path
 
 from muster.base import clock
 from muster.base.change import Change, read_bytes
+from muster.base.database import is_damaged
 from muster.base.errors import MusterError
-from muster.base.home import Home, private_folder
+from muster.base.home import Home
 from muster.base.locks import locked
 from muster.base.redact import redact
+from muster.base.text import count
+from muster.decisions.forgotten import record_again
 from muster.decisions.record import Answer, decide
+from muster.history.roll import counts_in
+from muster.mine.forget import finish_forgetting
 from muster.night.backup import contents, decisions_text, repository
 from muster.night.backup.backing_up import workspace
+from muster.night.backup.healing import end_the_nights_alarm, merge_snapshot
 from muster.setup.health import BACKUP
+from muster.setup.losses import lost_sessions
 from muster.setup.settings import backup_branch, backup_settings
-from muster.setup.snapshots import checked_copy, sessions_in, snapshots
+from muster.setup.snapshots import every_snapshot, out_of_reach, snapshots
 from muster.vault.settings import vault_settings
 
 
@@ -40,7 +47,7 @@ def restore(
     result = Restored()
     with locked(home, "night", wait=0), locked(home, BACKUP), locked(home, "import"):
         source = _named_source(source) if source else _own_source(home)
-        if source is None and not snapshots(home, snapshot_folder):
+        if source is None and not (snapshots(home, snapshot_folder) or every_snapshot(home)):
             raise MusterError(
                 f"There is no backup in {home.data}",
                 hint="Name one: muster restore --from URL-OR-FOLDER",
@@ -50,7 +57,8 @@ def restore(
         else:
             _restore_repository(home, source, branch, replace, result)
             snapshot_folder = snapshot_folder or _snapshots_beside(home, source)
-        _restore_history(home, snapshot_folder, replace, result)
+        record_again(home)
+        _restore_history(home, snapshot_folder, result)
     result.missing += _missing_vault(home)
     result.missing.append("Hooks and the schedule belong to a machine: `muster init` sets them up.")
     return result
@@ -162,35 +170,45 @@ def _restore_decisions(
         result.missing.append("Undo for earlier edits of files: their old text is not backed up.")
 
 
-def _restore_history(home: Home, folder: Path | None, replace: bool, result: Restored) -> None:
-    present = sessions_in(home.history_db)
-    found = snapshots(home, folder)
-    # After a loss the newest is a snapshot of the fresh start, and the fullest is the one wanted.
-    for snapshot in sorted(found, key=lambda path: len(sessions_in(path)), reverse=True):
-        saved = sessions_in(snapshot)
-        if saved and saved <= present:
-            return
-        if present - saved and not replace:
-            result.missing.append("History: this home has other sessions. --replace sets it aside.")
-            return
+def _restore_history(home: Home, folder: Path | None, result: Restored) -> None:
+    """From every snapshot: after a loss, the newest is of the fresh start."""
+    if home.history_db.exists() and is_damaged(home.history_db):
+        _set_aside(home.history_db, result)
+    found = dict.fromkeys([*(snapshots(home, folder) if folder else ()), *every_snapshot(home)])
+    gained = []
+    for snapshot in found:
         try:
-            with checked_copy(snapshot, private_folder(home.data)) as draft:
-                _put(draft, home.history_db, result)
+            gained.append(merge_snapshot(home, snapshot))
         except MusterError as error:
             result.missing.append(error.message)
-            continue
-        result.missing.append(f"Sessions since {snapshot.name}: `muster mine` reads their logs.")
-        return
-    result.missing.append(
-        "History: no sound snapshot was found. Name their folder with --snapshots, "
-        "or let `muster mine` read the logs that still exist."
-    )
+    # A damaged file that was set aside, or an earlier --replace, may have what came later.
+    for aside in home.data.glob(f"{home.history_db.name}.*[0-9]"):
+        if (counts_in(aside) or {}).keys() & lost_sessions(home):
+            with suppress(MusterError):
+                gained.append(merge_snapshot(home, aside))
+    away = out_of_reach(home)
+    finish_forgetting(home, every_snapshot(home), away)
+    result.missing += [f"The snapshots in {folder}: {reason}." for folder, reason in away.items()]
+    if any(gained):
+        result.restored.append(home.history_db)
+        result.missing.append("Sessions since the last snapshot: `muster mine` reads their logs.")
+    elif not gained:
+        result.missing.append(
+            "History: no sound snapshot was found. Name their folder with --snapshots, "
+            "or let `muster mine` read the logs that still exist."
+        )
+    if lost := lost_sessions(home):
+        result.missing.append(
+            f"{count(len(lost), 'session')} that no snapshot here holds whole. If `muster mine` "
+            "finds no log either, `muster backup --anyway` ends the alarm."
+        )
+    end_the_nights_alarm(home)
 
 
 def _snapshots_beside(home: Home, source: str) -> Path | None:
     """An old data folder holds both."""
     beside = Path(source).parent / "snapshots"
-    return beside if not snapshots(home) and snapshots(home, beside) else None
+    return beside if snapshots(home, beside) else None
 
 
 def _put(draft: Path, database: Path, result: Restored) -> None:

@@ -1,0 +1,39 @@
+"""What was stored and is gone, and what was forgotten and is not. Each is an alarm until mended."""
+
+from collections.abc import Iterator
+
+from muster.base.home import Home
+from muster.base.text import count
+from muster.decisions.forgotten import forgotten_sessions, unfinished
+from muster.history.roll import counts_in, lacking, read_roll
+from muster.setup.mechanism import Liveness, Mechanism
+from muster.setup.snapshots import own_snapshots
+
+HISTORY, FORGET = "history", "forget"
+LOST = "history.db has lost"
+_MEND_HISTORY = "muster restore; for what no snapshot or log has, muster backup --anyway"
+
+
+def losses(home: Home) -> Iterator[Mechanism]:
+    if lost := lost_sessions(home):
+        yield Mechanism(HISTORY, Liveness.DEAD, described(lost), _MEND_HISTORY)
+    if places := unfinished(home):
+        (place, reason), more = next(iter(places.items())), len(places) - 1
+        evidence = f"forgotten text may remain in {home.short(place)}: {reason}"
+        evidence += f" (and in {more} more)" if more else ""
+        mend = "Mount the disk, or delete a damaged copy. Then: muster backup"
+        yield Mechanism(FORGET, Liveness.DEAD, evidence, mend)
+
+
+def lost_sessions(home: Home) -> set[str]:
+    """Those that history.db once held, and lacks in whole or in part."""
+    roll = read_roll(home)
+    if not (roll.sessions or roll.struck_off):  # as after an upgrade
+        for snapshot in own_snapshots(home):
+            roll.add(dict.fromkeys(counts_in(snapshot) or (), 0))
+    lost = lacking(roll.sessions, counts_in(home.history_db) or {})
+    return lost and lost - forgotten_sessions(home)
+
+
+def described(lost: set[str]) -> str:
+    return f"{LOST} {count(len(lost), 'session')}, or part of {'it' if len(lost) == 1 else 'them'}"
