@@ -6,7 +6,7 @@ SCRATCH = scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
 	env -i HOME="$$scratch" PATH="$(BIN):$$PATH" LANG="$${LANG:-C.UTF-8}" MUSTER_NOTIFY=off \
 	TERM="$$TERM" COLORTERM="$$COLORTERM" $${NO_COLOR:+NO_COLOR=1} $$(env | grep ^MUSTER_TEST_)
 
-.PHONY: run test check wheel bench docs
+.PHONY: run test check wheel wheels wine bench docs
 
 run: .venv/run
 	@$(SCRATCH) muster demo
@@ -22,6 +22,12 @@ check: .venv/dev
 
 wheel: .venv/dev
 	PYTHON="$(BIN)/python" sh .ci/wheel
+
+wheels: .venv/dev
+	$(BIN)/python .ci/wheels.py
+
+wine: .venv/dev
+	PYTHON="$(BIN)/python" sh .ci/wine $(ARGS)
 
 bench: .venv/dev
 	@$(BIN)/python benchmarks/run.py $(ARGS)

@@ -42,3 +42,15 @@ def test_a_step_that_fails_takes_back_those_that_ran_with_it(tmp_path):
     with pytest.raises(sqlite3.OperationalError, match="nowhere"):
         notes(path, schema)
     assert notes(path, counting()) == ["a;", "b"]
+
+
+def test_an_old_sqlite_is_refused_in_one_line_and_nothing_is_touched(home, muster, monkeypatch):
+    muster("mine")
+    before = home.history_db.read_bytes()
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+
+    [line] = muster("mine", code=1).stderr.splitlines()
+
+    assert "needs SQLite 3.35 or later, and this Python has 3.34.1" in line
+    assert home.history_db.read_bytes() == before

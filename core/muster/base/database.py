@@ -20,6 +20,9 @@ FORMAT = 2
 
 BUSY_SECONDS = 60
 
+OLDEST_SQLITE = (3, 35)
+"""An older one cannot read the stored triggers, and would call a sound database damaged."""
+
 
 class Schema:
     """One package's tables. Steps only append: a released step is never edited."""
@@ -59,6 +62,7 @@ def opened(path: Path, *schemas: Schema, durable: bool = False) -> Iterator[sqli
 
     `durable` waits for the disk at each commit: for what cannot be imported again.
     """
+    require_sqlite()
     private_folder(path.parent)
     if not path.exists():
         path.touch(mode=0o600)
@@ -73,6 +77,14 @@ def opened(path: Path, *schemas: Schema, durable: bool = False) -> Iterator[sqli
             yield db
         finally:
             db.close()
+
+
+def require_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise MusterError(
+            f"Muster needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later, and this Python "
+            f"has {sqlite3.sqlite_version}: install Muster with `uv tool install --managed-python`"
+        )
 
 
 @contextmanager
