@@ -33,6 +33,29 @@ class Rates:
     without_offload: Share
 
 
+@dataclass(frozen=True, slots=True)
+class Rivals:
+    """The agents, or the models, that claimed success in one project."""
+
+    project: str
+    rates: list[Rates]
+    weeks: dict[str, tuple[str, str]]
+    """The first and the last of each, by name."""
+
+    @property
+    def measured(self) -> list[Rates]:
+        return [one for one in self.rates if one.refuted.of >= TOO_FEW]
+
+    @property
+    def apart(self) -> tuple[Rates, Rates] | None:
+        """One that is refuted more often and one less, if their intervals do not meet."""
+        if not self.measured:
+            return None
+        more = max(self.measured, key=lambda one: one.refuted.interval[0])
+        less = min(self.measured, key=lambda one: one.refuted.interval[1])
+        return (more, less) if more.refuted.interval[0] > less.refuted.interval[1] else None
+
+
 def said(share: Share) -> str:
     if share.of >= TOO_FEW:
         return str(share)
@@ -76,6 +99,20 @@ def grouped(db: sqlite3.Connection, by: Grouping) -> list[Rates]:
         _rates(project_name(row[0]) if by == "project" else row[0] or "unknown", row[1:])
         for row in rows
     ]
+
+
+def side_by_side(db: sqlite3.Connection, by: Literal["agent", "model"]) -> list[Rivals]:
+    """Projects differ more than agents do, so only those of one project are compared."""
+    rows = db.execute(
+        f"SELECT project, {by}, min(week), max(week), {_SUMS} FROM tallies WHERE {by} != ''"
+        f" GROUP BY project, {by} HAVING total(claims) > 0 ORDER BY total(answered) DESC, {by}"
+    )
+    projects: dict[str, Rivals] = {}
+    for project, name, first, last, *sums in rows:
+        rivals = projects.setdefault(project, Rivals(project_name(project), [], {}))
+        rivals.rates.append(_rates(name, sums))
+        rivals.weeks[name] = first, last
+    return [rivals for rivals in projects.values() if len(rivals.rates) > 1]
 
 
 def _rates(name: str, sums: Sequence[float]) -> Rates:

@@ -1,15 +1,17 @@
 """The rates by week, project, agent and model, as a page that opens from Today."""
 
 from functools import partial
+from typing import Literal
 
 from muster.base.home import Home
 from muster.detect import rates
 from muster.detect.findings import findings_db
 from muster.detect.sample import Sample
-from muster.review.item import Choice, Item, Kind, Line, Show, Tone, section
+from muster.review.item import Choice, Item, Kind, Line, Section, Show, Tone, section
 from muster.review.today.headline import HEADING, chart, headline
 
 ROWS = 12
+_COMPARED: dict[str, Literal["agent", "model"]] = {"Agents": "agent", "Models": "model"}
 
 MEANINGS = {
     "said done": "turns that ended with a claim of success",
@@ -23,6 +25,11 @@ def page(home: Home) -> Show:
     with findings_db(home) as db:
         standing = ", ".join(f"{name} {how}" for name, how in Sample(home, db).standing().items())
         groups = {f"By {by}": rates.grouped(db, by)[:ROWS] for by in rates.GROUPINGS}
+        compared = [
+            _comparison(kind, rivals)
+            for kind, by in _COMPARED.items()
+            for rivals in rates.side_by_side(db, by)[:ROWS]
+        ]
         overall, weeks = rates.overall(db), headline(home, db).weeks
     legend = [f"{name:<11}{meaning}" for name, meaning in MEANINGS.items()]
     notes = [*legend, "In brackets: the 95% interval.", f"Detectors: {standing or 'not run yet'}."]
@@ -32,10 +39,32 @@ def page(home: Home) -> Show:
         section("Claims in doubt: false, contradicted or refuted", *charted[::-1] or ["None yet."]),
         section("", *(Line(note, Tone.QUIET) for note in notes)),
         section("All history", *_lines(overall)[1:]),
+        *compared,
     ]
     for heading, rows in groups.items():
         sections.append(section(heading, *(line for row in rows for line in _lines(row))))
     return Show(HEADING, tuple(sections))
+
+
+def _comparison(kind: str, rivals: rates.Rivals) -> Section:
+    lines = []
+    for row in rivals.rates[:ROWS]:
+        weeks = " to ".join(dict.fromkeys(rivals.weeks[row.name]))
+        lines += [
+            Line(f"{row.name}  {weeks}", marks=((0, len(row.name)),), clip=True),
+            Line(
+                f"  refuted {rates.said(row.refuted):<27}said done {rates.said(row.claimed)}",
+                clip=True,
+            ),
+        ]
+    if apart := rivals.apart:
+        more, less = (one.name for one in apart)
+        verdict = Line(f"{more} is refuted more often than {less}. Their tasks may differ.")
+    elif len(rivals.measured) > 1:
+        verdict = Line("No clear difference in refuted claims: the intervals overlap.", Tone.QUIET)
+    else:
+        verdict = Line("Too few answered claims to compare.", Tone.QUIET)
+    return section(f"{kind} in {rivals.project}", verdict, *lines)
 
 
 def _lines(row: rates.Rates) -> list[Line]:
