@@ -16,6 +16,7 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "redo": ("muster.cli.report", "Make the last undone decision again."),
         "init": ("muster.cli.init", "Set up hooks, a vault, the schedule and backup."),
         "doctor": ("muster.cli.doctor", "Show whether each mechanism is alive."),
+        "statusline": ("muster.cli.statusline", "Print one line for your own status line."),
     },
     "History": {
         "mine": ("muster.cli.mine", "Import agents' logs and run the detectors."),
@@ -34,6 +35,7 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "guard": ("muster.cli.guard.group", "Check commands, replay rules, let them block."),
         "hooks": ("muster.cli.hooks", "Install and check the agents' hooks."),
         "context": ("muster.cli.context", "Print what an agent is given at the start."),
+        "mcp": ("muster.cli.mcp", "Let an agent ask about notes, errors and clauses."),
         "task": ("muster.cli.task", "Keep the memory of the task at hand."),
         "rules": ("muster.cli.rules", "Promote repeated corrections to instructions."),
     },
@@ -84,7 +86,7 @@ class Commands(click.Group):
         for heading, group in COMMANDS.items():
             formatter.write(f"\n{heading}:\n")
             for name, (_, summary) in group.items():
-                formatter.write(f"  {name:<11}{summary}\n")
+                formatter.write(f"  {name:<12}{summary}\n")
 
     def invoke(self, ctx: click.Context) -> object:
         try:

@@ -12,6 +12,9 @@ CLIENT_CAP = 10_000
 SAID = "said-"
 """Opens the key of a line for the person, who unlike the model forgets nothing at a compaction."""
 
+CONTRADICTED = f"{SAID}contradicted-"
+"""Opens the key of each contradiction that the person was told of, for the status line."""
+
 COMPACTED = "compacted"
 """Marks a session that has yet to be told again what it forgot."""
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import one_line
-from muster.context.already_sent import SAID
+from muster.context.already_sent import CONTRADICTED, SAID
 from muster.detect.words import builtin
 from muster.guard.live import sending_back
 from muster.hooks.event import Event
@@ -47,7 +47,8 @@ def stop(event: Event) -> None:
         line = one_line(f"Muster: that claim is {evidence.verdict}: {evidence.reason}", 300)
         # Neither the same words again, nor the same call in other words.
         about = f"{evidence.verdict} {evidence.call or evidence.reason}"
-        event.notice = line if _is_news(event, line) and _is_news(event, about) else ""
+        kind = CONTRADICTED if evidence.verdict == "contradicted" else SAID
+        event.notice = line if _is_news(event, line) and _is_news(event, about, kind) else ""
     elif "offloaded" in wanted and _offloads(home, closing):
         event.notice = _OFFLOADED if _is_news(event, _OFFLOADED) else ""
 
@@ -100,5 +101,5 @@ def _weighed(turns: "list[Turn]", closing: str) -> "Evidence | None":
     return weigh([*turns[:-1], last], {last.id}).get(last.id)
 
 
-def _is_news(event: Event, text: str) -> bool:
-    return event.sent.mark(f"{SAID}{zlib.crc32(text.encode()):08x}")
+def _is_news(event: Event, text: str, kind: str = SAID) -> bool:
+    return event.sent.mark(f"{kind}{zlib.crc32(text.encode()):08x}")

@@ -112,12 +112,16 @@ def night_health(home: Home) -> Mechanism:
     return Mechanism("night", state, evidence, "muster schedule install")
 
 
+def unseen_urgent(home: Home) -> int:
+    """The last night's urgent items, unless the person has opened the review since."""
+    beat, opened = read_heartbeat(home), marked_at(home, OPENED)
+    return 0 if not beat.started or (opened and opened >= beat.started) else beat.urgent
+
+
 def review_health(home: Home) -> Mechanism | None:
     """Late when urgent items have waited three days unseen; otherwise there is nothing to say."""
     beat, opened = read_heartbeat(home), marked_at(home, OPENED)
-    if not (beat.urgent and beat.urgent_since and beat.started):
-        return None
-    if opened and opened >= beat.started:  # the count is older than the person's last look
+    if not (unseen_urgent(home) and beat.urgent_since):
         return None
     unseen = clock.now() - max(beat.urgent_since, opened or beat.urgent_since)
     if unseen < UNREAD_AFTER:

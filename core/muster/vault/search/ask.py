@@ -1,7 +1,7 @@
 """Search as the rest of Muster sees it: a question in, lines and a confidence out."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
@@ -48,9 +48,16 @@ class Searcher:
         self._index, self._vocabulary = index, Vocabulary(index)
         self._scopes: dict[tuple[bool, bool], dict[int, NoteRow]] = {}
 
-    def ask(self, question: str, *, history: bool = False, inbox: bool = True) -> SearchResult:
+    def ask(
+        self,
+        question: str,
+        *,
+        history: bool = False,
+        inbox: bool = True,
+        only: Collection[str] | None = None,
+    ) -> SearchResult:
         """History files hold what is no longer true, so they are left out unless asked for."""
-        return self._mending(lambda: self._ask(question, history, inbox))
+        return self._mending(lambda: self._ask(question, history, inbox, only))
 
     def nearest(self, text: str) -> list[RankedLine]:
         """The lines of the notes that speak of the same things, best first, with their scores."""
@@ -70,8 +77,12 @@ class Searcher:
             self._vocabulary, self._scopes = Vocabulary(self._index), {}
             return read()
 
-    def _ask(self, typed: str, history: bool, inbox: bool) -> SearchResult:
+    def _ask(
+        self, typed: str, history: bool, inbox: bool, only: Collection[str] | None
+    ) -> SearchResult:
         question, notes = understand(typed), self._scope(history, inbox)
+        if only is not None:
+            notes = {number: note for number, note in notes.items() if note.file in only}
         ranked = rank(self._vocabulary, question, notes)
         ranked = newest_first(ranked, TOP)
         terms = self._vocabulary.terms(question)

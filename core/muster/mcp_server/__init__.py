@@ -1,0 +1,1 @@
+"""What an agent may ask of Muster over MCP. It answers; it never enforces."""
