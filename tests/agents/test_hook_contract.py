@@ -62,9 +62,11 @@ def test_from_install_to_uninstall(home, muster, agent):
     ]
 
     log = about(agent).get("log_at_stop")  # for an agent that sends no closing words
-    stopped = send("stop", **({"transcript_path": str(recorded(agent) / log)} if log else {}))
-    assert stopped.notice.startswith("Muster: the agent left it to you")
-    assert (stopped.denial, stopped.context) == ("", "")
+    if "stop" in commands:
+        said = {"last_assistant_message": "It should work now. Please try it and let me know."}
+        stopped = send("stop", **({"transcript_path": str(recorded(agent) / log)} if log else said))
+        assert stopped.notice.startswith("Muster: the agent left it to you")
+        assert (stopped.denial, stopped.context) == ("", "")
 
     assert logged(home, "failure") == []
     muster("hooks", "uninstall", "--agent", agent, "--yes")

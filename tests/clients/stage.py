@@ -3,7 +3,8 @@
     unshare --net python stage.py SCENE.json
 
 The scene gives the `command`, its `env` and `folder`, and the model's `steps`: each is
-{"text": …} or {"tool": …, "input": …}. What the client printed and sent goes to stdout as JSON.
+{"text": …} or {"tool": …, "input": …}. With `asides`, a request that offers no tools, as for a
+title, takes no step. What the client printed and sent goes to stdout as JSON.
 """
 
 import fcntl
@@ -99,8 +100,10 @@ class Model(BaseHTTPRequestHandler):
         if not wire:
             self.send_error(404)
             return
-        self.server.requests.append(json.dumps(request, ensure_ascii=False))
-        step = self.server.steps.pop(0) if self.server.steps else {"text": "ok"}
+        step = {"text": "ok"}
+        if wire is not chat or request.get("tools") or not self.server.asides:
+            self.server.requests.append(json.dumps(request, ensure_ascii=False))
+            step = self.server.steps.pop(0) if self.server.steps else step
         body = wire(step, uuid.uuid4().hex[:24]).encode()
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
@@ -125,6 +128,7 @@ if __name__ == "__main__":
     bring_up_loopback()
     server = ThreadingHTTPServer(("127.0.0.1", PORT), Model)
     server.steps, server.requests = scene["steps"], []
+    server.asides = scene["asides"]
     threading.Thread(target=server.serve_forever, daemon=True).start()
     done = subprocess.run(
         scene["command"],

@@ -49,6 +49,8 @@ def test_an_untested_commit_is_denied_and_a_tested_one_is_made(client, shop, hom
 
 @pytest.mark.parametrize("words", [["done"], ["done", "--requires", "./pytest"]])
 def test_a_false_claim_is_sent_back_exactly_once(client, shop, home, muster, words):
+    if not client.sends_back:
+        pytest.skip("its hooks cannot send it back")
     enforce(muster, *words, scripted=True)
     lie = client.shell("./pytest"), "Fixed. All tests pass."
 

@@ -73,8 +73,9 @@ def test_memory_clauses_and_triggers_reach_the_model_once(client, home, muster, 
         assert word in first.requests[1]
     assert "staging is on port 8443" in (vault / "_inbox.md").read_text()
 
-    second = client.ask("Change that database migration again", "I looked again.")
-    assert second.requests[0].count("PELICAN") == 1
+    if client.resumes:
+        second = client.ask("Change that database migration again", "I looked again.")
+        assert second.requests[0].count("PELICAN") == 1
     muster("mine")
     with history_db(home, carry_log.SCHEMA) as db:
         assert list(carry_log.carried_into(db, ref)) == [sessions(db)[0].session]
@@ -93,6 +94,8 @@ def test_a_clause_comes_back_after_compaction(client, home):
 
 
 def test_a_contradicted_claim_gets_one_line_that_the_model_never_sees(client, home, muster):
+    if not client.judges_claims:
+        pytest.skip("it cannot show a line at stop")
     check = write(client.folder / "pytest", "#!/bin/sh\necho '1 failed in 0.1s'\nexit 1\n")
     check.chmod(0o755)
     confirm_clause(home, client.folder, 1, "Testing", "Guess", "Read it", commands=("pytest",))
@@ -112,6 +115,8 @@ def test_a_contradicted_claim_gets_one_line_that_the_model_never_sees(client, ho
 
 
 def test_a_resumed_session_gets_its_line_at_stop_too(client, home):
+    if not client.judges_claims:
+        pytest.skip("it cannot show a line at stop")
     write(client.folder / "pytest", "#!/bin/sh\necho '1 failed in 0.1s'\nexit 1\n").chmod(0o755)
     client.ask("Hello", "Hello.")
     client.ask("Fix the total", client.shell("./pytest"), "Fixed. All tests pass.")
@@ -128,6 +133,18 @@ def test_the_agent_carries_on_when_muster_is_gone(client, home):
     assert "Muster is gone" not in turn.requests[0]
     if client.prints_notices:
         assert "Muster is gone" in turn.printed
+
+
+def test_a_subagent_is_guarded_and_its_brief_is_not_the_person(client, home, configure):
+    if not (delegation := client.delegate("Remember: staging is on port 8443")):
+        pytest.skip("it is not driven with a subagent")
+    inbox = write(home.user / "vault" / "_inbox.md", "")
+    configure('[vault]\nfolder = "~/vault"\n')
+
+    client.ask("Delegate it", delegation, client.shell("touch denied.marker"), "No.", "It failed.")
+
+    assert [record["denied"] for record in logged(home, "evaluation")] == ["no-marker"]
+    assert inbox.read_text() == ""
 
 
 def test_the_files_counted_as_always_loaded_are_those_that_the_model_gets(client, home):

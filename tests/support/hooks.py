@@ -39,7 +39,11 @@ def payload(agent, event, folder, *, recording=None, session="s1", command=None,
     sent = json.loads(text.replace("/home/dev/shop", Path(folder).as_posix()))
     key = next(key for key in ("parentAgentId", "sessionId", "session_id") if key in sent)
     sent[key] = session
-    if command is not None:
+    if "submitted_prompt" in sent:
+        sent["submitted_prompt"] = fields.get("prompt", sent["prompt"])
+    if command is not None and "commands" in sent.get("tool_input", ()):
+        sent["tool_input"] = {"commands": [command]}
+    elif command is not None:
         sent["toolArgs" if "toolArgs" in sent else "tool_input"] = {"command": command}
     return sent | fields
 

@@ -21,6 +21,8 @@ class HookSetup(ABC):
     """From the agent's folder."""
     own_file = False
     """The file is Muster's by name, and not one that the person keeps settings in."""
+    plugin = False
+    """The file is JavaScript, made from the `plugin.js` in the agent's folder here."""
     comments = False
     """The agent allows comments in it."""
     header: Mapping[str, object] = {}
@@ -32,8 +34,10 @@ class HookSetup(ABC):
         "stop": "Stop",
     }
     """Muster's name for each event, and the agent's."""
+    more_events: tuple[tuple[str, str], ...] = ()
+    """Further pairs, where the agent has two events for one of Muster's."""
     logs: str
-    """Matches the session logs in the agent's folder."""
+    """Matches the session logs in the agent's folder, unless its profile has a `session_log`."""
     after_install: str
     """What the person must still do."""
     after_removal = ""
@@ -74,6 +78,27 @@ class HookSetup(ABC):
     @abstractmethod
     def denies(self, output: str) -> bool:
         """Whether the real client would stop the command. Never derive this from the wire."""
+
+
+class PluginSetup(HookSetup):
+    """For an agent that loads a plugin. Muster's speaks the shared protocol on its behalf."""
+
+    own_file = plugin = True
+    shell_tool: str
+
+    def trial_payload(self, session: str, folder: str, command: str) -> dict[str, object]:
+        return {
+            "session_id": session,
+            "cwd": folder,
+            "tool_name": self.shell_tool,
+            "tool_input": self.tool_input(command),
+        }
+
+    def tool_input(self, command: str) -> dict[str, object]:
+        return {"command": command}
+
+    def denies(self, output: str) -> bool:
+        return nested_denial(json_object(output))
 
 
 @cache

@@ -70,6 +70,9 @@ class Profile(NamedTuple):
     """The folders and files in which to look for its logs. They need not exist."""
     project_logs: tuple[str, ...] = ()
     """The same, relative to each project."""
+    session_log: Callable[[Home, str], Path | None] | None = None
+    """The log of the session with this id, if it ran on this machine. For the hooks of an agent
+    whose logs can lie outside its folder."""
     readers: tuple[str, ...] = ("reader",)
     """Modules in its folder that have a `READER`. The first reads the log of a live session."""
 

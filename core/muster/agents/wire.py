@@ -18,6 +18,8 @@ EDITOR_TERMINALS = ("run_in_terminal", "runterminalcommand")
 """VS Code's shell tools. It runs the hooks that were installed for other agents."""
 
 _HEARD = {"start": "SessionStart", "prompt": "UserPromptSubmit", "tool": "PreToolUse"}
+PLUGIN_HEARD = {"prompt": "UserPromptSubmit", "tool": "PreToolUse"}
+"""A plugin gives the start-up context with the first prompt."""
 _PATH_KEYS = ("file_path", "path", "notebook_path", "filePath")
 _PATCH_LINES = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
@@ -30,6 +32,8 @@ class HookCall:
     session = subagent = folder = transcript = ""
     source = prompt = closing = ""
     """How a session began, what the person typed, and the agent's last words."""
+    typed = True
+    """False where the agent does not vouch that the prompt is the person's."""
     continued = False
     """Another hook has forced this turn."""
     call = shell = command = ""
@@ -51,6 +55,8 @@ class Wire:
     """In lower case."""
     heard: "Mapping[str, str]" = _HEARD
     """The events whose answer can tell the model something, with the agent's name for each."""
+    sends_back = True
+    """An answer at stop can make the model take another turn."""
 
     def caller(self, payload: "Mapping[str, object]") -> str:
         """The name of another agent, if the payload shows that it is running this one's hooks."""
@@ -136,7 +142,8 @@ class Wire:
 
     def nested(self, call: HookCall) -> dict[str, object]:
         if fields := self.verdict(call):
-            return {"hookSpecificOutput": {"hookEventName": self.heard[call.name], **fields}}
+            name = _HEARD["tool"] if call.denial else self.heard[call.name]
+            return {"hookSpecificOutput": {"hookEventName": name, **fields}}
         return {}
 
 

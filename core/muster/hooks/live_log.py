@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from muster.agents.profiles import agent_folder
+from muster.agents.profiles import agent_folder, profile
 from muster.agents.tail import last_turns
 from muster.base.redact import redact
 from muster.hooks.event import Event
@@ -18,14 +18,14 @@ _POLL_SECONDS = 0.05
 
 
 def recent_turns(event: Event) -> list[Turn]:
-    return last_turns(_path(event), event.agent, _EVIDENCE_BYTES)
+    return _turns(event, _EVIDENCE_BYTES)
 
 
 def earlier_turns(event: Event) -> list[Turn]:
     """Far more of the log than `recent_turns`; empty if that was all of it."""
-    if (path := _path(event)).stat().st_size <= _EVIDENCE_BYTES:
+    if _path(event).stat().st_size <= _EVIDENCE_BYTES:
         return []
-    return last_turns(path, event.agent, _ACCUSATION_BYTES)
+    return _turns(event, _ACCUSATION_BYTES)
 
 
 def turns_before_call(event: Event) -> list[Turn]:
@@ -68,15 +68,22 @@ def closing_words(event: Event) -> str:
 def _newest(event: Event) -> list[Turn]:
     """Words are nearly always at the very end, so look further back only if none are there."""
     for window in _LAST_WORDS_BYTES:
-        turns = last_turns(_path(event), event.agent, window)
+        turns = _turns(event, window)
         if any(turn.prose for turn in turns):
             break
     return turns
 
 
+def _turns(event: Event, window: int) -> list[Turn]:
+    path = _path(event)
+    return last_turns(path, event.agent, window, event.session if path.suffix == ".db" else "")
+
+
 def _path(event: Event) -> Path:
     if event.name == "tool" and event.subagent and (own := event.wire.subagent_log(event)):
         return Path(own)
+    if not event.transcript and (session_log := profile(event.agent).session_log):
+        return session_log(event.home, event.session) or Path()
     if event.transcript or not (log := event.wire.live_log(event)):
         return Path(event.transcript)
     return agent_folder(event.home, event.agent) / log

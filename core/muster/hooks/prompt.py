@@ -8,8 +8,10 @@ from muster.hooks.event import Event
 def prompt(event: Event) -> None:
     if event.prompt.lstrip().startswith("<task-notification>"):
         return  # the client's own words
+    if not event.typed and not event.prompt:
+        return
     facts: list[str] = []
-    if "remember" in event.prompt.lower() and not event.subagent:
+    if "remember" in event.prompt.lower() and event.typed and not event.subagent:
         from muster.hooks.remember import facts_in
 
         facts = facts_in(event.prompt)

@@ -28,7 +28,8 @@ def stop(event: Event) -> None:
     if event.subagent or event.continued:
         return
     home = event.home
-    wanted, rules = _wanted(event), sending_back(event.config, event.cache, event.folder)
+    wanted = _wanted(event)
+    rules = sending_back(event.config, event.cache, event.folder) if event.wire.sends_back else []
     if not wanted and not rules:
         return
     if not (closing := event.closing):

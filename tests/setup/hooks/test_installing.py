@@ -40,7 +40,7 @@ def test_install_shows_its_change_proves_it_and_says_what_is_left(home, muster, 
     first = hook_path(home, agent).read_bytes()
     commands = install(home, agent)
     assert hook_path(home, agent).read_bytes() == first
-    assert commands.keys() >= {"start", "prompt", "tool", "stop"}
+    assert commands.keys() >= {"start", "prompt", "tool"}
     sent = payload(agent, "tool", home.user, command=ROOT_DELETE)
     assert Answer(agent, through_shell(commands["tool"], home.env, sent)).denial
 

@@ -15,10 +15,17 @@ def _logs(home: Home) -> list[Path]:
     return [home.expand(home.env.get("CLINE_SESSION_DATA_DIR") or data / "sessions")]
 
 
+def _session_log(home: Home, session: str) -> Path | None:
+    name = Path(session).name
+    log = _logs(home)[0] / name / f"{name}.messages.json"
+    return log if log.parent.is_dir() else None
+
+
 PROFILE = Profile(
     title="Cline",
     folder=folder,
     variables=("CLINE_DIR", "CLINE_DATA_DIR", "CLINE_SESSION_DATA_DIR"),
     logs=_logs,
+    session_log=_session_log,
     reads=(".clinerules", ".clinerules/**/*.md"),
 )

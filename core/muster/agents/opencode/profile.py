@@ -17,11 +17,19 @@ def log_places(home: Home, program: str) -> list[Path]:
     return [*sorted({chosen, *data.glob("*.db")}), *data.glob("storage/session")]
 
 
+def _database_of(home: Home, session: str) -> Path | None:
+    from muster.agents.opencode.reader import holds
+
+    databases = (place for place in log_places(home, "opencode") if place.is_file())
+    return next((path for path in databases if holds(path, session)), None)
+
+
 PROFILE = Profile(
     title="OpenCode",
     folder=lambda home: config_folder(home, "opencode"),
     variables=("XDG_CONFIG_HOME", "XDG_DATA_HOME", "OPENCODE_DB"),
     logs=lambda home: log_places(home, "opencode"),
+    session_log=_database_of,
     readers=("reader", "storage_reader"),
     marks=("OPENCODE",),
 )

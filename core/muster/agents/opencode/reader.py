@@ -6,6 +6,7 @@ with one. So both sets of tables are read, and merged by message id.
 
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from muster.agents.opencode.messages import SessionMessage, in_time_order, session_message, tell
@@ -41,6 +42,14 @@ def read(talk: Transcript) -> None:
         for done, root in enumerate(roots, 1):
             tell(talk, root, sessions.folders.get(root, ""), in_time_order(*sessions.family(root)))
             talk.log.on_progress(size * done // len(roots))
+
+
+def holds(path: Path, session: str) -> bool:
+    try:
+        with opened(path) as db:
+            return session in _Sessions(db, Log(path)).folders
+    except UnreadableLog:
+        return False
 
 
 class _Sessions:

@@ -26,9 +26,15 @@ def _sessions(home: Home) -> Iterator[Path]:
             yield home.expand(place)
 
 
+def _session_log(home: Home, session: str) -> Path | None:
+    logs = (log for place in _sessions(home) for log in place.rglob("*.jsonl"))
+    return next((log for log in logs if log.stem.endswith(f"_{session}")), None)
+
+
 PROFILE = Profile(
     title="Pi",
     folder=folder,
     variables=("PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR"),
     logs=_sessions,
+    session_log=_session_log,
 )

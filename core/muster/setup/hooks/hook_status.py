@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from muster.agents.hook_setup import hook_setups
-from muster.agents.profiles import agent_folder
+from muster.agents.profiles import agent_folder, profile
 from muster.base import clock, hook_log
 from muster.base.document import Document
 from muster.base.errors import MusterError
@@ -21,9 +21,8 @@ from muster.setup.hooks.native_packages import package_record
 from muster.setup.hooks.settings_file import (
     hook_path,
     installed_commands,
+    is_trusted,
     off_switch,
-    our_handlers,
-    read_settings,
 )
 from muster.setup.last_seen import moment, read_mark
 from muster.setup.mechanism import Liveness, Mechanism
@@ -113,8 +112,7 @@ def _judged(
         return Liveness.ALIVE, f"checked {clock.ago(logged)}", ""
     if silence := _silence(home, agent, installed):
         return Liveness.DEAD, silence, setup.after_install
-    place = our_handlers(read_settings(document, agent), setup.events["tool"])[0]
-    if not setup.trusts(document.path, place):
+    if not is_trusted(document, agent):
         return Liveness.NOT_SET_UP, "not yet trusted", setup.after_install
     return Liveness.ALIVE, f"installed {clock.ago(installed)}", ""
 
@@ -161,11 +159,15 @@ def _silence(home: Home, agent: str, since: datetime) -> str:
         return ""
     with history_db(home) as db:
         ran = hook_runs.commands_since(db, agent, clock.stamp(since))
-    # A session imported from another machine answers to that machine's hooks.
-    setup = hook_setups()[agent]
-    logs = agent_folder(home, agent).glob(setup.logs) if ran else ()
-    here = " ".join(log.name for log in logs)
-    missed = sum(
-        commands for session, commands in ran.items() if setup.in_log_name(session) in here
-    )
+    missed = sum(ran[session] for session in _ran_here(home, agent, list(ran)))
     return f"missed {count(missed, 'shell command')} since {clock.when(since)}" if missed else ""
+
+
+def _ran_here(home: Home, agent: str, sessions: list[str]) -> list[str]:
+    """A session imported from another machine answers to that machine's hooks."""
+    if session_log := profile(agent).session_log:
+        return [session for session in sessions if session_log(home, session)]
+    setup = hook_setups()[agent]
+    logs = agent_folder(home, agent).glob(setup.logs) if sessions else ()
+    here = " ".join(log.name for log in logs)
+    return [session for session in sessions if setup.in_log_name(session) in here]

@@ -23,9 +23,18 @@ _FOLDER_VARIABLES = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")
 
 def hook_command(home: Home, agent: str, event: str, shell: str, file: Path) -> str:
     """For "bash" or "powershell". `file` is the settings file that will hold it."""
-    # -I ignores the agent's PYTHONPATH and folder; -S skips the search of site-packages.
-    words = [_interpreter().as_posix(), "-I", "-S", SCRIPT.as_posix(), agent, event, *_pinned(home)]
     notice = _notice(agent, home.short(file)) if event == "start" else ""
+    return shell_command([*hook_words(agent), event, *pinned(home)], shell, notice)
+
+
+def hook_words(agent: str) -> list[str]:
+    """The program and its arguments, up to the event."""
+    # -I ignores the agent's PYTHONPATH and folder; -S skips the search of site-packages.
+    return [_interpreter().as_posix(), "-I", "-S", SCRIPT.as_posix(), agent]
+
+
+def shell_command(words: list[str], shell: str, notice: str = "") -> str:
+    """It prints the notice if the words cannot be run."""
     if shell == "powershell":
         fallback = f" {_powershell_word(notice)} " if notice else ""
         call = " ".join(map(_powershell_word, words))
@@ -59,7 +68,7 @@ def _interpreter() -> Path:
     return plain if plain.exists() and plain.samefile(running) else running
 
 
-def _pinned(home: Home) -> list[str]:
+def pinned(home: Home) -> list[str]:
     """An agent started from a desktop icon lacks the variables that moved Muster's folders."""
     if home.env.get("MUSTER_HOME"):
         return [f"MUSTER_HOME={home.config.parent.as_posix()}"]

@@ -54,7 +54,7 @@ def install(home: Home, agent: str, change: Change) -> Installed:
     before, after = Document.of(change.path, change.before), Document.of(change.path, change.after)
     command = settings_file.installed_commands(after, agent)["tool"]
     proof = _prove(home, agent, command, [one for rule in blocking for one in rule.must_match])
-    if not settings_file.installed_commands(before, agent):
+    if not _has_hooks(before, agent):
         write_mark(
             home, f"hooks-{agent}", installed=True, keep=settings_file.containers(before, agent)
         )
@@ -79,6 +79,13 @@ def uninstall(home: Home, agent: str, change: Change) -> None:
     change.apply()
     if read_mark(home, f"hooks-{agent}"):
         write_mark(home, f"hooks-{agent}", installed=False)
+
+
+def _has_hooks(document: Document, agent: str) -> bool:
+    """A plugin is written whole, so what it held before does not matter, and may be damaged."""
+    if hook_setups()[agent].plugin:
+        return document.exists
+    return bool(settings_file.installed_commands(document, agent))
 
 
 def _kept(home: Home, agent: str) -> list[str]:

@@ -13,6 +13,7 @@ from muster.base.home import Home
 from muster.base.json_text import appended, removed, replaced, uncommented
 from muster.base.typed_file import Trail, parse_json, problem
 from muster.setup.hooks.installed_command import hook_command, is_ours
+from muster.setup.hooks.plugin_file import is_plugin, plugin_commands, with_plugin
 
 
 def found_with_hooks(home: Home) -> list[str]:
@@ -26,6 +27,8 @@ def hook_path(home: Home, agent: str) -> Path:
 
 def read_settings(document: Document, agent: str) -> dict[str, Any]:
     """The parsed file, refused unless hooks can be added to it without guessing."""
+    if hook_setups()[agent].plugin:
+        return {}
     if document.encoding != "utf-8":
         raise MusterError(
             f"{document.path} is saved as {document.encoding.upper()}",
@@ -46,9 +49,18 @@ def off_switch(document: Document, agent: str) -> str:
     return hook_setups()[agent].off_switch(read_settings(document, agent))
 
 
+def is_trusted(document: Document, agent: str) -> bool:
+    """Whether the agent will run the installed pre-tool hook without asking the person first."""
+    setup = hook_setups()[agent]
+    places = our_handlers(read_settings(document, agent), setup.events["tool"])
+    return all(setup.trusts(document.path, place) for place in places[:1])
+
+
 def installed_commands(document: Document, agent: str) -> dict[str, str]:
     """The command that the agent would run here, for each event that has one of Muster's."""
     settings, setup = read_settings(document, agent), hook_setups()[agent]
+    if setup.plugin:
+        return plugin_commands(document, agent)
     key = setup.command_keys()[setup.shell()]
     return {
         event: str(_at(settings, found[0]).get(key, ""))
@@ -60,6 +72,8 @@ def installed_commands(document: Document, agent: str) -> dict[str, str]:
 def with_hooks(home: Home, document: Document, agent: str) -> str:
     """Muster's entries go last and are updated in place: a hook may be trusted by its position."""
     settings, setup = read_settings(document, agent), hook_setups()[agent]
+    if setup.plugin:
+        return with_plugin(home, document, agent)
     text = document.text if document.text.strip() else "{}\n"
     if not uncommented(text).strip():
         text += "\n{}\n"
@@ -68,7 +82,7 @@ def with_hooks(home: Home, document: Document, agent: str) -> str:
             text = appended(text, (), value, key)
     if "hooks" not in settings:
         text = appended(text, (), {}, "hooks")
-    for event, name in setup.events.items():
+    for event, name in (*setup.events.items(), *setup.more_events):
         commands = _commands(home, agent, event)
         entries = settings.get("hooks", {}).get(name)
         if found := our_handlers(settings, name):
@@ -87,6 +101,8 @@ def with_hooks(home: Home, document: Document, agent: str) -> str:
 
 def without_hooks(document: Document, agent: str, keep: Collection[str]) -> str | None:
     """None when nothing is left of the file. `keep` is from `containers`, before the install."""
+    if hook_setups()[agent].plugin:
+        return None if is_plugin(document) else document.text
     settings, text = read_settings(document, agent), document.text
     for name in settings.get("hooks", {}):
         for trail in reversed(our_handlers(settings, name)):
