@@ -18,6 +18,12 @@ GAP = "\n[…]\n"
 
 _MARGIN = 10_000  # wider than any secret, so that none is cut in two before it is redacted
 _COLOUR = re.compile(r"\x1b(?:\[[0-9;:?]*[A-Za-z]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))")
+# Marks that are in most output, where they seldom stand as a secret would need.
+_NARROWER = {
+    "@": r":[^\s]*@",
+    "pass": r"pass(?:[^ei]|e[^ds]|i[^n])",
+    "auth": r"auth(?:[^eo]|e[^n]|o[^r])",
+}
 _SUMMARY = r"""(?im)
 \d\s+(?:pass(?:ed|ing)|fail(?:ed|ing|ures?)|errors?|skipped|deselected|warnings?|problems?)\b
 \d\s+(?:tests?|examples?|specs?|issues?|files?\schanged|offenses?|vulnerabilit)
@@ -64,8 +70,9 @@ def output(text: str, *, summaries: bool) -> tuple[str, bool]:
 
 
 def without_secrets(text: str) -> str:
-    """`redact`, after one quick pass that clears nearly all text."""
-    return redact(text) if _secret_marks().Match(text.encode()) else text
+    """`redact`, after one quick pass that tells which marks the text holds."""
+    held = _secret_marks().Match(text.encode())
+    return redact(text, [MARKS[index] for index in held]) if held else text
 
 
 def ends(text: str, most: int = MAX_MESSAGE) -> str:
@@ -95,6 +102,7 @@ def _secret_marks() -> Any:
     import re2
 
     marks = re2.Set.SearchSet()
-    marks.Add(("(?i)" + "|".join(map(re2.escape, MARKS))).encode())
+    for mark in MARKS:
+        marks.Add(f"(?i){_NARROWER.get(mark) or re2.escape(mark)}".encode())
     marks.Compile()
     return marks

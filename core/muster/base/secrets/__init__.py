@@ -1,0 +1,1 @@
+"""Where secrets stand in a text. `base/redact.py` is the way in."""

@@ -1,0 +1,231 @@
+"""The value that belongs to a secret's name, however the two are written.
+
+Code and prose are full of `token = next_token()` and `password: required`. So the less a form says
+that a literal value follows, the less like a word that value must be.
+"""
+
+from muster.base.secrets.secret_names import PASSWORD, VAGUE, sort_of, words_of
+from muster.base.secrets.secret_values import Spans, compiled, looks_random, no_word, stands_in
+
+_CLOSE = r"""(?:\\?["'`]|[*\]]){0,4}+"""
+_JOINS = (
+    rf"(?P<apart>{_CLOSE}(?:</\w+>)?(?:[\s,;+]|\\n){{1,60}}+(?:--|\\?[\"'<])?"
+    r"(?i:(?:parameter)?value|default)(?:\\?[\"'])?(?:[ \t]*[:=>]|(?<=--value) )[ \t]*"
+    r"|</key>\s{0,40}<string>)",
+    r"(?P<typed>\??: ?(?:str|string|String|&str|SecretStr) ?= ?| string = )",
+    r"(?P<block>: [|>][+-]?\r?\n[ \t]+)",
+    rf"(?P<given>{_CLOSE}[ \t]{{0,40}}+(?:=>|[:?]=|:-(?=\w)|[:：=](?![=:]))(?:\*\*|__)?[ \t]{{0,40}}+)",
+    r"""(?P<element>(?:["'])?>(?=[^<\n]{1,200}</))""",
+    rf"(?P<cell>{_CLOSE}[ \t]{{0,60}}+[|│](?!\|)[ \t]{{0,60}}+)",
+    r"""(?P<argument>(?:\\?["'](?:, ?|\)\.(?:fill|type)\(|\) (?:or|\|\||\?\?) )|\("""
+    r"""| (?:\|\||\?\?|[=!]==?) )(?=\\?["']))""",
+    rf"(?P<spoken>{_CLOSE}(?: (?:for|of)(?: [\w.@-]{{1,40}}){{1,3}}?)?(?: (?:is|was|to):?|:)(?: now)? )",
+    rf"(?P<spaced>{_CLOSE}[ \t]{{1,60}}+)",
+)
+_JOIN = "|".join(_JOINS)
+# A bare value runs on through punctuation, up to the next command or the next `name=`.
+_VALUE = (
+    r"""(?:\*\*(?=[^*\s]+\*\*))?(?:[bfr@]?\\?(?P<quote>["'`])"""
+    r"""(?P<quoted>(?:(?!\\?(?P=quote)|\\n)[^\n]){1,4000}+)(?=\\?(?P=quote))"""
+    r"""|["']?(?P<bare>(?:(?!&&|\|\||[;&,][A-Za-z_][\w .-]{0,30}=|</|\\[nrt"]|\*\*(?!\w))"""
+    r"""[^\s"'`]){1,4000}+))"""
+)
+_CODE = (
+    r"[&*!(\[]*+[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*+(?:!?[(\[<{]|(?<=\D))"
+    r"(?:(?<=[(\[<{])|$)"
+)
+_MEMBER = r"[&*]?[A-Za-z_]\w{0,30}(?:(?:\??\.|::|->)[A-Za-z_]\w{0,40})+!?$"
+_FILE = (
+    r"\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|cpp|php|swift|sh|md|txt|json|ya?ml|toml|sql|pem)$"
+)
+_UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$"
+_TECHNICAL = (
+    r"(?i)(?:sha-?\d+|base64|argon2|pbkdf2|utf-?8|u?int\d+|oauth2|[ehr]s256|ed25519|aes-?\d+"
+    r"|varchar|x509|v\d|\d+(?:\.\d+)+|\d+-(?:char|bit|byte|digit))"
+)
+_PLAIN_WORDS = frozenset(
+    [
+        "true",
+        "false",
+        "none",
+        "null",
+        "nil",
+        "undefined",
+        "string",
+        "str",
+        "text",
+        "bool",
+        "boolean",
+        "number",
+        "integer",
+        "bytes",
+        "any",
+        "required",
+        "optional",
+        "missing",
+        "empty",
+        "unset",
+        "hidden",
+        "masked",
+        "default",
+        "enabled",
+        "disabled",
+        "invalid",
+        "valid",
+        "incorrect",
+        "wrong",
+        "expired",
+        "changed",
+        "unchanged",
+        "correct",
+        "present",
+        "provided",
+        "configured",
+        "generated",
+        "encrypted",
+        "hashed",
+        "unknown",
+        "error",
+        "failed",
+        "value",
+        "description",
+        "username",
+        "user",
+        "email",
+        "name",
+        "await",
+        "new",
+        "include",
+        "omit",
+        "prompt",
+        "input",
+        "from",
+        "the",
+        "not",
+        "yes",
+        "write",
+        "read",
+        "secretstr",
+        "varchar",
+    ]
+)
+
+
+def value_of(text: str, start: int, end: int, sort: str) -> Spans:
+    name = text[start:end]
+    if not (join := compiled(_JOIN).match(text, end)):
+        return []
+    form = join.lastgroup or ""
+    if _names_something_else(name, form, join[0], text[max(start - 2, 0) : start]):
+        return []
+    if form == "cell" and (column := _column(text, start, end, sort)):
+        return column
+    if not (found := compiled(_VALUE).match(text, join.end())):
+        return []
+    quoted = bool(found["quoted"])
+    value = found["quoted"] or found["bare"].rstrip(";,&|\\")
+    at = found.start("quoted" if quoted else "bare")
+    if not quoted and not compiled(_CODE).match(value):
+        value = value.rstrip(".:" + "".join(b for a, b in ("()", "[]", "{}") if a not in value))
+    if len(value) < 4 or stands_in(value) or value.lower() in _PLAIN_WORDS:
+        return []
+    before, after = text[max(start - 12, 0) : start], text[at + len(value) : at + len(value) + 40]
+    if sort == VAGUE:
+        secret = _vague_secret(name, form, value)
+    else:
+        literal = _is_literal(name, form, join[0], before, after, quoted=quoted)
+        secret = _secret(name, sort, form, value, quoted=quoted, literal=literal)
+    return [(at, at + len(value))] if secret else []
+
+
+def _names_something_else(name: str, form: str, join: str, before: str) -> bool:
+    """A test's verdict, a file before its line number, or a variable that is being sliced."""
+    if name.lower() in ("pass", "pwd"):
+        return form not in ("given", "apart", "element") or (":" in join and name.isupper())
+    in_a_path = before[-1:] == "/" and before[:1] not in " /" and join == ":"
+    sliced = before == "${" and join == ":"
+    return in_a_path or sliced or compiled(_FILE).search(name) is not None
+
+
+def _vague_secret(name: str, form: str, value: str) -> bool:
+    if not compiled(r"[\w+/=.%-]+$").match(value) or compiled(_MEMBER).match(value):
+        return False
+    if name.isupper() and form in ("given", "apart") and "_" in name:
+        return looks_random(value, 14) or compiled(_UUID).match(value) is not None
+    return looks_random(value, 24 if form in ("spaced", "spoken") else 20)
+
+
+def _is_literal(name: str, form: str, join: str, before: str, after: str, *, quoted: bool) -> bool:
+    """Whether the form leaves no doubt that what follows is the value itself."""
+    own = name.rpartition(".")[2]
+    variable, last = own.isupper() and "_" in own, not after.partition("\n")[0].strip(" \r*")
+    if join != "=" and not own.isupper() and not sort_of("_".join(words_of(name)[-1:])):
+        return False  # `passwordStrength`
+    if name.lower() in ("pass", "pwd"):  # a test's verdict, and a folder
+        return join == "=" or (quoted and not after.startswith("`"))
+    if form == "spaced":
+        option = name.startswith("-") and (quoted or last or after[:2] in (" -", " \\", " &"))
+        setting = before.endswith(("ENV ", "setx ", "setenv ", "set -x ", "set -gx "))
+        return option or setting or name.lower() in ("requirepass", "masterauth")
+    if form == "argument":
+        called = compiled(r"""\w\(\\?["']$""").search(before) is not None
+        return (variable and (called or "," not in join)) or own.lower().startswith("set")
+    if form == "cell":
+        return variable and after.lstrip("`* ")[:1] in ("|", "│")
+    if form == "given" and not quoted:
+        return join == "=" or (last and (variable or "=" not in join))
+    return form != "spoken" or quoted
+
+
+def _secret(name: str, sort: str, form: str, value: str, *, quoted: bool, literal: bool) -> bool:
+    if value.startswith("-") and not quoted:
+        return False
+    random = " " not in value and looks_random(value)
+    exported = literal and name.isupper() and form in ("given", "apart", "spaced")
+    if not quoted and compiled(_CODE).match(value) and any(sign in value for sign in "([<{"):
+        return exported and no_word(value.partition("(")[0]) and "." not in value
+    if compiled(_MEMBER).match(value) and not (random or (quoted and literal and sort == PASSWORD)):
+        return exported and no_word(value) and "env." not in value
+    if name.lower() in ("pass", "pwd") and (" " in value or not literal or value.isdigit()):
+        return False
+    if random or (compiled(_UUID).match(value) and form not in ("spaced", "cell")):
+        return True
+    if compiled(r"[A-Za-z_.-]+$").match(value) and sort_of(value) and not exported:
+        # Another name: `password=db_password`.
+        return literal and quoted and sort == PASSWORD and value.islower() and form == "given"
+    if compiled(r"[A-Z]+(?:_[A-Z0-9]+)+$").match(value) or compiled(_TECHNICAL).match(value):
+        return False
+    if literal and sort == PASSWORD:
+        sentence = " " in value and (value[0].isupper() or "passw" in value) and not exported
+        return not sentence and (len(value) >= 6 or not value.isdigit() or exported)
+    if len(value) < 6 or " " in value:
+        return False
+    if exported and not value.isdigit():
+        return True
+    if form == "spaced" and not name.startswith("-") and not name.isupper():
+        return _typed_password(value) and (sort == PASSWORD or ("_" in name and len(value) >= 12))
+    if form == "argument" and not literal and value.isupper():
+        return False  # a list of names
+    if form in ("spaced", "spoken", "cell", "argument") and not literal:
+        return _typed_password(value)
+    return no_word(value) or (sort == PASSWORD and _typed_password(value))
+
+
+def _typed_password(value: str) -> bool:
+    """Among words: `hunter2` or `p@ssword`, and not `file2.py`, `#1234` or `base64-encoded`."""
+    odd = no_word(value) or compiled(r"\w[!@#$%^&]+\w").search(value) is not None
+    return odd and not compiled(r"[/:=(\[]|\.[a-z]{1,4}$|[a-z]ed$|^\d+[a-z]{1,5}$").search(value)
+
+
+def _column(text: str, start: int, end: int, sort: str) -> Spans:
+    """The cells under a Markdown table's heading."""
+    if sort == VAGUE or not (rows := compiled(_ROWS).match(text, end)):
+        return []
+    heading = text[max(start - 300, 0) : start].rpartition("\n")[2]
+    cell = compiled(rf"\n(?:[^|\n]*\|){{{heading.count('|')}}}[ `*]*([^\s|`*]{{6,}})[ `*]*\|")
+    judge = _typed_password if sort == PASSWORD else looks_random
+    cells = cell.finditer(text, *rows.span(1))
+    return [found.span(1) for found in cells if judge(found[1]) and not stands_in(found[1])]
+
+
+_ROWS = r"[^\n]{0,300}\n[ |:]*--[ |:\r-]{0,400}((?:\n[^\n|]{0,40}\|[^\n]{0,400}){1,50})"

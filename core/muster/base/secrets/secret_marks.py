@@ -1,0 +1,74 @@
+"""Each mark, in lower case, with the ways to look for a secret where it stands."""
+
+from muster.base.secrets import commands_with_secrets, issued_keys, secret_names
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Spans = list[tuple[int, int]]
+    Finder = Callable[[str, int], Spans]
+
+_WORD_ENDS = " \t\n\r\"'`"
+
+
+def _shape(pattern: str, needs: tuple[str, ...] = ()) -> "Finder":
+    """A pattern that starts at its mark, tried if one of `needs` follows soon."""
+
+    def find(text: str, at: int) -> "Spans":
+        if needs and not any(need in text[at : at + 400] for need in needs):
+            return []
+        from muster.base.secrets.secret_values import matched
+
+        return matched(pattern, text, at)
+
+    return find
+
+
+def _prefixed(prefix: str, rest: str) -> "Finder":
+    def find(text: str, at: int) -> "Spans":
+        if not text.startswith(prefix, at) or " " in text[at : at + len(prefix) + 10]:
+            return []
+        from muster.base.secrets.secret_values import issued
+
+        return issued(prefix, rest, text, at)
+
+    return find
+
+
+def _address(text: str, at: int) -> "Spans":
+    """`user:password@host`. Most `@` signs are in mail addresses and packages' versions."""
+    before = text[max(at - 300, 0) : at]
+    word = before[max(map(before.rfind, _WORD_ENDS)) + 1 :]
+    if ":" not in word:
+        return []
+    from muster.base.secrets.secret_values import in_address
+
+    return in_address(text, at - len(word), at)
+
+
+def _piped(text: str, at: int) -> "Spans":
+    before = text[max(at - 600, 0) : at]
+    if "<<<" not in text[at : at + 200] and not ("echo " in before or "printf " in before):
+        return []
+    from muster.base.secrets.secret_values import piped
+
+    return piped(text, at - len(before.rpartition("\n")[2]), at)
+
+
+def _finders() -> "dict[str, list[Finder]]":
+    table: dict[str, list[Finder]] = {"@": [_address]}
+    for rest, prefixes in issued_keys.PREFIXES.items():
+        for prefix in prefixes.split():
+            table.setdefault(prefix.lower(), []).append(_prefixed(prefix, rest))
+    for marks, needs, pattern in (*issued_keys.SHAPES, *commands_with_secrets.COMMANDS):
+        for mark in marks:
+            table.setdefault(mark, []).append(_shape(pattern, needs))
+    for mark in commands_with_secrets.READS_A_PIPE:
+        table.setdefault(mark, []).append(_piped)
+    for mark in secret_names.TELLING:
+        table.setdefault(mark, []).append(secret_names.after_name)
+    return table
+
+
+FINDERS = _finders()

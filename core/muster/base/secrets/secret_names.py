@@ -1,0 +1,191 @@
+"""Which names say that their value is a secret. No pattern is needed to tell."""
+
+TELLING = ("pass", "pwd", "_pw", "secret", "token", "key", "auth", "cred", "contrase", "salt")
+
+PASSWORD, TOKEN, VAGUE = "password", "token", "vague"
+"""A password may be any word, a token is no word, and after a vague name a value must be random."""
+
+_LETTERS = "abcdefghijklmnopqrstuvwxyzñ"
+_IN_A_NAME = f"{_LETTERS}{_LETTERS.upper()}0123456789_.-"
+_PASSWORDS = (
+    *("password", "passwd", "passphrase", "passcode", "passwort", "contraseña", "contrasena"),
+    *("dbpass", "pgpass", "storepass", "keypass", "sshpass", "requirepass", "masterauth"),
+)
+_SECRET_KEYS = (
+    "api access secret private priv account auth signing encryption master role license app"
+    " application client service subscription shared session admin deploy db database hmac"
+)
+_KEYS = frozenset(f"{kind}key" for kind in _SECRET_KEYS.split())
+_OPEN_KEYS = frozenset(
+    [
+        "cache",
+        "primary",
+        "foreign",
+        "public",
+        "pub",
+        "publishable",
+        "idempotency",
+        "sort",
+        "partition",
+        "host",
+        "gpg",
+        "restore",
+        "object",
+        "s3",
+        "row",
+        "unique",
+        "dedup",
+        "lock",
+        "storage",
+    ]
+)
+_NO_LOGIN = frozenset(
+    [
+        "all",
+        "test",
+        "tests",
+        "check",
+        "checks",
+        "should",
+        "must",
+        "first",
+        "second",
+        "last",
+        "single",
+        "one",
+        "two",
+        "render",
+        "old",
+    ]
+)
+# After the telling word, these make it a name for something about the secret.
+_ABOUT = frozenset(
+    [
+        "through",
+        "file",
+        "path",
+        "dir",
+        "url",
+        "uri",
+        "endpoint",
+        "name",
+        "names",
+        "id",
+        "ids",
+        "arn",
+        "ref",
+        "type",
+        "kind",
+        "length",
+        "len",
+        "limit",
+        "count",
+        "size",
+        "min",
+        "max",
+        "ttl",
+        "expiry",
+        "expires",
+        "expiration",
+        "timeout",
+        "lifetime",
+        "age",
+        "days",
+        "header",
+        "field",
+        "param",
+        "env",
+        "var",
+        "prefix",
+        "suffix",
+        "pattern",
+        "regex",
+        "format",
+        "policy",
+        "reset",
+        "error",
+        "message",
+        "label",
+        "prompt",
+        "hint",
+        "placeholder",
+        "text",
+        "title",
+        "input",
+        "stdin",
+        "command",
+        "cmd",
+        "helper",
+        "provider",
+        "method",
+        "mode",
+        "source",
+        "store",
+        "manager",
+        "enabled",
+        "required",
+        "rate",
+        "usage",
+        "budget",
+        "version",
+        "algorithm",
+        "at",
+        "changed",
+        "authentication",
+        "auth",
+        "encryption",
+        "selector",
+        "scope",
+        "scopes",
+        "issuer",
+        "audience",
+        "status",
+        "fd",
+    ]
+)
+
+
+def after_name(text: str, at: int) -> list[tuple[int, int]]:
+    ahead = text[at : at + 80]
+    end = at + len(ahead[: len(ahead) - len(ahead.lstrip(_IN_A_NAME))].rstrip("."))
+    behind = text[max(at - 80, 0) : at]
+    start = at - len(behind) + len(behind.rstrip(_IN_A_NAME))
+    if text[start - 1 : start + 1] in ("\\n", "\\t"):
+        start += 1
+    if text[end : end + 1] in ("", "/") or not (sort := sort_of(text[start:end])):
+        return []
+    if sort == VAGUE and max(map(len, text[end : end + 80].split()), default=0) < 16:
+        return []
+    from muster.base.secrets.named_values import value_of
+
+    return value_of(text, start, end, sort)
+
+
+def sort_of(name: str) -> str:
+    """PASSWORD, TOKEN, VAGUE, or nothing."""
+    words, sort = words_of(name), ""
+    for before, word in zip(["", *words], words, strict=False):
+        short = word in ("pass", "pwd") or (word == "pw" and before)
+        if word.endswith(_PASSWORDS) or (short and before not in _NO_LOGIN):
+            sort = PASSWORD
+        elif sort and word in _ABOUT:
+            sort = VAGUE if word in ("header", "input", "text", "auth") else ""
+        elif sort == PASSWORD:
+            continue
+        elif (
+            word.endswith(("secret", "token", "apikey")) or word in _KEYS or before + word in _KEYS
+        ):
+            sort = TOKEN
+        elif word == "key" and before in _OPEN_KEYS:
+            sort = ""
+        elif word in ("key", "auth", "credential", "credentials", "creds", "salt", "secrets"):
+            sort = sort or VAGUE
+    return sort
+
+
+def words_of(name: str) -> list[str]:
+    spaced = (
+        f" {now}" if now.isupper() and before.islower() else now if now.isalpha() else " "
+        for before, now in zip(f" {name}", name, strict=False)
+    )
+    return "".join(spaced).lower().split()
