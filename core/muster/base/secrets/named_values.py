@@ -4,9 +4,10 @@ Code and prose are full of `token = next_token()` and `password: required`. So t
 that a literal value follows, the less like a word that value must be.
 """
 
-from muster.base.secrets.secret_names import PASSWORD, VAGUE, sort_of, words_of
+from muster.base.secrets.secret_names import PASSWORD, VAGUE, sort_of, word_set, words_of
 from muster.base.secrets.secret_values import Spans, compiled, looks_random, no_word, stands_in
 
+_JUDGED = 100  # characters of a value
 _CLOSE = r"""(?:\\?["'`]|[*\]]){0,4}+"""
 _JOINS = (
     rf"(?P<apart>{_CLOSE}(?:</\w+>)?(?:[\s,;+]|\\n){{1,60}}+(?:--|\\?[\"'<])?"
@@ -14,100 +15,41 @@ _JOINS = (
     r"|</key>\s{0,40}<string>)",
     r"(?P<typed>\??: ?(?:str|string|String|&str|SecretStr) ?= ?| string = )",
     r"(?P<block>: [|>][+-]?\r?\n[ \t]+)",
-    rf"(?P<given>{_CLOSE}[ \t]{{0,40}}+(?:=>|[:?]=|:-(?=\w)|[:：=](?![=:]))(?:\*\*|__)?[ \t]{{0,40}}+)",
+    rf"(?P<given>{_CLOSE}[ \t]{{0,40}}+(?:=>|[:?]=|:-(?=\w)|[:：=](?![=:]))"
+    rf"(?:\*\*|__)?[ \t]{{0,40}}+)",
     r"""(?P<element>(?:["'])?>(?=[^<\n]{1,200}</))""",
     rf"(?P<cell>{_CLOSE}[ \t]{{0,60}}+[|│](?!\|)[ \t]{{0,60}}+)",
     r"""(?P<argument>(?:\\?["'](?:, ?|\)\.(?:fill|type)\(|\) (?:or|\|\||\?\?) )|\("""
     r"""| (?:\|\||\?\?|[=!]==?) )(?=\\?["']))""",
-    rf"(?P<spoken>{_CLOSE}(?: (?:for|of)(?: [\w.@-]{{1,40}}){{1,3}}?)?(?: (?:is|was|to):?|:)(?: now)? )",
+    rf"(?P<spoken>{_CLOSE}(?: (?:for|of)(?: [\w.@-]{{1,40}}){{1,3}}?)?"
+    r"(?: (?:is|was|to):?|:)(?: now)? )",
     rf"(?P<spaced>{_CLOSE}[ \t]{{1,60}}+)",
 )
 _JOIN = "|".join(_JOINS)
 # A bare value runs on through punctuation, up to the next command or the next `name=`.
 _VALUE = (
     r"""(?:\*\*(?=[^*\s]+\*\*))?(?:[bfr@]?\\?(?P<quote>["'`])"""
-    r"""(?P<quoted>(?:(?!\\?(?P=quote)|\\n)[^\n]){1,4000}+)(?=\\?(?P=quote))"""
-    r"""|["']?(?P<bare>(?:(?!&&|\|\||[;&,][A-Za-z_][\w .-]{0,30}=|</|\\[nrt"]|\*\*(?!\w))"""
-    r"""[^\s"'`]){1,4000}+))"""
+    r"""(?P<quoted>(?:[^\n"'`\\]{1,4000}+|(?!\\?(?P=quote)|\\n)[^\n]){1,40}+)(?=\\?(?P=quote))"""
+    r"""|["']?(?P<bare>(?:[^\s"'`&|;,<\\*]{1,4000}+"""
+    r"""|(?!&&|\|\||[;&,][A-Za-z_][\w .-]{0,30}=|</|\\[nrt"]|\*\*(?!\w))[&|;,<\\*]){1,20}+))"""
 )
 _CODE = (
     r"[&*!(\[]*+[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*+(?:!?[(\[<{]|(?<=\D))"
     r"(?:(?<=[(\[<{])|$)"
 )
 _MEMBER = r"[&*]?[A-Za-z_]\w{0,30}(?:(?:\??\.|::|->)[A-Za-z_]\w{0,40})+!?$"
-_FILE = (
-    r"\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|cpp|php|swift|sh|md|txt|json|ya?ml|toml|sql|pem)$"
-)
+_FILE = r"\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|cpp|php|sh|md|txt|json|ya?ml|toml|sql|pem)$"
 _UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$"
 _TECHNICAL = (
     r"(?i)(?:sha-?\d+|base64|argon2|pbkdf2|utf-?8|u?int\d+|oauth2|[ehr]s256|ed25519|aes-?\d+"
     r"|varchar|x509|v\d|\d+(?:\.\d+)+|\d+-(?:char|bit|byte|digit))"
 )
-_PLAIN_WORDS = frozenset(
-    [
-        "true",
-        "false",
-        "none",
-        "null",
-        "nil",
-        "undefined",
-        "string",
-        "str",
-        "text",
-        "bool",
-        "boolean",
-        "number",
-        "integer",
-        "bytes",
-        "any",
-        "required",
-        "optional",
-        "missing",
-        "empty",
-        "unset",
-        "hidden",
-        "masked",
-        "default",
-        "enabled",
-        "disabled",
-        "invalid",
-        "valid",
-        "incorrect",
-        "wrong",
-        "expired",
-        "changed",
-        "unchanged",
-        "correct",
-        "present",
-        "provided",
-        "configured",
-        "generated",
-        "encrypted",
-        "hashed",
-        "unknown",
-        "error",
-        "failed",
-        "value",
-        "description",
-        "username",
-        "user",
-        "email",
-        "name",
-        "await",
-        "new",
-        "include",
-        "omit",
-        "prompt",
-        "input",
-        "from",
-        "the",
-        "not",
-        "yes",
-        "write",
-        "read",
-        "secretstr",
-        "varchar",
-    ]
+_PLAIN_WORDS = word_set(
+    "true false none null nil undefined string str text bool boolean number integer bytes any"
+    " required optional missing empty unset hidden masked default enabled disabled invalid valid"
+    " incorrect wrong expired changed unchanged correct present provided configured generated"
+    " encrypted hashed unknown error failed value description username user email name await new"
+    " include omit prompt input from the not yes write read secretstr varchar"
 )
 
 
@@ -131,10 +73,10 @@ def value_of(text: str, start: int, end: int, sort: str) -> Spans:
         return []
     before, after = text[max(start - 12, 0) : start], text[at + len(value) : at + len(value) + 40]
     if sort == VAGUE:
-        secret = _vague_secret(name, form, value)
+        secret = _vague_secret(name, form, value[:_JUDGED])
     else:
         literal = _is_literal(name, form, join[0], before, after, quoted=quoted)
-        secret = _secret(name, sort, form, value, quoted=quoted, literal=literal)
+        secret = _secret(name, sort, form, value[:_JUDGED], quoted=quoted, literal=literal)
     return [(at, at + len(value))] if secret else []
 
 

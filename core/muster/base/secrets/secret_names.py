@@ -5,6 +5,11 @@ TELLING = ("pass", "pwd", "_pw", "secret", "token", "key", "auth", "cred", "cont
 PASSWORD, TOKEN, VAGUE = "password", "token", "vague"
 """A password may be any word, a token is no word, and after a vague name a value must be random."""
 
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 _LETTERS = "abcdefghijklmnopqrstuvwxyzñ"
 _IN_A_NAME = f"{_LETTERS}{_LETTERS.upper()}0123456789_.-"
 _PASSWORDS = (
@@ -16,132 +21,21 @@ _SECRET_KEYS = (
     " application client service subscription shared session admin deploy db database hmac"
 )
 _KEYS = frozenset(f"{kind}key" for kind in _SECRET_KEYS.split())
-_OPEN_KEYS = frozenset(
-    [
-        "cache",
-        "primary",
-        "foreign",
-        "public",
-        "pub",
-        "publishable",
-        "idempotency",
-        "sort",
-        "partition",
-        "host",
-        "gpg",
-        "restore",
-        "object",
-        "s3",
-        "row",
-        "unique",
-        "dedup",
-        "lock",
-        "storage",
-    ]
+_OPEN_KEYS = word_set(
+    "cache primary foreign public pub publishable idempotency sort partition host gpg restore"
+    " object s3 row unique dedup lock storage"
 )
-_NO_LOGIN = frozenset(
-    [
-        "all",
-        "test",
-        "tests",
-        "check",
-        "checks",
-        "should",
-        "must",
-        "first",
-        "second",
-        "last",
-        "single",
-        "one",
-        "two",
-        "render",
-        "old",
-    ]
+_NO_LOGIN = word_set(
+    "all test tests check checks should must first second last single one two render old"
 )
 # After the telling word, these make it a name for something about the secret.
-_ABOUT = frozenset(
-    [
-        "through",
-        "file",
-        "path",
-        "dir",
-        "url",
-        "uri",
-        "endpoint",
-        "name",
-        "names",
-        "id",
-        "ids",
-        "arn",
-        "ref",
-        "type",
-        "kind",
-        "length",
-        "len",
-        "limit",
-        "count",
-        "size",
-        "min",
-        "max",
-        "ttl",
-        "expiry",
-        "expires",
-        "expiration",
-        "timeout",
-        "lifetime",
-        "age",
-        "days",
-        "header",
-        "field",
-        "param",
-        "env",
-        "var",
-        "prefix",
-        "suffix",
-        "pattern",
-        "regex",
-        "format",
-        "policy",
-        "reset",
-        "error",
-        "message",
-        "label",
-        "prompt",
-        "hint",
-        "placeholder",
-        "text",
-        "title",
-        "input",
-        "stdin",
-        "command",
-        "cmd",
-        "helper",
-        "provider",
-        "method",
-        "mode",
-        "source",
-        "store",
-        "manager",
-        "enabled",
-        "required",
-        "rate",
-        "usage",
-        "budget",
-        "version",
-        "algorithm",
-        "at",
-        "changed",
-        "authentication",
-        "auth",
-        "encryption",
-        "selector",
-        "scope",
-        "scopes",
-        "issuer",
-        "audience",
-        "status",
-        "fd",
-    ]
+_ABOUT = word_set(
+    "through file path dir url uri endpoint name names id ids arn ref type kind length len limit"
+    " count size min max ttl expiry expires expiration timeout lifetime age days header field"
+    " param env var prefix suffix pattern regex format policy reset error message label prompt"
+    " hint placeholder text title input stdin command cmd helper provider method mode source store"
+    " manager enabled required rate usage budget version algorithm at changed authentication auth"
+    " encryption selector scope scopes issuer audience status fd"
 )
 
 
@@ -152,7 +46,9 @@ def after_name(text: str, at: int) -> list[tuple[int, int]]:
     start = at - len(behind) + len(behind.rstrip(_IN_A_NAME))
     if text[start - 1 : start + 1] in ("\\n", "\\t"):
         start += 1
-    if text[end : end + 1] in ("", "/") or not (sort := sort_of(text[start:end])):
+    if end - start >= 80 or text[end : end + 1] in ("", "/"):
+        return []
+    if not (sort := sort_of(text[start:end])):
         return []
     if sort == VAGUE and max(map(len, text[end : end + 80].split()), default=0) < 16:
         return []
@@ -172,9 +68,7 @@ def sort_of(name: str) -> str:
             sort = VAGUE if word in ("header", "input", "text", "auth") else ""
         elif sort == PASSWORD:
             continue
-        elif (
-            word.endswith(("secret", "token", "apikey")) or word in _KEYS or before + word in _KEYS
-        ):
+        elif word.endswith(("secret", "token", "apikey")) or {word, before + word} & _KEYS:
             sort = TOKEN
         elif word == "key" and before in _OPEN_KEYS:
             sort = ""

@@ -6,7 +6,8 @@ from functools import cache
 Spans = list[tuple[int, int]]
 
 _STAND_IN = (
-    r"\$(?:[({]|env:|[A-Za-z_]\w*(?:$|[/:.\[$-])|\d?$)|%(?:\w+%|[a-z(]\b|\(\w+\))|[#@]?\{|<[\w -]+>?$"
+    r"\$(?:[({]|env:|[A-Za-z_]\w*(?:$|[/:.\[$-])|\d?$)|%(?:\w+%|[a-z(]\b|\(\w+\))"
+    r"|[#@]?\{|<[\w -]+>?$"
     r"|\W+$|(?:\.{1,2}|~)/|/[a-z]+(?:/|$)|[A-Z]:\\|\w+://|arn:|\[\w+\]?$"
     r"|(?i:.*(?:redacted|\*\*\*|xxxx|\.\.\.|…|•|placeholder|(?<![a-z])your[_ -]|[_-]here$))"
 )
@@ -31,7 +32,7 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 def stands_in(value: str) -> bool:
     """A variable, a template's slot, a path, or a mask that someone has put there already."""
-    return compiled(_STAND_IN).match(value) is not None
+    return compiled(_STAND_IN).match(value, 0, 200) is not None
 
 
 def no_word(value: str) -> bool:
