@@ -8,7 +8,6 @@ from muster.base.home import Home
 from muster.base.lean_json import loads
 from muster.context.already_sent import CONTRADICTED, AlreadySent
 from muster.setup.heartbeat import night_health, unseen_urgent
-from muster.setup.mechanism import Liveness
 
 _MAX_BYTES = 1_000_000
 
@@ -34,7 +33,7 @@ def statusline(piped: bool) -> None:
     if urgent := unseen_urgent(home):
         parts.append(f"{urgent} urgent")
     if (night := night_health(home)).failing:
-        parts.append("night late" if night.state is Liveness.LATE else "night failed")
+        parts.append("night late" if night.state == "late" else "night failed")
     if parts:
         click.echo(f"Muster: {', '.join(parts)}")
     elif sys.stdout.isatty():

@@ -49,8 +49,8 @@ class PastedError:
                     return True
         stored, subject = _wording(call.error), _wording(theirs[1]) if theirs else set()
         for line, words in self._words.items():
-            shared, ours = len(words & stored), self._known[line]
-            if ours and theirs and ours[1] != theirs[1]:
+            shared, known = len(words & stored), self._known[line]
+            if known and theirs and known[1] != theirs[1]:
                 continue
             whole = subject <= words and shared >= _SHARED * max(len(words), len(stored))
             part = len(self.lines) == 1 and words <= stored
