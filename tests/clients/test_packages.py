@@ -20,11 +20,13 @@ STEPS = {
             ["plugin", "validate", "--strict", at] for at in (ROOT, ROOT / "plugins/claude")
         ],
         "install": [["plugin", "marketplace", "add", ROOT], ["plugin", "install", "muster@muster"]],
+        "serve": [["mcp", "add", "--scope", "user", "muster", "--", "muster", "mcp"]],
         "disable": [["plugin", "disable", "muster@muster"]],
     },
     "gemini": {
         "validate": [["extensions", "validate", ROOT / "plugins/gemini"]],
         "install": [["extensions", "install", ROOT / "plugins/gemini", "--consent"]],
+        "serve": [["mcp", "add", "--scope", "user", "muster", "muster", "mcp"]],
         "disable": [["extensions", "disable", "muster"]],
     },
 }
@@ -80,3 +82,17 @@ def test_without_muster_the_agent_carries_on_and_status_says_so(packaged, muster
     assert "muster-hook" in turn.printed
     assert "muster-hook" not in "".join(turn.requests)
     assert "missed 1 shell command" in state(muster, code=1)[1]
+
+
+def test_the_model_can_ask_the_mcp_server_about_its_own_project(client, home):
+    client.programs = [Path(sys.executable).parent]
+    manage(client, "serve")
+    confirm_clause(home, client.folder, 1, "Releasing", "Guess", "Ask the EGRET")
+    tool = {"claude": "mcp__muster__list_clauses", "gemini": "mcp_muster_list_clauses"}[
+        client.agent
+    ]
+    allowed = [f"--allowedTools={tool}"] * (client.agent == "claude")
+
+    turn = client.run([*client.arguments("Hello"), *allowed], {"tool": tool, "input": {}}, "Hi.")
+
+    assert ["Ask the EGRET" in request for request in turn.requests] == [False, True]
