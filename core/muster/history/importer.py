@@ -194,7 +194,8 @@ class _Import:
         return bookmark
 
     def _collect(self, talk: Transcript) -> Batch:
-        self.batches.append(batch := talk.batch()._replace(began=self.began))
+        batch = talk.batch()
+        self.batches.append(batch._replace(began=batch.began or self.began))
         self.rows += len(batch.turns) + len(batch.calls) + 1
         return batch
 

@@ -41,6 +41,8 @@ class Transcript:
         """The reader's own state, saved with the bookmark."""
         self.time: object = None
         """The timestamp of the record being read, as it was written."""
+        self.began: object = None
+        """When this session was made, if its log would not open with that. A fork is the later."""
         self.opening = ""
         """The key for work that is logged before any prompt."""
         self.bookkeeping: tuple[str, ...] = ()
@@ -219,7 +221,7 @@ class Transcript:
         turns = [turn for turn in self._turns.values() if turn.session not in self._own_calls]
         calls = [call for call in self._calls.values() if call.session not in self._own_calls]
         self._turns, self._calls = {}, {}
-        batch = Batch(self.agent, self.lossy, self.remote, turns, calls)
+        batch = Batch(self.agent, self.lossy, self.remote, turns, calls, stamp(self.began))
         if not str(self.log.path).isprintable():  # these may come from a name that is not UTF-8
             for draft in batch.drafts():
                 draft.session, draft.folder = printable(draft.session), printable(draft.folder)

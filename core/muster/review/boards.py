@@ -61,13 +61,13 @@ def _running(found: list[Mechanism]) -> list[Line]:
 
 def _no_logs(home: Home) -> Section:
     looked = [
-        Line(f"  {place.agent:<10}{home.short(place.path)}", Tone.QUIET, clip=True)
+        Line(f"  {place.agent:<12}{home.short(place.path)}", Tone.QUIET, clip=True)
         for place in places(home)
     ]
     return section(
         "No agent logs found",
+        "Logs elsewhere? Run: muster mine FOLDER",
+        "",
         "Muster looked in:",
         *looked,
-        "",
-        "Logs elsewhere? Run: muster mine FOLDER",
     )

@@ -12,7 +12,8 @@ def folder(home: Home) -> Path:
 
 def _logs(home: Home) -> list[Path]:
     data = home.expand(home.env.get("CLINE_DATA_DIR") or folder(home) / "data")
-    return [home.expand(home.env.get("CLINE_SESSION_DATA_DIR") or data / "sessions")]
+    sessions = home.expand(home.env.get("CLINE_SESSION_DATA_DIR") or data / "sessions")
+    return [sessions, *data.glob("tasks")]
 
 
 def _session_log(home: Home, session: str) -> Path | None:
@@ -26,6 +27,7 @@ PROFILE = Profile(
     folder=folder,
     variables=("CLINE_DIR", "CLINE_DATA_DIR", "CLINE_SESSION_DATA_DIR"),
     logs=_logs,
+    readers=("reader", "task_reader"),
     session_log=_session_log,
     reads=(".clinerules", ".clinerules/**/*.md"),
 )

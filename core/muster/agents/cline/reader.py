@@ -7,7 +7,7 @@ from pathlib import Path
 
 from muster.logs import trimming
 from muster.logs.call_errors import error_outcome
-from muster.logs.fields import joined, last_number, table, tables, text
+from muster.logs.fields import joined, last_number, table, tables, text, without
 from muster.logs.log import Log, UnreadableLog
 from muster.logs.message_document import header_and_messages
 from muster.logs.open_turns import DraftCall
@@ -21,7 +21,9 @@ TOOLS = tool_names(
     run="run_commands", edit="editor", read="read_files search_codebase", delegate="spawn_agent"
 )
 
-_TYPED = r"(?s)<(user_input|user_command)\b([^>]*)>(.*)</\1>"
+_TYPED = r"(?s)<user_input\b[^>]*>(.*)</user_input>"
+_EXPANSION = r'(?s)<user_command slash="([^"]{1,100})">.*?(?:</user_command>|\Z)'
+_NUDGES = ("[TASK RESUMPTION]", "The user approved switching to act mode.")
 
 
 def recognises(head: bytes) -> bool:
@@ -31,6 +33,7 @@ def recognises(head: bytes) -> bool:
 
 
 def read(talk: Transcript) -> None:
+    talk.bookkeeping = ("submit_and_exit",)
     header, messages = header_and_messages(talk.log)
     own, subagent = text(header.get("sessionId")) or talk.log.path.parent.name, ""
     talk.session = own
@@ -40,6 +43,7 @@ def read(talk: Transcript) -> None:
     with suppress(OSError, ValueError, UnreadableLog):
         about = table(Log(talk.log.path.with_name(f"{Path(talk.session).name}.json")).text())
         talk.folder = text(about.get("cwd") or about.get("workspace_root"))
+        talk.began = about.get("started_at")
     talk.log.give(partial(_message, talk, subagent), messages)
 
 
@@ -47,8 +51,10 @@ def _message(talk: Transcript, subagent: str, message: Record) -> None:
     talk.time, content = message.get("ts"), message.get("content")
     key, blocks = f"{message.get('id')} {talk.time}", tables(content)
     said = joined([one for one in blocks if one.get("type") == "text"] if blocks else content)
+    about = table(message.get("metadata"))
+    shown = about.get("displayRole") not in ("system", "status", "error")
     if message.get("role") == "assistant":
-        if not subagent:
+        if not subagent and shown:
             talk.model = text(table(message.get("modelInfo")).get("id")) or talk.model
             talk.say(said)
         for block in blocks:
@@ -60,12 +66,19 @@ def _message(talk: Transcript, subagent: str, message: Record) -> None:
             _result(talk, call, block)
     if subagent or not said:
         return
-    shown_as = table(message.get("metadata")).get("displayRole", "user")
-    if shown_as == "user" and (typed := re.match(_TYPED, said.lstrip())):
-        command = re.search(r'slash="([^"]+)"', typed[2])
-        talk.ask(key, f"/{command[1]} {typed[3]}" if command else typed[3].strip())
+    if shown and (typed := _typed(said, blocks)):
+        talk.ask(key, typed, mid_turn=about.get("userRunSpan") == 0)
     else:
         talk.wake(key)
+
+
+def _typed(said: str, blocks: list[Record]) -> str:
+    said = without(said, "mode_notice")
+    if wrapped := re.match(_TYPED, said):
+        said = wrapped[1].strip() or "[image]" * any(one.get("type") == "image" for one in blocks)
+    elif not said.startswith("<user_command"):
+        return ""
+    return "" if said.startswith(_NUDGES) else re.sub(_EXPANSION, r"/\1", said)
 
 
 def _call(talk: Transcript, block: Record, subagent: str, scope: str) -> None:
@@ -74,6 +87,8 @@ def _call(talk: Transcript, block: Record, subagent: str, scope: str) -> None:
         given = {"command": _commands(given.get("commands", given or block.get("input")))}
     elif tool == "editor":
         given = given | {"old_string": given.get("old_text"), "new_string": given.get("new_text")}
+    elif tool == "submit_and_exit" and not subagent:
+        talk.say(text(given.get("summary")))
     call = add_call(
         talk, TOOLS, text(block.get("id")), tool, given or block.get("input"), subagent, scope
     )

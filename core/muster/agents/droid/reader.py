@@ -17,7 +17,7 @@ _ECHOES = ("Request cancelled by user", "Request interrupted by user", "[Request
 
 
 def recognises(record: Record) -> bool:
-    return record.get("type") == "session_start" and "id" in record and "title" in record
+    return record.get("type") == "session_start" and "id" in record
 
 
 def read(talk: Transcript) -> None:

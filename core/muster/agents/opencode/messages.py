@@ -107,7 +107,8 @@ def _call(talk: Transcript, part: Record, message: SessionMessage) -> None:
         output = text(fault.get("message") or state.get("error"))
         # A command that ran is "completed", whatever its exit code.
         ran = fault.get("type") == "tool.execution" if fault else call.action is not Action.RUN
-        outcome = error_outcome(output, ran=ran)
+        refused = fault.get("type") == "permission.rejected"
+        outcome = Outcome.DENIED if refused else error_outcome(output, ran=ran)
     elif state.get("status") != "completed":
         return
     elif details.get("status") == "running":

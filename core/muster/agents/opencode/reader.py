@@ -40,7 +40,8 @@ def read(talk: Transcript) -> None:
         roots = [talk.session] if talk.session else sessions.roots()
         size = talk.log.path.stat().st_size
         for done, root in enumerate(roots, 1):
-            tell(talk, root, sessions.folders.get(root, ""), in_time_order(*sessions.family(root)))
+            folder, talk.began = sessions.starts.get(root, ("", None))
+            tell(talk, root, folder, in_time_order(*sessions.family(root)))
             talk.log.on_progress(size * done // len(roots))
 
 
@@ -59,14 +60,15 @@ class _Sessions:
         self.tables = [name for name in ("session", "session_v2") if name in names]
         if names and not self.tables:
             raise UnreadableLog("the database has no table of sessions")
-        self.folders: dict[str, str] = {}
+        self.starts: dict[str, tuple[str, object]] = {}
+        """Each session's folder, and when it was made."""
         self.children: dict[str, list[str]] = defaultdict(list)
         for name in self.tables:
-            query = f"SELECT id, parent_id, directory FROM {name} ORDER BY time_created, id"
-            for session, parent, folder in (map(text, row) for row in db.execute(query)):
-                if session not in self.folders:
-                    self.folders[session] = folder
-                    self.children[parent].append(session)
+            query = f"SELECT id, parent_id, directory, time_created FROM {name} ORDER BY 4, 1"
+            for session, parent, folder, made in db.execute(query):
+                if text(session) and session not in self.starts:
+                    self.starts[session] = text(folder), made
+                    self.children[text(parent)].append(session)
 
     def roots(self) -> list[str]:
         return self.children[""]

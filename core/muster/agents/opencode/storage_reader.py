@@ -29,6 +29,7 @@ def read(talk: Transcript) -> None:
         if not (parent := text(root.get("parentID"))):
             break
         root = {"id": parent} | _file(talk.log, path.with_name(f"{Path(parent).name}.json"))
+    talk.began = table(root.get("time")).get("created")
     subagent = "" if root is session else own
     messages = sorted(_messages(talk.log, own, subagent), key=attrgetter("created", "id"))
     tell(talk, text(root.get("id")) or own, text(root.get("directory")), messages)
