@@ -8,13 +8,19 @@ import pytest
 
 import muster as package
 from muster.base.database import opened
-from muster.decisions.record import Answer, decide
+from muster.base.home import Home
+from muster.decisions.record import Answer, answers, decide, undo
 from muster.history import store
 from muster.night.backup.healing import SCHEMAS
+from muster.night.backup.restore import restore
 from muster.setup.health import mechanisms
 from muster.setup.snapshots import snapshots, take_snapshot
+from muster.vault.folder import configured_vault
+from muster.vault.inbox_routing import route
+from muster.vault.routing import journal
 from support import released
 from support.logs import Log, files_holding
+from support.nights import FACT, make_vault
 from support.stored import sessions_in
 
 WORD = "zqxjkv"
@@ -319,3 +325,51 @@ def test_a_snapshot_never_takes_the_name_of_another(home, clock):
     Log(home, "new").user("hello").mine()
     assert take_snapshot(home) != only
     assert sessions_in(only) == {"old"}
+
+
+def test_lost_decisions_are_an_alarm_and_restore_keeps_those_made_since(home, muster, clock):
+    decide(home, "Labelled", Answer("label", "old", "real"))
+    muster("backup")
+    home.decisions_db.write_bytes(b"")
+    assert "decisions" in alarms(home)
+    clock.advance(days=1)
+    for item in ("new", "undone"):
+        decide(home, f"Labelled {item}", Answer("label", item, "real"))
+    undo(home)
+    assert "decisions" in alarms(home)
+    for _ in range(2):
+        muster("restore")
+        assert [answer.item for answer in answers(home, "label")] == ["old", "new"]
+    assert alarms(home) == {}
+    assert undo(home).summary == "Labelled new"
+    muster("backup")
+
+
+def test_decisions_that_no_backup_has_are_named_until_given_up(home, muster, clock):
+    decide(home, "Labelled", Answer("label", "old", "real"))
+    muster("backup")
+    clock.advance(hours=1)
+    decide(home, "Labelled", Answer("label", "late", "real"))
+    home.decisions_db.unlink()
+    assert "Decisions made since the last backup" in muster("restore").stdout
+    assert "decisions" in alarms(home)
+    muster("backup", "--anyway")
+    assert alarms(home) == {}
+
+
+def test_routings_journal_comes_back_on_another_machine(home, muster, tmp_path):
+    root = make_vault(home, under_git=False)
+    (root / "_inbox.md").write_text(f"- {FACT}\n- Something of no note at all\n")
+    muster("night", "--only", "route", "--only", "backup")
+    vault = configured_vault(home)
+    filed, waits = journal.departures(vault, echoed=True), journal.waits(vault)
+    assert [fact.fact for _, fact in filed] == [FACT]
+    assert len(waits) == 1
+    other = Home.find({"HOME": str(tmp_path), "USERPROFILE": str(tmp_path)})
+    shutil.copytree(root, tmp_path / "notes")
+    other.config.mkdir(parents=True)
+    other.settings_file.write_text("[vault]\nfolder = '~/notes'\n")
+    restore(other, str(home.data))
+    moved = configured_vault(other)
+    assert route(moved).no_echo == []
+    assert (journal.departures(moved, echoed=True), journal.waits(moved)) == (filed, waits)

@@ -18,6 +18,7 @@ from muster.base.change import Change, FileMovedOn, apply_all
 from muster.base.database import Schema, opened, writing
 from muster.base.errors import MusterError
 from muster.base.home import Home
+from muster.decisions.tally import keep_tally
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -89,6 +90,14 @@ _REVERSIBLE = "NOT EXISTS (SELECT 1 FROM answers WHERE kind = 'kept' AND item = 
 def decisions_db(home: Home) -> Iterator[sqlite3.Connection]:
     with opened(home.decisions_db, SCHEMA, durable=True) as db:
         yield db
+        if db.total_changes:
+            keep_tally(home, db)
+
+
+def accept_as_whole(home: Home) -> None:
+    """Stop missing the decisions that were lost or set aside."""
+    with decisions_db(home) as db:
+        keep_tally(home, db, afresh=True)
 
 
 def decide(

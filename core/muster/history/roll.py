@@ -31,6 +31,11 @@ class Roll:
     struck_off: set[str]
     """Forgotten or given up. A snapshot that still has one does not put it back."""
 
+    def call(self, present: TurnCounts) -> None:
+        """Note what history.db itself holds, which may be one that was struck off and is back."""
+        self.struck_off -= present.keys()
+        self.add(present)
+
     def add(self, counts: TurnCounts) -> None:
         for session in counts.keys() - self.struck_off:
             self.sessions[session] = max(self.sessions.get(session, 0), counts[session])

@@ -19,6 +19,7 @@ from muster.decisions.forgotten import (
     forgotten_turns,
     note_unfinished,
     record_forgotten,
+    record_found,
     record_unblocked,
     unfinished,
 )
@@ -176,7 +177,7 @@ def _learn(home: Home, copies: Sequence[Path]) -> None:
         sessions |= _gather(copies, partial(_sessions_in, home, project=key)) - stored
     turns, ids = _turns_of(home, copies, sessions), forgotten_ids(home)
     if new := {s: own for s, own in turns.items() if not ids.issuperset([s, *own])}:
-        record_forgotten(home, new, None)
+        record_found(home, new)
 
 
 def _gather(copies: Sequence[Path], read: Callable[[sqlite3.Connection], Collection[T]]) -> set[T]:

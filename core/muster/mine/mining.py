@@ -47,7 +47,7 @@ def mine(home: Home, paths: Sequence[Path] = (), progress: Progress | None = Non
     with locked(home, "import", wait=WAIT_SECONDS), store.history_db(home) as db:
         run = import_logs(home, db, paths, forgotten_ids(home), _stretch(progress, 0, 600))
         with changing_roll(home) as roll:
-            roll.add(turn_counts(db))
+            roll.call(turn_counts(db))
         if replaced_turns.waiting(db):
             from muster.mine.relabel import pass_on_judgements
 

@@ -5,18 +5,22 @@ from collections.abc import Iterator
 from muster.base.home import Home
 from muster.base.text import count
 from muster.decisions.forgotten import forgotten_sessions, unfinished
+from muster.decisions.tally import lost_decision
 from muster.history.roll import counts_in, lacking, read_roll
 from muster.setup.mechanism import Liveness, Mechanism
 from muster.setup.snapshots import own_snapshots
 
 HISTORY, FORGET = "history", "forget"
 LOST = "history.db has lost"
-_MEND_HISTORY = "muster restore; for what no snapshot or log has, muster backup --anyway"
+_MEND = "muster restore; or, to give up what it cannot bring back, muster backup --anyway"
 
 
 def losses(home: Home) -> Iterator[Mechanism]:
     if lost := lost_sessions(home):
-        yield Mechanism(HISTORY, Liveness.DEAD, described(lost), _MEND_HISTORY)
+        yield Mechanism(HISTORY, Liveness.DEAD, described(lost), _MEND)
+    if at := lost_decision(home):
+        evidence = f"decisions.db has lost decisions, the last of them made on {at[:10]}"
+        yield Mechanism("decisions", Liveness.DEAD, evidence, _MEND)
     if places := unfinished(home):
         (place, reason), more = next(iter(places.items())), len(places) - 1
         evidence = f"forgotten text may remain in {home.short(place)}: {reason}"

@@ -63,7 +63,7 @@ def take_snapshot(home: Home) -> Path:
         draft.replace(target)
     write_mark(home, _USED, folders=sorted({*_used(home), str(folder)}))
     with changing_roll(home) as roll:
-        roll.add(held)
+        roll.call(held)
         for counts in older.values():  # they witness a loss from before the roll was begun
             roll.add(dict.fromkeys(counts or (), 0))
     days, keep = {_day(target)}, backup_settings(home).keep

@@ -15,9 +15,6 @@ FOLDER = "decisions"
 SCHEMA_FILE = f"{FOLDER}/schema.json"
 DECISIONS_FILE = f"{FOLDER}/decisions.jsonl"
 
-_JOURNAL = "routing_"
-"""The tables of a routing run describe files on this machine, and mislead anywhere else."""
-
 
 def dump(home: Home) -> dict[str, bytes]:
     """A table with a binary column holds whole files as they once were, and its rows stay out."""
@@ -33,7 +30,7 @@ def dump(home: Home) -> dict[str, bytes]:
         tables = [name for kind, name, _ in objects if kind == "table"]
         for table in tables:
             columns = db.execute("SELECT type FROM pragma_table_info(?)", (table,)).fetchall()
-            if not table.startswith(_JOURNAL) and all(c["type"] != "BLOB" for c in columns):
+            if all(c["type"] != "BLOB" for c in columns):
                 rows = db.execute(f"SELECT * FROM {_name(table)} ORDER BY rowid")
                 files[f"{FOLDER}/{table}.jsonl"] = "".join(map(_line, rows)).encode()
         edits = "SELECT DISTINCT decision FROM changes ORDER BY 1"

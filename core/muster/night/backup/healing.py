@@ -8,6 +8,8 @@ from muster.base.database import opened
 from muster.base.errors import MusterError
 from muster.base.home import Home, private_folder
 from muster.decisions.forgotten import note_unfinished, record_again, unfinished
+from muster.decisions.record import accept_as_whole
+from muster.decisions.tally import lost_decision
 from muster.detect import findings
 from muster.guard import firings
 from muster.history import hook_runs, store
@@ -37,7 +39,7 @@ def merge_snapshot(home: Home, snapshot: Path) -> bool:
             with opened(home.history_db, *SCHEMAS) as db:
                 gained = merge(db, draft)
                 with changing_roll(home) as roll:
-                    roll.add(turn_counts(db))
+                    roll.call(turn_counts(db))
         except (MusterError, sqlite3.DatabaseError) as error:
             reason = error.message if isinstance(error, MusterError) else str(error)
             raise MusterError(f"{snapshot}: {reason.replace(str(draft), 'it')}") from None
@@ -54,6 +56,8 @@ def give_up_losses(home: Home) -> None:
         note_unfinished(home, {p: reason for p, reason in places.items() if Path(p).is_file()})
     give_up_folders(home)
     record_again(home)
+    if lost_decision(home):
+        accept_as_whole(home)
     end_the_nights_alarm(home)
 
 

@@ -13,16 +13,20 @@ from muster.base.locks import locked
 from muster.base.redact import redact
 from muster.base.text import count
 from muster.decisions.forgotten import record_again
-from muster.decisions.record import Answer, decide
+from muster.decisions.record import Answer, accept_as_whole, decide
+from muster.decisions.tally import lost_decision
 from muster.history.roll import counts_in
 from muster.mine.forget import finish_forgetting
 from muster.night.backup import contents, decisions_text, repository
 from muster.night.backup.backing_up import workspace
+from muster.night.backup.fresh_start import add_fresh_start
 from muster.night.backup.healing import end_the_nights_alarm, merge_snapshot
 from muster.setup.health import BACKUP
 from muster.setup.losses import lost_sessions
 from muster.setup.settings import backup_branch, backup_settings
 from muster.setup.snapshots import every_snapshot, out_of_reach, snapshots
+from muster.vault.folder import configured_vault
+from muster.vault.routing import journal
 from muster.vault.settings import vault_settings
 
 
@@ -58,6 +62,13 @@ def restore(
             _restore_repository(home, source, branch, replace, result)
             snapshot_folder = snapshot_folder or _snapshots_beside(home, source)
         record_again(home)
+        if lost_decision(home):
+            result.missing.append(
+                "Decisions made since the last backup. `muster backup --anyway` ends the alarm."
+            )
+        with suppress(MusterError):  # it is named below
+            if vault := configured_vault(home):
+                journal.follow_vault(vault)
         _restore_history(home, snapshot_folder, result)
     result.missing += _missing_vault(home)
     result.missing.append("Hooks and the schedule belong to a machine: `muster init` sets them up.")
@@ -159,10 +170,17 @@ def _restore_decisions(
         present = decisions_text.dump(home).get(decisions_text.DECISIONS_FILE, b"").decode()
     if present and decisions_text.continues(present, saved):
         return
-    if present and not replace and not decisions_text.continues(saved, present):
+    lost = lost_decision(home)
+    others = present and not decisions_text.continues(saved, present)
+    if others and not (replace or lost):
         result.missing.append("Decisions: this home has others. --replace sets those aside.")
         return
+    journal.mark_restored(draft)
+    if lost and home.decisions_db.exists():
+        add_fresh_start(draft, home.decisions_db)
     _put(draft, home.decisions_db, result)
+    if others and not lost:
+        accept_as_whole(home)
     if edited_files:
         # Undoing one would take back its answers and leave its files as they are.
         kept = (Answer("kept", str(number), "restored") for number in edited_files)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from muster.base import clock
@@ -44,6 +45,8 @@ class RoutingPhase(StrEnum):
     CLOSED = "closed"
     """Proved a second time, by the next run."""
     UNDONE = "undone"
+    RESTORED = "restored"
+    """From a backup, which has no images of files: it cannot be proved again or undone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,6 +195,29 @@ def keep_waiting(vault: Vault, waiting: Iterable[Waiting], *, only: bool = False
         )
 
 
+def mark_restored(database: Path) -> None:
+    """A run that was cut short goes: its lines had not yet left the inbox."""
+    with opened(database, SCHEMA) as db, writing(db):
+        cut_short = "SELECT id FROM routing_runs WHERE stage = ?"
+        db.execute(f"DELETE FROM routing_facts WHERE run IN ({cut_short})", (RoutingPhase.WRITING,))
+        db.execute("UPDATE routing_runs SET stage = ?", (RoutingPhase.RESTORED,))
+
+
+def follow_vault(vault: Vault) -> None:
+    """On another machine the vault has another path. Its name must point to one restored vault."""
+    if not vault.home.decisions_db.exists():
+        return
+    with _opened(vault) as db, writing(db):
+        rows = db.execute(
+            "SELECT DISTINCT vault FROM routing_runs WHERE stage = ? AND vault GLOB ?",
+            (RoutingPhase.RESTORED, f"{vault.key.rpartition('-')[0]}-????????"),
+        ).fetchall()
+        if len(rows) == 1:
+            for table in ("routing_runs", "routing_waits"):
+                moved = f"UPDATE OR IGNORE {table} SET vault = ? WHERE vault = ?"
+                db.execute(moved, (vault.key, rows[0][0]))
+
+
 def _store(db: sqlite3.Connection, run: RoutingRun, facts: Sequence[Filed]) -> None:
     db.execute("DELETE FROM routing_facts WHERE run = ?", (run.id,))
     db.executemany(
@@ -214,7 +240,7 @@ def _facts(db: sqlite3.Connection, where: str, *values: object) -> list[tuple[da
 
 def _prune(db: sqlite3.Connection) -> None:
     """A line with no echo is never forgotten: this may be its only copy."""
-    old = "SELECT id FROM routing_runs WHERE at < ? AND stage IN ('closed', 'undone')"
+    old = "SELECT id FROM routing_runs WHERE at < ? AND stage NOT IN ('writing', 'proved')"
     cutoff = (clock.stamp(clock.now() - timedelta(days=KEPT_DAYS)),)
     db.execute(f"DELETE FROM routing_images WHERE run IN ({old})", cutoff)
     db.execute(f"DELETE FROM routing_facts WHERE echoed AND run IN ({old})", cutoff)
