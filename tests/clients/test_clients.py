@@ -135,6 +135,18 @@ def test_the_agent_carries_on_when_muster_is_gone(client, home):
         assert "Muster is gone" in turn.printed
 
 
+def test_the_tool_runs_when_muster_hangs(client, home):
+    if (plugin := hook_path(home, client.agent)).suffix != ".js":
+        pytest.skip("the client keeps the time itself")
+    hang = ["sh", "-c", 'test "$0" != tool || exec sleep 200']
+    plugin.write_text(f"{plugin.read_text()}MUSTER.run = {json.dumps(hang)}\n")
+
+    client.ask("Make the marker", client.shell("touch allowed.marker"), "I made it.")
+
+    assert (client.folder / "allowed.marker").exists()
+    assert logged(home, "evaluation") == []
+
+
 def test_a_subagent_is_guarded_and_its_brief_is_not_the_person(client, home, configure):
     if not (delegation := client.delegate("Remember: staging is on port 8443")):
         pytest.skip("it is not driven with a subagent")
