@@ -48,7 +48,7 @@ def read(talk: Transcript) -> None:
 def holds(path: Path, session: str) -> bool:
     try:
         with opened(path) as db:
-            return session in _Sessions(db, Log(path)).folders
+            return session in _Sessions(db, Log(path)).starts
     except UnreadableLog:
         return False
 
