@@ -19,8 +19,9 @@ _LOOKS = {
 
 @click.command()
 @click.option("--ask-model", "call", is_flag=True, help="First make one small call to the model.")
+@click.option("--secrets", is_flag=True, help="List the sessions whose logs hold credentials.")
 @json_option
-def doctor(call: bool, as_json: bool) -> None:
+def doctor(call: bool, secrets: bool, as_json: bool) -> None:
     """Show each mechanism as alive, late, dead or not set up, with the command that mends it.
 
     Exits 1 when one is late or dead. What is not set up is no error.
@@ -31,11 +32,12 @@ def doctor(call: bool, as_json: bool) -> None:
       muster doctor --json
     """
     from muster.night.checkup import ask_model, examine
+    from muster.night.credentials import credentials_by_session
 
     home = Home.find()
     if call:
         ask_model(home)
-    report(examine(home), as_json=as_json)
+    report(credentials_by_session(home) if secrets else examine(home), as_json=as_json)
 
 
 def report(found: Sequence[Mechanism], *, as_json: bool) -> None:

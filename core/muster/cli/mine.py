@@ -14,6 +14,7 @@ from muster.cli.output import json_option, note, say, say_json
 from muster.cli.typed_path import TypedPath
 from muster.history.log_places import places
 from muster.mine.mining import Mined, mine
+from muster.mine.upgrading import was_upgraded
 
 _BAR_WIDTH = 30
 
@@ -39,9 +40,15 @@ def mine_command(paths: tuple[Path, ...], as_json: bool) -> None:
       muster mine --json
     """
     home = Home.find()
+    upgraded = was_upgraded(home)
     with seldom_collecting(), progress_bar() as progress:
         mined = mine(home, paths, progress)
     _warn(mined)
+    if upgraded:
+        from muster.night.backup.backing_up import redact_snapshots
+
+        for line in redact_snapshots(home):
+            note(line)
     if as_json:
         say_json(mined)
     else:

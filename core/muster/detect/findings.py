@@ -277,7 +277,8 @@ def all_hits(db: sqlite3.Connection) -> Iterable[sqlite3.Row]:
 
 
 def drop_quotes(db: sqlite3.Connection, sessions: Collection[str]) -> None:
-    """Delete the findings that may quote a neighbouring session of a fork. A scan restores them."""
+    """Delete the findings that may quote text which has been removed. A scan restores them."""
     present = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
-    for table in present & {"hits", "claims", "episodes"}:  # a snapshot may have none
+    quoting = {"hits", "claims", "episodes", "recoveries", "failed_calls"}
+    for table in present & quoting:  # a snapshot may have none
         db.executemany(f"DELETE FROM {table} WHERE session = ?", [(one,) for one in sessions])

@@ -91,7 +91,7 @@ def _summary_lines(text: str) -> str:
 
 @cache
 def _summary() -> Any:
-    import re2
+    from muster.base.regexes import re2
 
     flags, *kinds = _SUMMARY.split()
     return re2.compile((flags + "|".join(kinds)).encode())
@@ -99,7 +99,7 @@ def _summary() -> Any:
 
 @cache
 def _secret_marks() -> Any:
-    import re2
+    from muster.base.regexes import re2
 
     marks = re2.Set.SearchSet()
     for mark in MARKS:

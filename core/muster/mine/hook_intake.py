@@ -6,6 +6,7 @@ from typing import Any
 from muster.base import hook_log
 from muster.base.database import writing
 from muster.base.home import Home
+from muster.base.redact import redact
 from muster.guard import firings
 from muster.history import hook_runs
 from muster.history.store import history_db
@@ -23,7 +24,7 @@ def take_in(home: Home, wanted: Callable[[Record], bool] = lambda record: True) 
     """
 
     def store(records: Sequence[Record]) -> None:
-        kept = list(filter(wanted, records))
+        kept = [_redacted(record) for record in records if wanted(record)]
         with (
             history_db(home, firings.SCHEMA, carry_log.SCHEMA, hook_runs.SCHEMA) as db,
             writing(db),
@@ -34,3 +35,9 @@ def take_in(home: Home, wanted: Callable[[Record], bool] = lambda record: True) 
 
     # A hook that cannot write to the data folder writes to the cache.
     return sum(hook_log.drain(str(folder), store) for folder in (home.data, home.cache))
+
+
+def _redacted(record: Record) -> Record:
+    """The hook that wrote it may have run before an upgrade."""
+    command = record.get("command")
+    return {**record, "command": redact(command)} if isinstance(command, str) else record

@@ -21,6 +21,7 @@ from muster.history.settings import history_settings
 from muster.logs.discovery import looked_at
 from muster.logs.log import LogProblem
 from muster.logs.transcript import digest
+from muster.mine.upgrading import redact_again
 
 WAIT_SECONDS = 600
 """For another import. It may be the first, and years long."""
@@ -45,6 +46,7 @@ class Mined:
 def mine(home: Home, paths: Sequence[Path] = (), progress: Progress | None = None) -> Mined:
     """With paths, only those files and folders are read. What is imported stays, come what may."""
     with locked(home, "import", wait=WAIT_SECONDS), store.history_db(home) as db:
+        redact_again(db)
         run = import_logs(home, db, paths, forgotten_ids(home), _stretch(progress, 0, 600))
         with changing_roll(home) as roll:
             roll.call(turn_counts(db))

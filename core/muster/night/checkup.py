@@ -15,6 +15,7 @@ from muster.guard.rulebook import load_rules
 from muster.history.settings import history_settings
 from muster.ledger.settings import ledger_settings
 from muster.model.client import ModelFailed, find_model
+from muster.night.credentials import credentials
 from muster.review.agenda import review_settings
 from muster.setup.health import Liveness, Mechanism, checked, mechanisms
 from muster.setup.heartbeat import SCHEDULE
@@ -55,6 +56,7 @@ class Ready:
 def examine(home: Home) -> list[Mechanism]:
     night, *others = mechanisms(home)
     found = [night, *checked(SCHEDULE, lambda: [schedule_health(home)]), *others]
+    found += credentials(home)
     faults = list(dict.fromkeys(fault for read in READERS for fault in _faults(home, read)))
     # One mistyped line stops several checks, and is said once.
     known = {fault.evidence for fault in faults}

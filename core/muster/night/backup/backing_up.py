@@ -14,10 +14,13 @@ from muster.base.redact import redact
 from muster.base.text import count, one_line
 from muster.decisions.forgotten import forgotten_ids, unfinished
 from muster.history.roll import counts_in
+from muster.history.store import history_db
 from muster.mine.forget import finish_forgetting
 from muster.mine.mining import WAIT_SECONDS
+from muster.mine.upgrading import redact_again, was_upgraded
 from muster.night.backup import contents, decisions_text, repository
 from muster.night.backup.healing import give_up_losses
+from muster.night.backup.redacting_copies import redact_copies
 from muster.setup.health import BACKUP
 from muster.setup.last_seen import write_mark
 from muster.setup.settings import backup_branch, backup_settings
@@ -56,6 +59,9 @@ def back_up(home: Home, *, anyway: bool = False) -> Backup:
             with _collected(failures):
                 _finish_forgetting(home)
             with _collected(failures):
+                _redact_history(home)
+                backup.notes += redact_copies(home)
+            with _collected(failures):
                 backup.snapshot = take_snapshot(home)
         backup.notes += [
             f"{home.short(path)} cannot be read, and was kept"
@@ -85,6 +91,21 @@ def _finish_forgetting(home: Home) -> None:
     if forgotten_ids(home):
         with locked(home, "import", wait=WAIT_SECONDS):
             finish_forgetting(home, every_snapshot(home), out_of_reach(home))
+
+
+def _redact_history(home: Home) -> None:
+    if was_upgraded(home):
+        with locked(home, "import", wait=WAIT_SECONDS), history_db(home) as db:
+            redact_again(db)
+
+
+def redact_snapshots(home: Home) -> list[str]:
+    """Sooner than the next backup would. Gives a line on each that could not be."""
+    try:
+        with locked(home, BACKUP):
+            return redact_copies(home)
+    except MusterError as error:
+        return [f"The next backup will redact the snapshots again: {error.message}"]
 
 
 @contextmanager

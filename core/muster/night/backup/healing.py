@@ -18,6 +18,7 @@ from muster.history.roll import changing_roll, counts_in, turn_counts
 from muster.ledger import carry_log
 from muster.lessons import same_mistake
 from muster.mine.forget import without_the_forgotten
+from muster.mine.upgrading import redact_again
 from muster.setup.heartbeat import read_heartbeat, write_heartbeat
 from muster.setup.losses import LOST, lost_sessions
 from muster.setup.snapshots import checked_copy, give_up_folders
@@ -34,7 +35,8 @@ def merge_snapshot(home: Home, snapshot: Path) -> bool:
         try:
             if counts_in(draft) is None:
                 raise MusterError("it holds no history")
-            with opened(draft, *SCHEMAS):
+            with opened(draft, *SCHEMAS) as old:
+                redact_again(old)
                 without_the_forgotten(home, draft)
             with opened(home.history_db, *SCHEMAS) as db:
                 gained = merge(db, draft)
