@@ -19,7 +19,7 @@ _PATIENCE = 20
 MAX_REMARK = 2_000
 """Characters kept of what was said between two calls. The middle of more goes."""
 
-_SHORTEST_UNIQUE_ID = 12
+SHORTEST_UNIQUE_ID = 12
 _UNSETTLED = (Outcome.NO_RESULT, Outcome.BACKGROUND)
 
 
@@ -170,7 +170,7 @@ class Transcript:
                 self._lead_in = turn.prose
             turn.prose = ""
         owner, repeat = turn.id if turn else self.session + subagent, ""
-        if len(ref) < _SHORTEST_UNIQUE_ID:  # "call_0", or what a scrubbing tool left of an id
+        if len(ref) < SHORTEST_UNIQUE_ID:  # "call_0", or what a scrubbing tool left of an id
             self._repeats[ref] += 1
             scope, repeat = "", str(self._repeats[ref])
         call = DraftCall(

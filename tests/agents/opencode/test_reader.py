@@ -128,6 +128,19 @@ def test_a_subagents_subagent_works_for_the_top_session(home, store):
     assert (turn.prose, [call.subagent for call in turn.calls]) == ("", ["ses_c"])
 
 
+def test_a_fork_adds_no_call_where_every_call_has_the_same_id(home, store):
+    def copied():
+        store.add("user", "go", at=START + 1)
+        store.add("assistant", tool("task", {}), at=START + 2)
+        store.add("assistant", tool("bash", {"command": "make"}), at=START + 4)
+
+    copied()
+    store.session("ses_b", "ses_a").add("assistant", tool("bash", {"command": "ls"}), at=START + 3)
+    store.session("ses_fork")
+    copied()
+    assert [call.command for call in imported(home)[1][0].calls] == ["", "ls", "make"]
+
+
 def test_a_damaged_row_is_named_and_the_rest_is_read(home, store):
     store.add("user", "one").add("user", "two")
     store.db.execute("UPDATE part SET data = '{\"type\":' WHERE data LIKE '%one%'")

@@ -11,7 +11,7 @@ from muster.logs.call_errors import error_outcome
 from muster.logs.fields import joined, number, table, tables, text
 from muster.logs.salvage import Record
 from muster.logs.tool_actions import add_call, tool_names
-from muster.logs.transcript import Transcript
+from muster.logs.transcript import SHORTEST_UNIQUE_ID, Transcript
 from muster.logs.turn import Action, Outcome
 
 BOOKKEEPING = ("todowrite", "todoread")
@@ -98,6 +98,8 @@ def _call(talk: Transcript, part: Record, message: SessionMessage) -> None:
     if "patchText" in given:
         tool, given = "apply_patch", {"patch": given["patchText"]}
     ref, scope = text(part.get("callID") or part.get("id")), str(message.created)
+    if message.subagent and len(ref) < SHORTEST_UNIQUE_ID:
+        ref = f"{message.id} {ref}"  # or it would be numbered among calls that a fork copies
     call = add_call(talk, TOOLS, ref, tool, given, message.subagent, scope)
     if re.match(r"/|[A-Za-z]:", folder := text(given.get("workdir"))):
         call.folder = folder
