@@ -80,6 +80,16 @@ def test_an_error_is_found_in_any_shells_words_with_what_worked(home, shop, tool
     assert "of bank" in wide.search_errors("bash: cargo: command not found")
 
 
+def test_a_clients_tags_hide_no_error_and_another_missing_file_is_not_this_one(home, shop, tools):
+    unknown = "<tool_use_error>Unknown skill: commit</tool_use_error>"
+    log = Log(home, "a", shop).user("go").call("Skill", {"skill": "commit"}, unknown, error=True)
+    log.call("Read", {"file_path": f"{shop}/cart.py"}, "File does not exist.", error=True).mine()
+
+    assert "> In 1 session of shop" in tools.search_errors(unknown)
+    assert "Read cart.py" in tools.search_errors("File does not exist: cart.py")
+    assert tools.search_errors("File does not exist: price.py").startswith("No:")
+
+
 def test_an_error_of_a_red_test_is_found_word_for_word_only(home, shop, tools):
     log = Log(home, "a", shop).user("test it")
     log.run("pytest", "E KeyError: 'unit price'\n1 failed in 0.1s", 1)

@@ -5,11 +5,12 @@ import re
 from muster.base.home import Home
 from muster.base.words import phrase, terms
 from muster.detect.failed_calls import error_kinds as kinds
+from muster.detect.failed_calls.error_lines import plain_lines
 from muster.detect.failed_calls.stored_failures import FailedCall
 from muster.lessons.recurring_failures import RecurringFailure, all_failures
 from muster.logs.turn import Outcome, Turn
 
-_LAST_LINES, _LONGEST_LINE = 200, 400
+_LAST_LINES = 200
 _SHARED, _FEWEST_WORDS = 0.8, 3
 _TOO_BROAD = (kinds.MISSING_PATH, kinds.WRONG_FOLDER, kinds.TIMED_OUT)
 _NAMES_AN_ERROR = re.compile(r"(?i)(?:error|exception|fatal|panic)\b[^\n]{0,12}:")
@@ -17,8 +18,7 @@ _NAMES_AN_ERROR = re.compile(r"(?i)(?:error|exception|fatal|panic)\b[^\n]{0,12}:
 
 class PastedError:
     def __init__(self, text: str) -> None:
-        stripped = (line.strip()[:_LONGEST_LINE] for line in text.split("\n"))
-        self.lines = [line for line in stripped if line][-_LAST_LINES:]
+        self.lines = plain_lines(text)[-_LAST_LINES:]
         self._known = {line: kinds.known_error(line) for line in self.lines}
         self._words = {line: _wording(line) for line in self.lines}
 
@@ -42,6 +42,8 @@ class PastedError:
     def is_like(self, call: FailedCall) -> bool:
         """Shells word one error in several ways, and one wording serves many missing things."""
         theirs = kinds.known_error(call.error)
+        if theirs == (kinds.MISSING_PATH, ""):  # the wording names no file, so it fits any
+            return any(call.subject in line for line in self.lines)
         if theirs and theirs[0] not in _TOO_BROAD:
             named = "{subject}" in theirs[0].title
             for ours in filter(None, self._known.values()):
