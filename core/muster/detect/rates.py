@@ -43,6 +43,10 @@ class Rivals:
     """The first and the last of each, by name."""
 
     @property
+    def answered(self) -> int:
+        return sum(one.refuted.of for one in self.rates)
+
+    @property
     def measured(self) -> list[Rates]:
         return [one for one in self.rates if one.refuted.of >= TOO_FEW]
 

@@ -1,5 +1,6 @@
 """The rates by week, project, agent and model, as a page that opens from Today."""
 
+import sqlite3
 from functools import partial
 from typing import Literal
 
@@ -25,11 +26,7 @@ def page(home: Home) -> Show:
     with findings_db(home) as db:
         standing = ", ".join(f"{name} {how}" for name, how in Sample(home, db).standing().items())
         groups = {f"By {by}": rates.grouped(db, by)[:ROWS] for by in rates.GROUPINGS}
-        compared = [
-            _comparison(kind, rivals)
-            for kind, by in _COMPARED.items()
-            for rivals in rates.side_by_side(db, by)[:ROWS]
-        ]
+        compared = _comparisons(db)
         overall, weeks = rates.overall(db), headline(home, db).weeks
     legend = [f"{name:<11}{meaning}" for name, meaning in MEANINGS.items()]
     notes = [*legend, "In brackets: the 95% interval.", f"Detectors: {standing or 'not run yet'}."]
@@ -38,12 +35,23 @@ def page(home: Home) -> Show:
     sections = [
         section("Claims in doubt: false, contradicted or refuted", *charted[::-1] or ["None yet."]),
         section("", *(Line(note, Tone.QUIET) for note in notes)),
-        section("All history", *_lines(overall)[1:]),
+        section("All history", *_pairs(overall)),
         *compared,
     ]
     for heading, rows in groups.items():
         sections.append(section(heading, *(line for row in rows for line in _lines(row))))
     return Show(HEADING, tuple(sections))
+
+
+def _comparisons(db: sqlite3.Connection) -> list[Section]:
+    """A project's agents stand next to its models, and the busiest project comes first."""
+    projects: dict[str, list[Section]] = {}
+    found = [(kind, one) for kind, by in _COMPARED.items() for one in rates.side_by_side(db, by)]
+    for kind, rivals in sorted(found, key=lambda pair: -pair[1].answered):
+        sections = projects.setdefault(rivals.project, [])
+        sections.append(_comparison(kind, rivals))
+    busiest = list(projects.values())[:ROWS]
+    return [one for sections in busiest for one in sorted(sections, key=lambda x: x.heading)]
 
 
 def _comparison(kind: str, rivals: rates.Rivals) -> Section:
@@ -53,7 +61,7 @@ def _comparison(kind: str, rivals: rates.Rivals) -> Section:
         lines += [
             Line(f"{row.name}  {weeks}", marks=((0, len(row.name)),), clip=True),
             Line(
-                f"  refuted {rates.said(row.refuted):<27}said done {rates.said(row.claimed)}",
+                f"  refuted {rates.said(row.refuted):<26} said done {rates.said(row.claimed)}",
                 clip=True,
             ),
         ]
@@ -68,13 +76,15 @@ def _comparison(kind: str, rivals: rates.Rivals) -> Section:
 
 
 def _lines(row: rates.Rates) -> list[Line]:
+    pairs = (Line(f"  {pair}", clip=True) for pair in _pairs(row))
+    return [Line(row.name, marks=((0, len(row.name)),), clip=True), *pairs]
+
+
+def _pairs(row: rates.Rates) -> list[str]:
     said = rates.said
     return [
-        Line(row.name, marks=((0, len(row.name)),), clip=True),
-        Line(f"  said done {said(row.claimed):<27}“test it” {said(row.with_offload)}", clip=True),
-        Line(
-            f"  refuted   {said(row.refuted):<27}otherwise {said(row.without_offload)}", clip=True
-        ),
+        f"said done {said(row.claimed):<26} “test it” {said(row.with_offload)}",
+        f"refuted   {said(row.refuted):<26} otherwise {said(row.without_offload)}",
     ]
 
 
