@@ -1,6 +1,7 @@
 """Use an installed Muster once: the command line, a hook, and every pane of the app."""
 
 import asyncio
+import json
 import subprocess
 
 from muster.demo.throwaway_home import demo_home
@@ -27,6 +28,9 @@ async def open_every_pane() -> None:
 
 assert '"git-stash"' in muster("guard", "check", "--jsonl", stdin='{"command": "git stash"}')
 assert "ledger propose" in muster("ledger", "skill")
+call = {"tool_name": "Bash", "tool_input": {"command": "rm -rf /"}}  # only ever a string
+hook = ["muster-hook", "claude", "tool"]
+assert '"deny"' in subprocess.check_output(hook, input=json.dumps(call), text=True)
 muster("hooks", "install", "--agent", "claude", "--yes")
 assert "claims" in muster("demo")
 asyncio.run(open_every_pane())
