@@ -25,7 +25,9 @@ def write_rules(home, *entries):
 
 
 def verdict_on(home, command, shell="bash", folder="/work/shop"):
-    return judge(str(home.config), str(home.cache), command, shell, str(folder))
+    return judge(
+        str(home.config), str(home.cache), command, shell, str(folder), data=str(home.data)
+    )
 
 
 def seen_live(home, command, session="s1", call=""):

@@ -12,7 +12,9 @@ from muster.base.text import count
 from muster.cli.collector import seldom_collecting
 from muster.cli.output import json_option, note, say, say_json
 from muster.cli.typed_path import TypedPath
+from muster.history.exclusions import doubts
 from muster.history.log_places import places
+from muster.history.settings import history_settings
 from muster.mine.mining import Mined, mine
 from muster.mine.upgrading import was_upgraded
 
@@ -44,6 +46,8 @@ def mine_command(paths: tuple[Path, ...], as_json: bool) -> None:
     with seldom_collecting(), progress_bar() as progress:
         mined = mine(home, paths, progress)
     _warn(mined)
+    for doubt in doubts(home, "[history] exclude", history_settings(home).exclude):
+        note(f"{doubt}.")
     if upgraded:
         from muster.night.backup.backing_up import redact_snapshots
 

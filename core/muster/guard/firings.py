@@ -15,7 +15,7 @@ from muster.base.home import Home
 from muster.base.ids import text_id
 from muster.guard.replay import Firing, Replay
 from muster.guard.rule import Rule
-from muster.guard.rule_file import listed, load_rules
+from muster.guard.rule_file import listed, load_rules, note_good_rules
 from muster.history.store import changed_sessions, history_db, recall, remember, revision
 
 SCHEMA = Schema("guard")
@@ -121,6 +121,7 @@ def refresh(home: Home) -> None:
         rules = load_rules(home)
     except MusterError:
         return  # the import must go on, and the review shows this error
+    note_good_rules(home)
     with history_db(home, SCHEMA) as db:
         _refresh(db, rules)
 

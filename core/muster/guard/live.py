@@ -66,9 +66,13 @@ def judge(
     shell: str,
     folder: str,
     unmet: "Callable[[list[RuleMatch]], Findings] | None" = None,
+    data: str = "",
 ) -> GuardAnswer:
-    """`unmet` is asked only about the matches of rules that require a check."""
-    stored, error = _current_rules(os.path.join(config, FILE_NAME), cache)
+    """`unmet` is asked only about the matches of rules that require a check.
+
+    The folder `data` has the last good rules, for when the file is broken.
+    """
+    stored, error = _current_rules(os.path.join(config, FILE_NAME), cache, data)
     rules = [_revived(fields) for fields in stored if fields["mode"] != "off"]
 
     def within(rule: "Rule | Pattern") -> bool:
@@ -86,10 +90,10 @@ def judge(
     return GuardAnswer(fired, findings, error=error)
 
 
-def sending_back(config: str, cache: str, folder: str) -> "list[Rule]":
+def sending_back(config: str, cache: str, folder: str, data: str = "") -> "list[Rule]":
     """The rules about claims that block in this folder."""
     path = os.path.join(config, FILE_NAME)
-    stored = _current_rules(path, cache)[0] if os.path.exists(path) else []  # none is shipped
+    stored = _current_rules(path, cache, data)[0] if os.path.exists(path) else []  # none is shipped
     if not (rules := [_revived(r) for r in stored if r["claim"] and r["mode"] == "enforce"]):
         return []
     from muster.guard.scope import applies_in_folder
@@ -110,7 +114,7 @@ def _revived(fields: "dict[str, Any]") -> "Rule":
     return rule  # type: ignore[no-any-return]
 
 
-def _current_rules(path: str, cache: str) -> "tuple[Stored, str]":
+def _current_rules(path: str, cache: str, data: str) -> "tuple[Stored, str]":
     shipped = os.stat(SHIPPED)
     release, source = (_FORM, shipped.st_mtime_ns, shipped.st_size), _content(path)
     cache_file = os.path.join(cache, "guard-rules.marshal")
@@ -122,7 +126,7 @@ def _current_rules(path: str, cache: str) -> "tuple[Stored, str]":
         rules = None
     elif its_source == source and source is not None:
         return rules, error
-    rules, error = _checked(path, rules)
+    rules, error = _checked(path, rules, data)
     if _content(path) == source:  # or the cache would pair these bytes with other rules
         _keep(cache_file, marshal.dumps((release, source, rules, error)))
     return rules, error
@@ -139,20 +143,29 @@ def _content(path: str, most: int = MAX_BYTES + 1) -> bytes | None:
         return None
 
 
-def _checked(path: str, last_good: "Stored | None") -> "tuple[Stored, str]":
+def _checked(path: str, cached: "Stored | None", data: str) -> "tuple[Stored, str]":
     import json
     from dataclasses import asdict
     from pathlib import Path
 
     from muster.base.errors import MusterError
-    from muster.guard.rule_file import read_rules_file, rules_of, shipped_rules
+    from muster.guard.rule_file import (
+        keep_last_good,
+        last_good,
+        read_rules_file,
+        rules_of,
+        shipped_rules,
+    )
 
     try:
-        rules, error = rules_of(read_rules_file(Path(path))), ""
+        rules, error = rules_of(document := read_rules_file(Path(path))), ""
+        if data:
+            keep_last_good(Path(data), document)
     except MusterError as failure:
-        if last_good is not None:
-            return last_good, failure.message
-        rules, error = list(shipped_rules()), failure.message
+        kept, error = last_good(Path(data)) if data else None, failure.message
+        if kept is None and cached is not None:
+            return cached, error
+        rules = kept or list(shipped_rules())
     return json.loads(json.dumps([asdict(rule) for rule in rules])), error
 
 

@@ -23,6 +23,7 @@ from muster.guard.rule_file import (
     entries_of,
     listed,
     load_rules,
+    note_good_rules,
     read_rules_file,
     rules_list,
     rules_of,
@@ -46,10 +47,12 @@ class RuleEdit:
 
     def save(self, home: Home, *answers: Answer) -> None:
         decide(home, self.summary, *answers, self.seen, changes=[self.change])
+        note_good_rules(home)
 
     def save_unseen(self, home: Home) -> None:
         """For a change that no person was there to make: the next review shows it."""
         decide(home, self.summary, changes=[self.change], by_person=False)
+        note_good_rules(home)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,16 +4,18 @@ An entry with a shipped rule's id holds only what differs, so later releases sti
 """
 
 import json
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from muster.base.change import read_bytes, write_atomically
 from muster.base.document import Document
 from muster.base.errors import MusterError
-from muster.base.home import Home
+from muster.base.home import Home, private_folder
 from muster.base.typed_file import Trail, convert, parse_json, plain_key, problem, suggestion
-from muster.guard import FILE_NAME, MAX_BYTES, SHIPPED_NAME
+from muster.guard import FILE_NAME, LAST_GOOD_NAME, MAX_BYTES, SHIPPED_NAME
 from muster.guard.rule import Rule
 
 Entry = dict[str, Any]
@@ -35,6 +37,29 @@ def read_rules_file(path: Path) -> Document:
 
 def load_rules(home: Home) -> list[Rule]:
     return rules_of(read_rules_file(rules_path(home)))
+
+
+def keep_last_good(data: Path, document: Document) -> None:
+    """In the data folder, for the hook to go on with: a cache may be cleared at any time."""
+    copy, text = data / LAST_GOOD_NAME, document.text.encode()
+    with suppress(MusterError, OSError):
+        if (read_bytes(copy) or b"") != text:
+            private_folder(data)
+            write_atomically(copy, text, private=True)
+
+
+def last_good(data: Path) -> list[Rule] | None:
+    with suppress(MusterError):
+        if (copy := data / LAST_GOOD_NAME).is_file():
+            return rules_of(read_rules_file(copy))
+    return None
+
+
+def note_good_rules(home: Home) -> None:
+    """For rules that changed while no hook ran."""
+    with suppress(MusterError):
+        rules_of(document := read_rules_file(rules_path(home)))
+        keep_last_good(home.data, document)
 
 
 def rules_of(document: Document) -> list[Rule]:

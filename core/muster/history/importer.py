@@ -15,6 +15,7 @@ from muster.base.code_version import code_version
 from muster.base.database import writing
 from muster.base.home import Home
 from muster.history import last_import, saving, store
+from muster.history.exclusions import note_matched
 from muster.history.last_import import NAMED_PROBLEMS, LastImport
 from muster.history.log_places import places, project_places
 from muster.history.projects import Projects
@@ -75,6 +76,7 @@ def import_logs(
 
             regroup(db, projects, stored_before)
             store.remember(db, "grouped", f"{store.revision(db)} {aliases}")
+        note_matched(db, projects.matched)
         last_import.record(db, report := run.report())
     return report
 

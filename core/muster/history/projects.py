@@ -31,6 +31,8 @@ class Projects:
         self._db, self._settings, self._forgotten = db, settings, forgotten
         self._looked_at: set[tuple[str, str]] = set()
         self._keys: dict[str, str] = {}
+        self.matched: set[str] = set()
+        """The entries of `exclude` that have left something out."""
         self.learned = False
         """A folder's project has changed, so stored sessions may belong elsewhere."""
 
@@ -101,7 +103,10 @@ class Projects:
         keys.add(grouped or self._grouped(folder))
         if any(name in self._forgotten for name in (folder, *keys)):
             return True
-        return any(_matches(name, key, folder) for name in self._settings.exclude for key in keys)
+        entries = entries_in(self._settings.exclude)
+        matched = {name for name in entries for key in keys if matches(name, key, folder)}
+        self.matched |= matched
+        return bool(matched)
 
     def _grouped(self, folder: str) -> str:
         own = self.own_key(folder)
@@ -133,7 +138,14 @@ def keys_at_a_glance(home: Home, project: str) -> list[str]:
     return [project]
 
 
-def _matches(typed: str, key: str, folder: str) -> bool:
+def entries_in(typed: Collection[str]) -> list[str]:
+    """Each entry, and the names in one like "acme, other". A folder's name may hold a comma."""
+    lists = (split for entry in typed if len(split := re.split(r"[,;\n]", entry)) > 1)
+    parts = (part.strip(" \t\"'") for names in lists for part in names)
+    return list(dict.fromkeys([*typed, *filter(None, parts)]))
+
+
+def matches(typed: str, key: str, folder: str) -> bool:
     """Whether a project's name, key, remote or folder, as a person typed it, means this one."""
     typed = plain_path(os.path.expanduser(typed.strip())).lower()
     names = [

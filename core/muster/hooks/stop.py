@@ -29,7 +29,11 @@ def stop(event: Event) -> None:
         return
     home = event.home
     wanted = _wanted(event)
-    rules = sending_back(event.config, event.cache, event.folder) if event.wire.sends_back else []
+    rules = (
+        sending_back(event.config, event.cache, event.folder, event.data)
+        if event.wire.sends_back
+        else []
+    )
     if not wanted and not rules:
         return
     if not (closing := event.closing):

@@ -47,7 +47,9 @@ def _guard(event: Event) -> None:
 
         return unmet_checks(event, matches)
 
-    answer = judge(event.config, event.cache, event.command, event.shell, event.folder, unmet)
+    answer = judge(
+        event.config, event.cache, event.command, event.shell, event.folder, unmet, event.data
+    )
     event.denial = answer.denial
     if event.session == hook_log.PROOF:
         event.log(hook_log.PROOF)

@@ -1,10 +1,11 @@
 """The thorough health check: it also asks the scheduler, and reads each file that people type."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from muster.base.database import is_damaged
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.context.settings import context_settings
@@ -12,14 +13,17 @@ from muster.detect.detectors import load_detectors
 from muster.golden.questions import load_questions
 from muster.golden.settings import golden_settings
 from muster.guard.rulebook import load_rules
+from muster.history.exclusions import doubts
 from muster.history.settings import history_settings
 from muster.ledger.settings import ledger_settings
 from muster.model.client import ModelFailed, find_model
+from muster.model.settings import model_settings
 from muster.night.credentials import credentials
 from muster.review.agenda import review_settings
 from muster.setup.health import Liveness, Mechanism, checked, mechanisms
 from muster.setup.heartbeat import SCHEDULE
 from muster.setup.hooks.settings import hook_settings
+from muster.setup.losses import HISTORY
 from muster.setup.schedule import schedule_health
 from muster.setup.settings import backup_settings, night_settings
 from muster.vault.folder import configured_vault
@@ -57,6 +61,8 @@ def examine(home: Home) -> list[Mechanism]:
     night, *others = mechanisms(home)
     found = [night, *checked(SCHEDULE, lambda: [schedule_health(home)]), *others]
     found += credentials(home)
+    found += checked(HISTORY, lambda: _soundness(home))
+    found += checked("exclude", lambda: _exclusions(home))
     faults = list(dict.fromkeys(fault for read in READERS for fault in _faults(home, read)))
     # One mistyped line stops several checks, and is said once.
     known = {fault.evidence for fault in faults}
@@ -70,6 +76,22 @@ def ask_model(home: Home) -> None:
         raise MusterError("No model is set up", hint=f"Add [model] to {home.settings_file}.")
     with suppress(ModelFailed):
         model.ask(Path(__file__).with_name("check-model.md"), Ready)
+
+
+def _soundness(home: Home) -> Iterator[Mechanism]:
+    """Damage in a page that no other check reads."""
+    if home.history_db.exists() and is_damaged(home.history_db):
+        yield Mechanism(HISTORY, Liveness.DEAD, "history.db is damaged", "muster restore")
+
+
+def _exclusions(home: Home) -> Iterator[Mechanism]:
+    """No alarm: an entry may be there for a project that is still to come."""
+    for doubt in (
+        *doubts(home, "[history] exclude", history_settings(home).exclude),
+        *doubts(home, "[model] exclude_projects", model_settings(home).exclude_projects),
+    ):
+        mend = f"Check it in {home.short(home.settings_file)}"
+        yield Mechanism("exclude", Liveness.NOT_SET_UP, doubt, mend)
 
 
 def _faults(home: Home, read: Callable[[Home], object]) -> list[Mechanism]:

@@ -3,8 +3,10 @@
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import count
+from muster.history.exclusions import doubts
 from muster.history.last_import import last_import
 from muster.history.log_places import places
+from muster.history.settings import history_settings
 from muster.lessons.routines import look_for_routines_weekly
 from muster.mine.mining import mine as mine_logs
 from muster.night.backup.backing_up import back_up, finish_without_a_backup
@@ -21,6 +23,7 @@ def mine(night: Night) -> str:
         raise Skipped("no agent's logs were found")
     night.unless_dry(f"import new logs of {', '.join(agents) or 'no agent'}")
     mined = mine_logs(home)
+    night.findings += doubts(home, "[history] exclude", history_settings(home).exclude)
     if last := last_import(home):
         night.findings += [f"{home.short(p.path)}:{p.line}: {p.reason}" for p in last.problems]
         if last.silent:

@@ -13,7 +13,7 @@ from unicodedata import normalize
 
 from muster.base.document import Document
 from muster.base.errors import MusterError
-from muster.base.home import Home
+from muster.base.home import Home, private_folder
 from muster.vault.settings import HouseRules, house_rules, vault_settings
 
 INBOX = "_inbox.md"
@@ -32,6 +32,7 @@ NIGHT_SUBJECT = "Night of "
 
 # Searching these would let the eval find its own answers.
 _OWN_FOLDERS = (f"{INDEXES}/", "_eval/", "_reports/")
+_LEFT_BY_SYSTEMS = (".ds_store", ".localized", "desktop.ini", "thumbs.db", "lost+found")
 _CONFLICT = r"(?i)\.sync-conflict-\d|\([^()]{0,80}(conflicted copy|case conflict)[^()]{0,80}\)"
 
 
@@ -81,7 +82,35 @@ def open_vault(home: Home, folder: Path | None = None) -> Vault:
         )
     root = folder.resolve()
     house = house_rules(root)
-    return Vault(home, root, replace(house, ignore=(*house.ignore, *_template_folder(root))))
+    vault = Vault(home, root, replace(house, ignore=(*house.ignore, *_template_folder(root))))
+    if is_bare(root) and any(path.exists() for path in _signs_of_use(vault)):
+        raise MusterError(
+            f"{folder}: the vault folder is empty, and it was not before, so Muster could not look",
+            hint="Mount its disk, or let it sync. To begin afresh: `muster init --vault DIR`.",
+        )
+    return vault
+
+
+def is_bare(folder: Path) -> bool:
+    """As a mount point is without its disk."""
+    try:
+        with os.scandir(folder) as entries:
+            return all(entry.name.lower() in _LEFT_BY_SYSTEMS for entry in entries)
+    except OSError:
+        return False  # whoever reads it says why they cannot
+
+
+def note_in_use(vault: Vault) -> None:
+    """From now on, an empty folder in its place is not the vault."""
+    if not is_bare(vault.root) and not (sign := _signs_of_use(vault)[0]).exists():
+        private_folder(sign.parent)
+        sign.touch(mode=0o600)
+
+
+def _signs_of_use(vault: Vault) -> tuple[Path, Path]:
+    """The second is left by any write to the inbox."""
+    data = vault.home.data
+    return data / "vaults" / vault.key / "in-use", data / "locks" / f"inbox-{vault.key}.lock"
 
 
 def _template_folder(root: Path) -> list[str]:

@@ -7,7 +7,7 @@ from muster.base.change import Change
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.vault.catalog import read_catalog
-from muster.vault.folder import INBOX, Vault, open_vault
+from muster.vault.folder import INBOX, Vault, is_bare, open_vault
 from muster.vault.indexes import plan_from
 from muster.vault.settings import HouseRules
 
@@ -30,9 +30,8 @@ def missing_files(home: Home, folder: Path) -> list[Change]:
     """The inbox, the question file and the indexes. The folder itself need not exist."""
     if os.path.lexists(folder) and not folder.is_dir():
         raise MusterError(f"{folder} is not a folder", hint="Give the folder that holds the notes.")
-    vault = (
-        open_vault(home, folder) if folder.exists() else Vault(home, folder.resolve(), HouseRules())
-    )
+    new = not folder.exists() or is_bare(folder)
+    vault = Vault(home, folder.resolve(), HouseRules()) if new else open_vault(home, folder)
     catalog = read_catalog(vault)
     evicted = {vault.root / lost.file for lost in catalog.unseen}
     wanted = [Change(vault.root / file, None, text.encode()) for file, text in _STARTERS.items()]
