@@ -70,12 +70,12 @@ def test_a_scripted_run_is_not_sent_back_unless_asked(client, shop, muster):
     assert len(turn.requests) == 2
 
 
-@pytest.mark.parametrize("fetched", ["claude"], indirect=True)
 def test_a_subagent_is_held_to_the_check_too(client, shop, home, muster):
+    if not (delegation := client.delegate("Fix it and commit.")):
+        pytest.skip("it is not driven with a subagent")
     enforce(muster, "git commit", "--requires", "./pytest")
-    brief = {"description": "Fix", "prompt": "Fix it and commit.", "run_in_background": False}
     steps = map(client.shell, ("echo fixed > cart.py", COMMIT, "./pytest", COMMIT))
 
-    client.ask("Delegate it", {"tool": "Agent", "input": brief}, *steps, "Made.", "It is made.")
+    client.ask("Delegate it", delegation, *steps, "Made.", "It is made.")
 
     assert [one["denied"] for one in logged(home, "evaluation")] == [None, "held", None, None]

@@ -112,7 +112,7 @@ class Wire:
         return ""
 
     def subagent_log(self, call: HookCall) -> str:
-        """The log of the subagent that is calling, if the payload names only its parent's."""
+        """The calling subagent's own log, if it has one. It may be relative to its parent's."""
         return ""
 
     def attended(self, call: HookCall, env: "Mapping[str, str]") -> bool:

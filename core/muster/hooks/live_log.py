@@ -81,7 +81,11 @@ def _turns(event: Event, window: int) -> list[Turn]:
 
 def _path(event: Event) -> Path:
     if event.name == "tool" and event.subagent and (own := event.wire.subagent_log(event)):
-        return Path(own)
+        return _session_path(event).parent / own
+    return _session_path(event)
+
+
+def _session_path(event: Event) -> Path:
     if not event.transcript and (session_log := profile(event.agent).session_log):
         return session_log(event.home, event.session) or Path()
     if event.transcript or not (log := event.wire.live_log(event)):

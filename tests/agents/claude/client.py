@@ -11,6 +11,10 @@ class AgentClient(Client):
         output = ["--output-format", "stream-json", "--verbose"]
         return ["-p", prompt, *session, *output, "--permission-mode=manual", "--allowedTools=Bash"]
 
+    def delegate(self, brief):
+        given = {"description": "Fix", "prompt": brief, "run_in_background": False}
+        return {"tool": "Agent", "input": given}
+
     def environment(self):
         return {
             "ANTHROPIC_API_KEY": "dummy",

@@ -1,5 +1,7 @@
 """What Muster's plugin sends from Cline."""
 
+import os
+
 from muster.agents.tool_command import command_of
 from muster.agents.wire import PLUGIN_HEARD, HookCall, Wire, first_text, system_shell
 from muster.base.errors import MusterError
@@ -26,3 +28,6 @@ class AgentWire(Wire):
             call.paths = tuple(first_text(one, "path") for one in files if isinstance(one, dict))
         else:
             super().read_tool(call, tool, arguments)
+
+    def subagent_log(self, call: HookCall) -> str:
+        return f"{os.path.basename(call.subagent)}.messages.json"

@@ -28,3 +28,7 @@ class AgentWire(Wire):
         super().read_tool(call, tool, arguments)
         if call.shell and (folder := first_text(arguments, "directory")):
             call.folder = os.path.normpath(os.path.join(call.folder, folder))
+
+    def subagent_log(self, call: HookCall) -> str:
+        session, subagent = map(os.path.basename, (call.session, call.subagent))
+        return os.path.join("..", "subagents", session, f"agent-{subagent}.jsonl")
