@@ -24,7 +24,7 @@ wheel: .venv/dev
 	PYTHON="$(BIN)/python" sh .ci/wheel
 
 wheels: .venv/dev
-	$(BIN)/python .ci/wheels.py
+	$(BIN)/python .ci/wheels.py $(ARGS)
 
 wine: .venv/dev
 	PYTHON="$(BIN)/python" sh .ci/wine $(ARGS)

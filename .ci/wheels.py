@@ -11,7 +11,7 @@ from runpy import run_path
 from packaging.tags import cpython_tags, mac_platforms
 
 ROOT = Path(__file__).parents[1]
-PYTHONS = [(3, 11), (3, 15)]
+PYTHONS = [tuple(map(int, version.split("."))) for version in sys.argv[1:] or ["3.15"]]
 
 
 def glibc(machine):

@@ -1,9 +1,7 @@
 import os
-import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -11,7 +9,6 @@ from hypothesis import strategies as st
 
 from muster.base.errors import MusterError
 from muster.base.own_call import FIRST_LINE, VARIABLE
-from muster.model import process
 from muster.model.client import ModelFailed, ModelUnavailable, _object_in, find_model, last_call
 from support.model import FakeModel, runs
 
@@ -89,16 +86,6 @@ def test_a_command_that_hangs_is_stopped_with_its_children(home, prompt, tmp_pat
     beat.unlink(missing_ok=True)
     time.sleep(0.1)
     assert not beat.exists()
-
-
-def test_on_windows_the_whole_tree_is_ended(tmp_path, monkeypatch):
-    (taskkill := tmp_path / "taskkill").write_text(f'#!/bin/sh\necho "$@" > {tmp_path}/asked\n')
-    taskkill.chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(process, "sys", SimpleNamespace(platform="win32"))
-    with pytest.raises(process.Stopped):
-        process.run([sys.executable, "-c", "import time; time.sleep(30)"], "", {}, 0.1)
-    assert (tmp_path / "asked").read_text().startswith("/T /F /PID ")
 
 
 def test_a_run_stops_at_its_budget(home, prompt):

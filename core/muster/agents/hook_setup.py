@@ -47,9 +47,17 @@ class HookSetup(ABC):
         """The one that runs this agent's hooks on this system."""
         return system_shell()
 
+    def bash(self) -> str | None:
+        """The program that runs a command written for "bash"."""
+        return "/bin/sh"
+
     def command_keys(self) -> dict[str, str]:
         """For each shell that an entry has a command for, the key that holds it."""
         return {self.shell(): "command"}
+
+    def shell_choice(self) -> dict[str, str]:
+        """What stands beside the command, if the agent must be told which shell it is for."""
+        return {}
 
     def entry(self, commands: Mapping[str, str]) -> dict[str, object]:
         """What is added to an event's list."""

@@ -2,12 +2,13 @@
 
 import os
 import stat
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import AnyStr, NamedTuple
 
 from muster.base.errors import MusterError, explain
+from muster.base.windows_files import patiently
 
 
 class FileMovedOn(MusterError):
@@ -29,14 +30,17 @@ class Change(NamedTuple):
         return self.before != self.after
 
     def apply(self) -> None:
-        if read_bytes(self.path) != self.before:
-            raise FileMovedOn(self.path)
+        self._check()
         if not self:
             return
         if self.after is None:
-            self.path.resolve().unlink()
+            _finish(self.path.resolve().unlink, self._check)
         else:
-            write_atomically(self.path, self.after)
+            write_atomically(self.path, self.after, check=self._check)
+
+    def _check(self) -> None:
+        if read_bytes(self.path) != self.before:
+            raise FileMovedOn(self.path)
 
     def reverse(self) -> "Change":
         """The change that takes this one back, keeping later edits to other lines."""
@@ -98,14 +102,16 @@ def read_bytes(path: Path, limit: int | None = None) -> bytes | None:
                 f"{path}: {status.st_size:,} bytes is over the limit of {limit:,}",
                 hint="Split the file, or move the bulk of it elsewhere.",
             )
-        return path.read_bytes()
+        return patiently(path.read_bytes)
     except FileNotFoundError:
         return None
     except OSError as error:
         raise explain(error) from error
 
 
-def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
+def write_atomically(
+    path: Path, content: bytes, *, private: bool = False, check: Callable[[], None] = lambda: None
+) -> None:
     """Whole or not at all. A symlink stays a symlink, and the file keeps its permissions."""
     target = path.resolve()
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.muster")
@@ -119,10 +125,25 @@ def write_atomically(path: Path, content: bytes, *, private: bool = False) -> No
             out.write(content)
             out.flush()
             os.fsync(out.fileno())
-        draft.replace(target)
+        _finish(lambda: draft.replace(target), check)
     except OSError as error:
         error.filename = str(path)
         raise explain(error) from error
     finally:
         with suppress(OSError):
+            draft.chmod(0o600)  # Windows deletes no read-only file
+        with suppress(OSError):
             draft.unlink()
+
+
+def _finish(step: Callable[[], object], check: Callable[[], None]) -> None:
+    """A program that holds the file open may be saving it, so each further try checks again."""
+
+    def checked() -> None:
+        check()
+        step()
+
+    try:
+        step()
+    except PermissionError:
+        patiently(checked)

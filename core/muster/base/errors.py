@@ -1,5 +1,7 @@
 """The one error that front ends catch and show."""
 
+import sys
+
 
 class MusterError(Exception):
     """Something the person can mend. The message says what and where; the hint, what next."""
@@ -40,5 +42,20 @@ def explain(error: MusterError | OSError | UnicodeEncodeError) -> MusterError:
         errno.EEXIST: in_the_way,
         errno.ENOTDIR: in_the_way,
     }
+    if sys.platform == "win32":
+        hints[errno.EACCES] = "Close any program that has it open, and check its permissions."
+    elif sys.platform == "darwin":
+        hints[errno.EPERM] = full_disk_access()
     where = f"{error.filename}: " if error.filename else ""
     return MusterError(f"{where}{error.strerror or error}", hint=hints.get(error.errno or 0, ""))
+
+
+def full_disk_access() -> str:
+    """macOS asks the person on behalf of a terminal, but never on behalf of a launchd job."""
+    import os
+
+    return (
+        "macOS keeps background jobs out of Desktop, Documents, Downloads, cloud folders and other "
+        f"disks. Give {os.path.realpath(sys.executable)} Full Disk Access (System Settings, "
+        "Privacy & Security), or move the folder."
+    )

@@ -31,6 +31,8 @@ def git_bytes(
     """`options` go before the command, and `fine` is another exit code that is no failure."""
     import subprocess
 
+    from muster.base.child_processes import NO_WINDOW
+
     inherited = {name: value for name, value in os.environ.items() if name not in _INHERITED}
     env = {**inherited, **(env or {})}
     env |= {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "LC_ALL": "C"}
@@ -44,6 +46,7 @@ def git_bytes(
             env=env,
             timeout=timeout,
             start_new_session=True,  # with no terminal, ssh cannot ask for a passphrase
+            creationflags=NO_WINDOW,
             check=False,
         )
     except FileNotFoundError:

@@ -24,7 +24,7 @@ class Home(NamedTuple):
 
     @classmethod
     def find(cls, env: Mapping[str, str] | None = None) -> "Home":
-        env = dict(os.environ if env is None else env)
+        env = _own_environment() if env is None else dict(env)
         config, data, cache = map(Path, folders(env))
         return cls(config, data, cache, Path(user_folder(env)), env)
 
@@ -51,6 +51,14 @@ class Home(NamedTuple):
         """A path for display, with the user's folder as `~`."""
         path = Path(path)
         return str("~" / path.relative_to(self.user) if path.is_relative_to(self.user) else path)
+
+
+def _own_environment() -> dict[str, str]:
+    """Only a POSIX shell sets PWD."""
+    try:
+        return {"PWD": os.getcwd(), **os.environ}
+    except OSError:  # the folder was deleted
+        return dict(os.environ)
 
 
 def private_folder(path: Path) -> Path:

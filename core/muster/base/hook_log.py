@@ -1,12 +1,13 @@
 """hook-log.jsonl: the one file that hooks append to, and that `mine` takes in.
 
-Neither side locks. A record may be taken in twice, and its `id` says so; it is never lost.
+Neither side waits for the other. A record is never lost; one taken in twice has the same `id`.
 """
 
 import os
 import time
 
 from muster.base.lean_json import dumps, loads
+from muster.base.windows_files import append_whole, patiently
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,21 +27,21 @@ _BATCH = 5_000
 
 
 def append(data: str, kind: str, agent: str, session: str, folder: str, **fields: object) -> None:
-    """Add a record with a single write, which parallel hooks cannot interleave."""
+    """Add a record, which parallel hooks cannot interleave."""
     at = time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime())
     common = zip(_COMMON, (os.urandom(8).hex(), at, kind, agent, session, folder), strict=True)
     line = f"{dumps(dict(common) | fields)}\n".encode()
     path = os.path.join(data, NAME)
     if not os.path.isdir(data):
         os.makedirs(data, mode=0o700, exist_ok=True)
-    while not _written(path, line):
+    while not patiently(lambda: _written(path, line)):
         pass
 
 
 def _written(path: str, line: bytes) -> bool:
     """False when `drain` moved the file meanwhile, and may have read it before this line."""
     with open(path, "ab", buffering=0, opener=_private) as log:
-        log.write(line)
+        append_whole(log.fileno(), line)
         try:
             return os.path.samestat(os.fstat(log.fileno()), os.stat(path))
         except FileNotFoundError:
@@ -74,7 +75,8 @@ def drain(data: str, store: "Callable[[list[Record]], object]") -> int:
         while batch := list(islice(records, _BATCH)):
             store(batch)
             taken += len(batch)
-        os.unlink(aside)
+        with suppress(PermissionError):
+            os.unlink(aside)
     return taken
 
 

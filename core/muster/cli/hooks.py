@@ -82,10 +82,21 @@ def install(agents: Sequence[str], yes: bool, as_json: bool) -> None:
     show_changes(changes.values())
     if any(changes.values()) and not agreed("Install these hooks?", yes=yes):
         raise MusterError("Nothing was changed")
-    done = [setup.install(home, agent, change) for agent, change in changes.items()]
-    if as_json:
+    done, failures = [], []
+    for agent, change in changes.items():
+        try:
+            done.append(setup.install(home, agent, change))
+        except MusterError as failure:  # one agent's shell is no reason to leave out the others
+            failures.append(failure)
+    if done and as_json:
         say_json({"installed": done})
-        return
+    elif done:
+        _say_installed(home, done)
+    if failures:
+        raise MusterError("\n".join(map(str, failures)))
+
+
+def _say_installed(home: Home, done: Sequence[setup.Installed]) -> None:
     for one in done:
         state = "installed" if one.changed else "already"
         say(f"{profile(one.agent).title}: hooks {state} in {home.short(one.path)}")

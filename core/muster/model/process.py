@@ -2,11 +2,12 @@
 
 import os
 import subprocess
-import sys
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from tempfile import TemporaryDirectory, TemporaryFile
+
+from muster.base.child_processes import process_tree
 
 MAX_REPLY_BYTES = 1_000_000
 
@@ -28,19 +29,9 @@ def run(
     ):
         given.write(prompt.encode("utf-8", "replace"))
         given.seek(0)
-        process = subprocess.Popen(
-            command,
-            stdin=given,
-            stdout=out,
-            stderr=errors,
-            cwd=empty,
-            env=env,
-            start_new_session=True,
-        )
-        try:
+        files = {"stdin": given, "stdout": out, "stderr": errors}
+        with process_tree(command, cwd=empty, env=env, **files) as process:
             _wait(process, timeout, out.fileno(), errors.fileno())
-        finally:
-            _kill(process)
         out.seek(0)
         errors.seek(0)
         printed, said = (file.read().decode("utf-8", "replace") for file in (out, errors))
@@ -56,17 +47,3 @@ def _wait(process: subprocess.Popen[bytes], timeout: float, *outputs: int) -> No
             process.wait(min(0.1, timeout))
         if any(os.fstat(output).st_size > MAX_REPLY_BYTES for output in outputs):
             raise Stopped(f"it printed over {MAX_REPLY_BYTES:,} bytes")
-
-
-def _kill(process: subprocess.Popen[bytes]) -> None:
-    if process.poll() is None:
-        if sys.platform == "win32":
-            # A program from npm is a .cmd file, and killing that leaves the real one running.
-            with suppress(OSError, subprocess.TimeoutExpired):
-                tree = ["taskkill", "/T", "/F", "/PID", str(process.pid)]
-                subprocess.run(tree, capture_output=True, timeout=10, check=False)
-        else:
-            with suppress(OSError):
-                os.killpg(process.pid, 9)
-        process.kill()
-        process.wait()

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from muster.base.child_processes import NO_WINDOW
 from muster.base.home import Home, private_file, private_folder
 
 
@@ -22,4 +23,5 @@ def start(home: Home, command: str) -> None:
             cwd=home.user,
             env=home.env,
             start_new_session=True,
+            creationflags=NO_WINDOW,
         )

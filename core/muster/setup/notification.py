@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import suppress
 
+from muster.base.child_processes import NO_WINDOW
 from muster.base.home import Home
 from muster.base.text import one_line
 
@@ -45,6 +46,7 @@ def notify(home: Home, text: str, *, wait: float = 0, platform: str = sys.platfo
                 stderr=subprocess.DEVNULL,
                 env={**home.env, "MUSTER_TITLE": TITLE, "MUSTER_BODY": body},
                 start_new_session=True,
+                creationflags=NO_WINDOW,
             ).wait(wait)
 
 

@@ -74,5 +74,5 @@ def test_when_muster_is_gone_only_the_session_start_says_so(odd, shell, gone):
         assert run(shell, odd, agent, "start", "{}").notice.startswith("Muster is gone")
     assert run(shell, odd, "copilot", "tool", "{}").output == ""
     command = hook_command(odd, "codex", "tool", SHELLS[shell], odd.user)
-    [missing] = missing_files(command, SHELLS[shell])
+    [missing] = missing_files(command)
     assert missing.startswith(str(odd.config.parent / gone))

@@ -134,7 +134,7 @@ def _fault(agent: str, commands: Mapping[str, str]) -> str:
     setup = hook_setups()[agent]
     if lacking := [name for event, name in setup.events.items() if event not in commands]:
         return f"no hook for {', '.join(lacking)}"
-    gone = missing_files(commands["tool"], setup.shell())
+    gone = missing_files(commands["tool"])
     return f"they run {gone[0]}, which is gone" if gone else ""
 
 

@@ -47,9 +47,9 @@ def is_ours(command: object) -> bool:
     return isinstance(command, str) and _OURS.search(command) is not None
 
 
-def missing_files(command: str, shell: str) -> list[str]:
+def missing_files(command: str) -> list[str]:
     """Of the interpreter and the script that an installed command names, those that are gone."""
-    if shell == "powershell":
+    if command.startswith("try {"):  # PowerShell's form
         quoted = re.findall(f"'((?:[^{_QUOTES}]|[{_QUOTES}]{{2}})*)'", command)
         words = [re.sub(f"([{_QUOTES}])\\1", r"\1", word) for word in quoted]
     else:

@@ -5,7 +5,6 @@ hold API keys. `uninstall` is their undo.
 """
 
 import json
-import os
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from muster.agents.hook_setup import hook_setups
 from muster.agents.profiles import profile
 from muster.base import hook_log
 from muster.base.change import Change
+from muster.base.child_processes import NO_WINDOW
 from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.home import Home, private_folder
@@ -125,7 +125,7 @@ def _run(home: Home, agent: str, command: str, payload: str) -> subprocess.Compl
     if hook_setups()[agent].shell() == "powershell":
         shell = [shutil.which("pwsh") or "powershell", "-NoProfile", "-Command"]
     else:
-        shell = [_git_bash() if os.name == "nt" else "/bin/sh", "-c"]
+        shell = [hook_setups()[agent].bash() or "bash", "-c"]
     env = {name: value for name, value in home.env.items() if name != MODEL_CALL}
     try:
         return subprocess.run(
@@ -136,6 +136,7 @@ def _run(home: Home, agent: str, command: str, payload: str) -> subprocess.Compl
             errors="replace",
             env=env,
             timeout=60,
+            creationflags=NO_WINDOW,
             check=False,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
@@ -147,9 +148,3 @@ def _run(home: Home, agent: str, command: str, payload: str) -> subprocess.Compl
 
 def _not_installed(agent: str) -> str:
     return f"Nothing was installed for {profile(agent).title}"
-
-
-def _git_bash() -> str:
-    """The `bash` on a Windows PATH is usually WSL's, so look beside git."""
-    folders = Path(shutil.which("git") or "git").parents
-    return next((str(b) for f in folders if (b := f / "bin" / "bash.exe").is_file()), "bash")

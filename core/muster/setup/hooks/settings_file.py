@@ -138,7 +138,8 @@ def _runs_muster(handler: object) -> bool:
 
 def _commands(home: Home, agent: str, event: str) -> dict[str, str]:
     path, keys = hook_path(home, agent), hook_setups()[agent].command_keys()
-    return {key: hook_command(home, agent, event, shell, path) for shell, key in keys.items()}
+    commands = {key: hook_command(home, agent, event, shell, path) for shell, key in keys.items()}
+    return commands | hook_setups()[agent].shell_choice()
 
 
 def _pruned(text: str, trail: Trail, keep: Collection[str]) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from muster.base.change import Change
+from muster.base.child_processes import NO_WINDOW
 from muster.base.errors import MusterError
 from muster.base.home import Home
 
@@ -68,6 +69,7 @@ def ask(home: Home, program: str, *arguments: str, stdin: str = "") -> ProgramOu
             capture_output=True,
             env={**home.env, "LC_ALL": "C"},
             timeout=PATIENCE_SECONDS,
+            creationflags=NO_WINDOW,
             check=False,
         )
     except subprocess.TimeoutExpired:
