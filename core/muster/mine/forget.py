@@ -159,7 +159,7 @@ def _clean(home: Home, copies: Sequence[Path]) -> dict[str, str]:
                 erasing.erase(db, sessions, drop_quotes, ids)
                 after = turn_counts(db)
         except (sqlite3.DatabaseError, OSError) as error:
-            if not (copy.is_file() and copy.stat().st_size == 0):
+            if not _is_blank(copy):
                 failures[str(copy)] = str(error)
             continue
         with changing_roll(home) as roll:  # a fork that repeated them is shorter, and not lost
@@ -167,6 +167,13 @@ def _clean(home: Home, copies: Sequence[Path]) -> dict[str, str]:
                 del roll.sessions[fork]
                 roll.add({fork: after[fork]} if fork in after else {})
     return failures
+
+
+def _is_blank(copy: Path) -> bool:
+    """An emptied or zeroed file is no database, and holds no text either."""
+    with suppress(OSError), copy.open("rb") as file:
+        return not any(part.strip(b"\0") for part in iter(partial(file.read, 2**20), b""))
+    return False
 
 
 def _learn(home: Home, copies: Sequence[Path]) -> None:

@@ -9,10 +9,10 @@ from muster.base.home import Home
 from muster.base.text import count
 from muster.history.last_import import last_import
 from muster.model.client import find_model, last_call
+from muster.setup import losses
 from muster.setup.heartbeat import DEAD_AFTER, night_health, review_health
 from muster.setup.hooks import hook_status
 from muster.setup.last_seen import moment, read_mark
-from muster.setup.losses import HISTORY, losses
 from muster.setup.mechanism import Liveness as Liveness
 from muster.setup.mechanism import Mechanism as Mechanism
 from muster.setup.settings import Watch, backup_settings, night_settings
@@ -27,7 +27,9 @@ def mechanisms(home: Home) -> list[Mechanism]:
     return [
         *checked("night", lambda: filter(None, [night_health(home), review_health(home)])),
         *checked(IMPORT, lambda: [_import(home)]),
-        *checked(HISTORY, lambda: losses(home)),
+        *checked(losses.HISTORY, lambda: losses.history_alarm(home)),
+        *checked(losses.DECISIONS, lambda: losses.decisions_alarm(home)),
+        *checked(losses.FORGET, lambda: losses.forget_alarm(home)),
         *checked(HOOKS, lambda: hook_status.status(home).values()),
         *checked(BACKUP, lambda: [_backup(home)]),
         *checked("model", lambda: [_model(home)]),

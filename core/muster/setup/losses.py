@@ -10,17 +10,23 @@ from muster.history.roll import counts_in, lacking, read_roll
 from muster.setup.mechanism import Liveness, Mechanism
 from muster.setup.snapshots import own_snapshots
 
-HISTORY, FORGET = "history", "forget"
+HISTORY, DECISIONS, FORGET = "history", "decisions", "forget"
 LOST = "history.db has lost"
 _MEND = "muster restore; or, to give up what it cannot bring back, muster backup --anyway"
 
 
-def losses(home: Home) -> Iterator[Mechanism]:
+def history_alarm(home: Home) -> Iterator[Mechanism]:
     if lost := lost_sessions(home):
         yield Mechanism(HISTORY, Liveness.DEAD, described(lost), _MEND)
+
+
+def decisions_alarm(home: Home) -> Iterator[Mechanism]:
     if at := lost_decision(home):
         evidence = f"decisions.db has lost decisions, the last of them made on {at[:10]}"
-        yield Mechanism("decisions", Liveness.DEAD, evidence, _MEND)
+        yield Mechanism(DECISIONS, Liveness.DEAD, evidence, _MEND)
+
+
+def forget_alarm(home: Home) -> Iterator[Mechanism]:
     if places := unfinished(home):
         (place, reason), more = next(iter(places.items())), len(places) - 1
         evidence = f"forgotten text may remain in {home.short(place)}: {reason}"
