@@ -11,7 +11,7 @@ _STOPPED = (
 _BROKEN = (
     r"(?i)\W*(?:error: )?(?:invalid |validation failed|unknown tool|tool \S+ not found|spawn "
     r"|the \w+ tool was called with invalid|working directory does not|no such file|notfound"
-    r"|(?-i:E[A-Z]{4,11})\b)"
+    r"|tool call \S+ was rejected before execution|params\b|(?-i:E[A-Z]{4,11})\b)"
 )
 _REFUSED = (
     r"(?i)\W*(?:error: )?(?:(?:the )?user (?:has )?(?:rejected|denied|declined|dismissed|specified)"

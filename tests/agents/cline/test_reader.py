@@ -47,6 +47,7 @@ FAILED = {"result": "1 failed", "success": False, "error": "Command exited with 
         ({"content": [PASSED, PASSED]}, ("ok", 0)),
         ({"content": [FAILED, PASSED]}, ("failed", 2)),
         ({"content": '{"error":"Ask first."}', "is_error": True}, ("denied", None)),
+        ({"content": "Tool call x was rejected before execution", "is_error": 1}, ("failed", None)),
     ],
 )
 def test_several_commands_are_one_call_that_fails_if_any_does(home, result, ending):

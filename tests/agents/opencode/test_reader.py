@@ -89,6 +89,12 @@ def test_a_commands_outcome(home, store, state, outcome):
     assert [call.outcome for call in imported(home)[1][0].calls] == [outcome]
 
 
+def test_a_timeout_in_version_2_and_a_tool_that_does_not_exist_are_no_successes(home, store):
+    slow = tool("shell", {"command": "pytest"}, metadata={"status": "completed", "timeout": True})
+    store.add("user", "test it").add("assistant", slow, tool("invalid", {}))
+    assert [call.outcome for call in imported(home)[1][0].calls] == ["interrupted", "failed"]
+
+
 def test_a_patch_names_its_files_and_a_command_its_folder(home, store):
     patch = {"patchText": "*** Begin Patch\n*** Update File: cart.py\n-a\n+b\n*** End Patch"}
     run = tool("bash", {"command": "ls", "workdir": "/work/shop/web"})

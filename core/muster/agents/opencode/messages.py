@@ -113,12 +113,15 @@ def _call(talk: Transcript, part: Record, message: SessionMessage) -> None:
         outcome = Outcome.DENIED if refused else error_outcome(output, ran=ran)
     elif state.get("status") != "completed":
         return
+    elif tool == "invalid":  # stands in for a tool that does not exist
+        outcome = Outcome.FAILED
     elif details.get("status") == "running":
         outcome = Outcome.BACKGROUND
     else:
         code = number(details.get("exit"))
-        stopped = call.action is Action.RUN and code is None
-        stopped = stopped and bool("exit" in details or re.search(_CUT_OFF, output[-500:]))
+        # Only early releases leave the exit code out for a command that ran to its end.
+        cut_off = tool == "shell" or "exit" in details or re.search(_CUT_OFF, output[-500:])
+        stopped = call.action is Action.RUN and code is None and cut_off
         outcome = Outcome.INTERRUPTED if stopped else Outcome.OK
     talk.settle(call, outcome, output, code)
     if message.subagent:
