@@ -1,4 +1,5 @@
 import codecs
+import sys
 
 import pytest
 from hypothesis import given
@@ -60,6 +61,7 @@ def test_a_file_that_moved_on_is_not_overwritten(tmp_path):
     assert path.read_text() == "theirs\n"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links and POSIX permissions")
 def test_an_edit_keeps_a_symlink_and_permissions(tmp_path):
     real, link = tmp_path / "AGENTS.md", tmp_path / "CLAUDE.md"
     real.write_text("old\n")

@@ -1,3 +1,4 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -43,5 +44,5 @@ def test_half_a_record_and_stray_lines_cost_no_other_record(home):
     log.write_bytes(log.read_bytes() + b'\xff\n[]\n{"id":"x"}\n' + log.read_bytes()[:50])
     add(home.data, 2)
 
-    assert log.stat().st_mode & 0o077 == 0
+    assert log.stat().st_mode & 0o077 == 0 or os.name == "nt"  # which has no such bits
     assert [record["number"] for record in drained(home.data)] == [1, 2]

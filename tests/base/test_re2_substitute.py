@@ -1,0 +1,144 @@
+"""The substitute is held to RE2 itself, where that is installed."""
+
+import subprocess
+import sys
+from pathlib import Path
+from runpy import run_path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from packaging.tags import cpython_tags, mac_platforms
+
+from muster.base import re2_substitute as substitute
+from muster.base.errors import MusterError
+
+PIECES = [
+    *"aAbé’ .^$|*+?()-]{}",
+    *[
+        r"\b",
+        r"\B",
+        r"\d",
+        r"\D",
+        r"\s",
+        r"\S",
+        r"\w",
+        r"\W",
+        r"\z",
+        r"\A",
+        r"\.",
+        r"\n",
+        r"\pL",
+        r"\p{Greek}",
+        r"\PL",
+        r"\x{e9}",
+        r"\x41",
+        r"\Qa.\E",
+        r"\1",
+        r"\Z",
+        r"\G",
+    ],
+    *[
+        r"[a-c]",
+        r"[^a]",
+        r"[]a]",
+        r"[a[]",
+        r"[\w’]",
+        r"[^\s]",
+        r"[^\W_]",
+        r"[\D]",
+        r"[\S]",
+        r"[[:alpha:]]",
+        r"[^[:space:]é]",
+        r"[\pL]",
+    ],
+    *[
+        "(?i)",
+        "(?m)",
+        "(?s)",
+        "(?U)",
+        "(?-i)",
+        "(?i:",
+        "(?:",
+        "(?=",
+        "(?<!",
+        "(?>",
+        "{2}",
+        "{1,2}",
+        "{,2}",
+        "{e}",
+        "{600}",
+    ],
+]
+
+
+def result(engine, pattern, text):
+    options = engine.Options()
+    options.log_errors = False
+    try:
+        found = engine.compile(pattern.encode(), options).search(text.encode())
+    except engine.error:
+        return "refused"
+    return found and found.span()
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(PIECES), max_size=5), st.text("aAbéÉλ’1 .\n", max_size=6))
+def test_it_reads_and_refuses_patterns_as_re2_does(pieces, text):
+    # RE2 also finds \B between the bytes of one character.
+    if r"\B" not in pieces or text.isascii():
+        pattern = "".join(pieces)
+        assert result(substitute, pattern, text) == result(
+            pytest.importorskip("re2"), pattern, text
+        )
+
+
+@pytest.mark.parametrize("pattern", ["(a{100}){100}", "((a{20}b){20}c){20}", "(" * 5000])
+def test_a_pattern_that_would_fill_the_memory_is_refused(pattern):
+    assert result(substitute, pattern, "a") == "refused"
+
+
+@pytest.mark.parametrize(("length", "texts"), [(80, 1), (21, 100_000)])
+def test_a_pattern_cannot_hang_on_one_text_or_on_many(monkeypatch, length, texts):
+    monkeypatch.setattr(substitute, "FIRST_SECONDS", 0.1)
+    slow = substitute.compile("(a|aa)+$")
+    with pytest.raises(MusterError, match=r"\(a\|aa\)\+\$” takes too long"):
+        for _ in range(texts):
+            slow.search("a" * length + "!")
+
+
+def test_offsets_count_bytes_in_bytes():
+    word, text = substitute.compile(b"[a-z]+"), "é ab ’ cd".encode()
+    assert [text[slice(*found.span())] for found in word.finditer(text)] == [b"ab", b"cd"]
+    assert word.search(text, 5).span() == (10, 12)
+
+
+def test_a_python_without_re2_trims_redacts_and_matches_alike():
+    script = """
+import sys
+sys.modules["re2"] = None
+from muster.detect.words.patterns import PatternSet, find
+from muster.logs.trimming import output
+kept, _ = output("é\\n" * 2000 + "3 failed\\n" + "x\\n" * 2000 + "ghp_" + "a1B2" * 9, summaries=True)
+assert "3 failed" in kept and "a1B2" not in kept
+assert PatternSet(["red", r"\\bgreen$"]).matching("it’s green") == [1]
+assert find("gr.en", "it’s green") == (5, 10)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    ("platforms", "asked"),
+    [
+        (["manylinux_2_31_x86_64", "manylinux_2_28_x86_64"], True),
+        (["musllinux_1_2_x86_64"], False),
+        (mac_platforms((14, 0), "arm64"), False),
+        (mac_platforms((26, 0), "arm64"), True),
+        (["win_amd64"], True),
+    ],
+)
+def test_re2_is_asked_for_only_where_it_has_a_wheel(platforms, asked):
+    pytest.importorskip("hatchling")
+    requirements = run_path(Path(__file__).parents[2] / "hatch_build.py")["requirements"]
+    tags = cpython_tags((3, 13), ["cp313"], list(platforms))
+    assert ("re2" in requirements({"dependencies": [], "re2": "re2"}, tags)) == asked
