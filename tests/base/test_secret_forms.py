@@ -104,6 +104,8 @@ HARMLESS = [
     "git clone git@github.com:team/shop.git && npm i shop@npm:other@1.2.3",
     "docker pull node:22-slim@sha256:0123456789abcdef",
     "mailto:ann@example.com author:ann@example.com uses: team/act@v4",
+    "Cache restored from key: setup-go-Linux-0123456789abcdef0123456789abcdef",
+    "-Pass `coverage_floor` in, and git asks `Password:` before it calls `reject`",
     "cache-key: 0123456789abcdef0123456789abcdef01234567",
     "task-management-dashboard npm_config_registry ASIAN",
 ]

@@ -29,6 +29,10 @@ class Change(NamedTuple):
     def __bool__(self) -> bool:
         return self.before != self.after
 
+    def for_the_record(self) -> "Change":
+        """As it may be stored, to be reversed later."""
+        return self
+
     def apply(self) -> None:
         self._check()
         if not self:

@@ -118,7 +118,7 @@ def decide(
         number = add_decision(home, db, summary, answers, by_person=by_person, watched=watched)
         db.executemany(
             "INSERT INTO changes (decision, path, before, after) VALUES (?, ?, ?, ?)",
-            [(number, str(c.path.absolute()), c.before, c.after) for c in changes if c],
+            [(number, str(c.path.absolute()), *c.for_the_record()[1:]) for c in changes if c],
         )
         apply_all(changes)
     return Decision(number, summary, answers)

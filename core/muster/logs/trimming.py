@@ -71,7 +71,9 @@ def output(text: str, *, summaries: bool) -> tuple[str, bool]:
 
 def without_secrets(text: str) -> str:
     """`redact`, after one quick pass that tells which marks the text holds."""
-    held = _secret_marks().Match(text.encode())
+    if (marks := _secret_marks()) is None:
+        return redact(text)
+    held = marks.Match(text.encode())
     return redact(text, [MARKS[index] for index in held]) if held else text
 
 
@@ -101,6 +103,8 @@ def _summary() -> Any:
 def _secret_marks() -> Any:
     from muster.base.regexes import re2
 
+    if re2.__name__ != "re2":  # the substitute would search once for each mark, and more slowly
+        return None
     marks = re2.Set.SearchSet()
     for mark in MARKS:
         marks.Add(f"(?i){_NARROWER.get(mark) or re2.escape(mark)}".encode())

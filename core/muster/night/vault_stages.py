@@ -14,9 +14,10 @@ from muster.night import vault_git
 from muster.night.stage import Night, Skipped, raise_failures
 from muster.triage.inboxes import other_inboxes, stores_beside
 from muster.vault.folder import INBOX, INDEXES, NIGHT_SUBJECT, Vault, is_own
-from muster.vault.inbox import inbox_lock
+from muster.vault.inbox import inbox_lock, read_inbox
 from muster.vault.inbox_routing import Routing
 from muster.vault.inbox_routing import route as route_inbox
+from muster.vault.inbox_secrets import holds_a_secret
 from muster.vault.indexing import plan_indexes
 from muster.vault.linting import LintFinding
 from muster.vault.linting import lint as lint_vault
@@ -139,6 +140,9 @@ def commit(night: Night) -> str:
     indexes = (path.relative_to(vault.root) for path in (vault.root / INDEXES).rglob("*.md"))
     generated = {INBOX, CANDIDATES, *(path.as_posix() for path in indexes)} - by_hand
     ours, shared = vault_git.sort_changes(vault, generated)
+    if INBOX in ours and holds_a_secret(read_inbox(vault).document):
+        ours.remove(INBOX)
+        night.findings.append(f"{INBOX} holds a secret: not committed")
     night.findings += [f"{file} also holds changes of yours: not committed" for file in shared]
     made = vault_git.commit(vault, ours, f"{NIGHT_SUBJECT}{clock.today()}") if ours else ""
     vault_git.forget_edits(vault)

@@ -64,7 +64,7 @@ def reword_line(vault: Vault, source: str, fact: str) -> str:
         if not (new := item_text(fact, stamp=stamp, project=old.project, by=old.by)):
             raise MusterError("The fact is empty", hint="Write it, or drop the line.")
         texts[old.number - 1 : old.numbers[-1]] = [f"- {old.box}{new[2:]}"]
-        change = inbox.document.edited("\n".join(texts))
+        change = inbox.edited("\n".join(texts))
         answer = Answer("inbox", line_id(source), "reworded")
         decide(vault.home, "Reworded an inbox line", answer, changes=[change])
     return "Reworded. The next run routes it."

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -17,11 +17,12 @@ from muster.base.document import Document
 from muster.base.errors import MusterError, explain
 from muster.base.home import private_file, private_folder
 from muster.base.locks import Busy
-from muster.base.redact import redact
+from muster.base.redact import redact, redact_lines
 from muster.base.text import printable
 from muster.vault.folder import INBOX, Vault
 from muster.vault.frontmatter import block_length
 from muster.vault.inbox_layout import indented, item_end, unwrapped
+from muster.vault.inbox_secrets import InboxChange, holds_a_secret
 from muster.vault.markdown import bullet, without_bullet
 from muster.vault.settings import vault_settings
 
@@ -48,6 +49,8 @@ class InboxLine:
     project: str = ""
     """The project's name."""
     by: str = PERSON
+    has_secret: bool = False
+    """The file has one here, which is masked in `source` and `fact`."""
 
     @property
     def day(self) -> date | None:
@@ -68,18 +71,21 @@ class Inbox(NamedTuple):
     document: Document
     lines: tuple[InboxLine, ...]
 
+    def edited(self, text: str) -> Change:
+        return InboxChange(*self.document.edited(text))
+
     def without(self, gone: Collection[InboxLine]) -> Change:
         numbers = {number for line in gone for number in line.numbers}
         lines = enumerate(self.document.text.split("\n"), start=1)
         kept = [text if number not in numbers else None for number, text in lines]
         kept[-1] = kept[-1] or ""
-        return self.document.edited("\n".join(text for text in kept if text is not None))
+        return self.edited("\n".join(text for text in kept if text is not None))
 
     def with_lines(self, sources: Collection[str]) -> Change:
         """Add whole lines at the end, such as ones that are put back."""
         text = self.document.text
         gap = "\n" if sources and text and not text.endswith("\n") else ""
-        return self.document.edited(text + gap + "".join(f"{source}\n" for source in sources))
+        return self.edited(text + gap + "".join(f"{source}\n" for source in sources))
 
 
 def read_inbox(vault: Vault) -> Inbox:
@@ -87,7 +93,7 @@ def read_inbox(vault: Vault) -> Inbox:
 
 
 def inbox_of(document: Document) -> Inbox:
-    lines = document.text.split("\n")
+    typed, lines = document.text.split("\n"), redact_lines(document.text).split("\n")
     at, found, in_comment = block_length(lines), [], False
     while at < len(lines):
         source, end = lines[at], at + 1
@@ -96,7 +102,8 @@ def inbox_of(document: Document) -> Inbox:
             in_comment = "-->" not in source
         elif not _NO_FACT.match(source) and parse_line(source).fact:
             end = item_end(lines, at, _is_stamped)
-            found.append(parse_line("\n".join(lines[at:end]), at + 1))
+            line = parse_line("\n".join(lines[at:end]), at + 1)
+            found.append(replace(line, has_secret=lines[at:end] != typed[at:end]))
         at = end
     return Inbox(document, tuple(found))
 
@@ -212,6 +219,8 @@ def commit_capture(vault: Vault) -> None:
     with inbox_lock(
         vault, wait=COMMIT_SECONDS
     ):  # parallel captures would fight over git's own lock
+        if holds_a_secret(Document.read(vault.root / INBOX)):
+            return
         if git(vault.root, "status", "--porcelain", "--", INBOX, timeout=COMMIT_SECONDS):
             git(vault.root, "add", "--", INBOX, timeout=COMMIT_SECONDS)
             # Git's hooks would inherit literal pathspecs.

@@ -12,7 +12,8 @@ from muster.base.errors import MusterError
 from muster.vault import frontmatter
 from muster.vault.dates import as_of_dates, leading_date
 from muster.vault.dates import undated as undated
-from muster.vault.folder import Vault, is_history, is_template
+from muster.vault.folder import INBOX, Vault, is_history, is_template
+from muster.vault.inbox_secrets import masked
 from muster.vault.markdown import Heading, LineRole, scan
 from muster.vault.markdown import without_bullet as without_bullet
 
@@ -207,7 +208,7 @@ def read_note(vault: Vault, file: str, *, missing_ok: bool = False) -> Note:
         raise MusterError(
             f"{vault.root / file}: no such note", hint="`muster now list` names the managed notes."
         )
-    return Note(file, document)
+    return Note(file, masked(document) if file == INBOX else document)
 
 
 def headings_in(lines: list[str]) -> list[Heading]:

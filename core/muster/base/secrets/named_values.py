@@ -69,7 +69,7 @@ def value_of(text: str, start: int, end: int, sort: str) -> Spans:
     at = found.start("quoted" if quoted else "bare")
     if not quoted and not compiled(_CODE).match(value):
         value = value.rstrip(".:" + "".join(b for a, b in ("()", "[]", "{}") if a not in value))
-    if len(value) < 4 or stands_in(value) or value.lower() in _PLAIN_WORDS:
+    if len(value) < 4 or value[0] == " " or stands_in(value) or value.lower() in _PLAIN_WORDS:
         return []
     before, after = text[max(start - 12, 0) : start], text[at + len(value) : at + len(value) + 40]
     if sort == VAGUE:
@@ -82,7 +82,7 @@ def value_of(text: str, start: int, end: int, sort: str) -> Spans:
 
 def _names_something_else(name: str, form: str, join: str, before: str) -> bool:
     """A test's verdict, a file before its line number, or a variable that is being sliced."""
-    if name.lower() in ("pass", "pwd"):
+    if name.lower() in ("pass", "pwd") or name == "-Pass":
         return form not in ("given", "apart", "element") or (":" in join and name.isupper())
     in_a_path = before[-1:] == "/" and before[:1] not in " /" and join == ":"
     sliced = before == "${" and join == ":"
@@ -92,6 +92,8 @@ def _names_something_else(name: str, form: str, join: str, before: str) -> bool:
 def _vague_secret(name: str, form: str, value: str) -> bool:
     if not compiled(r"[\w+/=.%-]+$").match(value) or compiled(_MEMBER).match(value):
         return False
+    if name.lower() == "key" and value.count("-") > 2:
+        return False  # a cache's
     if name.isupper() and form in ("given", "apart") and "_" in name:
         return looks_random(value, 14) or compiled(_UUID).match(value) is not None
     return looks_random(value, 24 if form in ("spaced", "spoken") else 20)

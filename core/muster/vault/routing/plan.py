@@ -85,6 +85,8 @@ class _Planner:
     drafts: dict[str, PendingNote] = field(default_factory=dict)
 
     def place(self, line: InboxLine) -> Filed | Waiting:
+        if line.has_secret:  # filing the masked line would lose what was typed
+            return Waiting(line.source, "It holds a secret. Keep that elsewhere, then reword it.")
         if len(line.fact) > MAX_FACT:
             return Waiting(line.source, f"It is over {MAX_FACT:,} characters: make it a note.")
         if line.project and not self.store.admits(line.project):
