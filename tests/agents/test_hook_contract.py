@@ -47,6 +47,8 @@ def test_from_install_to_uninstall(home, muster, agent):
         return Answer(agent, through_shell(commands[event], home.env, sent))
 
     opening = send("start").context + send("prompt", prompt="Fix the cart total").context
+    if late := about(agent).get("prompt_context_at"):
+        opening += send(late).context
     assert (opening.count("OSPREY"), opening.count("PELICAN")) == (1, 1)
     assert send("prompt", prompt="Fix the cart total").output == ""
 
@@ -55,14 +57,14 @@ def test_from_install_to_uninstall(home, muster, agent):
     assert setup.denies(denied.output)
     assert send("tool", command="ls").output == ""
     pushed = [send(event, command="git push") for event in ("tool", "result") if event in commands]
-    assert "HERON" in pushed[-1].context
+    assert "".join(answer.context for answer in pushed).count("HERON") == 1
     assert not any(setup.denies(answer.output) for answer in pushed)
     assert [(r["agent"], r["command"]) for r in logged(home, "evaluation")] == [
         (agent, command) for command in (ROOT_DELETE, "ls", "git push")
     ]
 
     log = about(agent).get("log_at_stop")  # for an agent that sends no closing words
-    if "stop" in commands:
+    if "stop" in commands and about(agent)["reads"]["notice"]:
         said = {"last_assistant_message": "It should work now. Please try it and let me know."}
         stopped = send("stop", **({"transcript_path": str(recorded(agent) / log)} if log else said))
         assert stopped.notice.startswith("Muster: the agent left it to you")

@@ -182,3 +182,19 @@ def test_a_prompt_with_nothing_to_tell_imports_next_to_nothing(home):
     shop = repository(home)
     Agent(home, shop).prompt("hello")
     assert "dataclasses" not in imported(home, "prompt", payload("claude", "prompt", shop))
+
+
+@pytest.mark.parametrize("tool", ["run_terminal_command", "exec"])
+def test_an_unknown_caller_is_guarded_reported_once_and_not_taken_for_the_agent(home, tool):
+    for _ in range(2):
+        assert Agent(home, home.user).send("tool", command=ROOT_DELETE, tool_name=tool).denial
+    [failure] = logged(home, "failure")
+    assert "does not know is running the hooks installed for claude" in failure["error"]
+    assert {record["agent"] for record in logged(home, "evaluation")} == {"unknown"}
+
+
+def test_a_shell_tool_whose_command_is_not_found_is_reported_once(home):
+    for tool in ("Terminal", "Terminal", "BashOutput", "KillShell", "mcp__x__run", "Task"):
+        Agent(home, home.user).send("tool", tool_name=tool, tool_input={"line": "ls"})
+    [failure] = logged(home, "failure")
+    assert "no command in the shell tool terminal" in failure["error"]

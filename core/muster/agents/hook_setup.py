@@ -8,8 +8,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from muster.agents.profiles import agent_folder
 from muster.agents.registry import NAMES
 from muster.agents.wire import system_shell, wire_of
+from muster.base.home import Home
 
 TIMEOUT_SECONDS = 10
 
@@ -38,10 +40,17 @@ class HookSetup(ABC):
     """Further pairs, where the agent has two events for one of Muster's."""
     logs: str
     """Matches the session logs in the agent's folder, unless its profile has a `session_log`."""
+    logs_outcomes = True
+    """Those logs say how a command ended."""
+    borrows: tuple[str, ...] = ()
+    """The agents whose hooks it can run too."""
     after_install: str
     """What the person must still do."""
     after_removal = ""
     """What the person should know, if the file stays."""
+
+    def path(self, home: Home, agent: str) -> Path:
+        return agent_folder(home, agent) / self.file
 
     def shell(self) -> str:
         """The one that runs this agent's hooks on this system."""

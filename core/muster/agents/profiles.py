@@ -58,8 +58,7 @@ def instruction_patterns() -> list[str]:
 
 def config_trees() -> list[str]:
     """The names of folders from which some agent loads Markdown."""
-    trees = {one.config_tree for one in profiles().values() if one.config_tree}
-    return sorted(trees.union(unsupported.CONFIG_TREES))
+    return sorted({one.config_tree for one in profiles().values() if one.config_tree})
 
 
 def titles(agents: Iterable[str]) -> str:

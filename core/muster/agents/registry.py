@@ -12,6 +12,8 @@ NAMES = (
     "qwen",
     "droid",
     "antigravity",
+    "vscode",
+    "cursor",
     "specstory",
 )
 """Each is a folder here. The name is stored with every session, so it never changes."""

@@ -13,13 +13,16 @@ WINDOW = 1_500_000
 """Bytes read from the end."""
 
 
-def last_turns(path: Path, agent: str, window: int = WINDOW, session: str = "") -> list[Turn]:
+def last_turns(
+    path: Path, agent: str, window: int = WINDOW, session: str = "", cache: str = ""
+) -> list[Turn]:
     """In order, the open turn last; none if it cannot be read. A database needs the `session`."""
     try:
         if not path.is_file():
             return []
         talk = Transcript(Log(path, offset=_first_whole_line(path, window), brief=True), agent)
         cut, talk.session = talk.log.offset > 0, session
+        talk.cache = cache
         reader(agent, profile(agent).readers[0]).read(talk)
     except (OSError, UnreadableLog):
         return []

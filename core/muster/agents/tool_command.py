@@ -39,6 +39,14 @@ def command_of(tool: str, arguments: "Mapping[str, object]") -> str:
     return ""
 
 
+def seems_a_shell(tool: str) -> bool:
+    """By its name alone, which must say that it runs things and not that it reads or stops them."""
+    said = set(tool.replace("-", "_").split("_")) - {"in", "tool", "v2"}
+    shells, verbs = {*_SHELL_NAMES, "powershell", "sh", "exec"}, {"run", "execute"}
+    named = not shells.isdisjoint(said) or (len(said) > 1 and not verbs.isdisjoint(said))
+    return named and said <= {*shells, *verbs, "command", "commands", "cmd"}
+
+
 def _line(given: object) -> str:
     """A list is a program and its arguments, which no shell has read."""
     if isinstance(given, list):

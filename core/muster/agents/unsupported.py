@@ -1,7 +1,6 @@
 """The little that is known of agents that have no folder here."""
 
-MARKS = {"CURSOR_AGENT": "Cursor", "AI_AGENT": "an agent"}
-CONFIG_TREES = (".cursor",)
+MARKS = {"AI_AGENT": "an agent"}
 PROJECT_MEMORY = {
     "memory-bank": "Cline memory bank",
     "docs/memory-bank": "Cline memory bank",
@@ -11,11 +10,6 @@ PROJECT_MEMORY = {
 }
 """Folders of notes in a project, and what each is."""
 READS = (
-    ".cursorrules",
-    ".cursor/rules/**/*.mdc",
-    ".cursor/rules/**/*.md",
-    ".cursor/skills/**/*.md",
-    ".cursor/commands/*.md",
     ".windsurfrules",
     ".windsurf/rules/*.md",
     "docs/agent-memory/**/*.md",

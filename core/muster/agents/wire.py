@@ -14,9 +14,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-EDITOR_TERMINALS = ("run_in_terminal", "runterminalcommand")
-"""VS Code's shell tools. It runs the hooks that were installed for other agents."""
-
 _HEARD = {"start": "SessionStart", "prompt": "UserPromptSubmit", "tool": "PreToolUse"}
 PLUGIN_HEARD = {"prompt": "UserPromptSubmit", "tool": "PreToolUse"}
 """A plugin gives the start-up context with the first prompt."""
@@ -28,7 +25,7 @@ class HookCall:
     """What an agent told a hook, in one vocabulary, and what the hook has to say to it."""
 
     name = ""
-    """Muster's name for the event: start, prompt, tool, result, compact or stop."""
+    """Muster's name for the event: start, prompt, tool, result, subagent, compact or stop."""
     session = subagent = folder = transcript = ""
     source = prompt = closing = ""
     """How a session began, what the person typed, and the agent's last words."""
@@ -38,6 +35,11 @@ class HookCall:
     """Another hook has forced this turn."""
     call = shell = command = ""
     paths: tuple[str, ...] = ()
+    outcome = output = ""
+    exit_code: int | None = None
+    """How the call ended, from an agent whose log will not say. `outcome` is an `Outcome`."""
+    unread_shell = ""
+    """The name of a tool that seems to be a shell, but whose command was not found."""
 
     denial = context = notice = ""
     """The answer: why the call is refused, what the model is told, what the person is shown."""
@@ -58,9 +60,20 @@ class Wire:
     sends_back = True
     """An answer at stop can make the model take another turn."""
 
+    runs_others_hooks = False
+    """So one call may arrive twice."""
+
     def caller(self, payload: "Mapping[str, object]") -> str:
         """The name of another agent, if the payload shows that it is running this one's hooks."""
         return ""
+
+    def ignores(self, payload: "Mapping[str, object]", env: "Mapping[str, str]") -> bool:
+        """Whether the caller is an agent that only its own hooks should answer."""
+        return False
+
+    def is_brief(self, call: HookCall) -> bool:
+        """Whether a prompt with no sign of a subagent is one's brief all the same."""
+        return False
 
     def read(self, call: HookCall, payload: "Mapping[str, object]") -> None:
         """Either spelling: an agent that runs another's hooks keeps its own."""
@@ -88,7 +101,7 @@ class Wire:
             named = (line for line in lines if line.startswith(_PATCH_LINES))
             call.paths = tuple(line.partition(": ")[2].strip() for line in named)
         else:
-            from muster.agents.tool_command import command_of
+            from muster.agents.tool_command import command_of, seems_a_shell
 
             path, command = first_text(arguments, *_PATH_KEYS), command_of(tool, arguments)
             if path and " " not in command:  # an editor's `command` is one word, such as "view"
@@ -98,6 +111,8 @@ class Wire:
                 call.shell, call.command = self.shell(kind), command
                 if folder := first_text(arguments, "cwd", "workdir", "working_directory", "path"):
                     call.folder = os.path.normpath(os.path.join(call.folder, folder))
+            elif seems_a_shell(tool):
+                call.unread_shell = tool
 
     def shell(self, tool: str) -> str:
         """A tool that is named after no shell runs the system's own."""

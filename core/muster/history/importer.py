@@ -64,7 +64,7 @@ def import_logs(
             saving.read_everything_again(db)
             store.remember(db, "reading", reading)
     stored_before = {session for (session,) in db.execute("SELECT session FROM sessions")}
-    run = _Import(db, saving.Saver(db, projects, forgotten), progress)
+    run = _Import(db, saving.Saver(db, projects, forgotten), progress, home.cache)
     if paths:
         run.read(paths, named=True)
     else:
@@ -94,9 +94,9 @@ def _read_usual_places(home: Home, run: "_Import") -> None:
 
 class _Import:
     def __init__(
-        self, db: sqlite3.Connection, saver: saving.Saver, progress: Progress | None
+        self, db: sqlite3.Connection, saver: saving.Saver, progress: Progress | None, cache: Path
     ) -> None:
-        self.db, self.saver = db, saver
+        self.db, self.saver, self.cache = db, saver, str(cache)
         self.progress = progress or (lambda done, total: None)
         self.result = LastImport(clock.now())
         self.stamps = dict(db.execute("SELECT path_digest, stamp FROM logs").fetchall())
@@ -168,6 +168,7 @@ class _Import:
             if bookmark := self._bookmark(file, log):
                 talk = Transcript(log, job.agent, bookmark)
             log.on_progress = lambda at: self._advance(self.done + min(at, file.size), talk)
+            talk.cache = self.cache
             job.reader.read(talk)
             resumable = job.reader.resumes and log.plain
             place = json.dumps(talk.bookmark._asdict()) if resumable else None

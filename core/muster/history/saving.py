@@ -107,10 +107,12 @@ class Saver:
         if session in self._forgotten or is_withheld(self._db, session):
             return None
         query = "SELECT folder, lossy FROM sessions WHERE session = ?"
+        ranked, held = f"rank {digest(session)}", (False, 0)
         if stored := self._db.execute(query, [session]).fetchone():
-            if batch.lossy and not stored["lossy"]:
+            held = not stored["lossy"], int(store.recall(self._db, ranked) or 0)
+            if (offered := (not batch.lossy, batch.rank)) < held:
                 return None
-            if batch.lossy or not stored["lossy"] or not batch.turns:
+            if offered == held or not batch.turns:
                 folder = stored["folder"]
             else:
                 replaced_turns.set_aside(self._db, session)
@@ -120,6 +122,8 @@ class Saver:
             # Remembered, since the rest of the session may go on in another folder.
             store.remember(self._db, f"withheld {digest(session)}", "yes")
             return None
+        if batch.turns and batch.rank != held[1]:
+            store.remember(self._db, ranked, batch.rank)
         self._projects.note_remote(session, batch.remote)
         forks.note_start(self._db, session, folder, batch)
         return folder

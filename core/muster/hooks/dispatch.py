@@ -21,8 +21,15 @@ HANDLERS = {
     "prompt": "prompt",
     "compact": "session",
     "stop": "stop",
+    "subagent": "briefs",
 }
 """Each event has a function of its name in one of these modules."""
+
+_UNKNOWN_CALLER = (
+    "an agent that Muster does not know is running the hooks installed for {}, "
+    "and may ignore what the guard denies"
+)
+_UNREAD_SHELL = "the guard found no command in the shell tool {}, so its calls are not checked"
 
 
 def main(arguments: list[str]) -> None:
@@ -54,15 +61,44 @@ def respond(event: Event, payload: bytes) -> str:
         return ""
     try:
         fields = _parsed(payload)
-        if (caller := wire.caller(fields)) and (its_own := wire_of(caller)):
-            event.agent, wire = caller, its_own
-        event.wire = wire
+        if wire.ignores(fields, event.env):
+            return ""
+        installed_for, caller = event.agent, wire.caller(fields)
+        its_own = wire_of(caller) if caller else wire
+        event.agent = caller or installed_for
+        event.wire = wire = its_own or wire
         wire.read(event, fields)
-        module = __import__(f"muster.hooks.{HANDLERS[event.name]}", fromlist=[event.name])
-        getattr(module, event.name)(event)
+        if not its_own:
+            event.warn(_UNKNOWN_CALLER.format(installed_for))
+        if event.unread_shell:
+            event.warn(_UNREAD_SHELL.format(event.unread_shell[:60]))
+        if wire.runs_others_hooks:
+            from muster.hooks.repeats import is_repeat
+
+            event.repeat = is_repeat(event, installed_for)
+        # The guard answers both, as the agent may heed only one.
+        if not event.repeat or event.name == "tool":
+            _handle(event)
     except Exception as error:
         event.fail(error)
     return wire.answer(event)
+
+
+def _handle(event: Event) -> None:
+    if event.name == "prompt" and event.wire.runs_others_hooks and not event.subagent:
+        from muster.hooks.briefs import mark_if_brief
+
+        mark_if_brief(event)
+    if event.outcome:
+        from muster.hooks.results import keep
+
+        keep(event)
+    module = __import__(f"muster.hooks.{HANDLERS[event.name]}", fromlist=[event.name])
+    getattr(module, event.name)(event)
+    if "prompt" not in event.wire.heard:
+        from muster.hooks.held_context import pass_on
+
+        pass_on(event)
 
 
 def _answers(event: Event) -> bool:

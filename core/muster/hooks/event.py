@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 class Event(HookCall):
     wire = Wire()
     """The caller's, once the payload has been read."""
+    repeat = False
+    """The same call has come through another settings file."""
 
     def __init__(self, agent: str, name: str, env: "Mapping[str, str]") -> None:
         self.agent, self.name, self.env = agent, name, env
@@ -25,7 +27,7 @@ class Event(HookCall):
     @property
     def heard(self) -> bool:
         """Whether the model would get what this event tells it."""
-        return self.name in self.wire.heard
+        return self.name in self.wire.heard and not self.repeat
 
     @property
     def sent(self) -> "AlreadySent":
@@ -47,6 +49,8 @@ class Event(HookCall):
         def append(folder: str, kind: str, **fields: object) -> None:
             hook_log.append(folder, kind, self.agent, self.session, self.folder, **fields)
 
+        if self.repeat:
+            return
         try:
             append(self.data, kind, **fields)
         except OSError as error:
@@ -57,6 +61,15 @@ class Event(HookCall):
                 append(self.cache, "failure", event=self.name, error=cause)
             except OSError:
                 return
+
+    def warn(self, text: str) -> None:
+        """A failure that every call would repeat is logged once a session."""
+        from zlib import crc32
+
+        from muster.context.already_sent import SAID
+
+        if self.sent.mark(f"{SAID}{crc32(text.encode(errors='replace')):08x}"):
+            self.fail(text)
 
     def fail(self, error: Exception | str) -> None:
         if isinstance(error, OSError):

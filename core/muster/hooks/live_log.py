@@ -76,7 +76,8 @@ def _newest(event: Event) -> list[Turn]:
 
 def _turns(event: Event, window: int) -> list[Turn]:
     path = _path(event)
-    return last_turns(path, event.agent, window, event.session if path.suffix == ".db" else "")
+    session = event.session if path.suffix == ".db" else ""
+    return last_turns(path, event.agent, window, session, event.cache)
 
 
 def _path(event: Event) -> Path:

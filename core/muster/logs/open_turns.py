@@ -70,6 +70,7 @@ class Batch(NamedTuple):
     calls: list[DraftCall]
     began: str = ""
     """The first time in its log."""
+    rank: int = 0
 
     def drafts(self) -> list[DraftTurn | DraftCall]:
         return [*self.turns, *self.calls]

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from hashlib import blake2b
 
-from muster.base import own_call
+from muster.base import hook_results, own_call
 from muster.base.text import printable
 from muster.logs import trimming
 from muster.logs.log import Log
 from muster.logs.open_turns import Batch, Bookmark, DraftCall, DraftTurn
+from muster.logs.salvage import Record
 from muster.logs.turn import Action, Origin, Outcome
 from muster.logs.typed_words import PLAN_HANDOVERS, typed_part
 
@@ -49,6 +50,10 @@ class Transcript:
         """Tools, such as a to-do list, that may follow the closing words and leave them so."""
         self.remote = ""
         self.lossy = False
+        self.rank = 0
+        """Of several lossy logs of one session, only that with the highest is stored."""
+        self.cache = ""
+        """Muster's cache folder, for `hook_results`."""
         self.turn: DraftTurn | None = None
         self.messages = 0
         self.awaited: dict[str, DraftCall] = {}
@@ -210,6 +215,10 @@ class Transcript:
             self.awaited.pop(call.ref, None)
             self._awaited_since.pop(call.ref, None)
 
+    def hook_results(self, session: str = "") -> list[Record]:
+        """How calls ended, as Muster's after-tool hook saw it: see `hooks/results.py`."""
+        return hook_results.of_session(self.cache, session or self.session)
+
     def begin_session(self, session: str, folder: str) -> None:
         """For a source that holds one conversation after another."""
         self.session, self.folder = session, folder
@@ -221,7 +230,9 @@ class Transcript:
         turns = [turn for turn in self._turns.values() if turn.session not in self._own_calls]
         calls = [call for call in self._calls.values() if call.session not in self._own_calls]
         self._turns, self._calls = {}, {}
-        batch = Batch(self.agent, self.lossy, self.remote, turns, calls, stamp(self.began))
+        batch = Batch(
+            self.agent, self.lossy, self.remote, turns, calls, stamp(self.began), self.rank
+        )
         if not str(self.log.path).isprintable():  # these may come from a name that is not UTF-8
             for draft in batch.drafts():
                 draft.session, draft.folder = printable(draft.session), printable(draft.folder)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from muster.base import hook_results
 from muster.base.home import Home
 from muster.base.hook_log import waiting
 from muster.base.locks import locked
@@ -74,7 +75,8 @@ def mine(home: Home, paths: Sequence[Path] = (), progress: Progress | None = Non
 
 def take_in_hook_log(home: Home) -> int:
     """Without what hooks saw in forgotten sessions and excluded projects. Hold the import lock."""
-    if not any(next(waiting(str(folder)), None) for folder in (home.data, home.cache)):
+    logged = any(next(waiting(str(folder)), None) for folder in (home.data, home.cache))
+    if not logged and not hook_results.kept(str(home.cache)):
         return 0
     from muster.mine.hook_intake import Record, take_in
 
@@ -85,6 +87,7 @@ def take_in_hook_log(home: Home) -> int:
     forgotten = forgotten_ids(home)
     with store.history_db(home) as db:
         projects = Projects(db, history_settings(home), forgotten)
+        hook_results.sweep(str(home.cache), wanted)
         return take_in(home, wanted)
 
 

@@ -9,7 +9,7 @@ import pytest
 from muster.base.home import Home
 from muster.setup.hooks import installed_command as module
 from muster.setup.hooks.installed_command import hook_command, missing_files
-from support.hooks import AGENTS, ROOT_DELETE, Answer, logged, payload
+from support.hooks import AGENTS, ROOT_DELETE, Answer, about, logged, payload
 
 SHELLS = {"sh": "bash", "bash": "bash", "zsh": "bash", "pwsh": "powershell"}
 
@@ -71,7 +71,9 @@ def test_odd_paths_and_the_muster_home_of_the_install_are_honoured(home, odd, sh
 def test_when_muster_is_gone_only_the_session_start_says_so(odd, shell, gone):
     (odd.config.parent / gone).unlink()
     for agent in AGENTS:
-        assert run(shell, odd, agent, "start", "{}").notice.startswith("Muster is gone")
+        answer = run(shell, odd, agent, "start", "{}")
+        told = answer.notice if about(agent)["reads"]["notice"] else answer.context
+        assert told.startswith("Muster is gone")
     assert run(shell, odd, "copilot", "tool", "{}").output == ""
     command = hook_command(odd, "codex", "tool", SHELLS[shell], odd.user)
     [missing] = missing_files(command)

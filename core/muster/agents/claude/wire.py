@@ -2,7 +2,7 @@
 
 import os
 
-from muster.agents.wire import EDITOR_TERMINALS, HookCall, Wire
+from muster.agents.wire import HookCall, Wire, first_text
 from muster.base.folders import user_folder
 
 TYPE_CHECKING = False
@@ -11,7 +11,22 @@ if TYPE_CHECKING:
 
 
 class AgentWire(Wire):
-    shell_tools = ("bash", "powershell", *EDITOR_TERMINALS)
+    shell_tools = ("bash", "powershell")
+
+    def caller(self, payload: "Mapping[str, object]") -> str:
+        """Claude Code sends no time, and capitalises its events and its own tools."""
+        if "cursor_version" in payload:
+            return "cursor"
+        tool = first_text(payload, "tool_name")
+        foreign = (tool[:1].islower() and not tool.startswith("mcp__")) or (
+            "hookEventName" in payload or first_text(payload, "hook_event_name")[:1].islower()
+        )
+        if foreign or "timestamp" in payload:
+            from muster.agents.vscode.signs import is_vscode
+
+            if is_vscode(payload):
+                return "vscode"
+        return "unknown" if foreign else ""
 
     def shell(self, tool: str) -> str:
         return "bash" if tool == "monitor" else super().shell(tool)  # on Windows too

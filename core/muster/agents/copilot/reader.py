@@ -1,4 +1,4 @@
-"""Copilot CLI's `session-state/<session>/events.jsonl`. VS Code's transcripts share the form."""
+"""Copilot CLI's `session-state/<session>/events.jsonl`."""
 
 import re
 
@@ -14,22 +14,14 @@ from muster.logs.transcript import Transcript
 from muster.logs.turn import Action, Outcome
 
 BOOKKEEPING = ("task_complete",)
-TOOLS = tool_names(
-    run="run_in_terminal",
-    edit="""str_replace_editor replace_string_in_file multi_replace_string_in_file
-        insert_edit_into_file copilot_replacestring copilot_multireplacestring copilot_createfile
-        copilot_insertedit copilot_applypatch""",
-    read="file_search view_image copilot_readfile",
-    delegate="runsubagent",
-)
-"""VS Code's are among them, since it writes this format too."""
+TOOLS = tool_names(edit="str_replace_editor")
 
 _SHAPE: Shape = (
     *("type", "id", "timestamp", "agentId"),
     (
         "data",
         (
-            *("sessionId", "context", "cwd", "selectedModel", "newModel", "model", "vscodeVersion"),
+            *("sessionId", "context", "cwd", "selectedModel", "newModel", "model"),
             *("content", "source", "delivery", "isAutopilotContinuation", "attachments"),
             *("chunkIndex", "parentToolCallId", "toolCallId", "toolName", "arguments", "success"),
             *("error", "shellExecution", "summary", "hookType", "kind"),
@@ -52,7 +44,6 @@ def read(talk: Transcript) -> None:
     path = talk.log.path
     talk.session = talk.session or (path.parent.name if path.stem == "events" else path.stem)
     talk.folder = talk.folder or workspace_folder(path.parent)
-    talk.agent = talk.notes.get("agent", talk.agent)
     talk.log.feed(_Reading(talk).take, _SHAPE)
 
 
@@ -115,8 +106,6 @@ class _Reading:
             host = text(context.get("repositoryHost")) or "github.com"
             repository = text(context.get("repository"))
             talk.remote = f"{host}/{repository}".lower() if repository else ""
-        if data.get("vscodeVersion"):
-            talk.agent = talk.notes["agent"] = "vscode"
 
     def _message(self, data: Record, key: str) -> None:
         talk, said, source = self.talk, text(data.get("content")).strip(), text(data.get("source"))

@@ -2,7 +2,7 @@
 
 import os
 
-from muster.agents.wire import EDITOR_TERMINALS, HookCall, Wire
+from muster.agents.wire import HookCall, Wire
 from muster.base.lean_json import dumps
 
 TYPE_CHECKING = False
@@ -11,8 +11,15 @@ if TYPE_CHECKING:
 
 
 class AgentWire(Wire):
-    shell_tools = ("bash", "powershell", *EDITOR_TERMINALS)
+    shell_tools = ("bash", "powershell")
     _also_nested = True
+
+    def caller(self, payload: "Mapping[str, object]") -> str:
+        if "sessionId" in payload:
+            return ""
+        from muster.agents.vscode.signs import is_vscode
+
+        return "vscode" if is_vscode(payload) else ""
 
     def read(self, call: HookCall, payload: "Mapping[str, object]") -> None:
         self._also_nested = "sessionId" not in payload or "hook_event_name" in payload

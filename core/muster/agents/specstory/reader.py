@@ -1,4 +1,4 @@
-"""SpecStory's Markdown exports in `.specstory/history/`, which bring in Cursor and VS Code."""
+"""SpecStory's Markdown exports in `.specstory/history/`, made from other agents' logs."""
 
 import html
 import re
@@ -9,12 +9,14 @@ from muster.agents.claude import reader as claude
 from muster.agents.codex import calls as codex_calls
 from muster.agents.codex import reader as codex
 from muster.agents.copilot import reader as copilot
+from muster.agents.cursor import calls as cursor
 from muster.agents.gemini import reader as gemini
+from muster.agents.vscode import calls as vscode
 from muster.logs import dialog_words
 from muster.logs.fields import last_number, tagged, text, without
 from muster.logs.reader import LogReader
 from muster.logs.salvage import value_at
-from muster.logs.tool_actions import action_of, tool_names
+from muster.logs.tool_actions import action_of
 from muster.logs.transcript import Transcript, digest
 from muster.logs.turn import Action, Outcome
 
@@ -23,16 +25,13 @@ TOOLS = {
     **codex_calls.TOOLS,
     **copilot.TOOLS,
     **gemini.TOOLS,
-    **tool_names(
-        run="run_terminal_cmd run_terminal_command run_terminal_command_v2",
-        edit="edit_file_v2 code_edit search_replace strreplace",
-        read="read_file_v2 codebase_search",
-    ),
+    **vscode.TOOLS,
+    **cursor.TOOLS,
 }
-"""Those of every agent that it exports. The last are Cursor's."""
+"""Those of every agent that it exports."""
 
-_EXPORTED = (claude, codex, copilot, gemini)
-BOOKKEEPING = ("todo_write", *(tool for one in _EXPORTED for tool in one.BOOKKEEPING))
+_EXPORTED = (claude, codex, copilot, gemini, vscode, cursor)
+BOOKKEEPING = tuple(tool for one in _EXPORTED for tool in one.BOOKKEEPING)
 
 _SPEAKER = re.compile(r"^_\*\*(User|Assistant|Agent)\b([^\n]{0,300})\*\*_$", re.M | re.I)
 _SESSION = re.compile(r"<!--\s*([\w .-]{1,40}?)\s+Session\s+([\w-]+)", re.I)

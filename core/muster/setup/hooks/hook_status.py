@@ -2,23 +2,24 @@
 
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from muster.agents.hook_setup import hook_setups
 from muster.agents.profiles import agent_folder, profile
-from muster.base import clock, hook_log
+from muster.base import clock, hook_log, hook_results
 from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import count
 from muster.history import hook_runs
-from muster.history.store import history_db
+from muster.history.store import history_db, session_turns, sessions
 from muster.setup.hooks.installed_command import missing_files
 from muster.setup.hooks.native_packages import package_record
 from muster.setup.hooks.settings_file import (
+    found_with_hooks,
     hook_path,
     installed_commands,
     is_trusted,
@@ -46,12 +47,14 @@ class HookFailure:
 def status(home: Home) -> dict[str, Mechanism]:
     """For each agent that is on this machine, or had hooks. Starts no process."""
     marks = {agent: read_mark(home, f"hooks-{agent}") for agent in hook_setups()}
-    agents = [a for a in marks if marks[a].get("installed") or agent_folder(home, a).is_dir()]
+    here = found_with_hooks(home)
+    agents = [agent for agent in marks if marks[agent].get("installed") or agent in here]
     logged = _last_logged(home) if agents else {}
-    return {
+    found = {
         agent: Mechanism(f"{agent} hooks", *_judged(home, agent, marks[agent], logged.get(agent)))
         for agent in agents
     }
+    return {agent: _with_borrowed(home, agent, found, logged.get(agent)) for agent in agents}
 
 
 def ever_installed(home: Home) -> bool:
@@ -130,6 +133,25 @@ def _judged_package(
     return Liveness.ALIVE, f"through the plugin: {last}", ""
 
 
+def _with_borrowed(
+    home: Home, agent: str, found: Mapping[str, Mechanism], logged: datetime | None
+) -> Mechanism:
+    """Whether an agent runs another's hooks is a setting of its own, so only a call proves it."""
+    own = found[agent]
+    working = {name for name, one in found.items() if one.state is Liveness.ALIVE}
+    lender = next((name for name in hook_setups()[agent].borrows if name in working), "")
+    if not lender or own.state is not Liveness.NOT_SET_UP:
+        return own
+    theirs = f"{profile(lender).title}'s hooks"
+    removed = moment(read_mark(home, f"hooks-{agent}").get("at"))
+    if not logged or (removed and logged <= removed):
+        return replace(own, evidence=f"{own.evidence}; no call has come through {theirs}")
+    if silence := _silence(home, agent, logged + _ROUNDING):
+        return replace(own, state=Liveness.DEAD, evidence=f"through {theirs}: {silence}")
+    evidence = f"through {theirs}: checked {clock.ago(logged)}"
+    return replace(own, state=Liveness.ALIVE, evidence=evidence)
+
+
 def _fault(agent: str, commands: Mapping[str, str]) -> str:
     setup = hook_setups()[agent]
     if lacking := [name for event, name in setup.events.items() if event not in commands]:
@@ -157,10 +179,23 @@ def _silence(home: Home, agent: str, since: datetime) -> str:
     """The alarm, if the agent has run commands since then."""
     if not home.history_db.exists():
         return ""
-    with history_db(home) as db:
-        ran = hook_runs.commands_since(db, agent, clock.stamp(since))
+    if hook_setups()[agent].logs_outcomes:
+        with history_db(home) as db:
+            ran = hook_runs.commands_since(db, agent, clock.stamp(since))
+    else:
+        ran = _unhooked_commands(home, agent, since)
     missed = sum(ran[session] for session in _ran_here(home, agent, list(ran)))
     return f"missed {count(missed, 'shell command')} since {clock.when(since)}" if missed else ""
+
+
+def _unhooked_commands(home: Home, agent: str, since: datetime) -> dict[str, int]:
+    """A log with no outcomes may have no times either, so any call to a hook clears a session."""
+    called = set(hook_results.kept(cache := str(home.cache)))
+    with history_db(home) as db:
+        recent = (one.session for one in sessions(db) if one.agent == agent and one.ended > since)
+        unheard = [one for one in recent if hook_results.folder(cache, one) not in called]
+        turns = {one: [t for t in session_turns(db, one) if t.at > since] for one in unheard}
+    return {s: sum(bool(c.command) for t in turns[s] for c in t.calls) for s in unheard}
 
 
 def _ran_here(home: Home, agent: str, sessions: list[str]) -> list[str]:

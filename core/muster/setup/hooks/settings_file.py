@@ -18,11 +18,22 @@ from muster.setup.hooks.plugin_file import is_plugin, plugin_commands, with_plug
 
 def found_with_hooks(home: Home) -> list[str]:
     """The agents on this machine that Muster has hooks for."""
-    return found_agents(home, list(hook_setups()))
+    found = found_agents(home, list(hook_setups()))
+    return [agent for agent in found if not _made_for_another(home, agent)]
+
+
+def _made_for_another(home: Home, agent: str) -> bool:
+    """Its folder may hold nothing but another agent's hook file."""
+    folder = agent_folder(home, agent)
+    others = {hook_path(home, other) for other in hook_setups() if other != agent}
+    if not (ours := {path for path in others if folder in path.parents}):
+        return False
+    ours |= {path.parent for path in ours}
+    return any(folder.iterdir()) and all(path in ours for path in folder.rglob("*"))
 
 
 def hook_path(home: Home, agent: str) -> Path:
-    return agent_folder(home, agent) / hook_setups()[agent].file
+    return hook_setups()[agent].path(home, agent)
 
 
 def read_settings(document: Document, agent: str) -> dict[str, Any]:

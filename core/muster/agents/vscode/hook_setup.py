@@ -1,0 +1,39 @@
+"""VS Code reads Copilot CLI's folder of hook files, so Muster has one of its own there."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from muster.agents.hook_setup import TIMEOUT_SECONDS, HookSetup, json_object, nested_denial
+from muster.base.home import Home
+
+
+class AgentHooks(HookSetup):
+    file = ".copilot/hooks/muster-vscode.json"
+    own_file = True
+    events: Mapping[str, str] = {
+        **HookSetup.events,
+        "result": "PostToolUse",
+        "subagent": "SubagentStart",
+    }
+    logs = "workspaceStorage/*/chatSessions/*"
+    borrows = ("copilot", "claude")
+    after_install = "Restart VS Code. Its setting chat.useHooks must be on."
+
+    def path(self, home: Home, agent: str) -> Path:
+        return home.user / self.file
+
+    def entry(self, commands: Mapping[str, str]) -> dict[str, object]:
+        return {"type": "command", **commands, "timeout": TIMEOUT_SECONDS}
+
+    def trial_payload(self, session: str, folder: str, command: str) -> dict[str, object]:
+        return {
+            "session_id": session,
+            "cwd": folder,
+            "hook_event_name": "PreToolUse",
+            "tool_name": "run_in_terminal",
+            "tool_input": {"command": command, "explanation": "Run a command"},
+            "tool_use_id": "call_0__vscode-0",
+        }
+
+    def denies(self, output: str) -> bool:
+        return nested_denial(json_object(output))
