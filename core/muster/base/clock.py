@@ -41,6 +41,8 @@ def stamp(moment: datetime | None = None) -> str:
 
 
 def ago(moment: datetime) -> str:
+    if moment > horizon():
+        return f"in the future ({when(moment)})"
     seconds = (now() - moment).total_seconds()
     return "just now" if seconds < 60 else f"{span(seconds)} ago"
 

@@ -24,8 +24,10 @@ def m001_hook_runs(db: "Database") -> None:
 
 
 def take_in(db: sqlite3.Connection, records: Iterable[Mapping[str, Any]]) -> None:
+    horizon = clock.stamp(clock.horizon())
+    db.execute("DELETE FROM hook_runs WHERE last_evaluation > ?", [horizon])
     for record in records:
-        if record["kind"] == "evaluation":
+        if record["kind"] == "evaluation" and record["at"] <= horizon:
             db.execute(
                 "INSERT INTO hook_runs VALUES (:agent, :at) ON CONFLICT (agent)"
                 " DO UPDATE SET last_evaluation = max(last_evaluation, :at)",

@@ -81,13 +81,19 @@ def confirmed(home: Home) -> dict[str, Confirmed]:
             answer.detail["id"],
             EntryState(answer.answer),
             Lesson(**answer.detail["lesson"]),
-            datetime.fromisoformat(answer.detail["since"]),
+            _since(answer),
             stored_cues(answer.detail["cues"]),
             tuple(Sighting(**one) for one in answer.detail["sightings"]),
         )
         for answer in answers(home, _KIND)
     )
     return {record.ref: record for record in records}
+
+
+def _since(answer: Answer) -> datetime:
+    """A time from the future would hide every mistake made until then."""
+    since = datetime.fromisoformat(answer.detail["since"])
+    return since if since <= clock.horizon() else answer.at
 
 
 def project_renamer(home: Home) -> Callable[[str], str]:

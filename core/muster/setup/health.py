@@ -97,7 +97,8 @@ def _model(home: Home) -> Mechanism:
 
 def _overdue(home: Home, last: datetime) -> bool:
     """Only what a night is expected to run can be late."""
-    return clock.now() - last > DEAD_AFTER and night_health(home).state is not Liveness.NOT_SET_UP
+    recent = clock.now() - DEAD_AFTER <= last <= clock.horizon()
+    return not recent and night_health(home).state is not Liveness.NOT_SET_UP
 
 
 def _by_age(home: Home, watch: Watch) -> Mechanism:
@@ -108,6 +109,8 @@ def _by_age(home: Home, watch: Watch) -> Mechanism:
         evidence = f"{home.short(path)}: {error.strerror}"
         return Mechanism(watch.name, Liveness.DEAD, evidence, watch.mend)
     evidence = f"{home.short(path)} changed {clock.ago(changed)}"
+    if changed > clock.horizon():
+        return Mechanism(watch.name, Liveness.LATE, evidence, watch.mend)
     periods = (clock.now() - changed).total_seconds() / 3600 / watch.hours
     if periods <= 1:
         return Mechanism(watch.name, Liveness.ALIVE, evidence)

@@ -13,7 +13,7 @@ from datetime import datetime, timedelta
 from muster.base import clock
 from muster.base.errors import MusterError
 from muster.base.home import Home
-from muster.setup.last_seen import marked_at, moment, read_mark, write_mark
+from muster.setup.last_seen import marked_at, moment, past_moment, read_mark, write_mark
 from muster.setup.mechanism import Liveness, Mechanism
 
 LATE_AFTER = timedelta(hours=27)
@@ -56,15 +56,15 @@ def read_heartbeat(home: Home) -> Heartbeat:
     facts = read_mark(home, HEARTBEAT)
     try:
         return Heartbeat(
-            started=moment(facts.get("started")),
-            finished=moment(facts.get("finished")),
+            started=past_moment(facts.get("started")),
+            finished=past_moment(facts.get("finished")),
             process=int(facts.get("process", 0)),
             stage=str(facts.get("stage", "")),
-            whole=moment(facts.get("whole")),
+            whole=past_moment(facts.get("whole")),
             failed={stage: str(error) for stage, error in facts.get("failed", {}).items()},
             tries=int(facts.get("tries", 0)),
             urgent=int(facts.get("urgent", 0)),
-            urgent_since=moment(facts.get("urgent_since")),
+            urgent_since=past_moment(facts.get("urgent_since")),
         )
     except (TypeError, ValueError, AttributeError):
         return Heartbeat()
@@ -95,11 +95,14 @@ def night_health(home: Home) -> Mechanism:
         return Mechanism("night", Liveness.DEAD, evidence, "muster night")
 
     scheduled = moment(schedule.get("at")) if schedule.get("scheduler") else None
-    expected_since = beat.whole or scheduled
+    expected_since = moment(read_mark(home, HEARTBEAT).get("whole")) or scheduled
     evidence = f"last ran {clock.ago(beat.whole)}" if beat.whole else "has never run"
     if expected_since is None or (schedule and not scheduled):  # or uninstalled on purpose
         evidence = f"not scheduled; {evidence}"
         return Mechanism("night", Liveness.NOT_SET_UP, evidence, "muster schedule install")
+    if expected_since > clock.horizon():
+        evidence = f"is dated {clock.when(expected_since)}, in the future; is the clock right?"
+        return Mechanism("night", Liveness.LATE, evidence, "muster night")
     if not scheduled:
         evidence += "; not scheduled"
     elif not beat.whole:

@@ -37,7 +37,13 @@ def write_mark(home: Home, name: str, **facts: object) -> None:
 
 
 def marked_at(home: Home, name: str) -> datetime | None:
-    return moment(read_mark(home, name).get("at"))
+    return past_moment(read_mark(home, name).get("at"))
+
+
+def past_moment(stored: object) -> datetime | None:
+    """A time from the future counts for nothing."""
+    at = moment(stored)
+    return at if at and at <= clock.horizon() else None
 
 
 def moment(stored: object) -> datetime | None:

@@ -150,7 +150,8 @@ def schedule_health(home: Home) -> Mechanism:
             SCHEDULE, Liveness.ALIVE, f"{name} {standing.says}; called {clock.ago(called)}"
         )
     evidence = f"{name} {standing.says}, but has not called yet"
-    if clock.now() - (marked_at(home, SCHEDULE) or clock.now()) > timedelta(minutes=65):
+    installed = marked_at(home, SCHEDULE)
+    if installed is None or clock.now() - installed > timedelta(minutes=65):
         return Mechanism(SCHEDULE, Liveness.LATE, f"{evidence}: is its daemon running?", MEND)
     return Mechanism(SCHEDULE, Liveness.ALIVE, evidence)
 

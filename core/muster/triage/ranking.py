@@ -69,7 +69,7 @@ def rank(
     """
     now, judged = clock.now(), Counter(answers)
     recent, newly = clock.stamp(now - RECENT), clock.stamp(now - NEWLY_FOUND)
-    stances = stances or {}
+    horizon, stances = clock.stamp(clock.horizon()), stances or {}
     own = {
         kind: Share(judged[kind, True], judged[kind, True] + judged[kind, False])
         for kind in {*(x.ground for x in episodes), *Stance}
@@ -79,8 +79,9 @@ def rank(
         stance = stances.get(episode.id)
         share = own[stance or episode.ground]
         likely = chance(episode, share, stance)
-        sure, fresh = likely >= SURE, episode.at > recent or episode.found > newly
-        score = likely * worth(episode) * (RECENT_BONUS if episode.at > recent else 1)
+        is_recent = recent < episode.at <= horizon
+        sure, fresh = likely >= SURE, is_recent or newly < episode.found <= horizon
+        score = likely * worth(episode) * (RECENT_BONUS if is_recent else 1)
         ranked = RankedEpisode(episode, sure, fresh, share, stance)
         scored.append(((sure, sure and fresh, score), ranked))
     scored.sort(key=lambda pair: pair[0], reverse=True)

@@ -31,7 +31,8 @@ def is_active(note: Note) -> bool:
 
 
 def is_stale(*, active: bool, as_of: date | None, today: date, stale_days: int) -> bool:
-    return active and (as_of is None or (today - as_of).days > stale_days)
+    """A date from the future proves nothing. Tomorrow's is today's in another time zone."""
+    return active and (as_of is None or not -1 <= (today - as_of).days <= stale_days)
 
 
 def newer_facts(note: Note, since: date | None = None) -> list[NoteLine]:

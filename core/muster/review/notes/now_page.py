@@ -48,6 +48,8 @@ def age(as_of: date | None) -> str:
     if as_of is None:
         return "no date"
     days = (clock.today() - as_of).days
+    if days < -1:
+        return "dated in the future"
     return f"{count(days, 'day')} old" if days > 0 else "from today"
 
 

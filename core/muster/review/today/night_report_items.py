@@ -4,6 +4,7 @@ import re
 from functools import partial
 from pathlib import Path
 
+from muster.base import clock
 from muster.base.document import Document
 from muster.base.home import Home
 from muster.decisions.record import Answer, decide, latest
@@ -19,7 +20,8 @@ def reports_folder(home: Home) -> Path:
 
 
 def latest_report(home: Home) -> Path | None:
-    return max(reports_folder(home).glob("????-??-??.md"), default=None)
+    reports, today = reports_folder(home).glob("????-??-??.md"), str(clock.today())
+    return max((path for path in reports if path.stem <= today), default=None)
 
 
 def report_sections(path: Path) -> list[Section]:
