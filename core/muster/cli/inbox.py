@@ -1,5 +1,6 @@
 """`muster inbox`."""
 
+import re
 from pathlib import Path
 
 import click
@@ -20,8 +21,13 @@ from muster.vault.inbox_choice import inbox_at
 from muster.vault.inbox_routing import Routing, route, standing_of
 from muster.vault.note import NOW, read_note
 from muster.vault.one_truth import Disagreement, whole_clash
-from muster.vault.routing.journal import Filed, waits
+from muster.vault.routing.journal import Filed, line_id, waits
 from muster.vault.stores import MemoryStore
+
+
+def _place(typed: str) -> int | str:
+    """A line's number, or its id."""
+    return typed.lower() if re.fullmatch(r"i[0-9a-f]+", typed.lower()) else int(typed)
 
 
 @click.group(invoke_without_command=True)
@@ -85,21 +91,23 @@ def listing(as_json: bool, vault_folder: Path | None) -> None:
     for name, fact in lost.items():
         _say_fact(f"NO ECHO {name}", fact.fact, fact.closest)
     for row in waiting:
-        _say_fact(f"{INBOX}:{row['line']}", str(row["fact"]), str(row["reason"]))
+        _say_fact(f"{row['id']} {INBOX}:{row['line']}", str(row["fact"]), str(row["reason"]))
     if not lost and not waiting:
         note("The inbox is empty.")
 
 
 @inbox.command()
-@click.argument("line", type=int)
+@click.argument("line", type=_place)
 @click.argument("owner", metavar="NOTE")
 @click.option("--replace", type=int, metavar="N", help="Put it in place of the Nth Now line.")
 @click.option("--new", is_flag=True, help="Make a note called NOTE for it.")
 @vault_option
-def file(line: int, owner: str, replace: int | None, new: bool, vault_folder: Path | None) -> None:
+def file(
+    line: int | str, owner: str, replace: int | None, new: bool, vault_folder: Path | None
+) -> None:
     """File one inbox line in a note.
 
-    LINE is its number in the inbox. NOTE is a path, a title or an alias.
+    LINE is its id from `list`, or its number in the inbox. NOTE is a path, a title or an alias.
     """
     vault = _inbox(vault_folder)
     found = _line(vault, line)
@@ -116,9 +124,9 @@ def file(line: int, owner: str, replace: int | None, new: bool, vault_folder: Pa
 
 
 @inbox.command("replace")
-@click.argument("line", type=int)
+@click.argument("line", type=_place)
 @vault_option
-def replace_old(line: int, vault_folder: Path | None) -> None:
+def replace_old(line: int | str, vault_folder: Path | None) -> None:
     """Put the fact on this line of the inbox in place of the lines that it disagrees with."""
     vault = _inbox(vault_folder)
     found = _line(vault, line)
@@ -130,10 +138,10 @@ def replace_old(line: int, vault_folder: Path | None) -> None:
 
 
 @inbox.command()
-@click.argument("line", type=int)
+@click.argument("line", type=_place)
 @click.argument("fact")
 @vault_option
-def edit(line: int, fact: str, vault_folder: Path | None) -> None:
+def edit(line: int | str, fact: str, vault_folder: Path | None) -> None:
     """Reword the fact on this line of the inbox.
 
     It keeps its date and project. Name its note, or link to it, and the next run files it.
@@ -143,10 +151,13 @@ def edit(line: int, fact: str, vault_folder: Path | None) -> None:
 
 
 @inbox.command()
-@click.argument("line", type=int)
+@click.argument("line", type=_place)
 @vault_option
-def drop(line: int, vault_folder: Path | None) -> None:
-    """Remove the fact on this line of the inbox."""
+def drop(line: int | str, vault_folder: Path | None) -> None:
+    """Remove the fact on this line of the inbox.
+
+    LINE is its id from `list`, or its number. Numbers change when a line goes; ids do not.
+    """
     vault = _inbox(vault_folder)
     found = _line(vault, line)
     _say_done(inbox_answers.drop_line(vault, found.source), found)
@@ -197,11 +208,16 @@ def _others(vault: Vault, folder: Path | None) -> list[MemoryStore]:
     return [] if _given(folder) else stores_beside(vault, Path.cwd())
 
 
-def _line(vault: Vault, number: int) -> InboxLine:
+def _line(vault: Vault, place: int | str) -> InboxLine:
     for line in read_inbox(vault).lines:
-        if line.number == number:
+        if place in (line.number, _id(line)):
             return line
-    raise MusterError(f"{INBOX}:{number} holds no fact", hint="`muster inbox list` numbers them.")
+    raise MusterError(f"{INBOX}:{place} holds no fact", hint="`muster inbox list` numbers them.")
+
+
+def _id(line: InboxLine) -> str:
+    """It stays put when a line above is removed."""
+    return f"i{line_id(line.source)[:7]}"
 
 
 def _filed(one: Filed) -> dict[str, object]:
@@ -212,7 +228,9 @@ def _filed(one: Filed) -> dict[str, object]:
 
 def _waiting(vault: Vault, reasons: dict[str, str]) -> list[dict[str, object]]:
     lines = [line for line in read_inbox(vault).lines if line.source in reasons]
-    return [{"line": x.number, "fact": x.fact, "reason": reasons[x.source]} for x in lines]
+    return [
+        {"line": x.number, "id": _id(x), "fact": x.fact, "reason": reasons[x.source]} for x in lines
+    ]
 
 
 def _show(vault: Vault, routing: Routing, verb: str) -> None:

@@ -132,10 +132,21 @@ class Projects:
 
 def keys_at_a_glance(home: Home, project: str) -> list[str]:
     """`store.project_keys` for a hook, which must not wait for history.db or fail with it."""
-    address = f"{home.history_db.absolute().as_uri()}?mode=ro"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(address, timeout=0.1, uri=True)) as db:
+    with suppress(sqlite3.Error), _glance(home) as db:
         return store.project_keys(db, project)
     return [project]
+
+
+def checkouts_at_a_glance(home: Home, project: str) -> list[str]:
+    """The folders that had this key when an import last looked at them."""
+    with suppress(sqlite3.Error), _glance(home) as db:
+        return [x for (x,) in db.execute("SELECT folder FROM folders WHERE project = ?", [project])]
+    return []
+
+
+def _glance(home: Home) -> closing[sqlite3.Connection]:
+    address = f"{home.history_db.absolute().as_uri()}?mode=ro"
+    return closing(sqlite3.connect(address, timeout=0.1, uri=True))
 
 
 def entries_in(typed: Collection[str]) -> list[str]:

@@ -29,6 +29,8 @@ def regroup(db: sqlite3.Connection, projects: Projects, stored_before: Collectio
         row["session"]: projects.key(row["folder"], grouped.get(row["session"])) for row in rows
     }
     moved = [(keys[session], session) for session, _, old in rows if keys[session] != old]
+    if not visits:
+        _record_renames(db, {row["session"]: row["project"] for row in rows}, keys, stored_before)
     for table in ("sessions", "turns"):
         db.executemany(f"UPDATE {table} SET project = ? WHERE session = ?", moved)
     saving.mark_changed(db, [session for _, session in moved])
@@ -90,8 +92,29 @@ def _record(db: sqlite3.Connection, visits: list[Visit], grouped: Mapping[str, s
         if former in present or len(keys) > 1:
             db.execute("DELETE FROM regrouped WHERE former = ?", [former])
         else:
-            db.execute("INSERT OR REPLACE INTO regrouped VALUES (?, ?)", [former, *keys])
-            db.execute("UPDATE regrouped SET project = ?2 WHERE project = ?1", [former, *keys])
+            _became(db, former, *keys)
+
+
+def _record_renames(
+    db: sqlite3.Connection,
+    stored: Mapping[str, str],
+    keys: Mapping[str, str],
+    stored_before: Collection[str],
+) -> None:
+    """Every folder is on disk, so a project that has lost all its sessions was renamed."""
+    became: dict[str, set[str]] = defaultdict(set)
+    for session in stored.keys() & stored_before:
+        became[stored[session]].add(keys[session])
+    present = set(keys.values())
+    db.executemany("DELETE FROM regrouped WHERE former = ?", [(key,) for key in present])
+    for former, later in became.items():
+        if former and former not in present and len(later) == 1:
+            _became(db, former, *later)
+
+
+def _became(db: sqlite3.Connection, former: str, project: str) -> None:
+    db.execute("INSERT OR REPLACE INTO regrouped VALUES (?, ?)", [former, project])
+    db.execute("UPDATE regrouped SET project = ?2 WHERE project = ?1", [former, project])
 
 
 def _withhold(db: sqlite3.Connection, sessions: Collection[str]) -> None:

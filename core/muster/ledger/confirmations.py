@@ -1,7 +1,7 @@
 """What the person confirmed, kept where a clone or an agent's edit cannot reach it."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from functools import cache
@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from muster.base import clock
+from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.project import aliased, repository_key
 from muster.decisions.record import Answer, answers
+from muster.history.projects import checkouts_at_a_glance
 from muster.history.settings import history_settings
 from muster.ledger.entry import Cues, EntryState, LedgerEntry, Lesson
 from muster.ledger.ledger_id import LedgerId, LedgerScope
@@ -74,7 +76,8 @@ class Confirmed:
 
 def confirmed(home: Home) -> dict[str, Confirmed]:
     """The last confirmed text of every entry, by its ref."""
-    present = project_renamer(home)
+    given = answers(home, _KIND)
+    present = project_renamer(home, given)
     records = (
         Confirmed(
             stored_ledger(answer.detail["ledger"], present),
@@ -85,7 +88,7 @@ def confirmed(home: Home) -> dict[str, Confirmed]:
             stored_cues(answer.detail["cues"]),
             tuple(Sighting(**one) for one in answer.detail["sightings"]),
         )
-        for answer in answers(home, _KIND)
+        for answer in given
     )
     return {record.ref: record for record in records}
 
@@ -96,16 +99,49 @@ def _since(answer: Answer) -> datetime:
     return since if since <= clock.horizon() else answer.at
 
 
-def project_renamer(home: Home) -> Callable[[str], str]:
-    """From a stored project key to the present one: it may have gained a remote or an alias."""
+def project_renamer(home: Home, given: Sequence[Answer] | None = None) -> Callable[[str], str]:
+    """From a stored project key to the present one: its remote or its alias may be new."""
+    entries = cache(lambda: answers(home, _KIND) if given is None else given)
     settings = cache(lambda: history_settings(home))
 
     @cache
     def present(key: str) -> str:
         found = repository_key(key) if os.path.isdir(key) else ""
-        return key and aliased(key, found or key, settings().aliases)
+        if (chosen := aliased(key, found or key, settings().aliases)) != key or found or not key:
+            return key and chosen
+        return aliased("", _renamed(home, key, entries()), settings().aliases)
 
     return present
+
+
+def _renamed(home: Home, key: str, entries: Sequence[Answer]) -> str:
+    """A folder may hold another repository by now, so its ledger must still say the same."""
+    files: dict[str, list[Answer]] = {}
+    for answer in entries:
+        ledger = answer.detail["ledger"]
+        if ledger["project"] == key != ledger["path"] and ledger["scope"] == LedgerScope.REPOSITORY:
+            files.setdefault(ledger["path"], []).append(answer)
+    now = {path: repository_key(os.path.dirname(path)) for path in files if os.path.isfile(path)}
+    if key in now.values():
+        return key
+    later = {
+        now[path]
+        for path in now
+        if now[path] and holds(Path(path), [Lesson(**a.detail["lesson"]) for a in files[path]])
+    }
+    if len(later) != 1 or key in map(repository_key, checkouts_at_a_glance(home, key)):
+        return key
+    return later.pop()
+
+
+def holds(path: Path, lessons: Sequence[Lesson]) -> bool:
+    """Whether this ledger has one of these lessons, word for word."""
+    from muster.ledger.file.parsing import read_ledger_file
+
+    try:
+        return any(entry.lesson in lessons for entry in read_ledger_file(path).entries)
+    except MusterError:
+        return False
 
 
 def ledger_detail(ledger_id: LedgerId) -> dict[str, str]:

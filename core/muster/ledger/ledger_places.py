@@ -8,7 +8,7 @@ from pathlib import Path
 
 from muster.base.git import repository_root
 from muster.base.home import Home
-from muster.base.project import project_key, project_name
+from muster.base.project import git_common_folder, project_key, project_name
 from muster.decisions.record import Answer, answers
 from muster.history.settings import history_settings
 from muster.history.store import history_db, project_folders, projects
@@ -41,8 +41,19 @@ def _private(home: Home, project: str, choices: _Choices) -> LedgerId:
 
 
 def repository_ledger(home: Home, folder: Path) -> LedgerId:
-    """The ledger at the root of this folder's repository, or in the folder if it has none."""
+    """The ledger at the root of this folder's repository, or in the folder if it has none.
+
+    A worktree is soon removed, so it uses the main checkout's, unless it alone has one.
+    """
     root = _root(home, folder.absolute())
+    common = Path(git_common_folder(str(root)))
+    in_worktree = (root / ".git").is_file() and common.name == ".git" and common.is_dir()
+    if in_worktree and (_spellings_in(common.parent) or not _spellings_in(root)):
+        root = common.parent
+    return _ledger_in(home, root)
+
+
+def _ledger_in(home: Home, root: Path) -> LedgerId:
     project = project_key(root, history_settings(home).aliases)
     return LedgerId(LedgerScope.REPOSITORY, project, _file_in(root))
 
@@ -61,7 +72,7 @@ def ledger_at(home: Home, path: Path) -> LedgerId:
     path = path.absolute().parent.resolve() / path.name
     choices = _choices(home)
     own = [for_all_projects(home), *(_private(home, key, choices) for key, _ in choices)]
-    for ledger_id in (*own, repository_ledger(home, path.parent)):
+    for ledger_id in (*own, _ledger_in(home, _root(home, path.parent))):
         if ledger_id.path.resolve() == path.resolve():
             return ledger_id
     return LedgerId(LedgerScope.REPOSITORY, path.as_posix(), path)
@@ -105,7 +116,7 @@ def known_ledgers(home: Home, records: Iterable[Confirmed] | None = None) -> lis
     found = [
         *_here(home),
         *_in_history(home),
-        *(ledger_id for ledger_id in recorded if ledger_id.scope is LedgerScope.REPOSITORY),
+        *(_in_reach(home, one) for one in recorded if one.scope is LedgerScope.REPOSITORY),
         *(_private(home, project, choices) for project in private),
         for_all_projects(home),
     ]
@@ -113,6 +124,16 @@ def known_ledgers(home: Home, records: Iterable[Confirmed] | None = None) -> lis
     return list(
         dict.fromkeys([*existing, *(ledger_id for ledger_id in found if ledger_id in recorded)])
     )
+
+
+def _in_reach(home: Home, ledger_id: LedgerId) -> LedgerId:
+    """Where its folder is gone, the same ledger in a checkout that is left."""
+    if ledger_id.path.parent.is_dir():
+        return ledger_id
+    project = ledger_id.project
+    folders = [project, *history_settings(home).aliases.values(), *_folders_of(home, project)]
+    here = [str(one.path.parent) for one in _here(home)]
+    return _checkout(home, project, [*here, *map(os.path.expanduser, folders)]) or ledger_id
 
 
 def _in_history(home: Home) -> list[LedgerId]:

@@ -37,6 +37,7 @@ PANES = (
         "Clauses",
         "Lessons from caught mistakes. A confirmed clause is carried into the tasks that it fits.",
         (
+            "clauses.moved_projects",
             "clauses.ledger_problems",
             "clauses.ledger_edits",
             "clauses.proposals",
