@@ -119,7 +119,8 @@ import sys
 sys.modules["re2"] = None
 from muster.detect.words.patterns import PatternSet, find
 from muster.logs.trimming import output
-kept, _ = output("é\\n" * 2000 + "3 failed\\n" + "x\\n" * 2000 + "ghp_" + "a1B2" * 9, summaries=True)
+token = "ghp_" + "a1B2" * 9
+kept, _ = output("é\\n" * 2000 + "3 failed\\n" + "x\\n" * 2000 + token, summaries=True)
 assert "3 failed" in kept and "a1B2" not in kept
 assert PatternSet(["red", r"\\bgreen$"]).matching("it’s green") == [1]
 assert find("gr.en", "it’s green") == (5, 10)

@@ -80,6 +80,7 @@ def test_turns_stay_whole_when_their_log_is_deleted_or_truncated(home, lines_lef
     assert imported(home)[1] == before
 
 
+@pytest.mark.skipif(os.name == "nt", reason="there, ctime is the time of creation")
 def test_a_log_rewritten_at_the_same_size_and_time_adds_to_what_is_stored(home):
     log = story(home)
     log.store()

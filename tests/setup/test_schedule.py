@@ -176,6 +176,19 @@ def test_the_launchd_agent_catches_up_and_is_loaded_before_it_is_started(program
     assert not file.exists()
 
 
+@pytest.mark.parametrize(("folder", "warned"), [("Documents/notes", True), ("notes", False)])
+def test_a_vault_that_macos_guards_gets_a_hint(
+    programs, configure, muster, monkeypatch, folder, warned
+):
+    programs.add("launchctl")
+    configure(f'[vault]\nfolder = "~/{folder}"\n')
+    monkeypatch.setattr(schedule, "START_SECONDS", 0)
+
+    said = muster("schedule", "install", "--scheduler", "launchd", "--yes", code=1).output
+
+    assert ("Full Disk Access" in " ".join(said.split())) == warned
+
+
 def test_the_windows_task_suits_a_laptop(programs):
     programs.add(
         "schtasks", 'case $1 in /Create) cp "$5" "$HERE/task";; *) cat "$HERE/task";; esac'

@@ -50,6 +50,8 @@ def offer_schedule(home: Home, plan: schedules.SchedulePlan, yes: bool) -> bool:
     if not agreed(f"Run the night at {plan.job.at:%H:%M}, through {plan.scheduler.NAME}?", yes=yes):
         return False
     schedules.install(home, plan)
+    if permission := schedules.permission_needed(home, plan.scheduler):
+        note(permission)
     note(f"Registered with {plan.scheduler.NAME}, for {plan.job.at:%H:%M}. Trying it…")
     say(schedules.prove(home, plan.scheduler))
     return True

@@ -12,7 +12,7 @@ from time import monotonic, sleep
 from muster.agents.profiles import profiles
 from muster.base import clock
 from muster.base.change import Change, read_bytes
-from muster.base.errors import MusterError
+from muster.base.errors import MusterError, full_disk_access
 from muster.base.home import Home
 from muster.base.settings import change_settings
 from muster.decisions.record import decide
@@ -23,6 +23,7 @@ from muster.setup.mechanism import Liveness, Mechanism
 from muster.setup.schedulers import cron, launchd, systemd, windows
 from muster.setup.schedulers.job import Job, Scheduler
 from muster.setup.settings import night_settings, time_of_day
+from muster.vault.settings import vault_settings
 
 SCHEDULERS: dict[str, Scheduler] = {
     "systemd": systemd,
@@ -94,6 +95,15 @@ def install(home: Home, planned: SchedulePlan) -> None:
     for other in holders(home):
         if other is not planned.scheduler:
             other.remove(home)
+
+
+def permission_needed(home: Home, scheduler: Scheduler) -> str:
+    """What the person must allow before this scheduler's job can read the vault, if anything."""
+    if scheduler is launchd and (vault := vault_settings(home).folder):
+        folder = home.expand(vault)
+        if launchd.keeps_out(home, folder):
+            return f"The vault is in {home.short(folder)}. {full_disk_access()}"
+    return ""
 
 
 def prove(home: Home, scheduler: Scheduler) -> str:

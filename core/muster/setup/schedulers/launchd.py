@@ -12,6 +12,11 @@ from muster.setup.schedulers.job import CHANGED, Job, JobStatus, ask, installed,
 NAME = "launchd"
 LABEL = "muster.night"
 
+_GUARDED = (
+    *("Desktop", "Documents", "Downloads", "/Volumes"),
+    *("Library/Mobile Documents", "Library/CloudStorage"),
+)
+
 
 def usable(home: Home) -> bool:
     return installed(home, "launchctl") is not None
@@ -62,6 +67,11 @@ def standing(home: Home, job: Job) -> JobStatus:
 def remove(home: Home) -> None:
     ask(home, "launchctl", "bootout", _service(home))
     _file(home).unlink(missing_ok=True)
+
+
+def keeps_out(home: Home, folder: Path) -> bool:
+    """Whether macOS lets a job into this folder only with the person's permission."""
+    return any(folder.resolve().is_relative_to(home.user.resolve() / one) for one in _GUARDED)
 
 
 def _file(home: Home) -> Path:
