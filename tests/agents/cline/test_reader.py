@@ -97,8 +97,17 @@ def task(folder):
     )
 
 
-def test_a_task_of_the_older_extension(home):
-    task(home.user / ".cline/data")
+@pytest.mark.parametrize(
+    "place",
+    [
+        ".cline/data",
+        ".config/Code/User/globalStorage/saoudrizwan.claude-dev",
+        "Library/Application Support/Code/User/globalStorage/saoudrizwan.claude-dev",
+        "AppData/Roaming/Cursor/User/globalStorage/saoudrizwan.claude-dev",
+    ],
+)
+def test_a_task_of_the_older_extension(home, place):
+    task(home.user / place)
     run, (first, second) = imported(home)
     assert (first.prompt, first.prose, first.folder) == ("Fix the total.", "Fixed.", "/shop")
     assert [(call.command, call.outcome) for call in first.calls] == [

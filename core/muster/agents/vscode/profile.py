@@ -11,7 +11,7 @@ _PRODUCTS = ("Code", "Code - Insiders", "Code - OSS", "VSCodium")
 _SERVERS = (".vscode-server/data", ".vscode-server-insiders/data", ".local/share/code-server")
 
 
-def _installs(home: Home) -> list[Path]:
+def installs(home: Home) -> list[Path]:
     """Those that exist, or else the usual one."""
     known = [one for product in _PRODUCTS for one in user_folders(home, product)]
     known += (home.user / server / "User" for server in _SERVERS)
@@ -20,7 +20,7 @@ def _installs(home: Home) -> list[Path]:
 
 def _logs(home: Home) -> Iterator[Path]:
     """Not all of `workspaceStorage`, where every extension keeps files."""
-    for user in _installs(home):
+    for user in installs(home):
         yield user / "globalStorage" / "emptyWindowChatSessions"
         yield from sorted(user.glob("workspaceStorage/*/chatSessions"))
         yield from sorted(user.glob("workspaceStorage/*/GitHub.copilot-chat/transcripts"))
@@ -28,7 +28,7 @@ def _logs(home: Home) -> Iterator[Path]:
 
 PROFILE = Profile(
     title="VS Code",
-    folder=lambda home: _installs(home)[0],
+    folder=lambda home: installs(home)[0],
     variables=VARIABLES,
     logs=_logs,
     readers=("transcript_reader", "reader"),
