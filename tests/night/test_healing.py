@@ -13,6 +13,7 @@ from muster.decisions.record import Answer, answers, decide, undo
 from muster.history import store
 from muster.night.backup.healing import SCHEMAS
 from muster.night.backup.restore import restore
+from muster.review.today import alarms_items
 from muster.setup.health import mechanisms
 from muster.setup.snapshots import snapshots, take_snapshot
 from muster.vault.folder import configured_vault
@@ -70,6 +71,8 @@ def test_a_loss_is_an_alarm_until_restore_gives_old_and_new(home, muster, clock,
     for _ in range(2):
         clock.advance(days=1)
         muster(*NIGHT, code=1)
+    assert "lost 1 session" in muster("mine").stderr
+    assert any(item.title.startswith("History is not whole") for item in alarms_items.items(home))
     assert "lost 1 session" in muster("doctor", code=1).stdout
     assert str(home.history_db) in muster("restore", "--json").json["restored"]
     assert sessions_in(home.history_db) == {"old", "new"}

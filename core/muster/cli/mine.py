@@ -14,6 +14,7 @@ from muster.cli.output import json_option, note, say, say_json
 from muster.cli.typed_path import TypedPath
 from muster.history.exclusions import doubts
 from muster.history.log_places import places
+from muster.history.roll import counts_in, lacking, read_roll
 from muster.history.settings import history_settings
 from muster.mine.mining import Mined, mine
 from muster.mine.upgrading import was_upgraded
@@ -46,6 +47,8 @@ def mine_command(paths: tuple[Path, ...], as_json: bool) -> None:
     with seldom_collecting(), progress_bar() as progress:
         mined = mine(home, paths, progress)
     _warn(mined)
+    if lost := lacking(read_roll(home).sessions, counts_in(home.history_db) or {}):
+        note(f"History has lost {count(len(lost), 'session')}. Run `muster restore`.")
     for doubt in doubts(home, "[history] exclude", history_settings(home).exclude):
         note(f"{doubt}.")
     if upgraded:

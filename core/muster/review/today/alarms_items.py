@@ -21,9 +21,15 @@ from muster.review.item import (
 from muster.setup.health import BACKUP, HOOKS, IMPORT, Liveness, Mechanism, mechanisms
 from muster.setup.heartbeat import OPENED, read_heartbeat
 from muster.setup.last_seen import marked_at, read_mark
+from muster.setup.losses import DECISIONS, FORGET, HISTORY
 
 _COMMANDS = {"night": "night", BACKUP: "backup", IMPORT: "mine"}
 """What one key can start again. Each is also a stage of the night, or the night itself."""
+_LOSSES = {
+    HISTORY: "History is not whole",
+    DECISIONS: "Decisions are missing",
+    FORGET: "Forgetting is not finished",
+}
 _INSTALL = "muster hooks install --agent "
 
 
@@ -67,6 +73,8 @@ def _subject(one: Mechanism) -> str:
     name = f"The {one.name}" if one.name in (*_COMMANDS, "review", "model") else one.name
     if not one.looked:
         return f"{name} could not be checked"
+    if one.name in _LOSSES:
+        return _LOSSES[one.name]
     verb = "are" if one.name.endswith(HOOKS) else "is"
     return f"{name} {verb} {'late' if one.state is Liveness.LATE else 'not working'}"
 
