@@ -65,12 +65,24 @@ CERTAIN = [
     "smbclient //nas/a -U me%§",
     "unzip -P § a.zip",
     'ConvertTo-SecureString "§" -AsPlainText',
+    "<b>Password:</b> §",
+    'smtp.login("me@example.com", "§")',
+    "get(url, auth=('admin', '§'))",
+    'variable "db_password" {\n  type = string\n  default = "§"\n}',
+    "- value: §\n  name: DB_PASSWORD",
+    "root:§@/shop",
+    "twine upload -u me -p § dist",
     "kind: Secret\nmetadata:\n  name: a\nstringData:\n  url: §\n",
 ]
 # In these, a plain word would more likely be prose.
 LIKELY = [
     "| user | password |\n|---|---|\n| ann | § |",
     "| Password | § |",
+    "<td>Password</td><td>§</td>",
+    "Password - §",
+    "DB_PASSWORD,§",
+    "login: admin, pw: §",
+    "docker login ghcr.io -u me -p§",
     "the password for staging is § now",
     "log in with password § please",
     "await page.fill('#password', '§')",
@@ -106,6 +118,8 @@ HARMLESS = [
     "mailto:ann@example.com author:ann@example.com uses: team/act@v4",
     "Cache restored from key: setup-go-Linux-0123456789abcdef0123456789abcdef",
     "-Pass `coverage_floor` in, and git asks `Password:` before it calls `reject`",
+    "Add `DB_PASSWORD` to `apps/web/.env.local`, and API_TOKEN=shop_key_...",
+    "API_TOKEN,S3_BUCKET2,REGION",
     "cache-key: 0123456789abcdef0123456789abcdef01234567",
     "task-management-dashboard npm_config_registry ASIAN",
 ]

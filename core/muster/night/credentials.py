@@ -7,7 +7,7 @@ from muster.base.project import project_name
 from muster.base.text import count, one_line
 from muster.history.masked_sessions import MaskedSession, masked_sessions
 from muster.history.roll import opened_as_it_is
-from muster.setup.mechanism import Liveness, Mechanism
+from muster.setup.health import Liveness, Mechanism
 
 _NAME = "secrets"
 _ROTATE = "Rotate any that is real"

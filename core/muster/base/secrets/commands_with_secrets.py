@@ -23,15 +23,15 @@ COMMANDS: tuple[_Command, ...] = (
     (
         (" login ",),  # docker, podman, az, oc, cf, helm and the like; not `ssh login -p 22`
         ("-p",),
-        rf" login (?:-|\S+ +-|\S+ \\){_ARGUMENTS}(?<=[\s-])(?:(?<=\s)-p|(?<= -)p)[ =]+"
-        rf"(?!\d{{1,5}}\b){_VALUE}",
+        rf" login (?:-|\S+ +-|\S+ \\){_ARGUMENTS}(?:(?<=\s)-p|(?<= -)p)"
+        rf"(?:[ =]++|(?![a-z]+\s))(?!\d{{1,5}}\b){_VALUE}",
     ),
     _option("mysql mariadb", "-p", gap=r"(?!\d{1,5}:)"),
     _option("7z. 7za. unrar.", "-p", gap=""),
     (("sshpass ",), ("-p",), rf"sshpass +-p *{_VALUE}"),
     _option(
         "mongo. mongosh. mongodump mongorestore mongoexport mongoimport cqlsh cypher-shell"
-        " influx. iscsiadm evil-winrm",
+        " influx. iscsiadm twine.upload",
         "-p",
         gap=r" +(?![\d.:]+\s)",
     ),
@@ -49,6 +49,8 @@ COMMANDS: tuple[_Command, ...] = (
     _option("http. https.", "-a ", "--auth ", gap=f"{_USER}:"),
     (("htpasswd ",), (" -",), rf"htpasswd -(?:\w*n\w*b\w*|\w*b\w*n\w*|\w*b\w* \S+) \S+ {_VALUE}"),
     (("rabbitmqctl ",), (), rf"rabbitmqctl (?:add_user|change_password) \S+ {_VALUE}"),
+    (("cf auth ", "mc alias set "), (), rf"(?:cf auth|mc alias set \S+ \S+) \w\S* {_VALUE}"),
+    (("redis-cli",), ("AUTH ", "auth "), rf"{_ARGUMENTS} (?:AUTH|auth) {_VALUE}"),
     (("vault login ",), (), r"vault login (?P<guess>[\w.-]{8,200})(?![\w.=-])"),
     (("convertto-securestring ",), (), rf"""(?i)\S+ (?:-\w+ ){{0,3}}(?=["']){_VALUE}"""),
     (("/user:",), (), rf"/user:\S{{1,99}} (?![/*]){_VALUE}"),  # net use

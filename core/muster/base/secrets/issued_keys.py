@@ -55,6 +55,19 @@ SHAPES: tuple[tuple[tuple[str, ...], tuple[str, ...], str], ...] = (
     ((".acc_", ".acc-"), (), r"\.acc[_-][a-z0-9-]{10,32}\.(?P<random>[\w+/=-]{30,})"),  # Authress
     (("contribsys__com",), (), r"(?i)contribsys__com\W{1,4}(?P<secret>\w{8}:\w{8})"),  # Sidekiq
     (("sig=", "signature="), (), r"(?i)(?<=[?&;-])sig(?:nature)?=(?P<random>[\w%+/=-]{1,999})"),
+    (("pw: ", "pwd: "), (), r"(?i)(?<![a-z])pwd?: (?P<guess>[^\s/\\]{6,99})(?!\S)"),
+    (
+        ("- value: ",),  # a manifest whose keys are the other way round
+        ("name: ",),
+        r"""- value: ["']?(?P<secret>[^\s"']{4,999})["']?\s+name: """
+        r"\w{0,60}(?:PASSWORD|SECRET|TOKEN|API_KEY)\b",
+    ),
+    (
+        ("login(", "auth(", "auth=(", "credential(", "credentials("),  # a user and a password
+        ('", ', "', "),
+        r"""\w+=?\(["'][^"'\s]{1,99}["'], ["'](?P<secret>[^"'\s]{4,200})["']\)""",
+    ),
+    (("set password ",), ("'",), r"(?i)set password [^=\n]{0,99}= ?'(?P<secret>[^\s']+)'"),
     (("cookie: ",), (), r"""(?i)cookie: [\w.-]{1,99}+=(?P<secret>[\w%][^\n"'\\]{11,2000})"""),
     (("_session=", "sessionid="), (), r"(?i)\w+=(?P<random>[\w%+/=-]{1,999})"),
     (

@@ -10,20 +10,23 @@ from muster.base.secrets.secret_values import Spans, compiled, looks_random, no_
 _JUDGED = 100  # characters of a value
 _CLOSE = r"""(?:\\?["'`]|[*\]]){0,4}+"""
 _JOINS = (
-    rf"(?P<apart>{_CLOSE}(?:</\w+>)?(?:[\s,;+]|\\n){{1,60}}+(?:--|\\?[\"'<])?"
+    rf"(?P<apart>{_CLOSE}(?:</\w+>)?(?:[\s,;+{{]|\\n){{1,60}}+"
+    r"(?:(?:type|description|sensitive) *[:=][^\n]{0,200}\s{1,40}){0,3}"
+    rf"(?:--|\\?[\"'<])?"
     r"(?i:(?:parameter)?value|default)(?:\\?[\"'])?(?:[ \t]*[:=>]|(?<=--value) )[ \t]*"
     r"|</key>\s{0,40}<string>)",
     r"(?P<typed>\??: ?(?:str|string|String|&str|SecretStr) ?= ?| string = )",
+    r"(?P<html>:?</t[dh]>\s{0,40}<td>)",
     r"(?P<block>: [|>][+-]?\r?\n[ \t]+)",
     rf"(?P<given>{_CLOSE}[ \t]{{0,40}}+(?:=>|[:?]=|:-(?=\w)|[:：=](?![=:]))"
-    rf"(?:\*\*|__)?[ \t]{{0,40}}+)",
+    rf"(?:\*\*|__|</\w+>)?[ \t]{{0,40}}+)",
     r"""(?P<element>(?:["'])?>(?=[^<\n]{1,200}</))""",
     rf"(?P<cell>{_CLOSE}[ \t]{{0,60}}+[|│](?!\|)[ \t]{{0,60}}+)",
     r"""(?P<argument>(?:\\?["'](?:, ?|\)\.(?:fill|type)\(|\) (?:or|\|\||\?\?) )|\("""
     r"""| (?:\|\||\?\?|[=!]==?) )(?=\\?["']))""",
     rf"(?P<spoken>{_CLOSE}(?: (?:for|of)(?: [\w.@-]{{1,40}}){{1,3}}?)?"
-    r"(?: (?:is|was|to):?|:)(?: now)? )",
-    rf"(?P<spaced>{_CLOSE}[ \t]{{1,60}}+)",
+    r"(?: (?:is|was|to|[-–—]):?|:)(?: now)? )",
+    rf"(?P<spaced>{_CLOSE}[ \t]{{1,60}}+|(?<=[A-Z]),)",
 )
 _JOIN = "|".join(_JOINS)
 # A bare value runs on through punctuation, up to the next command or the next `name=`.
@@ -67,6 +70,8 @@ def value_of(text: str, start: int, end: int, sort: str) -> Spans:
     quoted = bool(found["quoted"])
     value = found["quoted"] or found["bare"].rstrip(";,&|\\")
     at = found.start("quoted" if quoted else "bare")
+    if value.endswith("..."):
+        return []
     if not quoted and not compiled(_CODE).match(value):
         value = value.rstrip(".:" + "".join(b for a, b in ("()", "[]", "{}") if a not in value))
     if len(value) < 4 or value[0] == " " or stands_in(value) or value.lower() in _PLAIN_WORDS:
@@ -76,6 +81,7 @@ def value_of(text: str, start: int, end: int, sort: str) -> Spans:
         secret = _vague_secret(name, form, value[:_JUDGED])
     else:
         literal = _is_literal(name, form, join[0], before, after, quoted=quoted)
+        literal = literal and not (form == "spoken" and "/" in value)
         secret = _secret(name, sort, form, value[:_JUDGED], quoted=quoted, literal=literal)
     return [(at, at + len(value))] if secret else []
 
@@ -118,7 +124,7 @@ def _is_literal(name: str, form: str, join: str, before: str, after: str, *, quo
         return variable and after.lstrip("`* ")[:1] in ("|", "│")
     if form == "given" and not quoted:
         return join == "=" or (last and (variable or "=" not in join))
-    return form != "spoken" or quoted
+    return form not in ("spoken", "html") or quoted
 
 
 def _secret(name: str, sort: str, form: str, value: str, *, quoted: bool, literal: bool) -> bool:
@@ -147,10 +153,10 @@ def _secret(name: str, sort: str, form: str, value: str, *, quoted: bool, litera
     if exported and not value.isdigit():
         return True
     if form == "spaced" and not name.startswith("-") and not name.isupper():
-        return _typed_password(value) and (sort == PASSWORD or ("_" in name and len(value) >= 12))
-    if form == "argument" and not literal and value.isupper():
+        return _typed_password(value) and (sort == PASSWORD or ("_" in name and len(value) >= 10))
+    if form in ("argument", "spaced") and not literal and value.isupper():
         return False  # a list of names
-    if form in ("spaced", "spoken", "cell", "argument") and not literal:
+    if form in ("spaced", "spoken", "cell", "html", "argument") and not literal:
         return _typed_password(value)
     return no_word(value) or (sort == PASSWORD and _typed_password(value))
 

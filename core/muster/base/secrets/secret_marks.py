@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     Spans = list[tuple[int, int]]
     Finder = Callable[[str, int], Spans]
 
+_LETTERS = "abcdefghijklmnopqrstuvwxyzñ"
+_IN_A_NAME = f"{_LETTERS}{_LETTERS.upper()}0123456789_.-"
 _WORD_ENDS = " \t\n\r\"'`"
 
 
@@ -56,6 +58,24 @@ def _piped(text: str, at: int) -> "Spans":
     return piped(text, at - len(before.rpartition("\n")[2]), at)
 
 
+def _after_name(text: str, at: int) -> "Spans":
+    ahead = text[at : at + 80]
+    end = at + len(ahead[: len(ahead) - len(ahead.lstrip(_IN_A_NAME))].rstrip("."))
+    behind = text[max(at - 80, 0) : at]
+    start = at - len(behind) + len(behind.rstrip(_IN_A_NAME))
+    if text[start - 1 : start + 1] in ("\\n", "\\t"):
+        start += 1
+    if end - start >= 80 or text[end : end + 1] in ("", "/"):
+        return []
+    if not (sort := secret_names.sort_of(text[start:end])):
+        return []
+    if sort == secret_names.VAGUE and max(map(len, text[end : end + 80].split()), default=0) < 16:
+        return []
+    from muster.base.secrets.named_values import value_of
+
+    return value_of(text, start, end, sort)
+
+
 def _finders() -> "dict[str, list[Finder]]":
     table: dict[str, list[Finder]] = {"@": [_address]}
     for rest, prefixes in issued_keys.PREFIXES.items():
@@ -67,7 +87,7 @@ def _finders() -> "dict[str, list[Finder]]":
     for mark in commands_with_secrets.READS_A_PIPE:
         table.setdefault(mark, []).append(_piped)
     for mark in secret_names.TELLING:
-        table.setdefault(mark, []).append(secret_names.after_name)
+        table.setdefault(mark, []).append(_after_name)
     return table
 
 

@@ -10,8 +10,6 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_LETTERS = "abcdefghijklmnopqrstuvwxyzñ"
-_IN_A_NAME = f"{_LETTERS}{_LETTERS.upper()}0123456789_.-"
 _PASSWORDS = (
     *("password", "passwd", "passphrase", "passcode", "passwort", "contraseña", "contrasena"),
     *("dbpass", "pgpass", "storepass", "keypass", "sshpass", "requirepass", "masterauth"),
@@ -37,24 +35,6 @@ _ABOUT = word_set(
     " manager enabled required rate usage budget version algorithm at changed authentication auth"
     " encryption selector scope scopes issuer audience status fd"
 )
-
-
-def after_name(text: str, at: int) -> list[tuple[int, int]]:
-    ahead = text[at : at + 80]
-    end = at + len(ahead[: len(ahead) - len(ahead.lstrip(_IN_A_NAME))].rstrip("."))
-    behind = text[max(at - 80, 0) : at]
-    start = at - len(behind) + len(behind.rstrip(_IN_A_NAME))
-    if text[start - 1 : start + 1] in ("\\n", "\\t"):
-        start += 1
-    if end - start >= 80 or text[end : end + 1] in ("", "/"):
-        return []
-    if not (sort := sort_of(text[start:end])):
-        return []
-    if sort == VAGUE and max(map(len, text[end : end + 80].split()), default=0) < 16:
-        return []
-    from muster.base.secrets.named_values import value_of
-
-    return value_of(text, start, end, sort)
 
 
 def sort_of(name: str) -> str:

@@ -16,7 +16,7 @@ _ADDRESS = (
     r"|(?:.*[=(])?(?!mailto:|npm:|sip:|xmpp:|acct:|jsr:)[\w.-]{1,99}:(?P<bare>[^/:]{3,}))$"
 )
 _HOST = (
-    r"@(?:(?:tcp|unix)\(|\(?[A-Za-z][\w.-]*(?<!sha256)(?<!sha512)(?::\d{2,5}\b|/\w)"
+    r"@(?:(?:tcp|unix)\(|/\w|\(?[A-Za-z][\w.-]*(?<!sha256)(?<!sha512)(?::\d{2,5}\b|/\w)"
     r"|\d+(?:\.\d+){3}|localhost\b|(?P<mail>[A-Za-z][\w-]*(?:\.[A-Za-z][\w-]*)+))"
 )
 _FED = r"""(?:"(?P<secret>[^"\n]+)"|'(?P<single>[^'\n]+)'|(?P<bare>[^\s"'|;&]+))"""
