@@ -376,3 +376,13 @@ def test_routings_journal_comes_back_on_another_machine(home, muster, tmp_path):
     moved = configured_vault(other)
     assert route(moved).no_echo == []
     assert (journal.departures(moved, echoed=True), journal.waits(moved)) == (filed, waits)
+
+
+def test_a_disk_that_never_had_a_snapshot_ends_the_wait_by_returning(home, muster, disk):
+    expired(home)
+    disk.rmdir()
+    muster("backup", code=1)
+    muster("forget", "old", "--yes", code=1)
+    disk.mkdir()
+    muster("backup")
+    assert alarms(home) == {}

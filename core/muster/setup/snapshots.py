@@ -42,6 +42,12 @@ def out_of_reach(home: Home) -> dict[str, str]:
     return {folder: reason for folder, reason in reasons.items() if reason}
 
 
+def note_first_backup(home: Home) -> None:
+    """No folder has a snapshot yet, so an empty one is no sign of a disk that is away."""
+    if not (read_mark(home, "backup") or read_mark(home, _USED)):
+        write_mark(home, _USED, folders=[])
+
+
 def give_up_folders(home: Home) -> None:
     """Stop waiting for those that are out of reach."""
     away = out_of_reach(home)

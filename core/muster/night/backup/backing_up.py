@@ -24,7 +24,13 @@ from muster.night.backup.redacting_copies import redact_copies
 from muster.setup.health import BACKUP
 from muster.setup.last_seen import write_mark
 from muster.setup.settings import backup_branch, backup_settings
-from muster.setup.snapshots import every_snapshot, out_of_reach, own_snapshots, take_snapshot
+from muster.setup.snapshots import (
+    every_snapshot,
+    note_first_backup,
+    out_of_reach,
+    own_snapshots,
+    take_snapshot,
+)
 
 
 @dataclass(slots=True)
@@ -53,6 +59,8 @@ def back_up(home: Home, *, anyway: bool = False) -> Backup:
     backup = Backup(backup_branch(home))
     failures: list[MusterError] = []
     with locked(home, BACKUP):
+        with suppress(MusterError):  # on a full disk, each half says so for itself
+            note_first_backup(home)
         if anyway:
             give_up_losses(home)
         if home.history_db.exists():
