@@ -21,6 +21,7 @@ MAY_NAME_AGENTS = {
     "detect/evidence/checks/reach.py",  # settings folders, which no check covers
     "logs/tool_actions.py",  # MCP servers whose "command" is no shell command
     "lessons/rule_remarks.py",  # what people call an instruction file
+    "base/secrets/secret_values.py",  # commands that are fed text, not a password
 }
 
 

@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 
 from muster.agents.antigravity.conversations import conversation_folder, starter, workspace
-from muster.logs.call_errors import error_outcome
+from muster.logs.error_outcome import error_outcome
 from muster.logs.fields import number, table, tables, tagged, text
 from muster.logs.open_turns import DraftCall
 from muster.logs.reader import LogReader

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from muster.logs import trimming
-from muster.logs.call_errors import error_outcome
+from muster.logs.error_outcome import error_outcome
 from muster.logs.fields import joined, last_number, table, tables, text, without
 from muster.logs.log import Log, UnreadableLog
 from muster.logs.message_document import header_and_messages

@@ -1,6 +1,6 @@
 """Factory Droid's `sessions/<folder>/<session>.jsonl`."""
 
-from muster.logs.call_errors import error_outcome
+from muster.logs.error_outcome import error_outcome
 from muster.logs.fields import joined, last_number, tables, text, without
 from muster.logs.reader import LogReader
 from muster.logs.record_tree import RecordTree

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from muster.logs import dialog_words
-from muster.logs.call_errors import error_outcome
+from muster.logs.error_outcome import error_outcome
 from muster.logs.fields import joined, number, table, tables, text
 from muster.logs.salvage import Record
 from muster.logs.tool_actions import add_call, tool_names

@@ -1,6 +1,6 @@
 """Pi's `sessions/<folder>/<time>_<id>.jsonl`: a tree of entries, which a fork copies."""
 
-from muster.logs.call_errors import error_outcome
+from muster.logs.error_outcome import error_outcome
 from muster.logs.fields import joined, last_number, tables, text
 from muster.logs.reader import LogReader
 from muster.logs.record_tree import RecordTree

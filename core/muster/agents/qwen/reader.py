@@ -6,7 +6,7 @@ The records have Claude Code's envelope around Gemini's message parts.
 import re
 from functools import partial
 
-from muster.logs.call_errors import error_outcome
+from muster.logs.error_outcome import error_outcome
 from muster.logs.fields import joined, last_number, number, table, tables, text
 from muster.logs.open_turns import DraftCall
 from muster.logs.reader import LogReader
