@@ -25,7 +25,7 @@ from muster.setup.hooks.settings_file import (
     is_trusted,
     off_switch,
 )
-from muster.setup.last_seen import moment, read_mark
+from muster.setup.last_seen import past_moment, read_mark
 from muster.setup.mechanism import Liveness, Mechanism
 
 _ROUNDING = timedelta(seconds=1)
@@ -69,7 +69,7 @@ def failures(home: Home) -> list[HookFailure]:
             records += hook_runs.stored_failures(db)
     groups: dict[str, list[tuple[datetime, Mapping[str, Any]]]] = {}
     for record in {record["id"]: record for record in records}.values():
-        if (at := moment(record["at"])) and clock.now() - at < hook_runs.FAILURES_KEPT:
+        if (at := past_moment(record["at"])) and clock.now() - at < hook_runs.FAILURES_KEPT:
             groups.setdefault(str(record.get("error")), []).append((at, record))
     found = [
         HookFailure(
@@ -108,7 +108,9 @@ def _judged(
     if record:
         return _judged_package(home, agent, record, logged)
     # Settings that came from another machine's dotfiles have no mark.
-    installed = moment(mark.get("at")) or datetime.fromtimestamp(document.path.stat().st_mtime, UTC)
+    installed = past_moment(mark.get("at")) or datetime.fromtimestamp(
+        document.path.stat().st_mtime, UTC
+    )
     if logged and logged >= installed:
         if silence := _silence(home, agent, logged + _ROUNDING):
             return Liveness.DEAD, silence, install
@@ -143,7 +145,7 @@ def _with_borrowed(
     if not lender or own.state is not Liveness.NOT_SET_UP:
         return own
     theirs = f"{profile(lender).title}'s hooks"
-    removed = moment(read_mark(home, f"hooks-{agent}").get("at"))
+    removed = past_moment(read_mark(home, f"hooks-{agent}").get("at"))
     if not logged or (removed and logged <= removed):
         return replace(own, evidence=f"{own.evidence}; no call has come through {theirs}")
     if silence := _silence(home, agent, logged + _ROUNDING):
@@ -168,11 +170,11 @@ def _last_logged(home: Home) -> dict[str, datetime | None]:
     stamps: dict[str, str] = {}
     if home.history_db.exists():
         with history_db(home, hook_runs.SCHEMA) as db:
-            stamps = hook_runs.last_evaluations(db)
+            stamps = {a: at for a, at in hook_runs.last_evaluations(db).items() if past_moment(at)}
     for record in _waiting(home):
-        if record["kind"] == "evaluation":
+        if record["kind"] == "evaluation" and past_moment(record["at"]):
             stamps[record["agent"]] = max(record["at"], stamps.get(record["agent"], ""))
-    return {agent: moment(stamp) for agent, stamp in stamps.items()}
+    return {agent: past_moment(stamp) for agent, stamp in stamps.items()}
 
 
 def _silence(home: Home, agent: str, since: datetime) -> str:

@@ -24,7 +24,7 @@ from muster.base.text import one_line
 from muster.guard.live import judge
 from muster.guard.rulebook import load_rules
 from muster.setup.hooks import settings_file
-from muster.setup.hooks.installed_command import SCRIPT
+from muster.setup.hooks.installed_command import SCRIPT, note_program
 from muster.setup.hooks.settings_file import hook_path
 from muster.setup.last_seen import read_mark, write_mark
 
@@ -61,6 +61,7 @@ def install(home: Home, agent: str, change: Change) -> Installed:
     elif change or not read_mark(home, f"hooks-{agent}").get("installed"):
         write_mark(home, f"hooks-{agent}", installed=True, keep=_kept(home, agent))
     change.apply()
+    note_program(home, agent)
     needs = hook_setups()[agent].after_install if change else ""
     if switch := settings_file.off_switch(after, agent):
         needs = f"No hook runs while that file sets {switch}. Remove it, then restart."

@@ -94,9 +94,10 @@ def with_hooks(home: Home, document: Document, agent: str) -> str:
     if "hooks" not in settings:
         text = appended(text, (), {}, "hooks")
     for event, name in (*setup.events.items(), *setup.more_events):
-        commands = _commands(home, agent, event)
+        found = our_handlers(settings, name)
+        commands = _commands(home, agent, event, _at(settings, found[0]) if found else {})
         entries = settings.get("hooks", {}).get(name)
-        if found := our_handlers(settings, name):
+        if found:
             for extra in reversed(found[1:]):
                 text = _pruned(text, extra, ())
             if (current := _at(settings, found[0])) != current | commands:
@@ -147,9 +148,12 @@ def _runs_muster(handler: object) -> bool:
     return isinstance(handler, dict) and any(is_ours(handler.get(key)) for key in keys)
 
 
-def _commands(home: Home, agent: str, event: str) -> dict[str, str]:
+def _commands(home: Home, agent: str, event: str, old: dict[str, Any]) -> dict[str, str]:
     path, keys = hook_path(home, agent), hook_setups()[agent].command_keys()
-    commands = {key: hook_command(home, agent, event, shell, path) for shell, key in keys.items()}
+    commands = {
+        key: hook_command(home, agent, event, shell, path, str(old.get(key, "")))
+        for shell, key in keys.items()
+    }
     return commands | hook_setups()[agent].shell_choice()
 
 
