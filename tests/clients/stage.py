@@ -64,6 +64,8 @@ def chat(step, uid):
         call = {"index": 0, "id": f"call_{uid}", "type": "function", "function": function}
         message["tool_calls"] = [call]
     head = {"id": f"chatcmpl-{uid}", "object": "chat.completion.chunk", "model": "mock"}
+    if tokens := step.get("fills"):
+        head["usage"] = {"prompt_tokens": tokens, "completion_tokens": 0, "total_tokens": tokens}
     ending = "tool_calls" if "tool" in step else "stop"
     chunks = [
         json.dumps(head | {"choices": [{"index": 0, "delta": delta, "finish_reason": reason}]})

@@ -131,7 +131,7 @@ def test_the_agent_carries_on_when_muster_is_gone(client, home):
 
     assert (client.folder / "allowed.marker").exists()
     assert "Muster is gone" not in turn.requests[0]
-    if client.prints_notices:
+    if client.prints_notices and client.speaks_at_start:
         assert "Muster is gone" in turn.printed
 
 

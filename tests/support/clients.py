@@ -56,6 +56,8 @@ class Client:
     package = program_glob = shell_tool = ""
     prints_notices = True
     """A headless run shows a hook's line for the person."""
+    speaks_at_start = True
+    """The line of a session's start too."""
     reports_compaction = judges_claims = sends_back = resumes = True
     programs = ()
     """More folders for its PATH."""
@@ -94,7 +96,7 @@ class Client:
         """Until the hook file is put back."""
         path = hook_path(self.home, self.agent)
         if path.suffix == ".js":
-            path.write_text("export default function () {}\n")
+            path.write_text("export default () => ({})\n")
             return
         settings = json.loads(uncommented(path.read_text()))
         del settings["hooks"]

@@ -13,6 +13,7 @@ SETTINGS = {
     "autoupdate": False,
     "enabled_providers": ["mock"],
     "permission": {"*": "allow"},
+    "compaction": {"tail_turns": 0, "preserve_recent_tokens": 0},
     "provider": {"mock": MOCK},
 }
 
@@ -21,7 +22,7 @@ class AgentClient(Client):
     package = "opencode-linux-x64@1.19.5"
     program_glob = "opencode-linux-x64/bin/opencode"
     shell_tool = "bash"
-    prints_notices = sends_back = reports_compaction = False
+    prints_notices = sends_back = False
     asides = True
 
     def configure(self):
@@ -36,6 +37,9 @@ class AgentClient(Client):
             "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1",
             "npm_config_offline": "true",
         }
+
+    def compact(self):
+        self.ask("Say more", {"text": "More.", "fills": 199_000})
 
     def delegate(self, brief):
         given = {"description": "Look", "prompt": brief, "subagent_type": "general"}

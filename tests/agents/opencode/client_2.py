@@ -15,3 +15,8 @@ class AgentClient(client_class("opencode")):
     def delegate(self, brief):
         given = {"description": "Look", "prompt": brief, "agent": "general"}
         return {"tool": "subagent", "input": given}
+
+    def compact(self):
+        """It compacts before the next request, and wants a summary with its own headings."""
+        super().compact()
+        self.ask("Go on", "## Objective\n- We talked.", "Going.")

@@ -4,6 +4,7 @@ from support.clients import MODEL, NODE_22, Client
 
 SETTINGS = {
     "general": {"enableAutoUpdate": False},
+    "model": {"skipStartupContext": True},  # it would name the files that tests look for
     "privacy": {"usageStatisticsEnabled": False},
     "security": {"auth": {"selectedType": "openai"}},
     "memory": {"enableManagedAutoMemory": False, "enableManagedAutoDream": False},
@@ -14,6 +15,7 @@ class AgentClient(Client):
     package = f"@qwen-code/qwen-code@0.24.4 {NODE_22}"
     program_glob = ".bin/qwen"
     shell_tool = "run_shell_command"
+    speaks_at_start = False
     asides = True
 
     def configure(self):

@@ -22,8 +22,7 @@ def test_the_empty_prompt_after_a_tool_is_no_prompt(home):
     shop = repository(home)
     write(shop / "docs/agent-memory/known-issues.md", "- The OSPREY test is flaky.\n")
     agent = Agent(home, shop, "qwen")
-    assert "OSPREY" in agent.start().context
-    write(next(home.cache.glob("sessions/*")) / "compacted", "")
+    agent.start()
 
     assert agent.send("prompt", recording="UserPromptSubmit.empty").output == ""
     assert "OSPREY" in agent.prompt("Go on").context

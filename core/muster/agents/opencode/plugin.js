@@ -90,9 +90,12 @@ async function setup(ctx) {
   await ctx.session.hook("prompt", harmless(async ({ sessionID, prompt }) => {
     await give(sessionID, await muster.prompt(sessionID, prompt.text))
   }))
+  // Events are not waited for, and a headless run may end first. The next request is.
+  let compacting
+  await ctx.session.hook("context", async () => void (await compacting))
   harmless(async () => {
     for await (const { type, data } of ctx.event.subscribe()) {
-      if (type === "session.compaction.ended") await muster.tell("compact", data.sessionID)
+      if (type === "session.compaction.ended") compacting = muster.tell("compact", data.sessionID)
     }
   })()
 }

@@ -1,4 +1,8 @@
-"""Qwen Code's hook payloads and answers. Text given before a tool is ignored."""
+"""Qwen Code's hook payloads and answers.
+
+Text given at a session's start is lost when the session is resumed, so it goes with the next
+prompt. Text given before a tool is ignored.
+"""
 
 import os
 
@@ -8,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-_HEARD = {"start": "SessionStart", "prompt": "UserPromptSubmit", "result": "PostToolUse"}
+_HEARD = {"prompt": "UserPromptSubmit", "result": "PostToolUse"}
 
 
 class AgentWire(Wire):
