@@ -76,6 +76,17 @@ def test_what_the_hook_kept_is_redacted_and_goes_with_a_forgotten_session(home, 
     assert files_holding(home, "HERON") == []
 
 
+def test_a_false_claim_is_sent_back_once_with_a_follow_up(home, muster):
+    muster("guard", "add", "done", "--yes")
+    rules = home.config / "guard-rules.json"
+    rules.write_text(rules.read_text().replace('"shadow"', '"enforce"'))
+    send(home, "result", recording=FAILED, command="pytest")
+    log = str(transcript(home, asked("fix it"), ran("pytest"), said("All tests pass.")))
+    first, second = (send(home, "stop", transcript_path=log).output for _ in range(2))
+    assert "`pytest` failed" in json.loads(first)["followup_message"]
+    assert second == ""
+
+
 def test_a_brief_is_not_remembered(home, configure):
     (home.user / "vault").mkdir()
     configure('[vault]\nfolder = "~/vault"\n')

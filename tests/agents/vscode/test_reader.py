@@ -101,8 +101,10 @@ def test_a_call_shown_under_another_id_is_joined_by_its_command(home):
 
 def test_what_a_fork_copied_counts_once(home):
     first = request("go", terminal("make", "call_0123456789"), {"value": "Made."})
+    first["responseTimestamp"] = first["timestamp"] + 1
     chat(home, first | {"requestId": "a"})
-    chat(home, first | {"requestId": "b"}, request("again", at=9), session="s2")
+    copy = first | {"requestId": "b", "timestamp": first["timestamp"] + 7}
+    chat(home, copy, request("again", at=9), session="s2")
     assert [(t.prompt, len(t.calls)) for t in imported(home)[1]] == [("go", 1), ("again", 0)]
 
 

@@ -41,8 +41,9 @@ def _request(talk: Transcript, request: Record) -> None:
     message, sent = request.get("message"), number(request.get("timestamp"))
     said = text(table(message).get("text")) or text(message)
     talk.time, talk.model = sent, text(request.get("modelId")).rpartition("/")[2] or talk.model
-    # A fork may give its copy of a request another id, but not another time.
-    key = f"{sent} {said}" if sent else f"{talk.session} {talk.previous} {said}"
+    # A fork gives its copy of a request a new id and time, but keeps the response's time.
+    began = number(request.get("responseTimestamp")) or sent
+    key = f"{began} {said}" if began else f"{talk.session} {talk.previous} {said}"
     unasked = ("isSystemInitiated", "confirmation", "hiddenFromTranscript")
     if any(map(request.get, unasked)) or re.match(_BUTTONS, said):
         talk.wake(key)
