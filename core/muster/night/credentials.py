@@ -25,7 +25,7 @@ def credentials(home: Home) -> list[Mechanism]:
 
 
 def credentials_by_session(home: Home) -> list[Mechanism]:
-    advice = f"{_ROTATE}. `muster history show ID` has the places, marked [redacted]."
+    advice = f"{_ROTATE}. To see where: muster history show ID --output"
     rows = [Mechanism(_NAME, Liveness.ALIVE, _line(one), advice) for one in _sessions(home)]
     return rows or [Mechanism(_NAME, Liveness.ALIVE, "none was found in the stored sessions")]
 

@@ -1,6 +1,6 @@
 """Each mark, in lower case, with the ways to look for a secret where it stands."""
 
-from muster.base.secrets import commands_with_secrets, issued_keys, secret_names
+from muster.base.secrets import commands_with_secrets, issued_keys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     Spans = list[tuple[int, int]]
     Finder = Callable[[str, int], Spans]
 
+_TELLING = ("pass", "pwd", "_pw", "secret", "token", "key", "auth", "cred", "contrase", "salt")
 _LETTERS = "abcdefghijklmnopqrstuvwxyzñ"
 _IN_A_NAME = f"{_LETTERS}{_LETTERS.upper()}0123456789_.-"
 _WORD_ENDS = " \t\n\r\"'`"
@@ -67,6 +68,8 @@ def _after_name(text: str, at: int) -> "Spans":
         start += 1
     if end - start >= 80 or text[end : end + 1] in ("", "/"):
         return []
+    from muster.base.secrets import secret_names
+
     if not (sort := secret_names.sort_of(text[start:end])):
         return []
     if sort == secret_names.VAGUE and max(map(len, text[end : end + 80].split()), default=0) < 16:
@@ -86,7 +89,7 @@ def _finders() -> "dict[str, list[Finder]]":
             table.setdefault(mark, []).append(_shape(pattern, needs))
     for mark in commands_with_secrets.READS_A_PIPE:
         table.setdefault(mark, []).append(_piped)
-    for mark in secret_names.TELLING:
+    for mark in _TELLING:
         table.setdefault(mark, []).append(_after_name)
     return table
 

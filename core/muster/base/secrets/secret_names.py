@@ -1,7 +1,5 @@
 """Which names say that their value is a secret. No pattern is needed to tell."""
 
-TELLING = ("pass", "pwd", "_pw", "secret", "token", "key", "auth", "cred", "contrase", "salt")
-
 PASSWORD, TOKEN, VAGUE = "password", "token", "vague"
 """A password may be any word, a token is no word, and after a vague name a value must be random."""
 
