@@ -4,6 +4,7 @@ from functools import partial
 
 from muster.base import clock
 from muster.base.home import Home
+from muster.base.project import project_name
 from muster.base.text import one_line
 from muster.decisions import agent_acts
 from muster.decisions.agent_acts import FORGOTTEN, HOOKS_REMOVED, STOP_LIFTED, AgentAct
@@ -83,7 +84,10 @@ def _touched(home: Home, answer: Answer) -> str:
         return answer.answer
     if answer.kind in FORGOTTEN:
         return f"{'session' if answer.kind == FORGOTTEN[0] else 'project'} {answer.item}"
-    named = ("firing", "bypass", "ledger-entry", "guard-rule")
+    if answer.kind == "ledger-entry":
+        project = answer.detail["ledger"]["project"]
+        return f"{answer.detail['id']} of {project_name(project) if project else 'all projects'}"
+    named = ("firing", "bypass", "guard-rule")
     return f"{answer.kind.replace('-', ' ')} {answer.item}" if answer.kind in named else ""
 
 

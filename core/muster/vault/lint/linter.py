@@ -85,7 +85,12 @@ def _file_findings(catalog: Catalog) -> Iterator[LintFinding]:
 
 def _freshness(catalog: Catalog, entry: NoteBrief, today: date) -> Iterator[LintFinding]:
     found = catalog.freshness(entry, today)
-    if found.stale and entry.own:
+    # It may already be tomorrow where the line was written.
+    if entry.as_of and entry.as_of > today + timedelta(days=1):
+        message = f"As of {entry.as_of} is in the future"
+        fix = "Write the day on which the line was last checked."
+        yield LintFinding(entry.file, entry.now_line, "future-date", message, fix)
+    elif found.stale and entry.own:
         line = found.deadline.line if found.deadline else entry.now_line
         fix = "Check it, then run `muster now confirm`, `edit` or `park` on the note."
         yield LintFinding(entry.file, line, "now-stale", f"Stale: {found.why}", fix)
@@ -94,11 +99,6 @@ def _freshness(catalog: Catalog, entry: NoteBrief, today: date) -> Iterator[Lint
         message = f"Now is as of {entry.as_of}" if entry.as_of else f"Now has {lacks}"
         fix = "Check it, then run `muster now confirm`, `edit` or `park` on the note."
         yield LintFinding(entry.file, entry.now_line, "now-stale", f"Stale: {message}", fix)
-    # It may already be tomorrow where the line was written.
-    elif entry.as_of and entry.as_of > today + timedelta(days=1):
-        message = f"As of {entry.as_of} is in the future, and keeps the note from going stale"
-        fix = "Write the day on which the line was last checked."
-        yield LintFinding(entry.file, entry.now_line, "future-date", message, fix)
 
 
 def _index_findings(catalog: Catalog) -> Iterator[LintFinding]:
