@@ -58,7 +58,7 @@ class Client:
     """A headless run shows a hook's line for the person."""
     speaks_at_start = True
     """The line of a session's start too."""
-    reports_compaction = judges_claims = sends_back = resumes = True
+    reports_compaction = judges_claims = sends_back = resumes = checks_subagents = True
     programs = ()
     """More folders for its PATH."""
     asides = False

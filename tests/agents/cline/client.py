@@ -7,6 +7,7 @@ class AgentClient(Client):
     package = "@cline/cli-linux-x64@3.0.76"
     program_glob = "@cline/cli-linux-x64/bin/cline"
     prints_notices = reports_compaction = judges_claims = sends_back = resumes = False
+    checks_subagents = False
     asides = True
 
     def configure(self):

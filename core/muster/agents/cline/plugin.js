@@ -2,27 +2,30 @@
 const DEADLINE = 2700
 const TYPED = /<user_input\b[^>]*>([\s\S]*)<\/user_input>/
 
-let session, folder
+let session, folder, starting
 
-function tell(event, snapshot, fields) {
+function tell(event, snapshot, fields, milliseconds = DEADLINE) {
   const subagent = snapshot?.parentAgentId ? snapshot.agentId : undefined
-  return ask(event, { session_id: session, agent_id: subagent, cwd: folder, ...fields }, DEADLINE)
+  return ask(event, { session_id: session, agent_id: subagent, cwd: folder, ...fields }, milliseconds)
 }
 
 export default {
   name: "muster",
   manifest: { capabilities: ["hooks"] },
-  setup: harmless(async (api, ctx) => {
+  setup: harmless((api, ctx) => {
     session = ctx.session?.sessionId
     folder = globalThis.__clineSessionEnv?.cwd ?? ctx.workspaceInfo?.rootPath
-    await tell("start")
+    starting = tell("start") // not waited for here: Cline drops a plugin whose set-up is slow
   }),
   hooks: {
     // Only what the person typed is wrapped. A subagent's brief is not.
     beforeRun: harmless(async ({ snapshot }) => {
       const last = snapshot.messages.at(-1)
       const typed = last.role === "user" && TYPED.exec(textOf(last.content))
-      const { context } = typed ? await tell("prompt", snapshot, { prompt: typed[1] }) : {}
+      if (!typed) return
+      const until = Date.now() + DEADLINE
+      await starting
+      const { context } = await tell("prompt", snapshot, { prompt: typed[1] }, until - Date.now())
       return context ? { appendContext: context } : undefined
     }),
     beforeTool: harmless(async ({ snapshot, toolCall, input }) => {
