@@ -73,7 +73,7 @@ def respond(event: Event, payload: bytes) -> str:
         if event.unread_shell:
             event.warn(_UNREAD_SHELL.format(event.unread_shell[:60]))
         if wire.runs_others_hooks:
-            from muster.hooks.repeats import is_repeat
+            from muster.hooks.repeated_calls import is_repeat
 
             event.repeat = is_repeat(event, installed_for)
         # The guard answers both, as the agent may heed only one.

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from muster.agents.vscode.journal import saved_chat
+from muster.agents.vscode.saved_chats import saved_chat
 from muster.logs.log import Log
 from muster.logs.turn import Action, Origin, Outcome
 from support.logs import imported, write_records

@@ -3,7 +3,7 @@
 import re
 
 from muster.agents.vscode import calls
-from muster.agents.vscode.journal import saved_chat, workspace_folder
+from muster.agents.vscode.saved_chats import saved_chat, workspace_folder
 from muster.logs.fields import number, table, tables, text
 from muster.logs.reader import LogReader
 from muster.logs.salvage import Record

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from muster.agents.vscode import calls
-from muster.agents.vscode.journal import saved_chat, workspace_folder
+from muster.agents.vscode.saved_chats import saved_chat, workspace_folder
 from muster.logs.fields import table, tables, text
 from muster.logs.log import Log, UnreadableLog
 from muster.logs.reader import LogReader
