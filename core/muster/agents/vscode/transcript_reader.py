@@ -28,7 +28,7 @@ def read(talk: Transcript) -> None:
     storage = path.parent.parent.parent
     talk.lossy, talk.rank, talk.bookkeeping = True, 1, calls.BOOKKEEPING
     talk.session, talk.folder = path.stem, workspace_folder(storage)
-    reading = _Reading(talk)
+    reading = _TranscriptReading(talk)
     talk.log.feed(reading.take)
     saved = storage / "chatSessions" / f"{path.stem}.jsonl"
     shown = _shown(saved) if talk.log.brief else {}
@@ -47,7 +47,7 @@ def _shown(saved: Path) -> dict[str, Record]:
     return {}
 
 
-class _Reading:
+class _TranscriptReading:
     def __init__(self, talk: Transcript) -> None:
         self.talk = talk
         self.briefs: dict[str, str] = {}

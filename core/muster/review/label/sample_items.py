@@ -83,7 +83,7 @@ def _judged(home: Home, drawn: Drawn, judgement: Judgement) -> Done:
 
 
 def _exclude(home: Home, drawn: Drawn) -> Step:
-    from muster.review.label.exclusions import draft_exclusion
+    from muster.review.label.exclusion_form import draft_exclusion
 
     return draft_exclusion(home, drawn.detector, drawn.turn)
 
