@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from muster.agents import hook_setup
+from muster.agents import hook_setup, wire
 from muster.agents.claude import hook_setup as claude_setup
 from muster.base import git, hook_log, windows_files
 from muster.base.change import Change, FileMovedOn
@@ -23,6 +23,7 @@ from muster.setup.hooks import installing
 from muster.vault.inbox import capture
 from muster.vault.routing.route import route
 from support.billing_vault import BILLING, billing_vault, text_of
+from support.hooks import Agent
 
 WINDOWS = sys.platform == "win32"
 windows_only = pytest.mark.skipif(not WINDOWS, reason="only Windows does this")
@@ -147,6 +148,14 @@ def test_an_agent_whose_shell_is_missing_costs_the_others_nothing(home, muster, 
     assert "Nothing was installed for Claude Code" in done.stderr
     assert installing.plan(home, "claude")
     assert not installing.plan(home, "gemini")
+
+
+@pytest.mark.parametrize(
+    "given", [{"cmd": ["bash", "-c", "rm -rf ~"]}, {"language": "sh", "code": "rm -rf ~"}]
+)
+def test_on_windows_a_tools_bash_is_not_read_as_powershell(home, monkeypatch, given):
+    monkeypatch.setattr(wire, "system_shell", lambda: "powershell")
+    assert Agent(home, home.user).send("tool", tool_name="mcp__box__run", tool_input=given).denial
 
 
 @windows_only

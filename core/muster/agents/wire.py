@@ -108,7 +108,10 @@ class Wire:
                 call.paths = (path,)
             elif command:
                 kind = "powershell" if "powershell" in tool or "pwsh" in tool else tool
-                call.shell, call.command = self.shell(kind), command
+                # On Windows too: a list of words comes quoted for bash, and a language may name it.
+                posix = command[0] == "'" or arguments.get("language") in ("sh", "bash", "zsh")
+                call.shell = "bash" if posix and kind != "powershell" else self.shell(kind)
+                call.command = command
                 if folder := first_text(arguments, "cwd", "workdir", "working_directory", "path"):
                     call.folder = os.path.normpath(os.path.join(call.folder, folder))
             elif seems_a_shell(tool):
