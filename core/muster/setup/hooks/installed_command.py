@@ -41,9 +41,8 @@ def hook_words(agent: str) -> list[str]:
     return [_interpreter().as_posix(), "-I", "-S", SCRIPT.as_posix(), agent]
 
 
-def shell_command(words: list[str], shell: str, notice: str = "") -> str:
-    """It prints the notice if the words cannot be run."""
-    return _first_that_runs([words], shell, notice)
+def shell_command(words: list[str], shell: str) -> str:
+    return _first_that_runs([words], shell, "")
 
 
 def _first_that_runs(calls: list[list[str]], shell: str, notice: str) -> str:
