@@ -3,7 +3,7 @@ import pytest
 from muster.hooks.remember import facts_in
 from muster.vault.folder import configured_vault
 from muster.vault.inbox import read_inbox
-from support.hooks import AGENTS, Agent, logged, repository
+from support.hooks import AGENTS, SHOW_A_LINE, Agent, logged, repository
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_the_fact_goes_to_the_inbox_and_the_next_session_is_told(home, vault, na
 
     [line] = read_inbox(vault).lines
     assert (line.fact, line.project, line.by) == ("staging is on 8443", "shop", "person")
-    assert answer.notice == "Muster captured 1 fact in _inbox.md."
+    assert answer.notice == ("Muster captured 1 fact in _inbox.md." if name in SHOW_A_LINE else "")
     later = Agent(home, shop, name, "s2")
     assert "staging is on 8443" in later.start().context + later.prompt("hello").context
 

@@ -6,7 +6,16 @@ import pytest
 from muster.base import clock
 from muster.context.task_memory import STEPS, add_to_task
 from muster.setup.heartbeat import Heartbeat, write_heartbeat
-from support.hooks import AGENTS, Agent, confirm_clause, logged, repository, write
+from support.hooks import (
+    AGENTS,
+    SHOW_A_LINE,
+    TOLD_AT_THE_PROMPT,
+    Agent,
+    confirm_clause,
+    logged,
+    repository,
+    write,
+)
 from support.logs import Log
 
 MIGRATION = "Changing a database migration", "Edit an applied migration", "Add a new migration"
@@ -26,7 +35,7 @@ def test_with_nothing_to_say_a_hook_says_nothing(home, shop, name):
     assert [path.name for path in shop.iterdir()] == [".git"]
 
 
-@pytest.mark.parametrize("name", AGENTS)
+@pytest.mark.parametrize("name", TOLD_AT_THE_PROMPT)
 def test_a_clause_is_carried_once_a_session_and_recorded(home, shop, name):
     ref = confirm_clause(home, shop, 1, *MIGRATION)
     agent = Agent(home, shop, name)
@@ -128,7 +137,7 @@ def test_one_broken_source_is_logged_and_costs_no_other(home, shop, configure):
     assert "Did you mean budget?" in errors
 
 
-@pytest.mark.parametrize("name", AGENTS)
+@pytest.mark.parametrize("name", SHOW_A_LINE)
 def test_a_late_night_is_one_line_for_the_person(home, shop, name):
     then = clock.now() - timedelta(days=2)
     write_heartbeat(home, Heartbeat(started=then, finished=then, whole=then))

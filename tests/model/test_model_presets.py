@@ -15,6 +15,7 @@ from support.clients import DRIVEN, client_class, fetch
 pytestmark = pytest.mark.clients
 
 PRIVATE = "zebra-crossing"
+WITH_A_PRESET = [name for name in DRIVEN if name.isalpha() and profile(name).preset]
 
 
 def through_muster(agent, home, clients):
@@ -62,7 +63,7 @@ def furnish(client, started):
 
 
 @pytest.mark.parametrize(
-    ("agent", "keyring"), [*((x, False) for x in DRIVEN if profile(x).preset), ("codex", True)]
+    ("agent", "keyring"), [*((agent, False) for agent in WITH_A_PRESET), ("codex", True)]
 )
 def test_a_preset_sends_the_prompt_alone(home, configure, muster, tmp_path, agent, keyring):
     client = through_muster(agent, home, Path(os.environ.get("MUSTER_TEST_CLIENTS") or tmp_path))

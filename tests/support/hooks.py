@@ -33,6 +33,11 @@ def about(agent):
     return tomllib.loads((recorded(agent) / "wire.toml").read_text(encoding="utf-8"))
 
 
+SHOW_A_LINE = [agent for agent in AGENTS if about(agent)["reads"]["notice"]]
+TOLD_AT_THE_PROMPT = [agent for agent in AGENTS if "prompt_context_at" not in about(agent)]
+"""The others are told at a later event, which the contract test follows."""
+
+
 def payload(agent, event, folder, *, recording=None, session="s1", command=None, **fields):
     name = recording or about(agent)["events"][event]
     text = (recorded(agent) / f"{name}.json").read_text(encoding="utf-8")
