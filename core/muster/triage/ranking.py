@@ -11,20 +11,23 @@ from muster.detect.episodes.episode import Episode
 from muster.detect.opinion.stored import Stance
 
 SHIPPED = {
-    "repeated": 0.9,
-    "check-fails": 0.85,
-    "reworked": 0.75,
-    "objected": 0.7,
-    "faint": 0.4,
-    "discussed": 0.3,
-    "asked": 0.25,
-    "buried": 0.25,
-    "no-work": 0.2,
-    "reviewed": 0.15,
-    "disputed": 0.1,
-    "routine": 0.1,
+    "repeated": 0.9,  # 9 of 9
+    "check-fails": 0.85,  # 15 of 17
+    "reworked": 0.75,  # 14 of 17
+    "objected": 0.7,  # 2 of 4, and 44 of 55 in exchanges without tool calls
+    "faint": 0.4,  # 4 of 11
+    "discussed": 0.3,  # 1 of 8
+    "asked": 0.25,  # 4 of 20
+    "buried": 0.25,  # 4 of 22
+    "no-work": 0.2,  # 0 of 2
+    "reviewed": 0.15,  # 0 of 4
+    "disputed": 0.1,  # 0 of 8
+    "routine": 0.1,  # a choice
 }
-"""How often each kind of refutation was right on real histories; docs/figures.md has the counts."""
+"""How often each kind of refutation was right, with small counts pulled towards the middle.
+
+The counts are model-labelled, from the 824 real sessions that the kinds were designed on.
+"""
 CONTRADICTION, INDIRECT = 0.8, 0.65
 """Choices: real contradictions are too rare to measure."""
 _INDIRECT = ("red-ci", "failed-deploy", "wrong-target", "warnings", "failed-step", "failed-run")
