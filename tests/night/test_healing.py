@@ -219,6 +219,21 @@ def test_a_snapshot_of_the_first_format_merges_and_is_left_as_it_was(home, muste
     assert snapshot.read_bytes() == before
 
 
+@pytest.mark.parametrize("command", ["restore", "backup"])
+def test_claims_in_a_session_that_is_redacted_again_are_found_at_once(home, muster, command):
+    expired(home)
+    muster("backup")
+    old = snapshots(home)[0] if command == "restore" else home.history_db
+    change(old, "UPDATE calls SET output = 'DB_PASSWORD=k8Vq2mZx71LpW0a'")
+    change(old, "DELETE FROM history_state WHERE name LIKE 'redacted %'")
+    if command == "restore":
+        home.history_db.unlink()
+    muster(command)
+    with store.history_db(home) as db:
+        assert db.execute("SELECT count(*) FROM episodes").fetchone()[0] == 1
+        assert "k8Vq" not in db.execute("SELECT output FROM calls").fetchone()[0]
+
+
 @pytest.mark.parametrize("left", ["nothing", "a mount point", "an empty folder"])
 @pytest.mark.parametrize("what", [["old"], ["--project", "client"]])
 def test_forget_waits_for_an_unplugged_disk(home, muster, clock, disk, left, what):

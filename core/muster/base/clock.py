@@ -35,6 +35,16 @@ def horizon() -> datetime:
     return now() + timedelta(minutes=10)
 
 
+def age(moment: datetime) -> timedelta:
+    """For every expiry. A time from the future counts for nothing, so it is older than any span."""
+    return now() - moment if moment <= horizon() else timedelta.max
+
+
+def has_come(day: date) -> bool:
+    """Tomorrow counts, since it may be today where it was written."""
+    return (day - today()).days <= 1
+
+
 def stamp(moment: datetime | None = None) -> str:
     """UTC to the second, in the one form that is stored: it sorts as text."""
     return (moment or now()).astimezone(UTC).isoformat(timespec="seconds")

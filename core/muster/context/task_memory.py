@@ -62,13 +62,17 @@ class TaskMemory(NamedTuple):
         """The file's own time is the last resort: a download or a checkout resets it."""
         for key in ("updated_at", "started_at"):
             with suppress(ValueError, OverflowError):
-                return datetime.fromisoformat(str(self.get(key)).strip()).astimezone()
+                written = datetime.fromisoformat(str(self.get(key)).strip()).astimezone()
+                if clock.has_come(written.date()):
+                    return written
         return datetime.fromtimestamp(self.document.path.stat().st_mtime, UTC)
 
     def closed(self, days: int) -> str:
         """Why the task no longer loads; empty while it does."""
         if self.finished:
             return "the task is finished"
+        if not clock.has_come(self.touched.date()):
+            return "the task is dated in the future"
         idle = (clock.now() - self.touched).days
         return f"the task was last written {idle} days ago" if idle >= days else ""
 

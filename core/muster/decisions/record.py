@@ -169,6 +169,15 @@ def decided_since(home: Home, moment: datetime) -> int:
         return int(db.execute(query, span).fetchone()[0])
 
 
+def date_wrong_times(home: Home) -> None:
+    """Until a later decision dates it, one made in the future passes for yesterday's every day."""
+    if home.decisions_db.exists():
+        with decisions_db(home) as db:
+            last = db.execute("SELECT at FROM decisions ORDER BY id DESC LIMIT 1").fetchone()
+        if last and last[0] > clock.stamp(clock.horizon()):
+            decide(home, "The clock was put back", by_person=False)
+
+
 def undo(home: Home, number: int | None = None) -> Decision | None:
     """Take back the last decision, or the one given. None when there is none."""
     which = "d.by_person" if number is None else f"d.id = {number:d}"

@@ -167,7 +167,7 @@ def _sources(vault: Vault, days: int, used: set[str]) -> Iterator[Source]:
     filed += [(a.at, a.detail["file"], a.detail["written"]) for a in by_hand]
     notes: dict[str, Note] = {}
     for at, file, written in sorted(filed, key=lambda fact: fact[0])[::-1]:
-        if clock.now() - at > timedelta(days=days) or is_history(file) or Path(file).is_absolute():
+        if clock.age(at) > timedelta(days=days) or is_history(file) or Path(file).is_absolute():
             continue
         with suppress(MusterError):
             note = notes[file] = notes.get(file) or read_note(vault, file)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 from zlib import crc32
 
+from muster.base import clock
 from muster.base.change import Change
 from muster.base.document import Document
 from muster.base.errors import MusterError
@@ -231,6 +232,8 @@ class GoldenCandidate(GoldenQuestion):
 
     def last_day(self, lapse_days: int) -> date:
         """After which it lapses."""
+        if self.proposed and not clock.has_come(self.proposed):
+            return date.min
         unread = self.proposed + timedelta(days=lapse_days) if self.proposed else date.max
         return min(unread, self.expires or date.max)
 

@@ -51,8 +51,8 @@ def commands_since(db: sqlite3.Connection, agent: str, stamp: str) -> dict[str, 
     """Each session's shell commands in turns begun after this time. A live hook logged them all."""
     rows = db.execute(
         "SELECT t.session, count(*) FROM turns t JOIN calls c ON c.turn = t.id"
-        " WHERE t.at > ? AND t.agent = ? AND c.action = 'run' AND c.outcome IN ('ok', 'failed')"
-        " GROUP BY t.session",
-        [stamp, agent],
+        " WHERE t.at > ? AND t.at <= ? AND t.agent = ? AND c.action = 'run'"
+        " AND c.outcome IN ('ok', 'failed') GROUP BY t.session",
+        [stamp, clock.stamp(clock.horizon()), agent],
     )
     return dict(rows.fetchall())

@@ -22,7 +22,7 @@ def mark_if_brief(event: Event) -> None:
             os.unlink(mark)  # of parallel hooks, one gets it
         except OSError:
             continue
-        if time.time() - began < _PATIENCE_SECONDS:
+        if abs(time.time() - began) < _PATIENCE_SECONDS:
             event.subagent = name
             return
     if event.wire.is_brief(event):

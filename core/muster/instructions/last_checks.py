@@ -32,8 +32,8 @@ def active_projects(home: Home) -> dict[str, Path]:
     if not home.history_db.exists():
         return {}
     with history_db(home) as db:
-        recent = sessions(db)
-    newest = min(recent[0].ended, clock.now()) if recent else clock.now()
+        recent = [one for one in sessions(db) if one.ended <= clock.horizon()]
+    newest = recent[0].ended if recent else clock.now()
     places = [(s.project, s.folder) for s in recent if s.folder and newest - s.ended <= ACTIVE]
     # Logs from another machine name folders that are not here, but a checkout of theirs may be.
     active, aliases = {project for project, _ in places}, history_settings(home).aliases

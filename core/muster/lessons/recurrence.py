@@ -172,10 +172,10 @@ def _concern(
     start: datetime,
     recent: Sequence[past_tasks.Mistake],
 ) -> Concern | None:
-    since = clock.stamp(start)
-    later = [mistake for mistake in recent if mistake.at >= since]
+    since, horizon = clock.stamp(start), clock.stamp(clock.horizon())
+    later = [mistake for mistake in recent if since <= mistake.at <= horizon]
     alike = _alike(home, db, record, later)
-    if repeats := tuple(one for one in alike if one.same and one.at >= since):
+    if repeats := tuple(one for one in alike if one.same and since <= one.at <= horizon):
         return Concern(f"its mistake came back {count(len(repeats), 'time')}", repeats)
     sessions = _sessions(db, record, since)
     if len(sessions) >= UNUSED_AFTER and not sessions & set(carry_log.carried_into(db, record.ref)):

@@ -86,10 +86,8 @@ def _filed(night: Night) -> list[Filed]:
     """From the journal, which also knows what a killed or earlier run filed."""
     with suppress(MusterError):  # the route stage has reported it
         if vault := configured_vault(night.home):
-            facts = departures(vault, echoed=True)
-            return [
-                _located(vault, f) for at, f in facts if at >= night.since.replace(microsecond=0)
-            ]
+            facts, since = departures(vault, echoed=True), night.since.replace(microsecond=0)
+            return [_located(vault, f) for at, f in facts if since <= at <= clock.horizon()]
     return night.routing.filed
 
 

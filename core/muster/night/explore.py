@@ -40,4 +40,4 @@ def recent_sessions(night: Night) -> list[Session]:
     if not night.home.history_db.exists():
         return []
     with history_db(night.home) as db:
-        return [session for session in sessions(db) if clock.now() - session.ended <= ACTIVE]
+        return [session for session in sessions(db) if clock.age(session.ended) <= ACTIVE]

@@ -15,6 +15,7 @@ from muster.base.home import Home
 from muster.base.locks import locked
 from muster.base.redact import redact
 from muster.base.text import one_line
+from muster.decisions.record import date_wrong_times
 from muster.night import (
     banner_stage,
     budget_stage,
@@ -78,6 +79,8 @@ def run_night(
         tries = tries_tonight(home, last) + (0 if only else 1)
         beat = replace(last, started=clock.now(), finished=None, process=os.getpid(), tries=tries)
         write_heartbeat(home, beat)
+        with suppress(MusterError):  # the backup stage reports a damaged record
+            date_wrong_times(home)
         for name in STAGES:
             with suppress(MusterError):  # on a full disk, let each stage say so for itself
                 write_heartbeat(home, replace(beat, stage=name))

@@ -19,7 +19,7 @@ from muster.mine.forget import finish_forgetting
 from muster.mine.mining import WAIT_SECONDS
 from muster.mine.upgrading import redact_again, was_upgraded
 from muster.night.backup import contents, decisions_text, repository
-from muster.night.backup.healing import give_up_losses
+from muster.night.backup.healing import find_again, give_up_losses
 from muster.night.backup.redacting_copies import redact_copies
 from muster.setup.health import BACKUP
 from muster.setup.last_seen import write_mark
@@ -105,6 +105,7 @@ def _redact_history(home: Home) -> None:
     if was_upgraded(home):
         with locked(home, "import", wait=WAIT_SECONDS), history_db(home) as db:
             redact_again(db)
+            find_again(home)
 
 
 def redact_snapshots(home: Home) -> list[str]:

@@ -1,6 +1,7 @@
 """Merging history's snapshots into history.db, and ending the alarm of its loss."""
 
 import sqlite3
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from muster.decisions.forgotten import note_unfinished, record_again, unfinished
 from muster.decisions.record import accept_as_whole
 from muster.decisions.tally import lost_decision
 from muster.detect import findings
+from muster.detect.scan import scan
 from muster.guard import firings
 from muster.history import hook_runs, store
 from muster.history.merging import merge
@@ -46,6 +48,12 @@ def merge_snapshot(home: Home, snapshot: Path) -> bool:
             reason = error.message if isinstance(error, MusterError) else str(error)
             raise MusterError(f"{snapshot}: {reason.replace(str(draft), 'it')}") from None
     return gained
+
+
+def find_again(home: Home) -> None:
+    """Redacting and merging drop the findings of the sessions they change. Hold the import lock."""
+    with suppress(MusterError):  # a broken detectors.toml is for the next import to report
+        scan(home)
 
 
 def give_up_losses(home: Home) -> None:

@@ -20,7 +20,7 @@ from muster.mine.forget import finish_forgetting
 from muster.night.backup import contents, decisions_text, repository
 from muster.night.backup.backing_up import workspace
 from muster.night.backup.fresh_start import add_fresh_start
-from muster.night.backup.healing import end_the_nights_alarm, merge_snapshot
+from muster.night.backup.healing import end_the_nights_alarm, find_again, merge_snapshot
 from muster.setup.health import BACKUP
 from muster.setup.losses import lost_sessions
 from muster.setup.settings import backup_branch, backup_settings
@@ -208,6 +208,7 @@ def _restore_history(home: Home, folder: Path | None, result: Restored) -> None:
     finish_forgetting(home, every_snapshot(home), away)
     result.missing += [f"The snapshots in {folder}: {reason}." for folder, reason in away.items()]
     if any(gained):
+        find_again(home)
         result.restored.append(home.history_db)
         result.missing.append("Sessions since the last snapshot: `muster mine` reads their logs.")
     elif not gained:

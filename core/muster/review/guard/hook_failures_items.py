@@ -25,11 +25,9 @@ _MOMENTS = {
 def _items(home: Home) -> list[Item]:
     found = failures(home)
     seen = latest(home, _ANSWER) if found else {}
-    return [
-        _item(home, failure)
-        for failure in found
-        if failure.id not in seen or seen[failure.id].detail["until"] < clock.stamp(failure.last)
-    ]
+    horizon = clock.stamp(clock.horizon())
+    until = {id: x.detail["until"] for id, x in seen.items() if x.detail["until"] <= horizon}
+    return [_item(home, one) for one in found if until.get(one.id, "") < clock.stamp(one.last)]
 
 
 def _item(home: Home, failure: HookFailure) -> Item:
@@ -38,7 +36,7 @@ def _item(home: Home, failure: HookFailure) -> Item:
         decide(home, "Dismissed a hook failure", answer)
         return Done("Dismissed. It comes back if it happens again.")
 
-    guarding = "tool" in failure.events and clock.now() - failure.last < _URGENT_FOR
+    guarding = "tool" in failure.events and clock.age(failure.last) < _URGENT_FOR
     return Item(
         id=failure.id,
         title=one_line(failure.error),

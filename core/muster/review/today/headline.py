@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from math import ceil
 
+from muster.base import clock
 from muster.base.home import Home
 from muster.base.text import count
 from muster.decisions.precision import Share
@@ -80,7 +81,8 @@ def _standings(home: Home, db: sqlite3.Connection, sample: Sample) -> Iterator[t
 
 
 def _weeks(claimed: dict[str, int]) -> list[str]:
-    if not (active := [week for week, claims in claimed.items() if claims]):
+    this = rates.week_of(clock.today())
+    if not (active := [week for week, claims in claimed.items() if claims and week <= this]):
         return []
     first, last = date.fromisoformat(min(active)), date.fromisoformat(max(active))
     span = min((last - first).days // 7 + 1, WEEKS)

@@ -108,9 +108,7 @@ def _judged(
     if record:
         return _judged_package(home, agent, record, logged)
     # Settings that came from another machine's dotfiles have no mark.
-    installed = past_moment(mark.get("at")) or datetime.fromtimestamp(
-        document.path.stat().st_mtime, UTC
-    )
+    installed = past_moment(mark.get("at")) or _written(document.path, logged)
     if logged and logged >= installed:
         if silence := _silence(home, agent, logged + _ROUNDING):
             return Liveness.DEAD, silence, install
@@ -122,11 +120,17 @@ def _judged(
     return Liveness.ALIVE, f"installed {clock.ago(installed)}", ""
 
 
+def _written(path: Path, logged: datetime | None) -> datetime:
+    """A file dated in the future would excuse any silence until then."""
+    at = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+    return at if at <= clock.horizon() else logged or clock.now() - timedelta(days=1)
+
+
 def _judged_package(
     home: Home, agent: str, record: Path, logged: datetime | None
 ) -> tuple[Liveness, str, str]:
     """Only the agent's own PATH matters to a plugin, so silence is the only sign of a fault."""
-    installed = datetime.fromtimestamp(record.stat().st_mtime, UTC)
+    installed = _written(record, logged)
     checked = logged if logged and logged + _ROUNDING >= installed else None
     if silence := _silence(home, agent, checked + _ROUNDING if checked else installed):
         mend = f"Put muster-hook on the agent's PATH, or run: muster hooks install --agent {agent}"
@@ -196,7 +200,8 @@ def _unhooked_commands(home: Home, agent: str, since: datetime) -> dict[str, int
     with history_db(home) as db:
         recent = (one.session for one in sessions(db) if one.agent == agent and one.ended > since)
         unheard = [one for one in recent if hook_results.folder(cache, one) not in called]
-        turns = {one: [t for t in session_turns(db, one) if t.at > since] for one in unheard}
+        horizon = clock.horizon()
+        turns = {s: [t for t in session_turns(db, s) if since < t.at <= horizon] for s in unheard}
     return {s: sum(bool(c.command) for t in turns[s] for c in t.calls) for s in unheard}
 
 

@@ -240,8 +240,12 @@ def _facts(db: sqlite3.Connection, where: str, *values: object) -> list[tuple[da
 
 def _prune(db: sqlite3.Connection) -> None:
     """A line with no echo is never forgotten: this may be its only copy."""
-    old = "SELECT id FROM routing_runs WHERE at < ? AND stage NOT IN ('writing', 'proved')"
-    cutoff = (clock.stamp(clock.now() - timedelta(days=KEPT_DAYS)),)
+    # A run dated in the future is as old as those after it. It is this clock that may be wrong.
+    old = (
+        "SELECT id FROM routing_runs WHERE stage NOT IN ('writing', 'proved') AND (at < ?1"
+        " OR at > ?2 AND id < (SELECT max(id) FROM routing_runs WHERE at < ?1))"
+    )
+    cutoff = (clock.stamp(clock.now() - timedelta(days=KEPT_DAYS)), clock.stamp(clock.horizon()))
     db.execute(f"DELETE FROM routing_images WHERE run IN ({old})", cutoff)
     db.execute(f"DELETE FROM routing_facts WHERE echoed AND run IN ({old})", cutoff)
     db.execute("DELETE FROM routing_images WHERE run NOT IN (SELECT run FROM routing_facts)")
