@@ -13,6 +13,7 @@ from muster.base.errors import MusterError, explain
 from muster.base.home import Home
 from muster.base.inside import MAX_BYTES, is_inside, read_inside, work_root
 from muster.base.project import project_key
+from muster.base.trigger_places import TRIGGER_PLACES
 from muster.base.words import phrase
 from muster.context import reminders
 from muster.context.already_sent import CLIENT_CAP
@@ -181,8 +182,6 @@ class Sources:
 
     @cached_property
     def _pointers(self) -> "list[Pointer]":
-        from muster.vault.folder import TRIGGER_PLACES
-
         roots = dict.fromkeys([self.root, self.vault.root] if self.vault else [self.root])
         files = list(dict.fromkeys(root / place for root in roots for place in TRIGGER_PLACES))
         self._made_from |= reminders.versions(map(str, files))

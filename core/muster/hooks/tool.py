@@ -6,6 +6,7 @@ import sys
 from muster.base import hook_log
 from muster.base.redact import redact
 from muster.base.shells.splitting import UnreadableCommand, split
+from muster.base.trigger_places import TRIGGER_PLACES
 from muster.context import reminders
 from muster.context.already_sent import CLIENT_CAP
 from muster.hooks.event import Event
@@ -108,10 +109,7 @@ def _worth_preparing(event: Event, root: str) -> bool:
 
     if os.path.exists(event.cache) and not os.access(event.cache, os.W_OK):
         return False
-    places = [
-        f"{folder}/triggers.md" for folder in (".", "memory", "memory-bank", "docs/agent-memory")
-    ]
-    if has(root, *places) or reminders.ever_prepared(event.cache, root):
+    if has(root, *TRIGGER_PLACES) or reminders.ever_prepared(event.cache, root):
         return True
     return has(root, ".git", "Atlas.md") and has(event.data, "decisions.db")
 

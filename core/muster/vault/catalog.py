@@ -15,9 +15,10 @@ import msgspec
 
 from muster.base.errors import MusterError
 from muster.base.project import project_name
+from muster.base.trigger_places import TRIGGERS
 from muster.vault.cache import keep, kept
 from muster.vault.files import VaultFiles, code_stamp, list_vault, look_at
-from muster.vault.folder import INBOX, TRIGGERS, Unseen, Vault, fold, is_conflict_copy, is_own
+from muster.vault.folder import INBOX, Unseen, Vault, fold, is_conflict_copy, is_own
 from muster.vault.freshness import BUSY_DAYS as BUSY_DAYS
 from muster.vault.freshness import Freshness as Freshness
 from muster.vault.freshness import Judge

@@ -18,14 +18,6 @@ from muster.vault.settings import HouseRules, house_rules, vault_settings
 
 INBOX = "_inbox.md"
 INDEXES = "_index"
-TRIGGERS = "triggers.md"
-TRIGGER_PLACES = (
-    TRIGGERS,
-    f"memory/{TRIGGERS}",
-    f"memory-bank/{TRIGGERS}",
-    f"docs/agent-memory/{TRIGGERS}",
-)
-"""Below a repository or the vault. The pre-tool hook has its own copy."""
 HISTORY_SUFFIX = ".history.md"
 NIGHT_SUBJECT = "Night of "
 """How the night's own commits start."""

@@ -9,9 +9,9 @@ from urllib.parse import unquote
 
 from muster.base.errors import MusterError
 from muster.base.inside import is_inside, read_inside
+from muster.base.trigger_places import TRIGGERS
 from muster.base.words import words
 
-NAME = "triggers.md"
 MAX_CHARACTERS = 100_000
 MAX_ROW = 4_000
 
@@ -79,8 +79,8 @@ def dead_targets(file: Path) -> list[DeadTarget]:
 def target_fault(root: Path, target: str) -> str:
     """Why an agent cannot be pointed at this; empty when it can."""
     if not is_inside(root, root / target):
-        return f"is outside the folder of {NAME}"
-    return "" if os.path.exists(root / target) else f"does not exist; give its path from {NAME}"
+        return f"is outside the folder of {TRIGGERS}"
+    return "" if os.path.exists(root / target) else f"does not exist; give its path from {TRIGGERS}"
 
 
 def _rows(text: str) -> Iterator[tuple[int, str, str]]:

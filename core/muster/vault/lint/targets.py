@@ -9,8 +9,9 @@ from pathlib import Path
 from muster.agents.profiles import memories
 from muster.base.errors import MusterError
 from muster.base.git import repository_root
+from muster.base.trigger_places import TRIGGER_PLACES, TRIGGERS
 from muster.vault.catalog import Catalog
-from muster.vault.folder import TRIGGER_PLACES, TRIGGERS, fold, is_agents_own, is_markdown
+from muster.vault.folder import fold, is_agents_own, is_markdown
 from muster.vault.links import Link, has_anchor, link_to
 from muster.vault.lint.near_names import NearNames
 from muster.vault.note_checks.finding import LintFinding
