@@ -36,7 +36,8 @@ def agent_folder(home: Home, agent: str) -> Path:
 
 def found_agents(home: Home, among: Iterable[str]) -> list[str]:
     """Those that are installed here."""
-    return [agent for agent in among if (folder := profile(agent).folder) and folder(home).is_dir()]
+    folders = {agent: place(home) for agent in among if (place := profile(agent).folder)}
+    return [a for a, own in folders.items() if own.is_dir() and not profile(a).only_others(own)]
 
 
 def instructions() -> dict[str, Instructions]:

@@ -63,6 +63,8 @@ class Profile(NamedTuple):
     folder: Callable[[Home], Path] | None = None
     """Its own folder. The agent counts as installed when that exists. Instructions, skills and
     hooks need one."""
+    only_others: Callable[[Path], bool] = lambda folder: False
+    """Whether that folder is there only because another program shares it."""
     variables: tuple[str, ...] = ()
     """The environment variables that move its folders. A scheduled night is given them."""
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from muster.setup.hooks.hook_status import status
-from muster.setup.hooks.settings_file import hook_path
+from muster.setup.hooks.settings_file import found_with_hooks, hook_path
 from support.hooks import Agent, confirm_clause, install, logged, repository, write
 
 
@@ -72,3 +72,11 @@ def test_a_comment_added_beside_musters_entry_outlives_it(home, muster):
     write(path, path.read_text().replace('"hooks"', '// a, b\n"hooks"', 1))
     muster("hooks", "uninstall", "--yes")
     assert path.read_text() == '{"theme": "dark"// a, b\n}'
+
+
+def test_antigravitys_folders_are_no_sign_of_gemini_cli(home):
+    write(home.user / ".gemini/antigravity-cli/history.jsonl", "")
+    write(home.user / ".gemini/GEMINI.md", "Be brief.\n")
+    assert found_with_hooks(home) == []
+    write(home.user / ".gemini/settings.json", "{}")
+    assert found_with_hooks(home) == ["gemini"]

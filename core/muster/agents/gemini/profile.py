@@ -18,9 +18,15 @@ def _logs(home: Home) -> list[Path]:
     return [folder(home) / "tmp", *filter(os.path.isdir, [sandboxed])]
 
 
+def _only_antigravity(shared: Path) -> bool:
+    own = ("settings.json", "tmp", "extensions")
+    return any(shared.glob("antigravity*")) and not any(os.path.exists(shared / n) for n in own)
+
+
 PROFILE = Profile(
     title="Gemini CLI",
     folder=folder,
+    only_others=_only_antigravity,
     variables=("GEMINI_CLI_HOME",),
     logs=_logs,
     reads=("GEMINI.md", ".gemini/GEMINI.md", ".gemini/skills/**/*.md"),
