@@ -1,7 +1,6 @@
 """What the installer must know of an agent: its settings entry, and how it behaves in a trial."""
 
 import json
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
@@ -16,7 +15,7 @@ from muster.base.home import Home
 TIMEOUT_SECONDS = 10
 
 
-class HookSetup(ABC):
+class HookSetup:
     """The settings that most agents share. Each one's `AgentHooks` overrides what differs."""
 
     file: str
@@ -38,6 +37,8 @@ class HookSetup(ABC):
     """Muster's name for each event, and the agent's."""
     more_events: tuple[tuple[str, str], ...] = ()
     """Further pairs, where the agent has two events for one of Muster's."""
+    shell_tool = "Bash"
+    """As its payloads spell it."""
     logs: str
     """Matches the session logs in the agent's folder, unless its profile has a `session_log`."""
     logs_outcomes = True
@@ -50,6 +51,7 @@ class HookSetup(ABC):
     """What the person should know, if the file stays."""
 
     def path(self, home: Home, agent: str) -> Path:
+        """Of the file that holds the hooks."""
         return agent_folder(home, agent) / self.file
 
     def shell(self) -> str:
@@ -88,25 +90,12 @@ class HookSetup(ABC):
         """The part of a session's id that its log is named by."""
         return session
 
-    @abstractmethod
     def trial_payload(self, session: str, folder: str, command: str) -> dict[str, object]:
         """What the real client sends before a shell command. Copy it from a recording."""
-
-    @abstractmethod
-    def denies(self, output: str) -> bool:
-        """Whether the real client would stop the command. Never derive this from the wire."""
-
-
-class PluginSetup(HookSetup):
-    """For an agent that loads a plugin. Muster's speaks the shared protocol on its behalf."""
-
-    own_file = plugin = True
-    shell_tool: str
-
-    def trial_payload(self, session: str, folder: str, command: str) -> dict[str, object]:
         return {
             "session_id": session,
             "cwd": folder,
+            **({} if self.plugin else {"hook_event_name": self.events["tool"]}),
             "tool_name": self.shell_tool,
             "tool_input": self.tool_input(command),
         }
@@ -115,7 +104,14 @@ class PluginSetup(HookSetup):
         return {"command": command}
 
     def denies(self, output: str) -> bool:
+        """Whether the real client would stop the command. Never derive this from the wire."""
         return nested_denial(json_object(output))
+
+
+class PluginSetup(HookSetup):
+    """For an agent that loads a plugin. Muster's speaks the shared protocol on its behalf."""
+
+    own_file = plugin = True
 
 
 @cache

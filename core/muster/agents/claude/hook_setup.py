@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from muster.agents.hook_setup import HookSetup, json_in, json_object, nested_denial
+from muster.agents.hook_setup import HookSetup, json_in
 from muster.agents.wire import system_shell
 
 
@@ -28,19 +28,6 @@ class AgentHooks(HookSetup):
         listed = plugins.items() if isinstance(plugins, dict) else ()
         enabled = any(on and name.startswith("muster@") for name, on in listed)
         return folder / "plugins" / "installed_plugins.json" if enabled else None
-
-    def trial_payload(self, session: str, folder: str, command: str) -> dict[str, object]:
-        return {
-            "session_id": session,
-            "cwd": folder,
-            "hook_event_name": "PreToolUse",
-            "tool_name": "Bash",
-            "tool_input": {"command": command, "description": "Run a command"},
-            "tool_use_id": "toolu_0",
-        }
-
-    def denies(self, output: str) -> bool:
-        return nested_denial(json_object(output))
 
 
 def _git_bash() -> str | None:

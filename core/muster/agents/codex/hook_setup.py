@@ -29,16 +29,6 @@ class AgentHooks(HookSetup):
         except (MusterError, LookupError, TypeError, ValueError):
             return False
 
-    def trial_payload(self, session: str, folder: str, command: str) -> dict[str, object]:
-        return {
-            "session_id": session,
-            "cwd": folder,
-            "hook_event_name": "PreToolUse",
-            "tool_name": "Bash",
-            "tool_input": {"command": command},
-            "tool_use_id": "exec-0",
-        }
-
     def denies(self, output: str) -> bool:
         answer = json_object(output)
         return nested_denial(answer) and answer.keys() <= {"hookSpecificOutput", "systemMessage"}

@@ -13,6 +13,7 @@ _NAME = "muster"
 class AgentHooks(HookSetup):
     file = "settings.json"
     comments = True
+    shell_tool = "run_shell_command"
     # PreCompress is of no use: it comes before every call to the model, compression or not.
     events: Mapping[str, str] = {
         "start": "SessionStart",
@@ -47,15 +48,6 @@ class AgentHooks(HookSetup):
 
     def in_log_name(self, session: str) -> str:
         return session[:8]
-
-    def trial_payload(self, session: str, folder: str, command: str) -> dict[str, object]:
-        return {
-            "session_id": session,
-            "cwd": folder,
-            "hook_event_name": "BeforeTool",
-            "tool_name": "run_shell_command",
-            "tool_input": {"command": command, "description": "Run a command"},
-        }
 
     def denies(self, output: str) -> bool:
         return json_object(output).get("decision") in ("deny", "block")

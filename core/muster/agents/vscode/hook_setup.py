@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from muster.agents.hook_setup import TIMEOUT_SECONDS, HookSetup, json_object, nested_denial
+from muster.agents.hook_setup import TIMEOUT_SECONDS, HookSetup
 from muster.base.home import Home
 
 
 class AgentHooks(HookSetup):
     file = ".copilot/hooks/muster-vscode.json"
     own_file = True
+    shell_tool = "run_in_terminal"
     events: Mapping[str, str] = {
         **HookSetup.events,
         "result": "PostToolUse",
@@ -24,16 +25,3 @@ class AgentHooks(HookSetup):
 
     def entry(self, commands: Mapping[str, str]) -> dict[str, object]:
         return {"type": "command", **commands, "timeout": TIMEOUT_SECONDS}
-
-    def trial_payload(self, session: str, folder: str, command: str) -> dict[str, object]:
-        return {
-            "session_id": session,
-            "cwd": folder,
-            "hook_event_name": "PreToolUse",
-            "tool_name": "run_in_terminal",
-            "tool_input": {"command": command, "explanation": "Run a command"},
-            "tool_use_id": "call_0__vscode-0",
-        }
-
-    def denies(self, output: str) -> bool:
-        return nested_denial(json_object(output))
