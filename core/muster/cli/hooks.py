@@ -6,7 +6,6 @@ from dataclasses import asdict
 import click
 
 from muster.agents.hook_setup import hook_setups
-from muster.agents.person import Actor, caller
 from muster.agents.profiles import profile, titles
 from muster.base import clock
 from muster.base.errors import MusterError
@@ -22,8 +21,7 @@ from muster.cli.output import (
     show_changes,
     yes_option,
 )
-from muster.decisions.agent_acts import HOOKS_REMOVED
-from muster.decisions.record import Answer, decide
+from muster.decisions.record import decide
 from muster.setup.health import Mechanism
 from muster.setup.hooks import hook_status
 from muster.setup.hooks import installing as setup
@@ -124,12 +122,8 @@ def uninstall(agents: Sequence[str], yes: bool, as_json: bool) -> None:
     show_changes(changes.values())
     if any(changes.values()) and not agreed("Remove these hooks?", yes=yes):
         raise MusterError("Nothing was changed")
-    for agent, change in changes.items():
-        setup.uninstall(home, agent, change)
+    setup.uninstall(home, changes)
     removed = {agent: change for agent, change in changes.items() if change}
-    if removed and caller(home.env)[0] is Actor.AGENT:
-        lost = (Answer(HOOKS_REMOVED, agent, home.short(x.path)) for agent, x in removed.items())
-        decide(home, "Removed Muster's hooks", *lost, by_person=False, watched=True)
     if as_json:
         say_json({"removed": [{"agent": a, "path": change.path} for a, change in removed.items()]})
         return

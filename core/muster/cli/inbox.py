@@ -57,6 +57,8 @@ def inbox(
     vault = _inbox(vault_folder)
     model = None if dry_run or no_model else find_model(vault.home)
     routing = route(vault, model, dry_run=dry_run, others=_others(vault, vault_folder))
+    if not dry_run:
+        inbox_answers.note_routing(vault, routing)
     if as_json:
         say_json(
             {

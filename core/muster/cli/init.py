@@ -238,7 +238,7 @@ def _removal_steps(home: Home, yes: bool) -> list[Step]:
         if change := installing.plan_removal(home, agent):
             show_changes([change])
             if agreed(f"Remove the hooks for {agent}?", yes=yes):
-                installing.uninstall(home, agent, change)
+                installing.uninstall(home, {agent: change})
                 say(f"Removed the hooks for {agent}.")
 
     def remove_block(path: Path) -> None:

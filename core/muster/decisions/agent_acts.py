@@ -1,6 +1,7 @@
 """What agents did in the person's place, until the person has kept it or taken it back."""
 
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -24,6 +25,14 @@ from muster.decisions.record import (
 FORGOTTEN = ("forgotten", "forgotten project")
 HOOKS_REMOVED = "hooks removed"
 """An answer whose item is the agent that lost its hooks."""
+NIGHT_REMOVED = "night removed"
+"""An answer whose item is the scheduler that held the night."""
+ROUTED = "routed"
+"""An answer that names a vault's folder, and whose item is a run in its routing journal."""
+RESTORED = "restored"
+"""An answer whose item is a database that a restore added to."""
+GIVEN_UP = "given up"
+"""An answer whose detail is the losses that stopped being alarms."""
 STOP_LIFTED = "stop lifted"
 """An answer that goes with a ledger's change which no person confirmed."""
 
@@ -46,6 +55,26 @@ class AgentAct:
 
     def of_kind(self, kind: str) -> list[Answer]:
         return [answer for answer in self.answers if answer.kind == kind]
+
+
+class _Made(Change):
+    """Recorded afterwards."""
+
+    def apply(self) -> None:
+        return
+
+
+def is_agent(home: Home) -> bool:
+    from muster.agents.person import Actor, caller
+
+    return not home.in_app and caller(home.env)[0] is Actor.AGENT
+
+
+def note_act(home: Home, summary: str, *answers: Answer, made: Sequence[Change] = ()) -> None:
+    """For a command that is no decision, and that undo passes over. Only an agent's is recorded."""
+    if (answers or made) and is_agent(home):
+        changes = [_Made(*change) for change in made]
+        decide(home, summary, *answers, changes=changes, by_person=False, watched=True)
 
 
 def unseen_acts(home: Home, *, unconfirmed: bool = False) -> list[AgentAct]:

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,12 +25,21 @@ def keep_tally(home: Home, db: sqlite3.Connection, *, afresh: bool = False) -> N
             write_atomically(_file(home), json.dumps(tally).encode(), private=True)
 
 
+def lost_decisions(home: Home) -> dict[str, int]:
+    """The part of the tally that decisions.db lacks."""
+    if not (tally := _tally(home)) or not home.decisions_db.exists():
+        return tally
+    with opened(home.decisions_db) as db:
+        return {at: n for at, n in tally.items() if _lacks(db, at, n)}
+
+
+def miss_decisions(home: Home, lost: Mapping[str, int]) -> None:
+    write_atomically(_file(home), json.dumps({**_tally(home), **lost}).encode(), private=True)
+
+
 def lost_decision(home: Home) -> str | None:
     """The time of a decision that decisions.db lacks."""
-    if not (tally := _tally(home)) or not home.decisions_db.exists():
-        return max(tally, default=None)
-    with opened(home.decisions_db) as db:
-        return max((at for at, n in tally.items() if _lacks(db, at, n)), default=None)
+    return max(lost_decisions(home), default=None)
 
 
 def _lacks(db: sqlite3.Connection, at: str, decisions: int) -> bool:

@@ -12,6 +12,7 @@ from muster.golden.propose import propose
 from muster.golden.questions import Tier, load_questions
 from muster.night import vault_git
 from muster.night.stage import Night, Skipped, raise_failures
+from muster.triage.inbox_answers import note_routing
 from muster.triage.inboxes import other_inboxes, stores_beside
 from muster.vault.folder import INBOX, INDEXES, NIGHT_SUBJECT, Vault, is_own
 from muster.vault.inbox import inbox_lock, read_inbox
@@ -58,7 +59,7 @@ def pull(night: Night) -> str:
 def route(night: Night) -> str:
     """The vault's inbox, and those that projects without the vault have in their own stores."""
     others = [] if night.dry_run else other_inboxes(night.home)
-    runs = [route_inbox(one, night.model, others=stores_beside(one)) for one in others]
+    runs = [_routed(night, one) for one in others]
     try:
         runs.append(_route_vault(night))
     except Skipped:
@@ -70,6 +71,12 @@ def route(night: Night) -> str:
     return f"{filed} filed, {waiting} waiting{f', {lost} NO ECHO' if lost else ''}"
 
 
+def _routed(night: Night, vault: Vault) -> Routing:
+    routing = route_inbox(vault, night.model, others=stores_beside(vault))
+    note_routing(vault, routing)
+    return routing
+
+
 def _route_vault(night: Night) -> Routing:
     vault = night.writable_vault()
     if night.dry_run:
@@ -77,7 +84,7 @@ def _route_vault(night: Night) -> Routing:
         night.findings += [f"{filed.file}: {filed.fact}" for filed in planned.filed]
         night.unless_dry(f"file {count(len(planned.filed), 'fact')}")
     vault_git.remember(vault, _last_routed(vault))  # by a night that was then killed
-    routing = night.routing = route_inbox(vault, night.model, others=stores_beside(vault))
+    routing = night.routing = _routed(night, vault)
     routed = _last_routed(vault)
     vault_git.remember(vault, routed)
     touched = {vault.root / file for file in routing.touched}

@@ -1,18 +1,43 @@
 """What was stored and is gone, and what was forgotten and is not. Each is an alarm until mended."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from muster.base.home import Home
 from muster.base.text import count
-from muster.decisions.forgotten import forgotten_sessions, unfinished
-from muster.decisions.tally import lost_decision
-from muster.history.roll import counts_in, lacking, read_roll
+from muster.decisions.forgotten import forgotten_sessions, note_unfinished, unfinished
+from muster.decisions.tally import lost_decision, miss_decisions
+from muster.history.roll import changing_roll, counts_in, lacking, read_roll
 from muster.setup.mechanism import Liveness, Mechanism
-from muster.setup.snapshots import own_snapshots
+from muster.setup.snapshots import expect_folders, own_snapshots
 
 HISTORY, DECISIONS, FORGET = "history", "decisions", "forget"
 LOST = "history.db has lost"
 _MEND = "muster restore; or, to give up what it cannot bring back, muster backup --anyway"
+
+
+class Losses(NamedTuple):
+    """What `backup --anyway` gave up."""
+
+    sessions: dict[str, int]
+    decisions: dict[str, int]
+    uncleaned: dict[str, str]
+    folders: list[str]
+
+    def named(self, home: Home) -> list[str]:
+        return [
+            *(f"forgotten text that may remain in {home.short(x)}" for x in self.uncleaned),
+            *(f"the snapshots in {home.short(folder)}" for folder in self.folders),
+            *(f"lost decisions, up to {at[:10]}" for at in sorted(self.decisions)[-1:]),
+            *(f"lost session {session}" for session in sorted(self.sessions)),
+        ]
+
+    def miss_again(self, home: Home) -> None:
+        with changing_roll(home) as roll:
+            roll.call(self.sessions)
+        miss_decisions(home, self.decisions)
+        note_unfinished(home, self.uncleaned | unfinished(home))
+        expect_folders(home, self.folders)
 
 
 def history_alarm(home: Home) -> Iterator[Mechanism]:

@@ -15,7 +15,8 @@ from muster.base.change import Change, read_bytes
 from muster.base.errors import MusterError, full_disk_access
 from muster.base.home import Home
 from muster.base.settings import change_settings
-from muster.decisions.record import decide
+from muster.decisions.agent_acts import NIGHT_REMOVED, note_act
+from muster.decisions.record import Answer, decide
 from muster.setup.background import night_log
 from muster.setup.heartbeat import SCHEDULE, night_health, read_heartbeat
 from muster.setup.last_seen import facts_in, mark_file, marked_at, read_mark, write_mark
@@ -132,12 +133,15 @@ def prove(home: Home, scheduler: Scheduler) -> str:
 
 def uninstall(home: Home) -> list[str]:
     """The names of the schedulers that held the job."""
-    found = holders(home)
+    found, expected = holders(home), read_mark(home, SCHEDULE).get("scheduler")
     for scheduler in found:
         scheduler.remove(home)
     if home.data.exists():
         write_mark(home, SCHEDULE, scheduler="")  # from now on, silence is no alarm
-    return [scheduler.NAME for scheduler in found]
+    names = [scheduler.NAME for scheduler in found]
+    ended = [name for name in SCHEDULERS if name in names or name == expected]
+    note_act(home, "Stopped the night", *(Answer(NIGHT_REMOVED, name, "yes") for name in ended))
+    return names
 
 
 def holders(home: Home) -> list[Scheduler]:

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from datetime import timedelta
 from pathlib import Path
@@ -48,10 +48,15 @@ def note_first_backup(home: Home) -> None:
         write_mark(home, _USED, folders=[])
 
 
-def give_up_folders(home: Home) -> None:
-    """Stop waiting for those that are out of reach."""
-    away = out_of_reach(home)
-    write_mark(home, _USED, folders=[folder for folder in _used(home) if folder not in away])
+def give_up_folders(home: Home) -> list[str]:
+    """Stop waiting for those that are out of reach, and name them."""
+    away, used = out_of_reach(home), _used(home)
+    write_mark(home, _USED, folders=[folder for folder in used if folder not in away])
+    return [folder for folder in used if folder in away]
+
+
+def expect_folders(home: Home, folders: Iterable[str]) -> None:
+    write_mark(home, _USED, folders=sorted({*_used(home), *folders}))
 
 
 def take_snapshot(home: Home) -> Path:
@@ -67,7 +72,7 @@ def take_snapshot(home: Home) -> Path:
         if (held := counts_in(draft)) is None:
             raise MusterError(f"{home.history_db} holds no history", hint="Run `muster restore`.")
         draft.replace(target)
-    write_mark(home, _USED, folders=sorted({*_used(home), str(folder)}))
+    expect_folders(home, [str(folder)])
     with changing_roll(home) as roll:
         roll.call(held)
         for counts in older.values():  # they witness a loss from before the roll was begun

@@ -7,15 +7,16 @@ from pathlib import Path
 from muster.base import clock
 from muster.base.errors import MusterError
 from muster.base.text import count
-from muster.decisions.record import Answer, decide
+from muster.decisions.agent_acts import ROUTED, note_act
+from muster.decisions.record import Answer, answers, decide
 from muster.golden.propose import FILED_BY_HAND
 from muster.triage.inboxes import stores_beside
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import INBOX, Vault
 from muster.vault.inbox import Inbox, InboxLine, inbox_lock, item_text, read_inbox
-from muster.vault.inbox_routing import PendingNote, new_note, sole_router
+from muster.vault.inbox_routing import PendingNote, Routing, new_note, sole_router
 from muster.vault.routing import journal
-from muster.vault.routing.journal import RoutingPhase, Waiting, line_id
+from muster.vault.routing.journal import RoutingPhase, RoutingRun, Waiting, line_id
 
 
 def file_line(vault: Vault, source: str, note: str, *, new: bool = False) -> str:
@@ -70,10 +71,25 @@ def reword_line(vault: Vault, source: str, fact: str) -> str:
     return "Reworded. The next run routes it."
 
 
-def undo_routing(vault: Vault) -> str:
-    """Take back the last run that filed anything. Its lines then wait for the person."""
+def note_routing(vault: Vault, routing: Routing) -> None:
+    """For the review, if it was an agent that had these lines filed."""
+    if routing.filed and (run := journal.last_run(vault, RoutingPhase.PROVED)):
+        summary = f"Filed {count(len(routing.filed), 'inbox line')}"
+        note_act(vault.home, summary, Answer(ROUTED, str(run.id), str(vault.root)))
+
+
+def standing_run(vault: Vault, number: int) -> RoutingRun | None:
+    """None once it is undone, or too old to be."""
+    if any(one.detail.get("run") == number for one in answers(vault.home, "routing")):
+        return None
+    stages = (RoutingPhase.PROVED, RoutingPhase.CLOSED, RoutingPhase.UNDONE)  # an undo was undone
+    return journal.last_run(vault, *stages, number=number)
+
+
+def undo_routing(vault: Vault, run: RoutingRun | None = None) -> str:
+    """Take back this run, or the last that filed anything. Its lines then wait for the person."""
     with sole_router(vault, wait=2), inbox_lock(vault):
-        run = journal.last_run(vault, RoutingPhase.PROVED, RoutingPhase.CLOSED)
+        run = run or journal.last_run(vault, RoutingPhase.PROVED, RoutingPhase.CLOSED)
         if run is None or not run.changes:
             raise MusterError(
                 "There is no routing to undo",
@@ -86,7 +102,7 @@ def undo_routing(vault: Vault) -> str:
         reason = "You undid its routing."
         journal.keep_waiting(vault, [Waiting(source, reason, held=True) for source in back])
         summary = f"Returned {count(len(back), 'line')} to the inbox"
-        answer = Answer("routing", clock.stamp(run.at), "undone")
+        answer = Answer("routing", clock.stamp(run.at), "undone", {"run": run.id})
         decide(vault.home, summary, answer, changes=[inbox.with_lines(back), *notes])
         journal.advance(vault, run, RoutingPhase.UNDONE, run.facts)
     return f"{summary}."

@@ -9,10 +9,14 @@ from muster.history.store import history_db, sessions
 from muster.ledger.carrying import confirmed_clauses
 from muster.review.agenda import agenda
 from muster.review.item import Confirm, Wait
+from muster.setup import schedule
+from muster.setup.health import mechanisms
 from muster.triage.claim_queue import claim_queue
+from muster.vault.inbox import capture
 from support.app import running
 from support.claims import refuted
 from support.ledgers import MIGRATION, Project
+from support.programs import CRONTAB, Programs, posix_only
 from support.vaults import make_vault, managed
 
 
@@ -107,11 +111,13 @@ def test_an_agents_forget_is_taken_back_from_the_logs(home, agent):
     assert not shown(home)
 
 
-def test_hooks_that_an_agent_removed_go_back_in(home, muster, agent):
+@pytest.mark.parametrize("command", [("hooks", "uninstall"), ("init", "--remove")])
+def test_hooks_that_an_agent_removed_go_back_in(home, muster, agent, command, monkeypatch):
+    monkeypatch.setattr(schedule, "SCHEDULERS", {})
     muster("hooks", "install", "--agent", "claude", "--yes")
     file = home.user / ".claude" / "settings.json"
     installed = json.loads(file.read_text())
-    agent("hooks", "uninstall", "--yes")
+    agent(*command, "--yes")
     (item,) = shown(home)
     assert "settings.json" in text(item)
     press(item, "n")
@@ -181,3 +187,68 @@ def test_keys_in_the_app_are_the_persons_and_redo(home):
             "script",
             *["person"] * 2,
         ]
+
+
+@pytest.mark.parametrize("command", [["inbox"], ["night", "--only", "route"]])
+def test_an_agents_routing_is_shown_and_its_lines_then_wait(home, muster, agent, command):
+    files = {"billing.md": managed("Billing"), "site.md": managed("Site")}
+    vault = make_vault(home, files | {"_inbox.md": "- billing skips review\n"}, configured=True)
+    agent(*command)
+    capture(vault, "site is static")
+    muster("inbox")
+    (item,) = shown(home)
+    assert "billing skips review" in text(item) and "static" not in text(item)
+    for _ in range(2):
+        press(item, "n")
+        muster("inbox")
+        assert (vault.root / "billing.md").read_text() == files["billing.md"] and not shown(home)
+        assert "skips review" in muster("inbox", "list").stdout
+        undo(home)
+        (item,) = shown(home)
+    assert "static" in (vault.root / "site.md").read_text()
+
+
+@posix_only
+@pytest.mark.parametrize("command", [["schedule", "uninstall"], ["init", "--remove", "--yes"]])
+def test_a_night_that_an_agent_stopped_is_scheduled_again(
+    muster, agent, tmp_path, monkeypatch, command
+):
+    programs = Programs(tmp_path, monkeypatch)
+    programs.add("crontab", CRONTAB)
+    home = programs.home
+    muster("schedule", "install", "--yes")
+    agent(*command)
+    (item,) = shown(home)
+    assert "cron" in text(item) and not schedule.holders(home)
+    press(item, "n")
+    assert schedule.schedule_health(home).state == "alive" and not shown(home)
+
+
+def test_an_agents_restore_hides_nothing_and_its_files_go_back(home, muster, agent, configure):
+    configure("[ledger]\nconfirm_stop = false\n")
+    decide(home, "Theirs", Answer("thing", "theirs", "yes"))
+    muster("backup")
+    other = home.data.rename(home.user / "other")
+    configure("[ledger]\nconfirm_stop = true\n")
+    decide(home, "Mine", Answer("thing", "mine", "yes"))
+    agent("undo")
+    agent("restore", "--from", other, "--replace")
+    restored, undone = shown(home)
+    assert "+confirm_stop = false" in text(restored) and "Undid: Mine" in undone.title
+    press(restored, "n"), press(undone, "n")
+    assert "true" in home.settings_file.read_text() and not shown(home)
+    assert set(latest(home, "thing")) == {"mine", "theirs"}
+
+
+def test_losses_that_an_agent_gave_up_are_alarms_again(home, muster, agent):
+    def alarms():
+        return {one.name for one in mechanisms(home) if one.failing}
+
+    refuted(home)
+    decide(home, "Chose", Answer("thing", "a", "yes"))
+    home.history_db.unlink(), home.decisions_db.unlink()
+    agent("backup", "--anyway")
+    (item,) = shown(home)
+    assert "lost session s0" in text(item) and not alarms()
+    press(item, "n")
+    assert alarms() == {"history", "decisions"} and not shown(home)

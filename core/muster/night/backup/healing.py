@@ -8,9 +8,10 @@ from pathlib import Path
 from muster.base.database import opened
 from muster.base.errors import MusterError
 from muster.base.home import Home, private_folder
+from muster.decisions.agent_acts import GIVEN_UP, note_act
 from muster.decisions.forgotten import note_unfinished, record_again, unfinished
-from muster.decisions.record import accept_as_whole
-from muster.decisions.tally import lost_decision
+from muster.decisions.record import Answer, accept_as_whole
+from muster.decisions.tally import lost_decisions
 from muster.detect import findings
 from muster.detect.scan import scan
 from muster.guard import firings
@@ -22,7 +23,7 @@ from muster.lessons import same_mistake
 from muster.mine.forget import without_the_forgotten
 from muster.mine.upgrading import redact_again
 from muster.setup.heartbeat import read_heartbeat, write_heartbeat
-from muster.setup.losses import LOST, lost_sessions
+from muster.setup.losses import LOST, Losses, lost_sessions
 from muster.setup.snapshots import checked_copy, give_up_folders
 
 SCHEMAS = tuple(
@@ -60,13 +61,16 @@ def give_up_losses(home: Home) -> None:
     """The person accepts what is gone, and a disk that will not come back."""
     lost, present = lost_sessions(home), counts_in(home.history_db) or {}
     with changing_roll(home) as roll:
+        turns = {session: roll.sessions.get(session, 0) for session in lost}
         roll.strike_off(lost - present.keys())
         roll.sessions.update({session: present[session] for session in lost & present.keys()})
-    if places := unfinished(home):
-        note_unfinished(home, {p: reason for p, reason in places.items() if Path(p).is_file()})
-    give_up_folders(home)
+    if away := {p: reason for p, reason in unfinished(home).items() if not Path(p).is_file()}:
+        note_unfinished(home, dict(unfinished(home).items() - away.items()))
+    folders = give_up_folders(home)
     record_again(home)
-    if lost_decision(home):
+    if any(losses := Losses(turns, lost_decisions(home), away, folders)):
+        note_act(home, "Gave up what was lost", Answer(GIVEN_UP, "", "yes", losses._asdict()))
+    if losses.decisions:
         accept_as_whole(home)
     end_the_nights_alarm(home)
 

@@ -12,6 +12,7 @@ from muster.base.home import Home
 from muster.base.locks import locked
 from muster.base.redact import redact
 from muster.base.text import count
+from muster.decisions.agent_acts import RESTORED, is_agent, note_act
 from muster.decisions.forgotten import record_again
 from muster.decisions.record import Answer, accept_as_whole, decide
 from muster.decisions.tally import lost_decision
@@ -48,7 +49,7 @@ def restore(
     replace: bool = False,
 ) -> Restored:
     """Bring back what this home lacks. `replace` also sets aside what differs from the backup."""
-    result = Restored()
+    result, made = Restored(), list[Change]()
     with locked(home, "night", wait=0), locked(home, BACKUP), locked(home, "import"):
         source = _named_source(source) if source else _own_source(home)
         if source is None and not (snapshots(home, snapshot_folder) or every_snapshot(home)):
@@ -59,9 +60,11 @@ def restore(
         if source is None:
             result.missing.append("Settings, ledgers and decisions: name a backup with --from.")
         else:
-            _restore_repository(home, source, branch, replace, result)
+            made = _restore_repository(home, source, branch, replace, result)
             snapshot_folder = snapshot_folder or _snapshots_beside(home, source)
         record_again(home)
+        added = [Answer(RESTORED, p.name, "yes") for p in result.restored if p == home.decisions_db]
+        note_act(home, "Restored a backup", *added, made=made)
         if lost_decision(home):
             result.missing.append(
                 "Decisions made since the last backup. `muster backup --anyway` ends the alarm."
@@ -99,7 +102,8 @@ def _own_source(home: Home) -> str | None:
 
 def _restore_repository(
     home: Home, source: str, branch: str | None, replace: bool, result: Restored
-) -> None:
+) -> list[Change]:
+    """Gives what it did to files."""
     local = repository.prepared(home)
     try:
         branch = _choose_branch(home, repository.branches(local, source), branch)
@@ -121,10 +125,9 @@ def _restore_repository(
             redact(f"{source}: its branch {branch} is not a Muster backup"),
             hint="Name the right branch with --branch.",
         )
-    for name, path in places.items():
-        if path:
-            _restore_file(home, name, path, files[name], replace, result)
+    made = [_restore_file(home, n, p, files[n], replace, result) for n, p in places.items() if p]
     repository.continue_from(local, backup_branch(home), result.commit)
+    return list(filter(None, made))
 
 
 def _choose_branch(home: Home, found: dict[str, str], wanted: str | None) -> str:
@@ -141,23 +144,25 @@ def _choose_branch(home: Home, found: dict[str, str], wanted: str | None) -> str
 
 def _restore_file(
     home: Home, name: str, path: Path, content: bytes, replace: bool, result: Restored
-) -> None:
+) -> Change | None:
     own = name.startswith(("config/", "ledgers/"))
     if not (own or name.startswith("files/home/") or path.parent.is_dir()):
         result.missing.append(f"{home.short(path)}: its folder is not here. Restore again later.")
-        return
+        return None
     try:
         present = read_bytes(path)
         if present == content:
-            return
+            return None
         if present is not None and not (own and replace):
             result.missing.append(f"{home.short(path)}: another version is here, and was kept.")
-            return
+            return None
         _set_aside(path, result)
         Change(path, None, content).apply()
         result.restored.append(path)
     except MusterError as error:
         result.missing.append(error.message)
+        return None
+    return Change(path, present, content)
 
 
 def _restore_decisions(
@@ -176,7 +181,8 @@ def _restore_decisions(
         result.missing.append("Decisions: this home has others. --replace sets those aside.")
         return
     journal.mark_restored(draft)
-    if lost and home.decisions_db.exists():
+    # An agent cannot be rid of the person's decisions, or of its own record, by replacing them.
+    if (lost or (others and is_agent(home))) and home.decisions_db.exists():
         add_fresh_start(draft, home.decisions_db)
     _put(draft, home.decisions_db, result)
     if others and not lost:

@@ -7,6 +7,7 @@ hold API keys. `uninstall` is their undo.
 import json
 import shutil
 import subprocess
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +22,8 @@ from muster.base.home import Home, private_folder
 from muster.base.locks import locked
 from muster.base.own_call import VARIABLE as MODEL_CALL
 from muster.base.text import one_line
+from muster.decisions.agent_acts import HOOKS_REMOVED, note_act
+from muster.decisions.record import Answer
 from muster.guard.live import judge
 from muster.guard.rulebook import load_rules
 from muster.setup.hooks import settings_file
@@ -76,10 +79,17 @@ def plan_removal(home: Home, agent: str) -> Change:
     return Change(document.path, document.raw, None) if text is None else document.edited(text)
 
 
-def uninstall(home: Home, agent: str, change: Change) -> None:
-    change.apply()
-    if read_mark(home, f"hooks-{agent}"):
-        write_mark(home, f"hooks-{agent}", installed=False)
+def uninstall(home: Home, changes: Mapping[str, Change]) -> None:
+    """By agent."""
+    removed = []
+    try:
+        for agent, change in changes.items():
+            change.apply()
+            removed += [Answer(HOOKS_REMOVED, agent, home.short(change.path))] if change else []
+            if read_mark(home, f"hooks-{agent}"):
+                write_mark(home, f"hooks-{agent}", installed=False)
+    finally:
+        note_act(home, "Removed Muster's hooks", *removed)
 
 
 def _has_hooks(document: Document, agent: str) -> bool:

@@ -143,16 +143,16 @@ def advance(vault: Vault, run: RoutingRun, stage: RoutingPhase, facts: Sequence[
         _store(db, run, facts)
 
 
-def last_run(vault: Vault, *stages: RoutingPhase) -> RoutingRun | None:
-    """The newest run at one of these stages that moved any line."""
+def last_run(vault: Vault, *stages: RoutingPhase, number: int | None = None) -> RoutingRun | None:
+    """The newest run at one of these stages that moved any line, or the one with this number."""
     if not vault.home.decisions_db.exists():
         return None
     with _opened(vault) as db:
         row = db.execute(
             "SELECT id, at, errors FROM routing_runs WHERE vault = ?"
             " AND stage IN (SELECT value FROM json_each(?))"
-            " AND id IN (SELECT run FROM routing_facts) ORDER BY id DESC",
-            (vault.key, json.dumps(stages)),
+            " AND id IN (SELECT run FROM routing_facts) AND id = coalesce(?, id) ORDER BY id DESC",
+            (vault.key, json.dumps(stages), number),
         ).fetchone()
         if row is None:
             return None
