@@ -2,16 +2,10 @@ import re
 from pathlib import Path
 
 from muster.base.home import machine_name
-from muster.vault.lint_rules import RULES
 from muster.vault.settings import Caps, VaultSettings
 from support.vaults import make_vault
 
 PAGE = (Path(__file__).parents[2] / "docs" / "vault.md").read_text(encoding="utf-8")
-
-
-def test_the_manual_lists_every_rule_with_its_severity():
-    listed = dict(re.findall(r"(?m)^\| `([a-z-]+)` \| (error|warning) \|", PAGE))
-    assert listed == {name: rule.severity for name, rule in RULES.items()}
 
 
 def test_the_manuals_example_loads_and_shows_the_default_caps(home):

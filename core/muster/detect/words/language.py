@@ -1,4 +1,4 @@
-"""One language's signals, read from `signals/`. docs/detectors.md describes the format."""
+"""One language's signals, read from `signals/`, whose README describes the format."""
 
 import re
 import tomllib
