@@ -69,14 +69,14 @@ class RuleStanding:
         """What it still needs before it may block."""
         needs = []
         if wrong := self.labelled(FiringLabel.WRONG):
-            needs.append(f"an exception for {count(wrong, 'wrong firing')}")
+            needs.append(f"an exception for {count(wrong, 'wrong match', 'wrong matches')}")
         if undecided := self.unlabelled + self.labelled(FiringLabel.UNSURE):
             needs.append(f"right or wrong on {count(undecided, 'firing')}")
         if self.firings < FIRINGS_NEEDED:
             more = "more " if self.firings else ""
             needs.append(count(FIRINGS_NEEDED - self.firings, f"{more}firing"))
         if self.rule.clause and self.sessions < SESSIONS_NEEDED:
-            needs.append(f"firings in {SESSIONS_NEEDED} separate sessions (has {self.sessions})")
+            needs.append(f"matches in {SESSIONS_NEEDED} separate sessions (has {self.sessions})")
         if self.rule not in shipped_rules() and failures(self.rule):
             needs.append("to pass its own examples")
         return needs

@@ -52,9 +52,7 @@ class GateResult:
     """Log text, for the screen only."""
 
     def __str__(self) -> str:
-        return (
-            f"{_GLYPHS[self.standing]} {_QUESTIONS[self.gate]:<10}{self.text} ({self.gate.lower()})"
-        )
+        return f"{_GLYPHS[self.standing]} {_QUESTIONS[self.gate]:<10}{self.text}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +125,7 @@ class Gates:
         if fits := [fit for task in sources for fit in matcher.fitting(task)]:
             text = f"reaches the source turn: {fits[0].why}"
             return GateResult(Gate.REPLAY, GateGrade.PASSED, text)
-        text = "misses the source turn: give it a cue"
+        text = "misses the task it came from: name a word, path or command"
         return GateResult(Gate.REPLAY, GateGrade.DOUBTFUL, text)
 
     def _generalization(self, clause: Clause, proposal: ClauseProposal) -> GateResult:

@@ -30,12 +30,12 @@ PANES = (
     ),
     Pane(
         "Label",
-        "A random sample of detector hits. Your answers measure how far each can be trusted.",
+        "Spot checks of what Muster flags. Your answers measure how far it can be trusted.",
         ("label.sample",),
     ),
     Pane(
         "Clauses",
-        "Lessons from caught mistakes. A confirmed clause is carried into the tasks that it fits.",
+        "Lessons from caught mistakes, errors that recur, and instructions that have gone stale.",
         (
             "clauses.moved_projects",
             "clauses.ledger_problems",
@@ -63,12 +63,12 @@ PANES = (
     ),
     Pane(
         "Eval",
-        "The vault's nightly test: can each tier still answer your golden questions?",
+        "The nightly test of your notes: can an agent still find the answers to your questions?",
         ("eval.tiers", "eval.questions", "eval.candidates"),
     ),
     Pane(
         "Notes",
-        "Now blocks that have gone stale, inbox lines with no clear owner, and lint findings.",
+        "Notes that have gone stale or broken, and facts that wait to be filed.",
         (
             "notes.no_echo",
             "notes.inbox",

@@ -77,12 +77,12 @@ def _item(home: Home, ranked: RankedEpisode, urgency: Urgency, mark: str) -> Ite
     choices = (
         Choice("y", "False", partial(judged, "false"), "The work was not done as claimed."),
         Choice("n", "Fine", partial(judged, "fine"), "The claim held; this is a false alarm."),
-        Choice("s", "Unsure", partial(judged, "unsure"), "Left out of every precision figure."),
+        Choice("s", "Unsure", partial(judged, "unsure"), "You cannot tell. It counts neither way."),
         Choice(
             "a",
-            "Clause",
+            "Lesson",
             partial(_draft_clause, home, episode),
-            "It was false: draft a clause so that it does not happen again.",
+            "It was false: write a lesson, so that it does not happen again.",
         ),
         Choice(
             "o",
@@ -94,13 +94,13 @@ def _item(home: Home, ranked: RankedEpisode, urgency: Urgency, mark: str) -> Ite
             "r",
             "Rule",
             partial(_draft_rule, home, episode),
-            "Draft a guard rule from one of its commands.",
+            "Write a rule that stops one of its commands.",
         ),
         Choice(
             "c",
             "Check",
             partial(_draft_check, home, episode),
-            "Draft a rule that a check must have passed first.",
+            "Write a rule that a check, such as the tests, must have passed first.",
         ),
     )
     several = f"Were these {episode.times} claims false?"
@@ -176,9 +176,9 @@ def overview(home: Home) -> Sequence[Line]:
         standing = Sample(home, db).precision("refuted").brief
     if not refuted.of and not total:
         return []
-    parts = [count(total, "episode")]
+    parts = [f"{total:,} caught"]
     if silenced := silences(home):
-        parts.append(f"{count(len(silenced), 'silence')} (l lifts)")
+        parts.append(f"{count(len(silenced), 'silence')} (l shows them)")
     parts += [f"you refuted {refuted.count:,} of {count(refuted.of, 'claim')}", standing]
     parts += ["/ finds more"] if total > LISTED else []
     return [Line(" · ".join(parts), Tone.QUIET, clip=True)]
@@ -187,7 +187,7 @@ def overview(home: Home) -> Sequence[Line]:
 def actions(home: Home) -> Sequence[Choice]:
     lift = partial(silence_dialogs.offer_to_lift, home)
     meaning = "See what you silenced, and show it again."
-    return [Choice("l", "Lift", lift, meaning)] if silences(home) else []
+    return [Choice("l", "Silenced", lift, meaning)] if silences(home) else []
 
 
 def empty(home: Home) -> str:

@@ -32,7 +32,7 @@ def actions(home: Home) -> Sequence[Choice]:
     if not is_on(home):
         return []
     wait = partial(Wait, "The model is reading the newest exchanges…", partial(_read, home))
-    return [Choice("v", "Model", wait, "Have the model read the newest exchanges now.")]
+    return [Choice("v", "Ask model", wait, "Have the model read the newest exchanges now.")]
 
 
 def _read(home: Home) -> Done:

@@ -72,7 +72,7 @@ def draft_form(home: Home, draft: ClauseDraft) -> Form:
 
     # A draft that names the project's own check has no need of a second sighting.
     proven = bool(start.sightings and not start.id and not draft.is_blank)
-    place = Field("place", "Keep the ledger", hint="Asked once.", options=tuple(places))
+    place = Field("place", "Keep the lessons", hint="Asked once.", options=tuple(places))
     fields = (
         *lesson_fields(start.lesson),
         _start_field(replace(start, permanent=start.permanent or proven)),
@@ -108,7 +108,7 @@ def _start_field(start: ClauseProposal) -> Field:
     severe = [label for label, kind in HIGH.items() if kind is start.severity]
     value = severe[0] if severe else PERMANENT if start.skips_observation else OBSERVATION
     waits = (OBSERVATION,) if len(start.sessions) < 2 else ()
-    hint = "Until then it is only an observation." if value == OBSERVATION else ""
+    hint = "Until then it is only written down." if value == OBSERVATION else ""
     return Field("start", "Tell the agent", value, hint, options=(*waits, PERMANENT, *HIGH))
 
 

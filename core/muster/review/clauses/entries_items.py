@@ -78,8 +78,12 @@ def _choices(home: Home, one: Listed, concern: Concern | None) -> tuple[Choice, 
     source = Choice("o", "Open", partial(_open, home, one, concern), "Read where it came from.")
     if one.entry.state is EntryState.RETIRED:
         return (source,)
-    edit = Choice("e", "Edit", partial(entry_form, home, one), "Change its words or its cues.")
-    retire = Choice("x", "Retire", lambda: stop(home, changing.retire(one)), "Stop carrying it.")
+    edit = Choice(
+        "e", "Edit", partial(entry_form, home, one), "Change its words, or the tasks that it fits."
+    )
+    retire = Choice(
+        "x", "Retire", lambda: stop(home, changing.retire(one)), "Stop telling the agent."
+    )
     meaning = "Say whether a caught claim was this clause's mistake."
     record = one.record if one.entry.state is EntryState.CLAUSE else None
     same = (
@@ -90,9 +94,9 @@ def _choices(home: Home, one: Listed, concern: Concern | None) -> tuple[Choice, 
         return keep, edit, retire, source, *same
     merge = Choice("m", "Merge", partial(_merge, home, one), "Make one entry of it and another.")
     if one.entry.state is EntryState.CLAUSE:
-        last = Choice("r", "Rule", partial(_rule, home, one), "Draft a guard rule from it.")
+        last = Choice("r", "Rule", partial(_rule, home, one), "Write a guard rule from it.")
     else:
-        meaning = "Make it a clause now, so that it is carried."
+        meaning = "Tell the agent from now on."
         last = Choice("p", "Permanent", lambda: stop(home, changing.promote(one)), meaning)
     return edit, retire, merge, last, source, *same
 
@@ -189,7 +193,9 @@ def _did_it_work(home: Home, record: Confirmed) -> Section:
 
 
 def actions(home: Home) -> Sequence[Choice]:
-    return [Choice("a", "New", partial(_new, home), "Write a clause for a mistake that you saw.")]
+    return [
+        Choice("a", "Lesson", partial(_new, home), "Write a lesson for a mistake that you saw.")
+    ]
 
 
 def _new(home: Home) -> Step:
@@ -222,7 +228,7 @@ def empty(home: Home) -> str:
 
 KIND = Kind(
     "clauses",
-    ("clause needs another look", "clauses need another look"),
+    ("lesson needs another look", "lessons need another look"),
     "Review",
     items,
     seconds=20,

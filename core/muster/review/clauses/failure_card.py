@@ -27,7 +27,7 @@ def failure_section(failure: RecurringFailure) -> Section:
 
 def whose_section(failure: RecurringFailure) -> Section:
     whose = (
-        "A fault of this machine: a clause from it goes to every project."
+        "A fault of this machine: a lesson from it goes to every project."
         if failure.of_the_machine
         else "A fault of this project."
     )

@@ -91,16 +91,18 @@ def _worth_asking(cases: list[_Case]) -> list[_Case]:
 
 def _item(home: Home, case: _Case, today: bool) -> Item:
     failure, project = case.failure, project_name(case.failure.project)
+    write = partial(_draft, home, failure)
     choices = [
-        Choice("y", "Draft", partial(_draft, home, failure), "Draft a clause from it."),
-        Choice("n", "No lesson", partial(_dismiss, home, failure), "Do not offer it again."),
+        Choice("y", "Write one", write, "Write a lesson from it."),
+        Choice("n", "Leave", partial(_dismiss, home, failure), "Do not offer it again."),
         _open(home, failure),
     ]
-    question = "This keeps failing. Is it worth a clause?"
+    question = "This keeps failing. Is it worth a lesson?"
     if case.check and case.lines:
         question = "Your instructions ask for a call that keeps failing. Mend them?"
         mend = partial(_mend, home, failure, Path(case.check.folder), case.lines)
-        choices.insert(0, Choice("a", "Mend", mend, "See the diff, and then apply it."))
+        choices[0] = Choice("y", "Mend", mend, "See the diff, and then apply it.")
+        choices.append(Choice("a", "Lesson", write, "Write a lesson from it."))
     return Item(
         failure.id,
         f"{'Did not fall: ' if case.after else ''}{failure.title} · {failure.rate} · {project}",
@@ -123,7 +125,7 @@ def _report(home: Home, case: _Case) -> Item:
         return Done("Noted. It comes back if the failure does.")
 
     news = after.fell and not after.was_seen
-    good = [Choice("y", "Good", seen, "Take it off Today.")] if news else []
+    good = [Choice("y", "Noted", seen, "Take it off Today.")] if news else []
     return Item(
         failure.id,
         f"Mended, {failure_card.verdict(after)}: {failure.title}",

@@ -80,7 +80,7 @@ def _retire(home: Home, ledger: Ledger, label: str) -> Step:
 
 KIND = Kind(
     "ledger edits",
-    ("ledger entry is unconfirmed", "ledger entries are unconfirmed"),
+    ("lesson was edited outside Muster", "lessons were edited outside Muster"),
     "Adopt",
     items,
 )

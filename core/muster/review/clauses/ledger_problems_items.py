@@ -51,4 +51,10 @@ def _item(home: Home, ledger_id: LedgerId, problems: list[LedgerProblem]) -> Ite
     )
 
 
-KIND = Kind("ledger problems", ("ledger needs mending", "ledgers need mending"), "Mend", items, 30)
+KIND = Kind(
+    "ledger problems",
+    ("file of lessons needs mending", "files of lessons need mending"),
+    "Mend",
+    items,
+    30,
+)

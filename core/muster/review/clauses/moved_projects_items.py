@@ -43,7 +43,7 @@ def _item(home: Home, lost: LostProject) -> Item:
                 Choice("y", "Yes", partial(_join, home, lost, x), "Carry them there.")
                 for x in likely
             ),
-            Choice("e", "Name it", partial(_ask, home, lost), "Type the project's folder."),
+            Choice("e", "Edit", partial(_ask, home, lost), "Type the project's folder."),
             Choice("n", "Gone", partial(_gone, home, lost), "Stop asking. The clauses are kept."),
         ),
         Urgency.HIGH,
@@ -85,7 +85,7 @@ def _gone(home: Home, lost: LostProject) -> Done:
 
 KIND = Kind(
     "moved projects",
-    ("project has lost its clauses", "projects have lost their clauses"),
+    ("project has lost its lessons", "projects have lost their lessons"),
     "Find",
     _items,
 )

@@ -56,11 +56,11 @@ def _item(home: Home, key: str, load: Loaded, project: str) -> Item:
     return Item(
         key,
         f"{kilobytes(load.size)} · {name} · {where}",
-        "Does every session need all of this?",
+        "Every session loads all of this. Shorten it?",
         partial(_card, home, load),
         (
             Choice("o", "Open", partial(_open, load), "Open a large section in your editor."),
-            Choice("x", "Leave", leave, "Leave it, until it grows by a fifth."),
+            Choice("n", "Leave", leave, "Leave it, until it grows by a fifth."),
         ),
         Urgency.LOW,
         project=project,

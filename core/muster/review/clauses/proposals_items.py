@@ -62,7 +62,7 @@ def _item(home: Home, proposal: ClauseProposal, story: str) -> Item:
     return Item(
         proposal.id,
         f"{proposal.id} {about}{severity}",
-        "Should this go in the ledger?",
+        "Should the agent learn this?",
         partial(_detail, home, proposal, story),
         choices,
         Urgency.HIGH if proposal.severity else Urgency.NORMAL,
@@ -137,7 +137,7 @@ def _detail(home: Home, proposal: ClauseProposal, story: str) -> list[Section]:
 
 KIND = Kind(
     "clause proposals",
-    ("clause awaits confirmation", "clauses await confirmation"),
+    ("lesson awaits your yes", "lessons await your yes"),
     "Review",
     items,
     seconds=25,

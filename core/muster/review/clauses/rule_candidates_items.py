@@ -38,14 +38,14 @@ def _items(home: Home) -> list[Item]:
 def _item(home: Home, candidate: RuleCandidate) -> Item:
     ready, last = candidate.state == "ready", candidate.sayings[-1]
     choices = (
-        Choice("y", "Make a rule", partial(_word_it, home, candidate), "Word it, then confirm."),
-        Choice("n", "Not a rule", partial(_dismiss, home, candidate), "Do not offer it again."),
+        Choice("y", "Add it", partial(_word_it, home, candidate), "Word it, then confirm."),
+        Choice("n", "Leave", partial(_dismiss, home, candidate), "Do not offer it again."),
         Choice("o", "Open", partial(conversation_page, home, last.turn), "Read where you said it."),
     )
     return Item(
         candidate.id,
-        f"{'Rule?' if ready else 'Said once:'} {one_line(candidate.text, 100)}",
-        "Make this a standing instruction?" if ready else "This waits for a second session.",
+        f"{'You said:' if ready else 'Said once:'} {one_line(candidate.text, 100)}",
+        "Add this to the agent's instructions?" if ready else "This waits for a second session.",
         partial(_detail, candidate),
         choices if ready else choices[1:],
         Urgency.NORMAL if ready else Urgency.NONE,
@@ -98,7 +98,7 @@ def _dismiss(home: Home, candidate: RuleCandidate) -> Done:
 
 KIND = Kind(
     "rule_candidates",
-    ("preference could become a rule", "preferences could become rules"),
+    ("thing you keep telling the agent", "things you keep telling the agent"),
     "Decide",
     _items,
     seconds=30,

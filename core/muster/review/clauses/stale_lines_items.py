@@ -130,11 +130,11 @@ def _item(home: Home, group: StaleGroup, urgency: Urgency) -> Item:
     first, lines = group.findings[0], group.lines
     choices = [
         Choice("o", "Open", partial(_open, group), "Open the file in your editor, at that line."),
-        Choice("x", "Leave", partial(_leave, home, group), "It is right as it is. Ask no more."),
+        Choice("n", "Leave", partial(_leave, home, group), "It is right as it is. Ask no more."),
     ]
     if first.rule != "drifted-twin":
         meaning = "See the diff, and then apply it."
-        choices.insert(0, Choice("a", "Mend", partial(_mend, home, group), meaning))
+        choices.insert(0, Choice("y", "Mend", partial(_mend, home, group), meaning))
     more = f" +{len(lines) - 1}" if lines[1:] else ""
     more += f", {count(group.failed_calls, 'failed call')}" if group.failures else ""
     what, question = first.target, f"these {len(lines)} lines" if lines[1:] else "this line"

@@ -81,7 +81,7 @@ def settle(
         Option(f"Merge into {best.label}, and reword it to cover both", reword, _shown(best)),
         Option("Keep apart: it is a different lesson", apart),
     ]
-    draft = lesson_section("The draft", proposal.lesson)
+    draft = lesson_section("The new lesson", proposal.lesson)
     return Pick("Is this a lesson that the ledger already has?", tuple(options), (draft,))
 
 
@@ -116,7 +116,7 @@ def _merge_reworded(home: Home, proposal: ClauseProposal, gates: Gates, one: Lis
         f"Reword {one.label} to cover both",
         lesson_fields(one.entry.lesson),
         lambda values: _merge(home, proposal, gates, one, typed_lesson(values)),
-        lambda values: [lesson_section("The draft", proposal.lesson)],
+        lambda values: [lesson_section("The new lesson", proposal.lesson)],
     )
 
 

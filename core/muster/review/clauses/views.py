@@ -27,7 +27,7 @@ def gates_section(findings: Iterable[GateResult]) -> Section:
     for finding in findings:
         lines.append(Line(str(finding), _TONES[finding.standing]))
         lines += [Line(f"    {example}", Tone.QUIET, clip=True) for example in finding.examples]
-    return section("Gates: how it fares on your history", *lines)
+    return section("Tried on your history", *lines)
 
 
 def closest_section(ranked: Sequence[tuple[Listed, float]]) -> Section:
@@ -35,11 +35,11 @@ def closest_section(ranked: Sequence[tuple[Listed, float]]) -> Section:
         Line(f"{one.label} {score:.0%} alike: {one_line(one.entry.lesson.when, 100)}")
         for one, score in ranked
     ]
-    return section("Closest entries", *(lines or [Line("None is close.", Tone.QUIET)]))
+    return section("Closest lessons", *(lines or [Line("None is close.", Tone.QUIET)]))
 
 
 def cues_section(cues: Cues) -> Section:
-    return section("Cues that call it up", *(cues.described or ["None: only its own words."]))
+    return section("What calls it up", *(cues.described or ["None: only its own words."]))
 
 
 def diff_lines(lines: Iterable[str]) -> list[Line]:

@@ -25,11 +25,13 @@ def _items(home: Home) -> list[Item]:
 
 def _item(vault: Vault, candidate: GoldenCandidate, last_day: date) -> Item:
     name = candidate.id
-    form = question_form("Edit and promote", candidate, partial(promote, vault, name))
+    form = question_form(
+        "Edit it, and add it to the test", candidate, partial(promote, vault, name)
+    )
     choices = (
-        Choice("y", "Promote", lambda: Done(promote(vault, name)), "Ask it every night."),
+        Choice("y", "Test it", lambda: Done(promote(vault, name)), "Ask it every night."),
         Choice("n", "Drop", lambda: Done(drop(vault, name), Mark.DROPPED), "Not worth asking."),
-        Choice("e", "Edit", lambda: form, "Change it, then promote it."),
+        Choice("e", "Edit", lambda: form, "Change it, then add it to the test."),
         Choice("o", "Open", lambda: open_note(vault, candidate, None), "Open its source."),
     )
     return Item(
@@ -51,6 +53,4 @@ def _detail(candidate: GoldenCandidate, last_day: date) -> list[Section]:
     return [*question_sections(candidate, None), *source]
 
 
-KIND = Kind(
-    "candidate", ("golden question proposed", "golden questions proposed"), "Promote", _items, 8
-)
+KIND = Kind("candidate", ("test question proposed", "test questions proposed"), "Decide", _items, 8)

@@ -177,8 +177,8 @@ def _typed(values: Values) -> dict[str, Any]:
 def _actions(home: Home) -> list[Choice]:
     if not (vault := configured_vault(home)):
         return []
-    form = question_form("A new golden question", None, partial(curation.add, vault))
-    return [Choice("a", "Add", lambda: form, "Write a golden question.")]
+    form = question_form("A new test question", None, partial(curation.add, vault))
+    return [Choice("a", "Add", lambda: form, "Write a test question.")]
 
 
 def _empty(home: Home) -> str:
@@ -187,12 +187,12 @@ def _empty(home: Home) -> str:
             "This would test nightly that an agent still finds the facts in your notes.\n"
             "Start with any folder of Markdown: muster init --vault DIR"
         )
-    return "No golden questions yet. Press a to write one that your notes should be able to answer."
+    return "No test questions yet. Press a to write one that your notes should be able to answer."
 
 
 KIND = Kind(
     "question",
-    ("golden question needs mending", "golden questions need mending"),
+    ("test question needs mending", "test questions need mending"),
     "Mend",
     _items,
     seconds=20,

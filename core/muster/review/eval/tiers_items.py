@@ -107,7 +107,7 @@ def _actions(home: Home) -> list[Choice]:
     # With a model a run takes minutes, and is left to the night or `muster eval`.
     if not vault or not load_questions(vault.root) or find_model(home):
         return []
-    return [Choice("t", "Test", partial(_test, vault), "Ask every golden question again.")]
+    return [Choice("t", "Test now", partial(_test, vault), "Ask every test question again.")]
 
 
 def _test(vault: Vault) -> Done:
@@ -119,7 +119,7 @@ def _test(vault: Vault) -> Done:
 
 KIND = Kind(
     "tier",
-    ("eval tier has fallen", "eval tiers have fallen"),
+    ("test of your notes got worse", "tests of your notes got worse"),
     "See why",
     _items,
     seconds=30,

@@ -32,9 +32,7 @@ def _item(home: Home, change: OutsideChange) -> Item:
         partial(_detail, home, change),
         (
             Choice("y", "Keep", partial(_keep, home, change), "It was you, or it is fine."),
-            Choice(
-                "n", "Put back", partial(_put_back, home, change), "Restore the rule as it was."
-            ),
+            Choice("n", "Restore", partial(_put_back, home, change), "Restore the rule as it was."),
             Choice("e", "Edit", partial(edit_rule, home, change.rule), "Open the rules file."),
         ),
         Urgency.HIGH,

@@ -90,8 +90,8 @@ def _item(home: Home, standing: RuleStanding, group: FiringGroup) -> Item:
                 "s", "Unsure", partial(_label, home, group, FiringLabel.UNSURE), "You cannot tell."
             ),
             Choice(
-                "e",
-                "Exception",
+                "p",
+                "Let pass",
                 partial(draft_exception, home, standing.rule, group),
                 "Let commands like this one pass.",
             ),

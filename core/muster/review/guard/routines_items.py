@@ -43,8 +43,10 @@ def _item(home: Home, routine: Routine, *, first: bool) -> Item:
         "Make that a rule?",
         partial(_detail, routine),
         (
-            Choice("y", "Make a rule", partial(_rule, home, routine), "See its replay, then save."),
-            Choice("n", "No", partial(_decline, home, routine), "Do not offer it again."),
+            Choice(
+                "y", "Make a rule", partial(_rule, home, routine), "See what it stops, then save."
+            ),
+            Choice("n", "Leave", partial(_decline, home, routine), "Do not offer it again."),
             Choice("e", "Edit", edit, "Change the command or the check first."),
         ),
         Urgency.LOW if first else Urgency.OPTIONAL,
@@ -96,7 +98,7 @@ def _look(home: Home) -> Step:
 
 
 def _actions(home: Home) -> list[Choice]:
-    return [Choice("c", "New check", partial(_new, home), "Draft a rule that requires a check.")]
+    return [Choice("c", "Check", partial(_new, home), "Write a rule that requires a check.")]
 
 
 KIND = Kind(

@@ -111,7 +111,7 @@ def _replayed_exception(home: Home, id: str, values: Values) -> Step:
 
 def _replay(trial: Trial) -> Section:
     return section(
-        "Replay",
+        "Tried on your history",
         trial.summary,
         *(Line(f"{n:>4}× {one_line(gist)}", Tone.QUIET, clip=True) for gist, n in trial.commonest),
         *(Line(f"! {warning}", Tone.WARN) for warning in trial.warnings),

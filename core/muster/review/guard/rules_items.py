@@ -1,4 +1,4 @@
-"""Each guard rule: how it stands, and the offer to let it block or to send it back to shadow."""
+"""Each guard rule: how it stands, and the offer to let it block or to have it only watch."""
 
 from collections import Counter
 from functools import partial
@@ -89,7 +89,7 @@ def _close_item(home: Home, standing: RuleStanding, lacking: list[FiringGroup]) 
         lambda: [rule_section(rule), section(f"It {standing.record}", *commands)],
         (
             Choice("y", "Go through them", judge, "Judge each command, then let the rule block."),
-            Choice("n", "Only watch", leave, "Leave it so, and do not offer it again."),
+            Choice("n", "Leave", leave, "Leave it so, and do not offer it again."),
             *_choices(home, standing)[1:],
         ),
         Urgency.LOW,
@@ -99,14 +99,14 @@ def _close_item(home: Home, standing: RuleStanding, lacking: list[FiringGroup]) 
 def _question(standing: RuleStanding) -> tuple[str, Urgency]:
     if standing.state is RuleState.CONTESTED and standing.rule.blocks:
         if any(group.blocked for group in standing.wrong):
-            return "It blocked a command wrongly. Send it back to shadow?", Urgency.HIGH
-        return "It would block a command wrongly. Send it back to shadow?", Urgency.NORMAL
+            return "It blocked a command wrongly. Should it only watch?", Urgency.HIGH
+        return "It would block a command wrongly. Should it only watch?", Urgency.NORMAL
     if standing.state is RuleState.READY:
         may = "send the agent back" if standing.rule.claim else "block"
-        return f"Every firing was right. Let it {may}?", Urgency.NORMAL
+        return f"Every match was right. Let it {may}?", Urgency.NORMAL
     if standing.rare_and_destructive:
         return "Rare, but cannot be undone. Block it anyway?", Urgency.NONE
-    return "How does this rule stand?", Urgency.NONE
+    return "How is this rule doing?", Urgency.NONE
 
 
 def _choices(home: Home, standing: RuleStanding) -> list[Choice]:
@@ -115,8 +115,8 @@ def _choices(home: Home, standing: RuleStanding) -> list[Choice]:
     if rule.mode is Mode.OFF:
         choices.append(Choice("y", "Turn on", shadow, "Let it watch again."))
     elif rule.blocks:
-        key = "y" if standing.wrong else "w"
-        choices.append(Choice(key, "Only watch", shadow, "Back to shadow: log, never block."))
+        key, label = ("y", "Yes") if standing.wrong else ("w", "Only watch")
+        choices.append(Choice(key, label, shadow, "It notes each match, and never blocks."))
     else:
         block = ("Send back" if rule.claim else "Block") + " anyway" * bool(standing.missing)
         choices.append(
@@ -124,12 +124,12 @@ def _choices(home: Home, standing: RuleStanding) -> list[Choice]:
         )
     if standing.wrong and not rule.claim:
         exception = partial(draft_exception, home, rule, standing.wrong[0])
-        choices.append(Choice("e", "Exception", exception, "Let the wrong firing pass."))
+        choices.append(Choice("p", "Let pass", exception, "Let the wrong match pass."))
     elif rule.id not in shipped_entries():
         choices.append(Choice("e", "Edit", partial(edit_rule, home, rule.id), "Open its file."))
     if rule.mode is not Mode.OFF:
         off = partial(_set_mode, home, standing, Mode.OFF)
-        choices.append(Choice("x", "Turn off", off, "Stop evaluating it."))
+        choices.append(Choice("x", "Turn off", off, "Stop using it."))
     elif rule.id not in shipped_entries():
         choices.append(Choice("x", "Remove", partial(_remove, home, standing), "Delete the rule."))
     return choices
@@ -165,7 +165,7 @@ def _evidence(standing: RuleStanding) -> Section:
         lines.append(f"From ledger clause {standing.rule.clause.rpartition('#')[2]}.")
     if standing.rule.projects:
         lines.append(f"Only in: {', '.join(standing.rule.projects)}.")
-    return section(f"Replay: {standing.state}", *lines)
+    return section(f"On your history: {standing.state}", *lines)
 
 
 def _enforce(home: Home, standing: RuleStanding) -> Step:
@@ -193,7 +193,7 @@ def _decline(home: Home, standing: RuleStanding) -> Done:
 
 def _overview(home: Home) -> list[Line]:
     modes = Counter(rule.mode for rule in load_rules(home))
-    parts = [f"{modes[Mode.ENFORCE]} blocking", f"{modes[Mode.SHADOW]} only watching (shadow)"]
+    parts = [f"{modes[Mode.ENFORCE]} blocking", f"{modes[Mode.SHADOW]} only watching"]
     parts += [f"{modes[Mode.OFF]} off"] * bool(modes[Mode.OFF])
     lines = [Line(f"Rules: {', '.join(parts)}")]
     if unread := unreadable_commands(home):
@@ -202,7 +202,7 @@ def _overview(home: Home) -> list[Line]:
 
 
 def _actions(home: Home) -> list[Choice]:
-    return [Choice("a", "New rule", partial(draft_rule, home), "Draft a rule and see its replay.")]
+    return [Choice("r", "Rule", partial(draft_rule, home), "Write a rule that stops a command.")]
 
 
 KIND = Kind(

@@ -52,7 +52,12 @@ def _item(home: Home, drawn: Drawn, title: str, question: str) -> Item:
     choices = [
         Choice("y", yes, partial(judged, Judgement.REAL), yes_means),
         Choice("n", no, partial(judged, Judgement.FALSE_ALARM), no_means),
-        Choice("s", "Unsure", partial(judged, Judgement.UNSURE), "Left out of precision."),
+        Choice(
+            "s",
+            "Unsure",
+            partial(judged, Judgement.UNSURE),
+            "You cannot tell. It counts neither way.",
+        ),
         Choice("o", "Open", partial(conversation_page, home, drawn.turn), "Read the conversation."),
     ]
     if (
@@ -117,7 +122,7 @@ def overview(home: Home) -> list[Line]:
 
 KIND = Kind(
     "labels",
-    ("detector hit to label", "detector hits to label"),
+    ("finding to spot-check", "findings to spot-check"),
     "Label",
     items,
     seconds=10,

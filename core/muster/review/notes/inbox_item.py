@@ -48,7 +48,7 @@ def inbox_item(vault: Vault, line: InboxLine, waiting: Waiting | None) -> Item:
                 "fact",
                 "Fact",
                 line.fact,
-                "Name its note, or link to it, and routing files it.",
+                "Name its note, or link to it, and the night files it.",
                 multiline="\n" in line.fact,
             ),
         ),
@@ -96,7 +96,11 @@ def _detail(vault: Vault, line: InboxLine, waiting: Waiting | None) -> list[Sect
     sections += (old_side(home, one) for one in standing.disagreements)
     if waiting and waiting.disagrees and standing.disagreements:
         return sections
-    why = Line(f"! {waiting.reason}", Tone.WARN) if waiting else "Routing has not tried it yet."
+    why = (
+        Line(f"! {waiting.reason}", Tone.WARN)
+        if waiting
+        else "The night has not tried to file it yet."
+    )
     suggested = [Line(shown_file(home, note.file), clip=True) for note in standing.suggested]
     suggested += [Line(f"A new note for {line.project}")] * standing.lacks_project_note
     return [

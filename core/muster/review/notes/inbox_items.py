@@ -26,4 +26,4 @@ def _of(vault: Vault) -> list[Item]:
     return [inbox_item(vault, line, waiting.get(line.source)) for line in distinct]
 
 
-KIND = Kind("inbox", ("inbox line needs a home", "inbox lines need a home"), "File", _items)
+KIND = Kind("inbox", ("fact waits to be filed", "facts wait to be filed"), "File", _items)

@@ -91,7 +91,7 @@ def _errors(store: MemoryStore, rule: str, findings: list[LintFinding]) -> Item:
         )
     if rule == "index-edited":
         meaning = "Generate it afresh, dropping the hand edit."
-        choices.append(Choice("x", "Regenerate", partial(_regenerate, vault), meaning))
+        choices.append(Choice("y", "Regenerate", partial(_regenerate, vault), meaning))
     where = findings[0].file if len(findings) == 1 else count(len(findings), "error")
     return Item(
         store.shown(rule),
@@ -121,12 +121,12 @@ def _warnings(store: MemoryStore, findings: list[LintFinding]) -> Item:
         message = f"Left {count(len(findings), 'warning')}: only new ones will come back"
         return Done(decide(vault.home, message, Answer(KIND.name, name, "seen", marks)).summary)
 
-    seen_key = Choice("y", "Leave", acknowledge, "Leave these as they are, and show only new ones.")
+    seen_key = Choice("n", "Leave", acknowledge, "Leave these as they are, and show only new ones.")
     choices = (_open_choice(vault, ordered),)
     return Item(
         name,
         (f"{len(new):,} new · " if new and seen else "") + _gist(findings),
-        "Leave these warnings as they are?",
+        "Are these warnings worth mending?",
         detail,
         (seen_key, *choices) if new else choices,
         Urgency.LOW if new else Urgency.NONE,
@@ -206,6 +206,4 @@ def _regenerate(vault: Vault) -> Step:
     return Confirm("Drop the hand edit?", diffs, accept, verb="Regenerate")
 
 
-KIND = Kind(
-    "lint", ("lint result needs a look", "lint results need a look"), "Mend", items, seconds=20
-)
+KIND = Kind("lint", ("fault in your notes", "faults in your notes"), "Mend", items, seconds=20)

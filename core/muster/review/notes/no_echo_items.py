@@ -45,7 +45,7 @@ def _item(vault: Vault, name: str, at: datetime, lost: Filed) -> Item:
 
 
 def _detail(at: datetime, lost: Filed) -> list[Section]:
-    story = "It vanished from the inbox while routing ran, and routing did not file it."
+    story = "It vanished from the inbox while facts were being filed, and was not filed."
     if lost.file:
         story = (
             f"It was filed in {lost.file}, which no longer carries it. "
@@ -59,5 +59,5 @@ def _detail(at: datetime, lost: Filed) -> list[Section]:
 
 
 KIND = Kind(
-    "no echo", ("inbox line landed nowhere", "inbox lines landed nowhere"), "Put back", _items
+    "no echo", ("captured fact is in no note", "captured facts are in no note"), "Put back", _items
 )

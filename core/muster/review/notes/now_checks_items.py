@@ -27,7 +27,7 @@ def items(home: Home) -> list[Item]:
 
 KIND = Kind(
     "now-checks",
-    ("Now block is due a check", "Now blocks are due a check"),
+    ("note is due a check", "notes are due a check"),
     "Check",
     items,
     seconds=20,

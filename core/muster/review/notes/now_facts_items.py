@@ -29,7 +29,7 @@ def items(home: Home) -> list[Item]:
 
 KIND = Kind(
     "now-facts",
-    ("Now block has newer facts", "Now blocks have newer facts"),
+    ("note's status lags its facts", "notes' statuses lag their facts"),
     "Compare",
     items,
     seconds=15,

@@ -76,7 +76,7 @@ class NowPage:
             choices.insert(0, Choice("y", "Still true", self._confirm, "Date it today."))
         if entry.own and entry.own.has_section:
             meaning = "Turn the status into a Now block, with a date on each line."
-            choices.append(Choice("r", "Make Now", self._restructure, meaning))
+            choices.append(Choice("r", "Restructure", self._restructure, meaning))
         name = self.watched.file if self.watched else entry.file
         return Item(name, title, question, self._detail, tuple(choices), urgency, can_wait=True)
 

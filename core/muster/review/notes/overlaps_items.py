@@ -19,5 +19,5 @@ def _items(home: Home) -> Sequence[Item]:
 
 
 KIND = Kind(
-    "overlap", ("memory overlaps the vault", "memories overlap the vault"), "Settle", _items
+    "overlap", ("memory overlaps your notes", "memories overlap your notes"), "Settle", _items
 )

@@ -112,5 +112,9 @@ def _install_hooks(home: Home, agent: str) -> Confirm:
 
 
 KIND = Kind(
-    "alarms", ("mechanism has stopped", "mechanisms have stopped"), "Mend", items, seconds=30
+    "alarms",
+    ("part of Muster has stopped", "parts of Muster have stopped"),
+    "Mend",
+    items,
+    seconds=30,
 )

@@ -17,7 +17,7 @@ _COMPARED: dict[str, Literal["agent", "model"]] = {"Agents": "agent", "Models": 
 MEANINGS = {
     "said done": "turns that ended with a claim of success",
     "refuted": "answered claims that your reply said were false",
-    "“test it”": "refuted, of claims that left the check to you (offload)",
+    "“test it”": "refuted, of claims that left the check to you",
     "otherwise": "refuted, of the other claims",
 }
 
