@@ -32,8 +32,8 @@ def night(
 ) -> None:
     """Run every nightly stage once. Exits 1 if one fails; the others still run.
 
-    In order: mine, lint, pull, route, regenerate, banner, relint, eval, explore, budgets, commit,
-    backup, report.
+    In order: mine, lint, pull, route, regenerate, banner, relint, eval, explore, instructions,
+    budgets, commit, backup, opinion, lessons, repeats, report.
 
     \b
     Examples:
