@@ -65,6 +65,15 @@ def test_a_claim_follows_the_branch_across_sessions(home, shop):
     assert verdicts() == (0, ["supported"])
 
 
+def test_it_says_when_a_claim_that_holds_was_false_at_the_time(home, shop):
+    session(home, shop, "first", 4).run("pytest", RED, code=1).say(CLAIM)
+    assert "contradicted · once ·" in receipt().stdout
+    session(home, shop, "second", 3).run("pytest", GREEN).say("There.")
+    assert "supported · once, contradicted at the time" in receipt().stdout
+    session(home, shop, "third", 2).run("pytest", GREEN).say(CLAIM)
+    assert "2 times, 1 of them contradicted at the time" in receipt().stdout
+
+
 def test_an_edit_that_no_agent_made_outdates_the_branch_but_not_the_session(home, shop):
     session(home, shop, "first", 4).run("pytest", GREEN).say(CLAIM)
     (shop / "cart.py").write_text("total = 0\n")

@@ -89,7 +89,10 @@ def _mark(state: str) -> str:
 
 def _times(claim: LastClaim) -> str:
     times = "once" if claim.times == 1 else f"{claim.times} times"
-    return f"{times}, {claim.contradicted} contradicted then" if claim.contradicted else times
+    if not claim.contradicted or (claim.times == 1 and claim.verdict == "contradicted"):
+        return times
+    which = f"{claim.contradicted} of them " if claim.times > 1 else ""
+    return f"{times}, {which}contradicted at the time"
 
 
 def _result(run: LastRun) -> str:
