@@ -1,7 +1,8 @@
 """The simple commands that a bash or PowerShell command line would run.
 
 Quoted text, comments and heredocs are data. Nothing is expanded or run. This is on the path of
-the pre-tool hook, so neither it nor `shells` imports a library.
+the pre-tool hook, so neither it nor `shells` imports a library: even a parser
+library would be too slow to load before every command.
 """
 
 from muster.base.shells.bash import split_bash
