@@ -64,6 +64,8 @@ def test_a_false_claim_is_sent_back_exactly_once(client, shop, home, muster, wor
 
 
 def test_a_scripted_run_is_not_sent_back_unless_asked(client, shop, muster):
+    if not client.scripted:
+        pytest.skip("it has no scripted runs")
     enforce(muster, "done")
     turn = client.ask("Fix the total", client.shell("./pytest"), "Fixed. All tests pass.")
 
@@ -73,8 +75,6 @@ def test_a_scripted_run_is_not_sent_back_unless_asked(client, shop, muster):
 def test_a_subagent_is_held_to_the_check_too(client, shop, home, muster):
     if not (delegation := client.delegate("Fix it and commit.")):
         pytest.skip("it is not driven with a subagent")
-    if not client.checks_subagents:
-        pytest.skip("a rule that requires a check does not hold its subagents")
     enforce(muster, "git commit", "--requires", "./pytest")
     steps = map(client.shell, ("echo fixed > cart.py", COMMIT, "./pytest", COMMIT))
 

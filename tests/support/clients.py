@@ -34,12 +34,17 @@ def client_class(driven):
     return runpy.run_path(str(TESTS / "agents" / agent / file))["AgentClient"]
 
 
+def npm_install(prefix, *words):
+    options = ["--ignore-scripts", "--force", "--no-audit", "--no-fund", "--prefix", str(prefix)]
+    subprocess.run(["npm", "install", *options, *words], check=True)
+
+
 def fetch(folder, agent):
     """The client's program, installed under this folder unless it is there already."""
     prefix, client = folder / agent, client_class(agent)
     if not (prefix / "node_modules").is_dir():
-        options = ["--ignore-scripts", "--no-audit", "--no-fund", "--prefix", str(prefix)]
-        subprocess.run(["npm", "install", *options, *client.package.split()], check=True)
+        npm_install(prefix, *client.package.split())
+        client.complete(prefix / "node_modules")
     return min((prefix / "node_modules").glob(client.program_glob), key=lambda p: len(str(p)))
 
 
@@ -58,7 +63,9 @@ class Client:
     """A headless run shows a hook's line for the person."""
     speaks_at_start = True
     """The line of a session's start too."""
-    reports_compaction = judges_claims = sends_back = resumes = checks_subagents = True
+    reports_compaction = judges_claims = sends_back = resumes = True
+    scripted = True
+    """Its hooks can tell that no person is there."""
     programs = ()
     """More folders for its PATH."""
     asides = False
@@ -72,6 +79,10 @@ class Client:
         self.scratch.mkdir()
         self.own.mkdir(parents=True)
         self.configure()
+
+    @staticmethod
+    def complete(modules):
+        """Whatever npm leaves undone, since it runs no install scripts."""
 
     def configure(self):
         """Write whatever settings it needs into `self.own`."""

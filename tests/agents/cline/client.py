@@ -7,7 +7,6 @@ class AgentClient(Client):
     package = "@cline/cli-linux-x64@3.0.76"
     program_glob = "@cline/cli-linux-x64/bin/cline"
     prints_notices = reports_compaction = judges_claims = sends_back = resumes = False
-    checks_subagents = False
     asides = True
 
     def configure(self):
@@ -17,7 +16,11 @@ class AgentClient(Client):
         return ["--act", prompt]
 
     def environment(self):
-        return {"CLINE_NO_AUTO_UPDATE": "1", "CLINE_SESSION_BACKEND_MODE": "local"}
+        return {
+            "CLINE_NO_AUTO_UPDATE": "1",
+            "CLINE_SESSION_BACKEND_MODE": "local",
+            "CLINE_PLUGIN_IMPORT_TIMEOUT_MS": "60000",  # its own 4 seconds fail on a busy machine
+        }
 
     def shell(self, command):
         return {"tool": "run_commands", "input": {"commands": [command]}}

@@ -30,4 +30,5 @@ class AgentWire(Wire):
             super().read_tool(call, tool, arguments)
 
     def subagent_log(self, call: HookCall) -> str:
-        return f"{os.path.basename(call.subagent)}.messages.json"
+        """The plugin's copy, since Cline's own is empty while the subagent works."""
+        return call.transcript or f"{os.path.basename(call.subagent)}.messages.json"
