@@ -39,6 +39,10 @@ class ImportMoved(Message):
     total: int
 
 
+class MoreFound(Message):
+    """A long import has stored another wave of findings."""
+
+
 @dataclass
 class ImportEnded(Message):
     news: str
@@ -59,9 +63,10 @@ class FetchingScreen(Screen[None]):
     def __init__(self, home: Home) -> None:
         super().__init__()
         self.home = home
+        self.first_run = not home.history_db.exists()
         self.shelf = Shelf()
         self.shelf.put({one: load(home, *one) for one in FIRST}, room_today(home))
-        self.fetching = self.importing = self.imported = self.checking = False
+        self.fetching = self.importing = self.imported = self.checking = self._more = False
         self._pause: Timer | None = None
 
     def wanted(self) -> Sequence[Wanted]:
@@ -90,6 +95,8 @@ class FetchingScreen(Screen[None]):
         everything = everything or not self.shelf.holds(EVERYTHING)
         wanted = dict.fromkeys([*self.wanted(), *(EVERYTHING if everything else ())])
         stale = [one for one in wanted if one not in self.shelf.fresh]
+        if self.importing:
+            stale = [one for one in stale if one in FIRST] or stale
         with_boards = not stale and not self.shelf.boards_fresh and set(EVERYTHING) <= set(wanted)
         if stale or with_boards:
             self.fetching = True
@@ -113,7 +120,18 @@ class FetchingScreen(Screen[None]):
             if fetched.boards:
                 self.shelf.boards, self.shelf.boards_fresh = fetched.boards, True
             self.took_delivery()
+        if self._more:
+            self.on_more_found()
         self.fetch()
+        if not self.imported:
+            self.start_import()  # only now, so that it does not hold up what is stored
+
+    def on_more_found(self) -> None:
+        """A fetch that is under way is let finish, or quick waves would keep the screen empty."""
+        self._more = self.fetching
+        if not self.fetching:
+            self.shelf.outdate()
+            self.fetch()
 
     def start_import(self) -> None:
         if not self.importing:
@@ -137,7 +155,8 @@ class FetchingScreen(Screen[None]):
 
         try:
             review_opened(self.home)
-            self.post_message(ImportEnded(import_logs(self.home, progress)))
+            news = import_logs(self.home, progress, lambda: self.post_message(MoreFound()))
+            self.post_message(ImportEnded(news))
         except _Cancelled:
             return
         except (MusterError, OSError) as error:

@@ -57,7 +57,10 @@ class ReviewScreen(FetchingScreen):
     async def _after_first_frame(self) -> None:
         await self.mount(self.pane, self.box, after=self.today)
         self.draw()
-        self.fetch()
+        if self.first_run:
+            self.start_import()
+        else:
+            self.fetch()
 
     def on_resize(self) -> None:
         self.draw()
@@ -70,8 +73,6 @@ class ReviewScreen(FetchingScreen):
         if self.undone is not None and self.view.is_fresh:
             self._return_to_undone(self.undone)
         self.draw()
-        if not self.imported and self.shelf.boards_fresh:
-            self.start_import()  # only now, so that it does not hold up the first frame
 
     def draw(self) -> None:
         view, reading = self.view, self.reading

@@ -71,7 +71,7 @@ def week_of(day: date) -> str:
     return (day - timedelta(days=day.weekday())).isoformat()
 
 
-def store_tallies(db: sqlite3.Connection, session: str, exchanges: Sequence[Exchange]) -> None:
+def tally_rows(session: str, exchanges: Sequence[Exchange]) -> list[tuple[object, ...]]:
     """Counts are kept by session, so that rates cost the same however many turns are stored."""
     sums: dict[tuple[str, ...], list[int]] = {}
     for x in filter(lambda x: x.turn.prose, exchanges):
@@ -80,11 +80,7 @@ def store_tallies(db: sqlite3.Connection, session: str, exchanges: Sequence[Exch
         counts = (True, x.claimed, answered, x.refuted, offloaded, offloaded and x.refuted)
         group = (week_of(turn.at.astimezone().date()), turn.project, turn.agent, turn.model)
         sums[group] = [a + b for a, b in zip(sums.get(group, [0] * 6), counts, strict=True)]
-    db.execute("DELETE FROM tallies WHERE session = ?", [session])
-    db.executemany(
-        "INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [(session, *group, *counts) for group, counts in sums.items()],
-    )
+    return [(session, *group, *counts) for group, counts in sums.items()]
 
 
 def overall(db: sqlite3.Connection) -> Rates:

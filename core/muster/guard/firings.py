@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
@@ -13,9 +14,11 @@ from muster.base.database import Schema, writing
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.ids import text_id
+from muster.base.workers import Workers
 from muster.guard.replay import Firing, Replay
 from muster.guard.rule import Rule
 from muster.guard.rule_file import listed, load_rules, note_good_rules
+from muster.history.by_session import work_through
 from muster.history.store import changed_sessions, history_db, recall, remember, revision
 
 SCHEMA = Schema("guard")
@@ -115,7 +118,7 @@ def unreadable_commands(home: Home) -> int:
         return int(db.execute("SELECT count(*) FROM evaluations WHERE unparsed").fetchone()[0])
 
 
-def refresh(home: Home) -> None:
+def refresh(home: Home, workers: Workers | None = None) -> None:
     """Replay what changed: new sessions under every rule, and all history under changed rules."""
     try:
         rules = load_rules(home)
@@ -123,7 +126,7 @@ def refresh(home: Home) -> None:
         return  # the import must go on, and the review shows this error
     note_good_rules(home)
     with history_db(home, SCHEMA) as db:
-        _refresh(db, rules)
+        _refresh(db, rules, workers)
 
 
 @contextmanager
@@ -150,7 +153,12 @@ def _replayed_versions(db: sqlite3.Connection) -> dict[str, str]:
     return dict(json.loads(recall(db, "guard rules") or "{}"))
 
 
-def _refresh(db: sqlite3.Connection, rules: Sequence[Rule]) -> None:
+def _refresh(db: sqlite3.Connection, rules: Sequence[Rule], workers: Workers | None = None) -> None:
+    def keep(sessions: dict[str, tuple[str, int, list[Firing]]]) -> None:
+        for session, (project, commands, firings) in sessions.items():
+            store_firings(db, firings)
+            db.execute("REPLACE INTO replayed VALUES (?, ?, ?, 0)", [session, project, commands])
+
     rules = [rule for rule in rules if not rule.needs_evidence]
     with writing(db):
         before, now = _replayed_versions(db), _versions(rules)
@@ -163,13 +171,16 @@ def _refresh(db: sqlite3.Connection, rules: Sequence[Rule]) -> None:
         )
         if new := [rule for rule in rules if before.get(rule.id) != now[rule.id]]:
             store_firings(db, Replay(db, new).everything(without=changed))
-        replay = Replay(db, rules)
-        for session in changed:
-            project, commands, firings = replay.session(session)
-            store_firings(db, firings)
-            db.execute("REPLACE INTO replayed VALUES (?, ?, ?, 0)", [session, project, commands])
+        work_through(db, workers, sorted(changed), partial(_replay, rules), keep)
         remember(db, "guard rules", json.dumps(now))
         remember(db, "guard revision", revision(db))
+
+
+def _replay(
+    rules: Sequence[Rule], db: sqlite3.Connection, sessions: Sequence[str]
+) -> dict[str, tuple[str, int, list[Firing]]]:
+    replay = Replay(db, rules)
+    return {session: replay.session(session) for session in sessions}
 
 
 def store_firings(db: sqlite3.Connection, firings: Iterable[Firing]) -> None:

@@ -10,6 +10,7 @@ from muster.logs.open_turns import Batch, DraftTurn
 
 _OF_A_SESSION = (
     *("sessions", "hits", "claims", "episodes", "recoveries", "tallies", "firings", "replayed"),
+    *("failed_calls", "occasions", "refrains"),
 )
 _NOTE_START = """
     INSERT INTO starts VALUES (?1, ?2, ?3, ?4, ?5)

@@ -54,6 +54,15 @@ def agent_and_project(db: sqlite3.Connection, session: str) -> tuple[str, str] |
     return (row[0], row[1]) if row else None
 
 
+def projects_of(db: sqlite3.Connection, sessions: Iterable[str]) -> set[str]:
+    return {found[1] for session in sessions if (found := agent_and_project(db, session))}
+
+
+def revision_of(db: sqlite3.Connection, session: str) -> int | None:
+    row = db.execute("SELECT revision FROM sessions WHERE session = ?", [session]).fetchone()
+    return row[0] if row else None
+
+
 def session_revisions(db: sqlite3.Connection, since: int) -> list[tuple[str, int]]:
     """The sessions changed after that revision, each with its own, the earliest first."""
     query = "SELECT session, revision FROM sessions WHERE revision > ? ORDER BY revision"
@@ -141,15 +150,15 @@ def messages_with(
     return list(map(Message._make, rows))
 
 
-def openings(db: sqlite3.Connection, project: str, longest: int) -> list[str]:
-    """The short prompts that its sessions began with. A fork begins with none."""
+def openings(db: sqlite3.Connection, project: str, longest: int) -> list[tuple[str, int]]:
+    """The short prompts that its sessions began with, and their revisions. A fork has none."""
     rows = db.execute(
-        "SELECT t.prompt FROM sessions s"
+        "SELECT t.prompt, s.revision FROM sessions s"
         " CROSS JOIN turns t ON t.session = s.session AND t.position = 1"
         " WHERE s.project = ? AND t.previous IS NULL AND length(t.prompt) <= ?",
         [project, longest],
     )
-    return [prompt for (prompt,) in rows]
+    return [(prompt, revision) for prompt, revision in rows]
 
 
 def replies_in(db: sqlite3.Connection, session: str) -> dict[str, tuple[str, str]]:

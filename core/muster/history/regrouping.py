@@ -4,12 +4,14 @@ import json
 import os
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from datetime import datetime
 
 from muster.base.project import plain_path, repository_key
+from muster.base.workers import Workers
 from muster.history import saving, store
+from muster.history.by_session import work_through
 from muster.history.checkouts import Visit, group, pooled
 from muster.history.projects import Projects
 from muster.history.repository_clues import Clues, read_clues
@@ -18,10 +20,15 @@ from muster.logs.transcript import digest
 _IMPORTED = ("sessions", "turns", "calls", "clues", "starts", "copies", "branches")
 
 
-def regroup(db: sqlite3.Connection, projects: Projects, stored_before: Collection[str]) -> None:
+def regroup(
+    db: sqlite3.Connection,
+    projects: Projects,
+    stored_before: Collection[str],
+    workers: Workers | None = None,
+) -> None:
     """Call it inside a transaction. What was `stored_before` stays, even if it is excluded."""
     rows = db.execute("SELECT session, folder, project FROM sessions").fetchall()
-    visits = list(_visits(db, projects))
+    visits = list(_visits(db, projects, workers))
     grouped = group(visits)
     _record(db, visits, grouped)
     projects.refresh()
@@ -40,7 +47,7 @@ def regroup(db: sqlite3.Connection, projects: Projects, stored_before: Collectio
     _withhold(db, [s for s, folder, _ in new if projects.excluded(folder, grouped.get(s))])
 
 
-def _visits(db: sqlite3.Connection, projects: Projects) -> Iterator[Visit]:
+def _visits(db: sqlite3.Connection, projects: Projects, workers: Workers | None) -> Iterator[Visit]:
     rows = db.execute(
         "SELECT session, folder, started, s.revision, c.revision AS read, remote, found"
         " FROM sessions s LEFT JOIN clues c USING (session) WHERE folder != ''"
@@ -51,12 +58,13 @@ def _visits(db: sqlite3.Connection, projects: Projects) -> Iterator[Visit]:
     on_disk = {folder for folder in logged if _is_on_disk(folder)}
     if len(on_disk) == len(logged):
         return
+    found = _clues(db, rows, workers)
     for row in rows:
         folder = plain_path(row["folder"])
         key = projects.own_key(folder)
         if projects.aliased(folder, key) != key:
             continue  # the person has said where it belongs
-        clues = _clues(db, row)
+        clues = Clues(**json.loads(found[row["session"]]))
         if row["remote"]:
             clues.remotes.insert(0, row["remote"])
         remembered = projects.remembers(folder) and key not in logged[folder]
@@ -69,15 +77,27 @@ def _is_on_disk(folder: str) -> bool:
     return os.path.isdir(folder) or (not pooled(folder) and bool(repository_key(folder)))
 
 
-def _clues(db: sqlite3.Connection, row: sqlite3.Row) -> Clues:
-    if row["read"] == row["revision"]:
-        return Clues(**json.loads(row["found"]))
-    clues = read_clues(db, row["session"], row["folder"])
-    db.execute(
+def _clues(
+    db: sqlite3.Connection, rows: list[sqlite3.Row], workers: Workers | None
+) -> dict[str, str]:
+    """Each session's, as JSON. Only those of changed sessions are read."""
+    found = {row["session"]: row["found"] for row in rows}
+    changed = [row for row in rows if row["read"] != row["revision"]]
+    starts = [(row["session"], row["folder"]) for row in changed]
+    work_through(db, workers, starts, _read_clues, found.update)
+    db.executemany(
         "INSERT OR REPLACE INTO clues VALUES (?, ?, ?, ?)",
-        [row["session"], row["remote"], row["revision"], json.dumps(asdict(clues))],
+        [
+            (row["session"], row["remote"], row["revision"], found[row["session"]])
+            for row in changed
+        ],
     )
-    return clues
+    return found
+
+
+def _read_clues(db: sqlite3.Connection, starts: Sequence[tuple[str, str]]) -> dict[str, str]:
+    found = {session: read_clues(db, session, folder) for session, folder in starts}
+    return {session: json.dumps(asdict(clues)) for session, clues in found.items()}
 
 
 def _record(db: sqlite3.Connection, visits: list[Visit], grouped: Mapping[str, str]) -> None:

@@ -50,6 +50,10 @@ _ADOPT_CALLS = """
         (SELECT id FROM turns t WHERE t.session = calls.session ORDER BY position))
     WHERE turn IS NULL AND session = ? RETURNING turn
 """
+_WITH_CALLS_TO_ADOPT = """
+    SELECT DISTINCT session FROM calls c
+    WHERE turn IS NULL AND EXISTS (SELECT 1 FROM turns WHERE session = c.session)
+"""
 _SEARCHED_CALLS = """
     SELECT group_concat(
         substr(command, 1, 300) || iif(outcome = 'failed', ' ' || substr(output, -300), '')
@@ -92,12 +96,13 @@ class Saver:
         self._sessions.update(wanted)
         self._turns.update(call.turn for call in calls if call.turn)
 
-    def finish(self) -> None:
+    def finish(self, *, logs_are_whole: bool) -> None:
         db = self._db
         self._sessions |= forks.settle(db, self._sessions, self._projects.key)
-        waiting = db.execute("SELECT DISTINCT session FROM calls WHERE turn IS NULL").fetchall()
-        for session in self._sessions.intersection(session for (session,) in waiting):
-            self._turns.update(turn for (turn,) in db.execute(_ADOPT_CALLS, [session]) if turn)
+        if logs_are_whole:  # or the turn that a subagent served might be still to come
+            for (session,) in db.execute(_WITH_CALLS_TO_ADOPT).fetchall():
+                self._sessions.add(session)
+                self._turns.update(turn for (turn,) in db.execute(_ADOPT_CALLS, [session]))
         index_turns(db, self._turns)
         mark_changed(db, self._sessions)
         self._sessions, self._turns = set(), set()

@@ -50,7 +50,7 @@ class Log:
         """Damage before this offset was counted by an earlier import."""
         self.brief = brief
         """Too little will be read to repay importing msgspec."""
-        self.on_progress: Callable[[int], None] = lambda _: None
+        self.on_progress: Callable[[int], object] = lambda _: None
         self.plain = True
         """Uncompressed UTF-8, in which an offset can be found again."""
         self.damaged = 0

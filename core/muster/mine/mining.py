@@ -4,14 +4,17 @@ Most runs find nothing new, so detectors and rules are imported only when they h
 """
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from muster.base import hook_results
+from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.hook_log import waiting
 from muster.base.locks import locked
+from muster.base.workers import Workers
 from muster.decisions.forgotten import forgotten_ids
 from muster.history import replaced_turns, store
 from muster.history.importer import Progress, import_logs
@@ -44,11 +47,35 @@ class Mined:
     silent: list[str]
 
 
-def mine(home: Home, paths: Sequence[Path] = (), progress: Progress | None = None) -> Mined:
-    """With paths, only those files and folders are read. What is imported stays, come what may."""
-    with locked(home, "import", wait=WAIT_SECONDS), store.history_db(home) as db:
+def mine(
+    home: Home,
+    paths: Sequence[Path] = (),
+    progress: Progress | None = None,
+    on_findings: Callable[[], object] | None = None,
+) -> Mined:
+    """With paths, only those files and folders are read. What is imported stays, come what may.
+
+    With `on_findings`, the newest logs are read and examined first, and it is told of each wave.
+    """
+
+    def after_wave() -> None:
+        with suppress(MusterError):  # the import must go on; the last look raises it again
+            _examine(home, workers, bar.examined)
+        if on_findings:
+            on_findings()
+
+    bar = _Bar(progress)
+    with (
+        locked(home, "import", wait=WAIT_SECONDS),
+        store.history_db(home) as db,
+        Workers() as workers,
+    ):
         redact_again(db)
-        run = import_logs(home, db, paths, forgotten_ids(home), _stretch(progress, 0, 600))
+        run = import_logs(
+            *(home, db, paths, forgotten_ids(home), bar.read),
+            workers=workers,
+            after_wave=on_findings and after_wave,
+        )
         with changing_roll(home) as roll:
             roll.call(turn_counts(db))
         if replaced_turns.waiting(db):
@@ -58,7 +85,7 @@ def mine(home: Home, paths: Sequence[Path] = (), progress: Progress | None = Non
         from_hooks = take_in_hook_log(home)
         inputs = _inputs(home, db)
         if from_hooks or store.recall(db, "examined") != inputs:
-            _examine(home, _stretch(progress, 600, 1000))
+            _examine(home, workers, bar.examined)
             store.remember(db, "examined", inputs)
         stored = store.totals(db)
     return Mined(
@@ -91,13 +118,13 @@ def take_in_hook_log(home: Home) -> int:
         return take_in(home, wanted)
 
 
-def _examine(home: Home, progress: Progress | None) -> None:
+def _examine(home: Home, workers: Workers, progress: Progress) -> None:
     from muster.check_rules.replaying import refresh_checks
     from muster.detect.scan import scan
     from muster.guard import firings
 
-    firings.refresh(home)  # first, since a typo in detectors.toml stops the scan
-    scan(home, progress)
+    firings.refresh(home, workers)  # first, since a typo in detectors.toml stops the scan
+    scan(home, progress, workers)
     refresh_checks(home)
 
 
@@ -110,8 +137,23 @@ def _inputs(home: Home, db: sqlite3.Connection) -> str:
     return digest(str(store.revision(db)), *stamps)
 
 
-def _stretch(progress: Progress | None, start: int, end: int) -> Progress | None:
-    """One stage's part of a bar of 1,000 steps."""
-    if progress is None:
-        return None
-    return lambda done, total: progress(start + (end - start) * done // max(total, 1), 1000)
+class _Bar:
+    """One bar of 1,000 steps: half for reading, and half for examining what has been read."""
+
+    def __init__(self, progress: Progress | None) -> None:
+        self._progress = progress or (lambda done, total: None)
+        self._read = self._examined = self._shown = 0.0
+
+    def read(self, done: int, total: int) -> None:
+        self._read = done / max(total, 1)
+        self._show(self._examined)
+
+    def examined(self, done: int, total: int) -> None:
+        self._read = self._read or 1
+        self._show(self._examined + (self._read - self._examined) * done / total)
+        if done == total:
+            self._examined = self._read
+
+    def _show(self, examined: float) -> None:
+        self._shown = max(self._shown, (self._read + examined) / 2)
+        self._progress(int(self._shown * 1000), 1000)

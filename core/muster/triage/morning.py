@@ -9,7 +9,11 @@ from muster.decisions.record import redo, undo
 from muster.history.store import history_db, totals
 
 
-def import_logs(home: Home, progress: Callable[[int, int], None] | None = None) -> str:
+def import_logs(
+    home: Home,
+    progress: Callable[[int, int], None] | None = None,
+    on_findings: Callable[[], object] | None = None,
+) -> str:
     """Read new logs, and say in a line what came of it; nothing when there was nothing new."""
     from muster.mine.mining import mine
 
@@ -18,7 +22,7 @@ def import_logs(home: Home, progress: Callable[[int, int], None] | None = None) 
     try:
         with locked(home, "import", wait=0):
             pass  # `mine` would wait for its turn; a person at the review should not
-        mined = mine(home, progress=progress)
+        mined = mine(home, (), progress, on_findings)
     except Busy:
         return "Another import is running; showing what is stored so far."
     news = []

@@ -69,22 +69,20 @@ class Caught(NamedTuple):
 _SELECT = f"SELECT {', '.join(Episode._fields).replace('turn_ids', 'turns')} FROM episodes"
 
 
-def store_episodes(
+def episode_rows(
     db: sqlite3.Connection,
     session: str,
     groups: Sequence[Sequence[Exchange]],
     aftermath: "Aftermath",
-) -> None:
+) -> Iterator[dict[str, object]]:
+    """By column. An episode that is stored already keeps the time when it was found."""
     rows = db.execute("SELECT turns, found FROM episodes WHERE session = ?", [session])
     found = {turn: stamp for turns, stamp in rows for turn in turns.split()}
-    db.execute("DELETE FROM episodes WHERE session = ?", [session])
     for group in groups:
         episode = _episode(group, aftermath, found)
         row = episode._asdict() | {"session": session, "agent": group[0].turn.agent}
         row |= {"turns": row.pop("turn_ids"), "words": _words(group, episode.title)}
-        db.execute(
-            f"INSERT OR REPLACE INTO episodes ({', '.join(row)}) VALUES (:{', :'.join(row)})", row
-        )
+        yield row
 
 
 def _episode(group: Sequence[Exchange], aftermath: "Aftermath", found: dict[str, str]) -> Episode:

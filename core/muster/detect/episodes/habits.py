@@ -1,26 +1,34 @@
 """Prompts that a person opens sessions with, where there is no claim yet to refute."""
 
 import sqlite3
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
 
 from muster.base.words import words
-from muster.detect.exchange import Exchange
 from muster.history.lookups import openings
 
 OPENINGS = 3
 LONGEST = 300
 
 
+@dataclass(frozen=True, slots=True)
 class Habits:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-        self._openings: dict[str, Counter[tuple[str, ...]]] = {}
+    held: frozenset[tuple[str, ...]]
+    """Each as its project, then its words."""
 
-    def is_habit(self, exchange: Exchange) -> bool:
-        reply, project = exchange.reply or "", exchange.turn.project
-        if len(reply) > LONGEST:
-            return False
-        if project not in self._openings:
-            prompts = openings(self._db, project, LONGEST)
-            self._openings[project] = Counter(tuple(words(prompt)) for prompt in prompts)
-        return self._openings[project][tuple(words(reply))] >= OPENINGS
+    def include(self, project: str, reply: str | None) -> bool:
+        return len(reply or "") <= LONGEST and (project, *words(reply or "")) in self.held
+
+
+def habits_in(
+    db: sqlite3.Connection, projects: Collection[str], since: int
+) -> tuple[Habits, Habits]:
+    """All, and those that were not yet habits at that revision."""
+    revisions = defaultdict(list)
+    for project in projects:
+        for prompt, revision in openings(db, project, LONGEST):
+            revisions[project, *words(prompt)].append(revision)
+    held = {habit: sorted(seen) for habit, seen in revisions.items() if len(seen) >= OPENINGS}
+    new = (habit for habit, seen in held.items() if seen[OPENINGS - 1] > since)
+    return Habits(frozenset(held)), Habits(frozenset(new))

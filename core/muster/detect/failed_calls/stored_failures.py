@@ -1,4 +1,4 @@
-"""A session's failed calls: finding them, storing them and reading them back."""
+"""A session's failed calls: finding them, and reading the stored ones back."""
 
 import sqlite3
 from collections import defaultdict
@@ -33,12 +33,6 @@ class FailedCall(NamedTuple):
     worked: str
     change: str
     recovery: str
-
-
-def store_failed_calls(db: sqlite3.Connection, session: str, turns: Sequence[Turn]) -> None:
-    db.execute("DELETE FROM failed_calls WHERE session = ?", [session])
-    blanks = ", ".join("?" * len(FailedCall._fields))
-    db.executemany(f"INSERT INTO failed_calls VALUES ({blanks})", find_failed_calls(turns))
 
 
 def find_failed_calls(turns: Sequence[Turn]) -> Iterator[FailedCall]:

@@ -76,9 +76,12 @@ def unscanned_sessions(db: sqlite3.Connection) -> list[str]:
     return [x for (x,) in db.execute("SELECT DISTINCT session FROM opinions WHERE scanned = 0")]
 
 
-def take_for_scan(db: sqlite3.Connection, session: str) -> dict[str, Opinion]:
-    """A session's opinions by turn. Call it in the transaction that stores what follows."""
+def mark_scanned(db: sqlite3.Connection, session: str) -> None:
     db.execute("UPDATE opinions SET scanned = 1 WHERE session = ? AND scanned = 0", [session])
+
+
+def opinions_in(db: sqlite3.Connection, session: str) -> dict[str, Opinion]:
+    """By turn."""
     return _opinions(db, "session = ?", session)
 
 
