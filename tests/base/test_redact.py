@@ -40,6 +40,16 @@ def test_ordinary_code_and_prose_are_left_alone(text):
     assert redact(text) == text
 
 
+@pytest.mark.parametrize("run", ["key=", "token:", "password=", "password=$", "token=a("])
+def test_a_long_run_of_names_is_read_a_bounded_way_from_each(run, monkeypatch):
+    from muster.base.secrets import named_values
+
+    read, unpunctuated = [], named_values._unpunctuated
+    monkeypatch.setattr(named_values, "_unpunctuated", lambda v: read.append(v) or unpunctuated(v))
+    redact(run * 1_000)
+    assert 0 < sum(map(len, read)) <= 250 * 1_000
+
+
 def test_a_private_key_that_was_cut_short_still_goes():
     body = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC"
     assert redact("-----BEGIN " + f"PRIVATE KEY-----\n{body}\n{body}\nThen this.") == (

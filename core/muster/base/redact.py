@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 REDACTED = "[redacted]"
+_NAME_AND_JOIN = 40
+"""A secret is not searched for others, but for its end, where the next one's name may stand."""
 
 MARKS = tuple(FINDERS)
 """Text that holds none of these, in any letter case, holds no secret that is known here."""
@@ -39,13 +41,17 @@ def _replaced(text: str, marks: "Iterable[str]", *, keep_lines: bool) -> str:
 
 
 def _secrets(text: str, marks: "Iterable[str]") -> list[tuple[int, int]]:
-    lower = text.replace("İ", "i").lower()  # the one letter that is longer in lower case
+    # Marks are ASCII. This keeps every letter in its place, and is far quicker than `text.lower()`.
+    lower = text.encode("ascii", "replace").lower().decode()
     found: list[tuple[int, int]] = []
     for mark in marks:
-        at = lower.find(mark)
-        while at >= 0:
-            spans = [span for find in FINDERS[mark] for span in find(text, at)]
-            found += spans
-            covered = [end for start, end in spans if start <= at]
-            at = lower.find(mark, max([at + 1, *covered]))
+        at, finders, start, end = -1, FINDERS[mark], 0, 0
+        while (at := lower.find(mark, at + 1)) >= 0:
+            if start <= at < end - _NAME_AND_JOIN:
+                at = end - _NAME_AND_JOIN
+                continue
+            for find in finders:
+                if spans := find(text, at):
+                    found += spans
+                    start, end = spans[0]
     return [(start, end) for start, end in found if not text.startswith(REDACTED, start)]

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from muster.base.redact import MARKS, redact
+from muster.base.secrets.secret_marks import TELLING
 
 MAX_MESSAGE = 100_000
 """Characters of a prompt, of closing prose or of a command. The middle of a longer one goes."""
@@ -20,9 +21,9 @@ _MARGIN = 10_000  # wider than any secret, so that none is cut in two before it 
 _COLOUR = re.compile(r"\x1b(?:\[[0-9;:?]*[A-Za-z]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))")
 # Marks that are in most output, where they seldom stand as a secret would need.
 _NARROWER = {
+    **{mark: f"{mark}(?-i:{'|'.join(['[^a-z/)]', *more])})" for mark, more in TELLING.items()},
+    "pass": r"[\w.-]pass|pass(?-i:[A-Z0-9_wpc]|[.-]\w)|pass\W*(?:[:：=<>]|value|default)",
     "@": r":[^\s]*@",
-    "pass": r"pass(?:[^ei]|e[^ds]|i[^n])",
-    "auth": r"auth(?:[^eo]|e[^n]|o[^r])",
 }
 _SUMMARY = r"""(?im)
 \d\s+(?:pass(?:ed|ing)|fail(?:ed|ing|ures?)|errors?|skipped|deselected|warnings?|problems?)\b

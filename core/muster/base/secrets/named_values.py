@@ -5,7 +5,14 @@ that a literal value follows, the less like a word that value must be.
 """
 
 from muster.base.secrets.secret_names import PASSWORD, VAGUE, sort_of, word_set, words_of
-from muster.base.secrets.secret_values import Spans, compiled, looks_random, no_word, stands_in
+from muster.base.secrets.secret_values import (
+    DIGITS,
+    Spans,
+    compiled,
+    looks_random,
+    no_word,
+    stands_in,
+)
 
 _JUDGED = 100  # characters of a value
 _CLOSE = r"""(?:\\?["'`]|[*\]]){0,4}+"""
@@ -29,12 +36,15 @@ _JOINS = (
     rf"(?P<spaced>{_CLOSE}[ \t]{{1,60}}+|(?<=[A-Z]),)",
 )
 _JOIN = "|".join(_JOINS)
+_BOLD = r"(?:\*\*(?=[^*\s]{1,999}+\*\*))?"
+_QUOTED = (
+    rf"""{_BOLD}[bfr@]?\\?(?P<quote>["'`])"""
+    r"""(?P<value>(?:[^\n"'`\\]{1,4000}+|(?!\\?(?P=quote)|\\n)[^\n]){1,40}+)(?=\\?(?P=quote))"""
+)
 # A bare value runs on through punctuation, up to the next command or the next `name=`.
-_VALUE = (
-    r"""(?:\*\*(?=[^*\s]+\*\*))?(?:[bfr@]?\\?(?P<quote>["'`])"""
-    r"""(?P<quoted>(?:[^\n"'`\\]{1,4000}+|(?!\\?(?P=quote)|\\n)[^\n]){1,40}+)(?=\\?(?P=quote))"""
-    r"""|["']?(?P<bare>(?:[^\s"'`&|;,<\\*]{1,4000}+"""
-    r"""|(?!&&|\|\||[;&,][A-Za-z_][\w .-]{0,30}=|</|\\[nrt"]|\*\*(?!\w))[&|;,<\\*]){1,20}+))"""
+_BARE = (
+    rf"""{_BOLD}["']?(?P<value>(?:[^\s"'`&|;,<\\*]++"""
+    r"""|(?!&&|\|\||[;&,][A-Za-z_][\w .-]{0,30}=|</|\\[nrt"]|\*\*(?!\w))[&|;,<\\*]){1,20}+)"""
 )
 _CODE = (
     r"[&*!(\[]*+[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*+(?:!?[(\[<{]|(?<=\D))"
@@ -65,25 +75,36 @@ def value_of(text: str, start: int, end: int, sort: str) -> Spans:
         return []
     if form == "cell" and (column := _column(text, start, end, sort)):
         return column
-    if not (found := compiled(_VALUE).match(text, join.end())):
+    reach = join.end() + 2 * _JUDGED  # only a secret is followed to its end
+    quoted = compiled(_QUOTED).match(text, join.end())
+    if not (found := quoted or compiled(_BARE).match(text, join.end(), reach)):
         return []
-    quoted = bool(found["quoted"])
-    value = found["quoted"] or found["bare"].rstrip(";,&|\\")
-    at = found.start("quoted" if quoted else "bare")
+    value, at = found["value"], found.start("value")
+    wordlike = len(value) < 20 and DIGITS.isdisjoint(value)
+    if len(value) < 4 or (wordlike and sort != PASSWORD and not name.isupper()):
+        return []  # most code and prose
     if value.endswith("..."):
         return []
-    if not quoted and not compiled(_CODE).match(value):
-        value = value.rstrip(".:" + "".join(b for a, b in ("()", "[]", "{}") if a not in value))
+    value = value if quoted else _unpunctuated(value)
     if len(value) < 4 or value[0] == " " or stands_in(value) or value.lower() in _PLAIN_WORDS:
         return []
     before, after = text[max(start - 12, 0) : start], text[at + len(value) : at + len(value) + 40]
     if sort == VAGUE:
         secret = _vague_secret(name, form, value[:_JUDGED])
     else:
-        literal = _is_literal(name, form, join[0], before, after, quoted=quoted)
+        literal = _is_literal(name, form, join[0], before, after, quoted=bool(quoted))
         literal = literal and not (form == "spoken" and "/" in value)
-        secret = _secret(name, sort, form, value[:_JUDGED], quoted=quoted, literal=literal)
+        secret = _secret(name, sort, form, value[:_JUDGED], quoted=bool(quoted), literal=literal)
+    if secret and not quoted and (whole := compiled(_BARE).match(text, join.end())):
+        value = _unpunctuated(whole["value"])
     return [(at, at + len(value))] if secret else []
+
+
+def _unpunctuated(value: str) -> str:
+    value = value.rstrip(";,&|\\")
+    if compiled(_CODE).match(value):
+        return value
+    return value.rstrip(".:" + "".join(b for a, b in ("()", "[]", "{}") if a not in value))
 
 
 def _names_something_else(name: str, form: str, join: str, before: str) -> bool:
@@ -92,7 +113,7 @@ def _names_something_else(name: str, form: str, join: str, before: str) -> bool:
         return form not in ("given", "apart", "element") or (":" in join and name.isupper())
     in_a_path = before[-1:] == "/" and before[:1] not in " /" and join == ":"
     sliced = before == "${" and join == ":"
-    return in_a_path or sliced or compiled(_FILE).search(name) is not None
+    return in_a_path or sliced or ("." in name and compiled(_FILE).search(name) is not None)
 
 
 def _vague_secret(name: str, form: str, value: str) -> bool:

@@ -1,6 +1,7 @@
 """Each mark, in lower case, with the ways to look for a secret where it stands."""
 
 from muster.base.secrets import commands_with_secrets, issued_keys
+from muster.base.secrets.secret_names import VAGUE, sort_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -9,13 +10,18 @@ if TYPE_CHECKING:
     Spans = list[tuple[int, int]]
     Finder = Callable[[str, int], Spans]
 
-_TELLING = ("pass", "pwd", "_pw", "secret", "token", "key", "auth", "cred", "contrase", "salt")
+TELLING = dict.fromkeys(("pwd", "_pw", "token", "key", "auth", "salt"), "")
+TELLING |= {"pass": "wpc", "secret": "s", "cred": "es", "contrase": "n"}
+"""Marks in a secret's name, each with the only small letters that can follow it there."""
 _LETTERS = "abcdefghijklmnopqrstuvwxyzñ"
 _IN_A_NAME = f"{_LETTERS}{_LETTERS.upper()}0123456789_.-"
+_AFTER_A_NAME = frozenset(" \t\n\r\\\"'`*]<>,;+{?:：=|│(")
+_IN_A_KEY = f"{_IN_A_NAME}+/=%".encode()
+_WORDS_AS_A = bytes.maketrans(_IN_A_KEY, b"a" * len(_IN_A_KEY))
 _WORD_ENDS = " \t\n\r\"'`"
 
 
-def _shape(pattern: str, needs: tuple[str, ...] = ()) -> "Finder":
+def _shape(pattern: str, needs: tuple[str, ...]) -> "Finder":
     """A pattern that starts at its mark, tried if one of `needs` follows soon."""
 
     def find(text: str, at: int) -> "Spans":
@@ -59,24 +65,37 @@ def _piped(text: str, at: int) -> "Spans":
     return piped(text, at - len(before.rpartition("\n")[2]), at)
 
 
-def _after_name(text: str, at: int) -> "Spans":
-    ahead = text[at : at + 80]
-    end = at + len(ahead[: len(ahead) - len(ahead.lstrip(_IN_A_NAME))].rstrip("."))
-    behind = text[max(at - 80, 0) : at]
-    start = at - len(behind) + len(behind.rstrip(_IN_A_NAME))
-    if text[start - 1 : start + 1] in ("\\n", "\\t"):
-        start += 1
-    if end - start >= 80 or text[end : end + 1] in ("", "/"):
-        return []
-    from muster.base.secrets import secret_names
+def _after_name(mark: str) -> "Finder":
+    other_words = frozenset(_LETTERS[:26]) - frozenset(TELLING[mark])
 
-    if not (sort := secret_names.sort_of(text[start:end])):
-        return []
-    if sort == secret_names.VAGUE and max(map(len, text[end : end + 80].split()), default=0) < 16:
-        return []
-    from muster.base.secrets.named_values import value_of
+    def find(text: str, at: int) -> "Spans":
+        end = at + len(mark)
+        if (letter := text[end : end + 1]) in other_words:  # `tokens`, `author`, `passed`
+            return []
+        if letter in _IN_A_NAME:
+            ahead = text[end : at + 80]
+            end += len(ahead[: len(ahead) - len(ahead.lstrip(_IN_A_NAME))].rstrip("."))
+        if text[end : end + 1] not in _AFTER_A_NAME:
+            return []
+        start = at
+        if at and text[at - 1] in _IN_A_NAME:
+            behind = text[at - 80 if at > 80 else 0 : at]
+            start -= len(behind) - len(behind.rstrip(_IN_A_NAME))
+        if text[start - 1 : start + 1] in ("\\n", "\\t"):
+            start += 1
+        if end - start >= 80 or not (sort := sort_of(text[start:end])):
+            return []
+        if sort == VAGUE and not _holds_a_long_word(text[end : end + 80]):
+            return []
+        from muster.base.secrets.named_values import value_of
 
-    return value_of(text, start, end, sort)
+        return value_of(text, start, end, sort)
+
+    return find
+
+
+def _holds_a_long_word(text: str) -> bool:
+    return b"a" * 14 in text.encode("ascii", "replace").translate(_WORDS_AS_A)
 
 
 def _finders() -> "dict[str, list[Finder]]":
@@ -89,8 +108,8 @@ def _finders() -> "dict[str, list[Finder]]":
             table.setdefault(mark, []).append(_shape(pattern, needs))
     for mark in commands_with_secrets.READS_A_PIPE:
         table.setdefault(mark, []).append(_piped)
-    for mark in _TELLING:
-        table.setdefault(mark, []).append(_after_name)
+    for mark in TELLING:
+        table.setdefault(mark, []).append(_after_name(mark))
     return table
 
 

@@ -35,8 +35,20 @@ _ABOUT = word_set(
 )
 
 
+_BETWEEN_WORDS = dict.fromkeys(b"0123456789_.-", " ")
+_SORTS: dict[str, str] = {}  # the pre-tool hook has no time to load `functools`
+
+
 def sort_of(name: str) -> str:
     """PASSWORD, TOKEN, VAGUE, or nothing."""
+    if (sort := _SORTS.get(name)) is None:
+        if len(_SORTS) > 20_000:
+            _SORTS.clear()
+        sort = _SORTS[name] = _sort_of(name)
+    return sort
+
+
+def _sort_of(name: str) -> str:
     words, sort = words_of(name), ""
     for before, word in zip(["", *words], words, strict=False):
         short = word in ("pass", "pwd") or (word == "pw" and before)
@@ -56,8 +68,7 @@ def sort_of(name: str) -> str:
 
 
 def words_of(name: str) -> list[str]:
-    spaced = (
-        f" {now}" if now.isupper() and before.islower() else now if now.isalpha() else " "
-        for before, now in zip(f" {name}", name, strict=False)
-    )
-    return "".join(spaced).lower().split()
+    if not name.islower() and not name.isupper():
+        pairs = zip(f" {name}", name, strict=False)
+        name = "".join([f" {b}" if a.islower() and b.isupper() else b for a, b in pairs])
+    return name.translate(_BETWEEN_WORDS).lower().split()

@@ -5,12 +5,14 @@ from functools import cache
 
 Spans = list[tuple[int, int]]
 
+DIGITS = frozenset("0123456789")
 _STAND_IN = (
     r"\$(?:[({]|env:|[A-Za-z_]\w*(?:$|[/:.\[$-])|\d?$)|%(?:\w+%|[a-z(]\b|\(\w+\))"
     r"|[#@]?\{|<[\w -]+>?$"
     r"|\W+$|(?:\.{1,2}|~)/|/[a-z]+(?:/|$)|[A-Z]:\\|\w+://|arn:|\[\w+\]?$"
-    r"|(?i:.*(?:redacted|\*\*\*|xxxx|\.\.\.|…|•|placeholder|(?<![a-z])your[_ -]|[_-]here$))"
+    r"|(?i:.*(?:(?<![a-z])your[_ -]|[_-]here$))"
 )
+_MASKS = ("redacted", "***", "xxxx", "...", "…", "•", "placeholder")
 _ADDRESS = (
     r"""(?:.*?://(?:[^\s/:@]{0,200}+:(?P<secret>[^/]+|(?!\d*/)[\w+/=]{1,99})|(?P<random>\w{24,}))"""
     r"|(?:.*[=(])?(?!mailto:|npm:|sip:|xmpp:|acct:|jsr:)[\w.-]{1,99}:(?P<bare>[^/:]{3,}))$"
@@ -32,7 +34,11 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 def stands_in(value: str) -> bool:
     """A variable, a template's slot, a path, or a mask that someone has put there already."""
-    return compiled(_STAND_IN).match(value, 0, 200) is not None
+    lower = value[:200].partition("\n")[0].lower()
+    if any(mask in lower for mask in _MASKS):
+        return True
+    # Most secrets are letters and digits, and the pre-tool hook pays for each pattern it compiles.
+    return not value.isalnum() and compiled(_STAND_IN).match(value, 0, 200) is not None
 
 
 def no_word(value: str) -> bool:
@@ -42,6 +48,8 @@ def no_word(value: str) -> bool:
 
 def looks_random(value: str, least: int = 20) -> bool:
     """Paths, names and UUIDs are short parts, or have no digits among their letters."""
+    if len(value) < least or (value.islower() and DIGITS.isdisjoint(value)):
+        return False
     if value != value.lower() and _word_share(value) > 0.7:
         return False
     if any(len(p) >= least and _mixed(p) for p in compiled(r"[/_.:-]").split(value)):
