@@ -139,7 +139,7 @@ if __name__ == "__main__":
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
-        timeout=300,
+        timeout=600,
     )
     printed = done.stdout + done.stderr
     json.dump(

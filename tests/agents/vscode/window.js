@@ -1,0 +1,55 @@
+// node window.js PROMPT: opens the current folder in code-server, and has one turn in a new chat.
+const { spawn } = require("node:child_process")
+const { chromium } = require("playwright-core")
+
+const ADDRESS = "127.0.0.1:8099"
+const QUIET = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"]
+
+async function serve() {
+  const words = [require.resolve("code-server"), "--auth", "none", "--bind-addr", ADDRESS, ...QUIET]
+  const server = spawn(process.execPath, words, { detached: true })
+  process.on("exit", () => process.kill(-server.pid, "SIGKILL"))
+  await new Promise((ready) => server.stdout.on("data", (said) => /listening/.test(said) && ready()))
+}
+
+const button = (page, name) => page.getByRole("button", { name }).first()
+
+// The mock is loaded only once the list of models has been opened.
+async function loadModel(page) {
+  await button(page, /^Models/).click()
+  await page.getByText("Manage Models...").click()
+  await page.locator(".monaco-list-row", { hasText: "204K" }).waitFor()
+  await page.keyboard.press("Escape")
+  await button(page, "Models, m").waitFor()
+}
+
+async function turn(page, prompt) {
+  const [allow, cancel] = [button(page, /^Allow \(/), button(page, /^Cancel \(/)]
+  await page.locator(".interactive-input-part .monaco-editor").first().click()
+  await page.keyboard.insertText(prompt)
+  await button(page, /^Send /).click()
+  await cancel.waitFor()
+  while (await cancel.count()) {
+    if (await allow.count()) await allow.click({ timeout: 5_000 }).catch(() => {})
+    await page.waitForTimeout(500)
+  }
+}
+
+async function main() {
+  await serve()
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM })
+  const page = await browser.newPage({ reducedMotion: "reduce" })
+  page.setDefaultTimeout(200_000)
+  await page.goto(`http://${ADDRESS}/?folder=${process.cwd()}`)
+  await loadModel(page)
+  await turn(page, process.argv[2])
+  const warning = page.getByText("Warning from Stop hook").first()
+  if (await warning.count()) await warning.click()
+  console.log(await page.locator(".interactive-list").innerText())
+  await button(page, /^New Chat \(/).click() // which saves the last one
+  await page.waitForTimeout(3_000)
+  await browser.close()
+  process.exit()
+}
+
+main()
