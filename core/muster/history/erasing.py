@@ -11,7 +11,7 @@ from muster.history.projects import Projects
 def sessions_in(db: sqlite3.Connection, projects: Projects, project: str) -> set[str]:
     """Those too that only a hook has told of."""
     found: set[str] = set()
-    for table in _tables_with(db, "session") & _tables_with(db, "folder") - {"turns", "calls"}:
+    for table in tables_with(db, "session") & tables_with(db, "folder") - {"turns", "calls"}:
         rows = db.execute(f'SELECT DISTINCT session, folder FROM "{table}"')
         found |= {session for session, folder in rows if projects.key(folder or "") == project}
     elsewhere = db.execute("SELECT session FROM sessions WHERE project != ?", [project])
@@ -32,7 +32,7 @@ def erase(
     db.execute("PRAGMA secure_delete=ON")
     with writing(db):
         forks = _joined_by_a_fork(db, sessions)
-        saving.remove_sessions(db, sessions, _tables_with(db, "session"))
+        saving.remove_sessions(db, sessions, tables_with(db, "session"))
         forks |= _remove_turns(db, turns)
         drop_quotes(db, forks)
         saving.mark_changed(db, forks)
@@ -47,7 +47,7 @@ def erase(
 
 
 def holds_any(db: sqlite3.Connection, sessions: Collection[str], turns: Collection[str]) -> bool:
-    for table in _tables_with(db, "session") - {"calls", "turns"}:
+    for table in tables_with(db, "session") - {"calls", "turns"}:
         rows = db.execute(f'SELECT DISTINCT session FROM "{table}"')
         if any(session in sessions for (session,) in rows):
             return True
@@ -69,19 +69,19 @@ def _remove_turns(db: sqlite3.Connection, turns: Collection[str]) -> set[str]:
     each = [(turn,) for turn in holders]
     db.executemany("DELETE FROM turns_fts WHERE rowid IN (SELECT n FROM turns WHERE id = ?)", each)
     db.executemany("DELETE FROM turns WHERE id = ?", each)
-    for table in _tables_with(db, "turn"):
+    for table in tables_with(db, "turn"):
         db.executemany(f'DELETE FROM "{table}" WHERE turn = ?', each)
     sessions = set(holders.values())
-    for table in _tables_with(db, "call") - _tables_with(db, "turn"):
+    for table in tables_with(db, "call") - tables_with(db, "turn"):
         gone = f'DELETE FROM "{table}" WHERE session = ? AND call NOT IN (SELECT id FROM calls)'
         db.executemany(gone, [(session,) for session in sessions])
     left = "SELECT 1 FROM turns WHERE session = ?"
     emptied = {session for session in sessions if not db.execute(left, [session]).fetchone()}
-    saving.remove_sessions(db, emptied, _tables_with(db, "session"))
+    saving.remove_sessions(db, emptied, tables_with(db, "session"))
     return sessions
 
 
-def _tables_with(db: sqlite3.Connection, column: str) -> set[str]:
+def tables_with(db: sqlite3.Connection, column: str) -> set[str]:
     rows = db.execute(
         "SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c"
         " WHERE t.type = 'table' AND c.name = ?",

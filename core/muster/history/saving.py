@@ -111,6 +111,8 @@ class Saver:
         """The folder in which the session started, or None when it is not to be stored."""
         if session in self._forgotten or is_withheld(self._db, session):
             return None
+        if batch.lossy and store.recall(self._db, f"repeat {digest(session)}"):
+            return None
         query = "SELECT folder, lossy FROM sessions WHERE session = ?"
         ranked, held = f"rank {digest(session)}", (False, 0)
         if stored := self._db.execute(query, [session]).fetchone():

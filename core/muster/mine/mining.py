@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from muster.base import hook_results
+from muster.base.database import writing
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.hook_log import waiting
 from muster.base.locks import locked
 from muster.base.workers import Workers
 from muster.decisions.forgotten import forgotten_ids
-from muster.history import replaced_turns, store
+from muster.history import replaced_turns, second_copies, store
 from muster.history.importer import Progress, import_logs
 from muster.history.projects import Projects
 from muster.history.roll import changing_roll, turn_counts
@@ -76,6 +77,11 @@ def mine(
             workers=workers,
             after_wave=on_findings and after_wave,
         )
+        if repeated := second_copies.find(db) if run.files else {}:
+            with changing_roll(home) as roll:
+                roll.strike_off(repeated)
+            with writing(db):
+                second_copies.give_way(db, repeated)
         with changing_roll(home) as roll:
             roll.call(turn_counts(db))
         if replaced_turns.waiting(db):
