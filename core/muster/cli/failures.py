@@ -71,14 +71,15 @@ def _described(one: RecurringFailure, lines: list[StaleLine]) -> dict[str, objec
 
 
 def _show(one: RecurringFailure, lines: list[StaleLine]) -> None:
-    whose = "the machine's" if one.of_the_machine else "the project's"
+    whose = "any project here can meet it" if one.of_the_machine else "it belongs to this project"
     say(f"  {one.rate}  {one_line(one.title)}")
-    say(f"    since {one.began.astimezone():%Y-%m-%d}, {one.trend}; {whose}; id {one.id}")
+    first, last = (f"{moment.astimezone():%Y-%m-%d}" for moment in (one.began, one.last))
+    say(f"    Seen: {first} to {last}, {one.trend}; {whose}")
     advice = [f"Advice: {one.kind.advice}"] if one.kind.advice else []
     places = ", ".join(at_most([f"{line.file}:{line.line}" for line in lines], 3))
     for line in (*one.facts, *advice, *([f"Named by: {places}"] if lines else [])):
         say(f"    {line}")
-    say()
+    say(f"    ID: {one.id}\n")
 
 
 def _why_none(home: Home, project: str) -> str:

@@ -99,6 +99,8 @@ class Concern:
 
     reason: str
     repeats: tuple[Repeat, ...] = ()
+    slight: bool = False
+    """One session that was never told says nothing against the clause."""
 
 
 def outcome(home: Home, record: Confirmed) -> Recurrence:
@@ -175,10 +177,14 @@ def _concern(
     since, horizon = clock.stamp(start), clock.stamp(clock.horizon())
     later = [mistake for mistake in recent if since <= mistake.at <= horizon]
     alike = _alike(home, db, record, later)
+    carried = set(carry_log.carried_into(db, record.ref))
     if repeats := tuple(one for one in alike if one.same and since <= one.at <= horizon):
-        return Concern(f"its mistake came back {count(len(repeats), 'time')}", repeats)
+        where = {one.session for one in repeats}
+        told = "although the agent was told" if where & carried else "where the agent was not told"
+        reason = f"came back {count(len(repeats), 'time')}, {told}"
+        return Concern(reason, repeats, len(where) == 1 and not where & carried)
     sessions = _sessions(db, record, since)
-    if len(sessions) >= UNUSED_AFTER and not sessions & set(carry_log.carried_into(db, record.ref)):
+    if len(sessions) >= UNUSED_AFTER and not sessions & carried:
         return Concern(f"never carried in {len(sessions)} sessions")
     return None
 

@@ -104,6 +104,11 @@ class RecurringFailure:
         return len(self.sessions) >= SESSIONS_NEEDED and self.trend != "stopped"
 
     @property
+    def is_own_hook(self) -> bool:
+        """A hook that the person set up refused the call, which is what it is there for."""
+        return self.kind is kinds.REFUSED and "PreToolUse" in self.example.error
+
+    @property
     def of_the_machine(self) -> bool:
         """Its lesson then belongs in every project. A project's own runner may have the program."""
         if self.fix and any(runner in self.example.change for runner in _PROJECT_RUNNERS):

@@ -18,7 +18,7 @@ from muster.history import store
 
 COMMAND = "git commit"
 
-_ANSWER = "routine"
+ROUTINE = "routine"
 _KEPT = "routines.json"
 _WEEK_SECONDS = 7 * 86_400
 _SESSIONS_READ = 100
@@ -67,12 +67,12 @@ def known_routines(home: Home) -> list[Routine]:
         found = [Routine(**one) for one in json.loads((home.cache / _KEPT).read_bytes())]
     except (OSError, ValueError, TypeError):
         return []
-    declined = latest(home, _ANSWER)
+    declined = latest(home, ROUTINE)
     return _without_a_rule(home, [one for one in found if one.id not in declined])
 
 
 def decline_routine(home: Home, routine: Routine) -> None:
-    decide(home, f"Declined a rule for {routine.check}", Answer(_ANSWER, routine.id, "declined"))
+    decide(home, f"Declined a rule for {routine.check}", Answer(ROUTINE, routine.id, "declined"))
 
 
 def _without_a_rule(home: Home, routines: list[Routine]) -> list[Routine]:

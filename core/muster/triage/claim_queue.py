@@ -66,10 +66,6 @@ def claim_queue(home: Home, wanted: Filter | None) -> ClaimQueue:
     return ClaimQueue(today, waiting, settled, answers, len(newest))
 
 
-def turns_on_today(home: Home) -> set[str]:
-    return {turn for ranked in claim_queue(home, None).today for turn in ranked.episode.turns}
-
-
 def _flags(ranked: RankedEpisode) -> set[str]:
     if ranked.stance is Stance.ALONE:
         return {MODEL_REFUTED}

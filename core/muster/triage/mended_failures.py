@@ -11,7 +11,7 @@ from muster.instructions.stale_line import StaleLine
 from muster.lessons.failure_rates import FailureRate, has_fallen, has_not_fallen
 from muster.lessons.recurring_failures import RecurringFailure
 
-_KIND = "mended-failure"
+MENDED = "mended-failure"
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,18 +48,18 @@ class AfterMending:
         return self.answer.answer == "fell"
 
     def seen(self) -> Answer:
-        return Answer(_KIND, self.answer.item, "fell", self.answer.detail)
+        return Answer(MENDED, self.answer.item, "fell", self.answer.detail)
 
 
 def watch_for(failures: Sequence[RecurringFailure], line: StaleLine, new: str) -> list[Answer]:
     """To be recorded with the edit, so that one undo takes back both."""
     detail = {"at": clock.stamp(), "file": line.file, "old": line.text, "new": new}
-    return [Answer(_KIND, one.id, "mended", detail) for one in failures]
+    return [Answer(MENDED, one.id, "mended", detail) for one in failures]
 
 
 def after_mending(home: Home, failures: Sequence[RecurringFailure]) -> dict[str, AfterMending]:
     """By the failure's id."""
-    answers = latest(home, _KIND)
+    answers = latest(home, MENDED)
     return {
         one.id: AfterMending(one, answers[name])
         for one in (failures if answers else ())

@@ -67,7 +67,7 @@ def _item(home: Home, one: Listed, concern: Concern | None) -> Item:
         f"Should {one.label} stay as it is?" if concern else question,
         partial(_detail, home, one, concern),
         _choices(home, one, concern),
-        Urgency.NORMAL if concern else Urgency.NONE,
+        (Urgency.OPTIONAL if concern.slight else Urgency.NORMAL) if concern else Urgency.NONE,
         Mark.DROPPED if state is EntryState.RETIRED else "",
         project_of(one.ledger.id),
         can_wait=concern is not None,

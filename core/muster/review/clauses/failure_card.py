@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from muster.base import clock
+from muster.base.project import project_name
 from muster.base.text import one_line
 from muster.instructions.stale_line import ProjectCheck, StaleLine
 from muster.lessons.recurring_failures import SESSIONS_NEEDED, RecurringFailure
@@ -10,12 +11,15 @@ from muster.review.item import Line, Section, Tone, section
 from muster.triage.failing_lines import onset
 from muster.triage.mended_failures import AfterMending
 
+_MOVED = {"rising": "grown", "falling": "eased", "stopped": "stopped"}
+
 
 def failure_section(failure: RecurringFailure) -> Section:
     lately = failure.starts.lately(failure.sessions)
-    trend = f" {failure.trend.capitalize()}: {lately.failed} of the last {lately.sessions}."
+    moving = "" if failure.trend == "steady" else f", so it has {_MOVED[failure.trend]}"
+    trend = f" It hit {lately.failed} of the last {lately.sessions} sessions{moving}."
     return section(
-        "What fails",
+        f"What fails in {project_name(failure.project)}",
         Line(failure.title, Tone.BAD),
         f"{failure.extent}.{trend if len(failure.sessions) >= SESSIONS_NEEDED else ''}",
         Line(f"First {clock.ago(failure.began)}, last {clock.ago(failure.last)}.", Tone.QUIET),
@@ -27,9 +31,9 @@ def failure_section(failure: RecurringFailure) -> Section:
 
 def whose_section(failure: RecurringFailure) -> Section:
     whose = (
-        "A fault of this machine: a lesson from it goes to every project."
+        "It can happen anywhere on this machine, so a lesson goes to every project."
         if failure.of_the_machine
-        else "A fault of this project."
+        else "A lesson from it stays in this project."
     )
     advice = [f"Advice: {failure.kind.advice}."] if failure.kind.advice else []
     return section("", *advice, Line(whose, Tone.QUIET))

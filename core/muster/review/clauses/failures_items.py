@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from muster.decisions.record import Answer, decide, latest
 from muster.instructions.last_checks import last_checks
 from muster.instructions.mending import mended, plan_mending
 from muster.instructions.stale_line import ProjectCheck, StaleLine
+from muster.ledger.reading import confirmed
 from muster.lessons.drafts import lesson_holders
 from muster.lessons.failure_drafts import draft_from
 from muster.lessons.recurring_failures import RecurringFailure, recurring_failures
@@ -35,10 +37,13 @@ from muster.review.item import (
     section,
 )
 from muster.review.marks import Mark
+from muster.review.pace import answered
 from muster.triage.failing_lines import lines_ordering
-from muster.triage.mended_failures import AfterMending, after_mending, watch_for
+from muster.triage.mended_failures import MENDED, AfterMending, after_mending, watch_for
 
 A_DAY = 3
+RECENT = timedelta(days=30)
+"""Before the project's latest session, so that a first import of old logs is not empty."""
 _DISMISSED = "recurring-failure"
 
 
@@ -56,7 +61,8 @@ class _Case:
 
 
 def items(home: Home) -> list[Item]:
-    failures = _unanswered(home)
+    found = recurring_failures(home)
+    failures = _unanswered(home, found) if found else []
     checks = last_checks(home) if failures else {}
     lines, after = lines_ordering(checks, failures), after_mending(home, failures)
     cases = [
@@ -64,27 +70,35 @@ def items(home: Home) -> list[Item]:
     ]
     # One that has come back is first, and then one that a line can mend.
     cases.sort(key=lambda case: (case.after is None, not case.lines))
-    answered = sum(answer.at >= clock.midnight() for answer in latest(home, _DISMISSED).values())
-    today = _worth_asking(cases)[: max(A_DAY - answered, 0)]
-    found = (_item(home, x, x in today) if x.is_open else _report(home, x) for x in cases)
-    return sorted(found, key=lambda item: item.urgency)
+    today = _worth_asking(home, cases, found)[: _room(home, found)] if cases else []
+    listed = (_item(home, x, x in today) if x.is_open else _report(home, x) for x in cases)
+    return sorted(listed, key=lambda item: item.urgency)
 
 
-def _unanswered(home: Home) -> list[RecurringFailure]:
+def _room(home: Home, found: list[RecurringFailure]) -> int:
+    """A failure that was left, mended or made a lesson today has used up a place."""
+    written = [one for one in confirmed(home).values() if one.since >= clock.midnight()]
+    lessons = sum(any(f.is_source_of(x) for x in one.sightings for f in found) for one in written)
+    return max(A_DAY - lessons - len(answered(home, _DISMISSED, MENDED)), 0)
+
+
+def _unanswered(home: Home, found: list[RecurringFailure]) -> list[RecurringFailure]:
     """Without those that a stale line's card shows."""
-    if not (found := recurring_failures(home)):
-        return []
     elsewhere = {one.id for group in stale_groups(home, found) for one in group.failures}
     taken, used = elsewhere | latest(home, _DISMISSED).keys(), lesson_holders(home)
     return [f for f in found if f.ids.isdisjoint(taken) and not any(map(f.is_source_of, used))]
 
 
-def _worth_asking(cases: list[_Case]) -> list[_Case]:
+def _worth_asking(home: Home, cases: list[_Case], found: list[RecurringFailure]) -> list[_Case]:
     """The same error in several projects is asked about once, and one that has stopped never."""
+    dismissed = latest(home, _DISMISSED)
+    left = {one.example.key for one in found if not one.ids.isdisjoint(dismissed)}
     first: dict[str, _Case] = {}
     for case in cases:
         failure = case.failure
-        if case.is_open and failure.is_live:
+        recent = max(failure.starts.started.values(), default=failure.last) - failure.last < RECENT
+        known = not case.lines and (failure.is_own_hook or failure.example.key in left)
+        if case.is_open and failure.is_live and recent and not known:
             first.setdefault(failure.id if case.lines else failure.example.key, case)
     return list(first.values())
 

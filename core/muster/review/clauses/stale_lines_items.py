@@ -40,6 +40,7 @@ from muster.review.item import (
     section,
 )
 from muster.review.marks import Mark
+from muster.review.pace import answered
 from muster.triage.failing_lines import failures_behind
 from muster.triage.mended_failures import watch_for
 
@@ -77,8 +78,11 @@ class StaleGroup:
 
 
 def items(home: Home) -> list[Item]:
-    found, places = [], Counter[str]()
-    for group in stale_groups(home):
+    found, groups = [], stale_groups(home)
+    done = answered(home, KIND.name) - {group.id for group in groups} if groups else set()
+    projects = {group.project for group in groups}
+    places = Counter(name for name in projects for id in done if id.startswith(f"{name} "))
+    for group in groups:
         places[group.project] += 1
         urgency = Urgency.NORMAL if places[group.project] <= ON_TODAY else Urgency.OPTIONAL
         if group.failures and group.failures[0].is_live:
@@ -135,14 +139,15 @@ def _item(home: Home, group: StaleGroup, urgency: Urgency) -> Item:
     if first.rule != "drifted-twin":
         meaning = "See the diff, and then apply it."
         choices.insert(0, Choice("y", "Mend", partial(_mend, home, group), meaning))
-    more = f" +{len(lines) - 1}" if lines[1:] else ""
+    more = f", and {len(lines) - 1} more" if lines[1:] else ""
     more += f", {count(group.failed_calls, 'failed call')}" if group.failures else ""
-    what, question = first.target, f"these {len(lines)} lines" if lines[1:] else "this line"
+    what = f"names {first.target}"
+    question = f"these {len(lines)} lines" if lines[1:] else "this line"
     if first.rule == "drifted-twin":
-        what, question = f"behind {first.target}", "these copies" if lines[1:] else "this copy"
+        what, question = f"is behind {first.target}", "these copies" if lines[1:] else "this copy"
     return Item(
         group.id,
-        one_line(f"{what}{more} · {first.file} · {project_name(group.project)}", 120),
+        one_line(f"{first.file} {what}{more} · {project_name(group.project)}", 120),
         f"Mend {question}?",
         partial(_card, home, group),
         tuple(choices),

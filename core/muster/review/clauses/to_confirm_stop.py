@@ -39,12 +39,20 @@ def stop(
 
     def accept() -> Step:
         plan.apply(home)
-        return then() if then else Done(f"{plan.summary}. {plan.effect}".strip())
+        return then() if then else Done(f"{plan.summary}. {_effect(home, plan)}".strip())
 
     sections = [diff_section(home, plan.change)] if plan.change else []
     if plan.unseen:
         sections.append(section("It will read", *plan.unseen))
     return Confirm(plan.question, (*sections, *more), accept)
+
+
+def _effect(home: Home, plan: LedgerPlan) -> str:
+    from muster.setup.hooks.hook_status import ever_installed
+
+    if plan.records and plan.records[0].state is EntryState.CLAUSE and not ever_installed(home):
+        return "No agent is told until you run `muster init --hooks`."
+    return plan.effect
 
 
 def lesson_fields(lesson: Lesson) -> tuple[Field, ...]:

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from muster.base import clock
 from muster.base.home import Home
 from muster.base.text import count, one_line
-from muster.decisions.record import latest
 from muster.guard.track_record import (
     FIRINGS_NEEDED,
     SESSIONS_NEEDED,
@@ -21,6 +19,7 @@ from muster.guard.track_record import (
 from muster.review.guard.firings_items import firings_section
 from muster.review.item import Done, Option, Pick, Step
 from muster.review.marks import Mark
+from muster.review.pace import WEEK, answered
 
 CLOSE = 3
 """A rule is close to earning its place when this many answers would settle it."""
@@ -31,8 +30,8 @@ _OF_A_CLAIM = ("Yes: send the agent back", "No: let it stop there")
 def offered(
     home: Home, rules: Sequence[RuleStanding]
 ) -> tuple[RuleStanding, list[FiringGroup]] | None:
-    """The rule that needs the fewest answers. After "not now", no other is offered that day."""
-    if any(answer.at >= clock.midnight() for answer in latest(home, "guard-offer").values()):
+    """The rule that needs the fewest answers. After "not now", no other is offered for a week."""
+    if answered(home, "guard-offer", days=WEEK):
         return None
     if ready := [one for one in rules if one.state is RuleState.READY]:
         return ready[0], []

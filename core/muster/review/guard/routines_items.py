@@ -8,8 +8,15 @@ from muster.base.home import Home
 from muster.base.project import project_name
 from muster.base.text import count
 from muster.guard.rule_editing import DONE, draft_check
-from muster.guard.rulebook import load_rules
-from muster.lessons.routines import COMMAND, Routine, decline_routine, find_routines, known_routines
+from muster.guard.rulebook import Mode, load_rules
+from muster.lessons.routines import (
+    COMMAND,
+    ROUTINE,
+    Routine,
+    decline_routine,
+    find_routines,
+    known_routines,
+)
 from muster.review.guard.check_dialogs import check_form
 from muster.review.guard.rule_dialogs import confirm_rule
 from muster.review.item import (
@@ -27,12 +34,24 @@ from muster.review.item import (
     section,
 )
 from muster.review.marks import Mark
+from muster.review.pace import WEEK, answered
+
+HABIT = 0.75
+"""A check that passes before fewer commits than this is a choice, and is offered in the pane."""
 
 
 def _items(home: Home) -> list[Item]:
     with suppress(MusterError):  # the rules' own item says what is wrong with them
-        return [_item(home, one, first=not n) for n, one in enumerate(known_routines(home))]
+        routines = sorted(known_routines(home), key=lambda one: -one.met / one.of)
+        asks = bool(routines) and routines[0].met >= HABIT * routines[0].of and _is_due(home)
+        return [_item(home, one, first=asks and not n) for n, one in enumerate(routines)]
     return []
+
+
+def _is_due(home: Home) -> bool:
+    """One a week, and none while a rule of this sort still only watches."""
+    watching = any(rule.requires and rule.mode is Mode.SHADOW for rule in load_rules(home))
+    return not (watching or answered(home, ROUTINE, days=WEEK))
 
 
 def _item(home: Home, routine: Routine, *, first: bool) -> Item:

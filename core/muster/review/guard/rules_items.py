@@ -78,13 +78,14 @@ def _item(home: Home, standing: RuleStanding, *, asks: bool) -> Item:
 
 
 def _close_item(home: Home, standing: RuleStanding, lacking: list[FiringGroup]) -> Item:
-    rule, answers = standing.rule, count(len(lacking), "answer")
+    rule, most = standing.rule, max(lacking, key=lambda one: one.firings)
+    what = one_line(most.gist, 50) if rule.needs_evidence else f"`{one_line(most.gist, 40)}`"
     judge = partial(ask, home, rule.id, partial(_enforce, home))
     commands = [Line(f"{one.firings:>4,}× {one_line(one.gist)}", clip=True) for one in lacking]
     leave = partial(_decline, home, standing)
     return Item(
         rule.id,
-        f"{rule.id}: {answers} from {'sending back' if rule.claim else 'blocking'}",
+        f"Stop {what}? It happened {count(most.firings, 'time')} · {rule.id}",
         f"Should this rule {'send your agents back' if rule.claim else 'stop your agents'}?",
         lambda: [rule_section(rule), section(f"It {standing.record}", *commands)],
         (

@@ -16,12 +16,7 @@ from muster.review.conversation import (
 )
 from muster.review.item import Choice, Done, Item, Kind, Line, Section, Step, Tone, Urgency, section
 from muster.review.label.label_marks import mark_of
-from muster.triage.claim_queue import turns_on_today
 from muster.triage.sample_questions import label, questions, why_none_is_asked
-
-ON_TODAY = 3
-"""The rest of the day's draw waits in the pane, for whoever wants the figures sooner."""
-
 
 _ON_HITS = (
     ("Real", "Yes: the detector was right to fire."),
@@ -34,15 +29,12 @@ _ON_OTHERS = (
 
 
 def items(home: Home) -> list[Item]:
-    on_cards = turns_on_today(home)
+    """Never on Today: a random hit measures a detector, and tells the person nothing."""
     with findings_db(home) as db:
         sample, listed = Sample(home, db), []
-        draw = sample.today()  # those already labelled come first
-        asked = [drawn for drawn in draw if drawn.turn not in on_cards][:ON_TODAY]
-        for drawn, title, question, project in questions(db, sample, draw):
+        for drawn, title, question, project in questions(db, sample, sample.today()):
             item = _item(home, drawn, title, question)
-            urgency = Urgency.LOW if drawn in asked else Urgency.OPTIONAL
-            listed.append(replace(item, urgency=urgency, project=project))
+            listed.append(replace(item, urgency=Urgency.OPTIONAL, project=project))
     return listed
 
 

@@ -5,12 +5,15 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from muster.base import clock
 from muster.base.home import Home
 from muster.base.project import project_name
 from muster.base.text import count, one_line
 from muster.review.item import Item, Kind, Line, Tone, Urgency
 from muster.review.notes.now_page import NowPage, age
+from muster.review.pace import WEEK, answered
 from muster.review.vault_look import catalogs
+from muster.triage.now_answers import NOW_BLOCK
 from muster.vault.folder import is_history
 
 if TYPE_CHECKING:
@@ -18,6 +21,8 @@ if TYPE_CHECKING:
 
 TODAY_FROM_A_STORE = 3
 """Of those in the person's own form. A first morning could otherwise hold nothing else."""
+JUST_PASSED = 14
+"""Days for which a deadline is news."""
 
 
 def items(home: Home) -> list[Item]:
@@ -25,12 +30,13 @@ def items(home: Home) -> list[Item]:
     notes = [one for one in _watched(home) if one.freshness.stale or not one.freshness.judged]
     notes.sort(key=_liveliness, reverse=True)
     asked, found = Counter[Path](), []
+    done = {days: len(answered(home, NOW_BLOCK, days=days)) for days in (1, WEEK) if notes}
     for one in notes:
         root, urgent = one.store.vault.root, one.freshness.stale and not one.idle
         if urgent and one.entry.own:
             # Reference that is only due a review comes one at a time, when nothing else waits.
             room = TODAY_FROM_A_STORE if one.entry.active or one.freshness.deadline else 1
-            urgent = asked[root] < room
+            urgent = asked[root] + done[1 if _is_news(one) else WEEK] < room
             asked[root] += 1
         found.append(_item(one, Urgency.NORMAL if urgent else Urgency.OPTIONAL))
     return sorted(found, key=lambda item: item.urgency)
@@ -44,11 +50,20 @@ def _watched(home: Home) -> "list[WatchedNote]":
     return watched_notes(home, stores)
 
 
-def _liveliness(note: "WatchedNote") -> tuple[bool, bool, bool, bool, date]:
+def _is_news(note: "WatchedNote") -> bool:
+    """Any other is a backlog, which gets one sitting a week."""
+    found, today = note.freshness, clock.today()
+    due = found.deadline and (found.deadline.when.day or found.deadline.when.latest(today))
+    just_passed = due and (today - due).days <= JUST_PASSED
+    return bool(just_passed or note.entry.newer_facts or found.commits or note.sessions)
+
+
+def _liveliness(note: "WatchedNote") -> tuple[bool, bool, bool, bool, bool, date]:
     entry, found = note.entry, note.freshness
     moved = bool(entry.newer_facts or found.deadline)
     return (
         found.stale,
+        _is_news(note),
         moved,
         entry.active,
         bool(found.commits or note.sessions),
