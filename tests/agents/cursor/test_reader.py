@@ -96,3 +96,15 @@ def test_of_an_export_a_transcript_and_the_database_the_fullest_is_stored(home, 
         best, turns = max(order[:arrived], key="etd".index), imported(home)[1]
         assert [turn.prompt[:8] for turn in turns] == prompts[best]
         assert len(turns[0].calls) == {"e": 2, "t": 1, "d": 2}[best]
+
+
+def test_the_calls_of_a_subagents_subagent_go_to_the_persons_session(home):
+    def briefed(words):
+        use = {"type": "tool_use", "name": "Task", "input": {"prompt": words}}
+        return {"role": "assistant", "message": {"content": [use]}}
+
+    transcript(home, asked("go"), briefed("look"), session="c")
+    transcript(home, asked("look"), briefed("dig"), session="b")
+    transcript(home, asked("dig"), ran("make"), session="a")
+    [turn] = imported(home)[1]
+    assert (turn.session, sorted(call.subagent for call in turn.calls)) == ("c", ["", "a", "b"])

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from muster.logs.fields import table, tables, text
+from muster.logs.fields import joined, table, tables, text
 from muster.logs.log import Log, UnreadableLog
 from muster.logs.salvage import Record
 
@@ -19,6 +19,8 @@ _PATH_KEYS = ("path", "working_directory", "target_directory")
 class _Mentions(NamedTuple):
     briefs: set[str]
     paths: set[str]
+    opening: list[str]
+    """Its first prompt, if it has one."""
 
 
 def slug(folder: str) -> str:
@@ -35,6 +37,22 @@ def briefed_by(transcripts: Path, prompt: str, session: str, since: float = 0) -
     """The other session that gave a subagent these words. The subagent's own log has no mark."""
     others = (one for one in _each(transcripts, since) if one[0] != session)
     return next((other for other, found in others if prompt in found.briefs), "")
+
+
+def started_by(transcripts: Path, prompt: str, session: str) -> str:
+    """The person's session above a subagent, which another subagent may have briefed."""
+    chain = [session]
+    while prompt and (parent := briefed_by(transcripts, prompt, chain[-1])) not in ("", *chain):
+        chain.append(parent)
+        prompt = "".join(next((one.opening for s, one in _each(transcripts) if s == parent), []))
+    return chain[-1] if chain[1:] else ""
+
+
+def query_in(message: str) -> str:
+    """Empty for a message that only the client's own tags make up."""
+    _, wrapped, rest = message.partition("<user_query>")
+    said = (rest.rpartition("</user_query>")[0] or rest if wrapped else message).strip()
+    return said if wrapped or not said.startswith("<") else ""
 
 
 def project_folder(log: Path) -> str:
@@ -83,10 +101,13 @@ def _each(transcripts: Path, since: float = 0) -> Iterator[tuple[str, _Mentions]
 
 @lru_cache(maxsize=10_000)
 def _mentions(path: str, *stamp: int) -> _Mentions:
-    found = _Mentions(set(), set())
+    found = _Mentions(set(), set(), [])
 
     def take(record: Record) -> None:
-        for block in tables(table(record.get("message")).get("content")):
+        content = table(record.get("message")).get("content")
+        if record.get("role") == "user" and not any(found.opening):
+            found.opening[:] = [query_in(joined(content))]
+        for block in tables(content):
             given = table(block.get("input"))
             if block.get("name") in ("Task", "Subagent"):
                 found.briefs.add(text(given.get("prompt")).strip())

@@ -54,16 +54,16 @@ class _Reading:
 
     def _message(self, whole: str) -> None:
         talk = self.talk
-        before, wrapped, rest = whole.partition("<user_query>")
-        said = (rest.rpartition("</user_query>")[0] or rest if wrapped else whole).strip()
-        if not wrapped and said.startswith("<"):
+        before, wrapped, _ = whole.partition("<user_query>")
+        said = neighbours.query_in(whole)
+        if not wrapped and whole.lstrip().startswith("<"):
             return
         if self.amid_work and said == self.prompt:  # a compaction repeats the prompt
             return
         talk.time = _time(tagged(before, "timestamp"))
         folder = neighbours.transcripts_folder(talk.log.path)
         may_be_brief = said and not (self.prompt or self.subagent or talk.log.brief)
-        if may_be_brief and (parent := neighbours.briefed_by(folder, said, talk.session)):
+        if may_be_brief and (parent := neighbours.started_by(folder, said, talk.session)):
             talk.session, self.subagent = parent, talk.session
         # A fork repeats the time. So do several agents set one task, but each in its own worktree.
         project = folder.parent.name if folder.name == neighbours.TRANSCRIPTS else ""
