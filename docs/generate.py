@@ -2,12 +2,14 @@
 
 import asyncio
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
 
 import muster_tui.launch  # noqa: F401  (adds the app's commands)
+from muster.base.home import Home
 from muster.cli.main import muster
 from muster.demo.throwaway_home import demo_home
 from muster.review.listing import Listing, load
@@ -67,16 +69,46 @@ def key_rows(listing: Listing) -> Iterator[str]:
     yield from (f"| any | `{c.key}` {c.label} | {c.meaning} |" for c in listing.actions)
 
 
-async def screenshot(keys: str) -> str:
+@dataclass(frozen=True)
+class Picture:
+    pane: str
+    row: str = ""
+    """Words in the title of the item to show."""
+    keys: Sequence[str] = ()
 
-    with demo_home() as home:
-        app = MusterApp(home)
-        async with app.run_test(size=(110, 32)) as pilot:
-            while app.review.busy:
+
+PICTURES = {
+    "today": Picture("Today"),
+    "claim": Picture("Claims", "All tests pass"),
+    "lesson": Picture("Claims", "Bumped the base image", "a"),
+    "receipt": Picture("Claims", "Bumped the base image", "i"),
+    "failure": Picture("Clauses", "docs/fields.md"),
+    "worked": Picture("Clauses", "L1"),
+    "guard": Picture("Guard", "pytest-before"),
+    "notes": Picture("Notes", "days old"),
+    "recall": Picture("Today", keys=[*"/How long are database backups kept?", "enter"]),
+}
+
+
+async def screenshot(home: Home, picture: Picture) -> str:
+    app = MusterApp(home)
+    async with app.run_test(size=(104, 32)) as pilot:
+
+        async def settle() -> None:
+            await pilot.pause(0.3)
+            while app.review.busy or any(not worker.is_finished for worker in app.workers):
                 await pilot.pause(0.05)
-            await pilot.press(*keys)
-            await pilot.pause(0.2)
-            svg = app.export_screenshot().replace("<svg ", '<svg xml:space="preserve" ', 1)
+            await pilot.pause(0.3)
+
+        await settle()
+        app.review.action_go(picture.pane)
+        if picture.row:
+            titles = [place.entry.item.title for place in app.review.view.queue.places]
+            row = next(n for n, title in enumerate(titles) if picture.row in title)
+            app.review.action_move(row - app.review.view.queue.cursor)
+        await pilot.press(*picture.keys)
+        await settle()
+        svg = app.export_screenshot().replace("<svg ", '<svg xml:space="preserve" ', 1)
     return re.sub(r"(?s)@font-face \{.*?\}\s*", "", svg)  # they would fetch fonts from the web
 
 
@@ -85,5 +117,8 @@ PAGES = {"commands.md": command_page, "keys.md": key_page}
 if __name__ == "__main__":
     for name, page in PAGES.items():
         (DOCS / name).write_text(page(), encoding="utf-8")
-    for name, keys in {"today.svg": "", "claims.svg": "2jj"}.items():
-        (DOCS / name).write_text(asyncio.run(screenshot(keys)), encoding="utf-8")
+    with demo_home() as demo:
+        # Writing a lesson judges its claim, which the other pictures would show.
+        for name in sorted(PICTURES, key=lambda name: name == "lesson"):
+            svg = asyncio.run(screenshot(demo, PICTURES[name]))
+            (DOCS / "pictures" / f"{name}.svg").write_text(svg, encoding="utf-8")

@@ -50,7 +50,7 @@ def test_the_review_names_the_tier_and_the_cause(home, clock, muster, under_git)
     muster("capture", "billing staging moved to port 9443")
     press(night(6)["billing staging moved to port 9443"], "r").options[0].run()
     (fall,) = night().values()
-    assert fall.title == "search tier fell from 2/2 to 2/3"  # with the replaced line's question
+    assert fall.title == "search test fell from 2/2 to 2/3"  # with the replaced line's question
     assert "replaced (projects/Billing API.history.md:4): the question is out of date" in shown(
         fall
     )
@@ -65,7 +65,7 @@ def test_the_review_names_the_tier_and_the_cause(home, clock, muster, under_git)
 
     # Week 6: an index row rots, and nobody looks for three nights.
     rewrite(vault, WEBSITE, "## Now\n", "## Now\n- Fixing the footer (as of 2027-01-25)\n")
-    assert list(night(10)) == list(night()) == ["index tier fell from 1/1 to 0/1"]
+    assert list(night(10)) == list(night()) == ["index test fell from 1/1 to 0/1"]
     fall, missed = night().values()
     assert missed.title == "missed 3 nights: When does the new website launch?"
     assert f"The answer is at {WEBSITE}:8, but its index row" in shown(fall)

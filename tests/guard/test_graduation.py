@@ -62,7 +62,7 @@ def test_a_rule_from_a_lesson_wants_three_sessions(home):
     for session in ("s1", "s2"):
         ran(Log(home, session), *["fly deploy"] * 5)
     label_all(home, "no-deploy", FiringLabel.RIGHT)
-    assert standing_of(home, "no-deploy").missing == ["firings in 3 separate sessions (has 2)"]
+    assert standing_of(home, "no-deploy").missing == ["matches in 3 separate sessions (has 2)"]
     ran(Log(home, "s3"), "fly deploy")
     assert state(home, "no-deploy") is RuleState.READY
 

@@ -22,7 +22,7 @@ async def test_a_refuted_claim_becomes_a_clause_through_merge_retirement_and_und
     false_claim(shop, "tuesday")
     async with running(home, (80, 24)) as app:
         await app.press("2", "a")
-        assert all(text in app.screen for text in ("WHEN", "Keep the ledger", "All tests pass"))
+        assert all(text in app.screen for text in ("WHEN", "Keep the lessons", "All tests pass"))
         await app.press("enter")
         assert "+- [L1] (seen 1x)" in app.screen
         await app.press("enter")

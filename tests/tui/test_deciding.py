@@ -111,4 +111,4 @@ async def test_a_false_alarm_becomes_an_exclusion_after_a_preview(home):
         await app.press("y", "ctrl+r", "2")
         assert "None found" in app.screen
         await app.press("u", "ctrl+r", "2")
-        assert "2 episodes" in app.screen
+        assert "2 caught" in app.screen

@@ -19,6 +19,7 @@ from muster_tui.keys import SHORTCUTS
 from muster_tui.review_screen import ReviewScreen
 from muster_tui.stylesheets import STYLESHEETS
 
+DEMO_TOUR = "Try: 2 then i for a receipt · / then “How long are database backups kept?”"
 THEMES = (
     Theme(
         "muster-dark", "#7aa2f7", "#7dcfff", "#e0af68", "#f7768e", "#9ece6a", "#e0af68",
@@ -37,12 +38,15 @@ class MusterApp(App[str]):
     TITLE = "Muster"
     CSS_PATH = list(STYLESHEETS)  # noqa: RUF012
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit")]
 
     def __init__(self, home: Home, *, demo: bool = False) -> None:
         super().__init__()
         self.home = home = home._replace(in_app=True)
         self.review = ReviewScreen(home, demo=demo)
+        if demo:
+            self.review.say(DEMO_TOUR)
         for theme in THEMES:
             self.register_theme(theme)
         if self.no_color:  # these draw black on black without colour

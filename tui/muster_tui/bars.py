@@ -67,7 +67,8 @@ class Tabs(ClickableLine):
                 (f"·{waiting}" if waiting else "", "" if here else "$text-accent"),
                 "]" if here else " ",
             )
-            left.append((tab.stylize("bold $text-primary") if here else tab, str(number)))
+            lit = tab.stylize("bold $text-primary on $primary 25%")
+            left.append((lit if here else tab, str(number)))
         spare = self.size.width - sum(tab.cell_length for tab, _ in left) - len(self.brand) - 2
         if spare >= len(left):
             left = [(tab + " ", key) for tab, key in left]
@@ -86,13 +87,13 @@ class Keys(ClickableLine):
 
     def render(self) -> Content:
         left, right = [_key(*key) for key in self.keys], [_key(*key) for key in self.always]
-        # Short of space, the last keys but undo lose their words before any is left out.
-        for index in sorted(range(len(left)), key=lambda n: (self.keys[n][0] == "u", -n)):
+        # Short of space, the last keys but undo are left to the help, which then says so.
+        for last in [one for one in reversed(left) if one[1] != "u"]:
             if sum(part.cell_length for part, _ in left + right) > self.size.width:
-                left[index] = _key(self.keys[index][0], "")
+                left.remove(last)
+                right = [_key("?", "More") if key == "?" else (p, key) for p, key in right]
         return self.line(left, right)
 
 
 def _key(key: str, label: str) -> tuple[Content, str]:
-    words = f" {one_line(label)} " if label else " "
-    return Content.assemble(" ", (key, "bold $text-accent"), words), key
+    return Content.assemble(" ", (key, "bold $text-accent"), f" {one_line(label)} "), key

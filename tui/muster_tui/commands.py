@@ -54,5 +54,7 @@ def demo() -> None:
     """
     from muster.demo.throwaway_home import demo_home
 
+    if _has_terminal():
+        click.echo("Inventing three weeks of work on a web shop…", err=True)
     with demo_home() as home:
         _open(home, is_demo=True)

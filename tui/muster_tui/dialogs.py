@@ -15,6 +15,7 @@ from muster.base.errors import MusterError, explain
 from muster.base.text import one_line, printable
 from muster.review.item import Confirm, Line, Option, Pick, Show, Step
 from muster_tui.bars import Key, Keys, plain
+from muster_tui.keys import HELP
 from muster_tui.lines import Rows, TextView
 
 Follow = Callable[[Step, str], None]
@@ -33,6 +34,8 @@ class Dialog(ModalScreen[None]):
         self.error = Static(classes="error")
         self.frame = Vertical(classes="dialog")
         self.frame.border_title = plain(title)
+        self.reader.titles = [title]
+        self._tallest = 0
         self.drawn = False
 
     def content(self) -> ComposeResult:
@@ -45,7 +48,7 @@ class Dialog(ModalScreen[None]):
         with self.frame:
             yield from self.content()
             yield self.error
-            yield Keys(self.keys(), [("esc", "Back"), ("ctrl+q", "Quit")])
+            yield Keys(self.keys(), [("esc", "Back")])
 
     def on_mount(self) -> None:
         self.call_after_refresh(setattr, self, "drawn", True)
@@ -68,6 +71,7 @@ class Dialog(ModalScreen[None]):
     def complain(self, error: MusterError | None) -> None:
         self.error.update(Content(printable(f"✗ {error}")))
         self.error.display = error is not None
+        self.call_after_refresh(self.fit)
 
     def scroll_with(self, key: str) -> None:
         if key in ("j", "k", "down", "up"):
@@ -83,12 +87,24 @@ class Dialog(ModalScreen[None]):
 
     def on_text_view_wrapped(self) -> None:
         self.frame.border_subtitle = "PgDn: more" if self.reader.overflows else ""
+        self.fit()
+
+    def lines_needed(self) -> int:
+        return self.reader.length
+
+    def fit(self) -> None:
+        """As tall as its content. It never shrinks, so that it keeps still under the person."""
+        edges = self.frame.styles.gutter.height + 2  # a blank line, and the keys
+        self._tallest = max(self._tallest, self.lines_needed() + self.error.size.height + edges)
+        self.frame.styles.height = self._tallest
 
 
 class ShowDialog(Dialog):
     def __init__(self, step: Show, follow: Follow) -> None:
         super().__init__(step.title, follow)
         self.reader.sections, self.reader.start = step.sections, step.start
+        if step.title.startswith(HELP):  # it lists every term itself
+            self.reader.titles = None
 
     def on_key(self, event: events.Key) -> None:
         self.scroll_with(event.key)
@@ -131,6 +147,9 @@ class PickDialog(Dialog):
     def keys(self) -> Sequence[Key]:
         moves = [("down", "Down"), ("up", "Up")] if self.step.find else super().keys()
         return [("enter", "Choose"), *moves]
+
+    def lines_needed(self) -> int:
+        return self.rows.outer_size.height + bool(self.step.find) + self.reader.length
 
     def on_mount(self) -> None:
         self.retype("")

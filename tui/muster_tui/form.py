@@ -117,6 +117,11 @@ class FormDialog(Dialog):
         keys += [("↓", "Choices")] if any(field.options for field in self.step.fields) else []
         return keys + ([("ctrl+g", self.step.fill[0])] if self.step.fill else [])
 
+    def lines_needed(self) -> int:
+        fields = sum(one.virtual_region_with_margin.height for one in self.fields.children)
+        side_by_side = self.has_class("-wide")
+        return max(fields, self.reader.length) if side_by_side else fields + self.reader.length + 1
+
     @property
     def values(self) -> Values:
         return {

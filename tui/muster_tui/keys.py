@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from muster.review.glossary import TERMS
 from muster.review.item import Choice, Section, Show, section
 from muster.review.marks import MEANINGS
 from muster.review.panes import PANES
@@ -17,6 +18,7 @@ class Shortcut:
     palette: str = ""
 
 
+HELP = "Help: "
 SHORTCUTS = (
     Shortcut("j ↓", ("j", "down"), "move(1)", "Next item"),
     Shortcut("k ↑", ("k", "up"), "move(-1)", "Previous item"),
@@ -50,6 +52,8 @@ def help_page(view: str, about: str, choices: list[Choice]) -> Show:
         sections.append(section("Here", *lines))
     panes = f"{f'1-{len(PANES)}':<8}{', '.join(pane.name for pane in PANES)}"
     sections.append(section("Everywhere", panes, *(f"{s.shown:<8}{s.meaning}" for s in SHORTCUTS)))
-    marks = (f"{mark:<8}{meaning}" for mark, meaning in MEANINGS.items())
+    sections.append(section("Words", *(term.line for term in TERMS)))
+    rows = {"○": "waits for you", "·": "only listed"}
+    marks = (f"{mark:<8}{meaning}" for mark, meaning in [*rows.items(), *MEANINGS.items()])
     sections.append(section("Marks, the same in every pane", *marks))
-    return Show(f"Help: {view}", tuple(sections))
+    return Show(HELP + view, tuple(sections))

@@ -5,7 +5,10 @@ from muster.cli.main import COMMANDS, main
 __all__ = ["main"]
 
 COMMANDS["Every day"] = {
-    "review": ("muster_tui.commands", "Open the morning review (the default)."),
-    "demo": ("muster_tui.commands", "Open it on invented history; touches nothing."),
+    "review": ("muster_tui.commands", "Go through what needs you today. Plain `muster` does this."),
     **COMMANDS["Every day"],
+}
+COMMANDS["Setting up"] = {
+    "demo": ("muster_tui.commands", "Try Muster on invented history; touches nothing."),
+    **COMMANDS["Setting up"],
 }

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
+from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 from textual import events
@@ -18,6 +19,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from muster.base.text import defused
+from muster.review.glossary import footnotes
 from muster.review.item import Line, Section, Tone
 
 Row = Sequence[Line]
@@ -26,11 +28,13 @@ Row = Sequence[Line]
 _GUTTER = 7
 # A bullet, glyph or first column, which the rest of a wrapped line hangs from.
 _LEAD = re.compile(r"[+-]? *(?:[-*✓✗!?~·+│] |\d+\. |\S+(?: \S+)? {2,})?")
+# What is coloured in a line that has no colour of its own.
+_COLOURED = {"good": "^✓", "bad": "^✗", "warn": "^!", "code": "`[^`\\n]+`", "chart": "[▁-█]+"}
 
 
 class Lines(ScrollView, can_focus=False):
     COMPONENT_CLASSES: ClassVar[set[str]] = {
-        f"lines--{name}" for name in (*Tone, "heading", "mark", "cursor")
+        f"lines--{name}" for name in (*Tone, "heading", "mark", "cursor", "code", "chart")
     }
 
     def look(self, name: str) -> Style:
@@ -40,6 +44,8 @@ class Lines(ScrollView, can_focus=False):
 
     def styled(self, line: Line) -> Text:
         text = Text(defused(line.text).replace("\t", " "), self.look(line.tone), end="")
+        for name, pattern in _COLOURED.items() if line.tone is Tone.PLAIN else ():
+            text.highlight_regex(pattern, self.look(name))
         for start, end in line.marks:
             text.stylize(self.look("mark"), start, end)
         return text
@@ -58,7 +64,11 @@ class TextView(Lines):
         super().__init__(id=id)
         self.sections: Sequence[Section] = ()
         self.start: int | None = None
+        self.titles: Sequence[str] | None = None
+        """What stands around the text. When given, terms in either are explained at the foot."""
         self.wrapped: list[Text] = []
+        self.length = 0
+        """Of the text and its footnotes, without the space between them."""
         self._wrapped_at = Size()
 
     def show(self, sections: Sequence[Section], start: int | None = 0) -> None:
@@ -98,14 +108,22 @@ class TextView(Lines):
                     matches.append((tops[-1], len(self.wrapped)))
             if section.beside and section.lines:
                 self.wrapped[tops[-1]] = heading + self.wrapped[tops[-1]][len(heading) :]
+        body, notes = len(self.wrapped), self._footnotes(width)
+        self.length = body + len(notes)
+        self.wrapped += [Text()] * (self.size.height - self.length) * bool(notes) + notes
         self.virtual_size = Size(width, len(self.wrapped))
         if scroll:
             # Not scroll_to, which would clamp to the old size until the next layout.
-            top = min(self._top(tops, matches), max(len(self.wrapped) - self.size.height, 0))
+            top = min(self._top(tops, matches), max(body - self.size.height, 0))
             self.set_scroll(None, top)
             self.scroll_target_y = top
         self.refresh(layout=self.styles.height is not None and self.styles.height.is_auto)
         self.post_message(self.Wrapped())
+
+    def _footnotes(self, width: int) -> list[Text]:
+        notes = [] if self.titles is None else footnotes(self.sections, self.titles)
+        rule = [Line("╌" * width, Tone.QUIET)] if notes else []
+        return [part for line in rule + notes for part in self._parts(line, "", width)]
 
     def _top(self, tops: list[int], matches: list[tuple[int, int]]) -> int:
         if self.start is not None:
@@ -113,7 +131,8 @@ class TextView(Lines):
         if not matches:
             return 0
         # The first two are a claim and the reply to it.
-        return max(min(matches[0][0], matches[:2][-1][1] - self.size.height), 0)
+        top = max(min(matches[0][0], matches[:2][-1][1] - self.size.height), 0)
+        return top + (not self.wrapped[top])
 
     def _parts(self, line: Line, indent: str, width: int) -> Iterator[Text]:
         for part in self.styled(line).split(allow_blank=True):
@@ -150,32 +169,49 @@ class Rows(Lines):
         index: int
         twice: bool
 
-    def __init__(self, *, id: str | None = None) -> None:
+    def __init__(self, *, id: str | None = None, folds: bool = False) -> None:
         super().__init__(id=id)
         self.rows: Sequence[Row] = ()
         self.cursor = 0
+        self.folds = folds
+        """Whether a long row takes a second line, which hangs from its first cell."""
+        self._lines: list[tuple[int, bool]] = []  # each line's row, and whether it is the second
 
     def show(self, rows: Sequence[Row], cursor: int) -> None:
         self.rows, self.cursor = rows, cursor
-        self.virtual_size = Size(0, len(rows))
         self.on_resize()
         self.refresh()
 
     def on_resize(self) -> None:
-        near = Region(0, max(self.cursor - 1, 0), 1, min(3, self.size.height))
+        self._lines, top = [], 0
+        for index, row in enumerate(self.rows):
+            top = len(self._lines) if index <= self.cursor else top
+            self._lines += [(index, False), (index, True)][: 1 + self._is_folded(row)]
+        self.virtual_size = Size(0, len(self._lines))
+        near = Region(0, max(top - 1, 0), 1, min(3 + self.folds, self.size.height))
         self.scroll_to_region(near, animate=False, immediate=True, force=True)
+
+    def _is_folded(self, row: Row) -> bool:
+        return self.folds and sum(cell_len(cell.text) for cell in row) + 2 > self.size.width >= 20
 
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
-        if y >= len(self.rows):
+        if y >= len(self._lines):
             return self.strip(Text(), self.rich_style)
-        cells = [self.styled(replace(c, text=c.text.replace("\n", " "))) for c in self.rows[y]]
-        if y != self.cursor:
+        index, second = self._lines[y]
+        cells = [self.styled(replace(c, text=c.text.replace("\n", " "))) for c in self.rows[index]]
+        if self._is_folded(self.rows[index]):
+            hang, rest = cells[0].cell_len, Text.assemble(*cells[1:])
+            cut = len(rest.wrap(self.app.console, self.size.width - 2 - hang)[0])
+            cut += rest.plain.startswith(" ", cut)
+            cells = [Text(" " * hang), rest[cut:]] if second else [cells[0], rest[:cut]]
+            cells[-1].rstrip()
+        if index != self.cursor:
             return self.strip(Text.assemble("  ", *cells), self.rich_style)
         highlight = self.get_component_rich_style("lines--cursor")
-        return self.strip(Text.assemble("▶ ", *cells), highlight)
+        return self.strip(Text.assemble("  " if second else "▶ ", *cells), highlight)
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        if offset is not None and (index := offset.y + self.scroll_offset.y) < len(self.rows):
-            self.post_message(self.Clicked(index, event.chain > 1))
+        if offset is not None and (y := offset.y + self.scroll_offset.y) < len(self._lines):
+            self.post_message(self.Clicked(self._lines[y][0], event.chain > 1))

@@ -19,7 +19,7 @@ class QueuePane(Vertical):
     def __init__(self) -> None:
         super().__init__()
         self.overview = TextView(id="overview")
-        self.rows = Rows(id="queue")
+        self.rows = Rows(id="queue", folds=True)
         self.reader = TextView(id="detail")
         self._showing: Sequence[Section] = ()
 
@@ -37,19 +37,20 @@ class QueuePane(Vertical):
         self.rows.border_subtitle = plain(note)
         self.rows.show([_row(place) for place in queue.places], queue.cursor)
         if place := queue.current:
-            position = f"{place.mark} {queue.cursor + 1}/{len(queue.places)}"
+            position = f"{place.mark} {queue.cursor + 1}/{len(queue.places)} ·"
             self.reader.border_title = plain(f"{position}  {place.entry.item.question}")
             sections = details(place)
+            self.reader.titles = [place.entry.item.question, *(line.text for line in overview)]
         else:
             self.reader.border_title = plain(ending.heading)
-            sections = [section("", "", *ending.lines)]
+            sections, self.reader.titles = [section("", "", *ending.lines)], []
         if sections != self._showing:  # a refresh must not lose the person's scroll position
             self._showing = sections
             self.reader.show(sections, start=None)
 
     def on_text_view_wrapped(self) -> None:
-        hints = ["tab list"] if self.rows.rows and not self.rows.display else []
-        hints += ["J K scroll"] if self.reader.overflows else []
+        hints = ["tab: the list"] if self.rows.rows and not self.rows.display else []
+        hints += ["J K: scroll"] if self.reader.overflows else []
         self.reader.border_subtitle = " · ".join(hints)
 
 
@@ -66,6 +67,7 @@ def details(place: QueueRow) -> Sequence[Section]:
 
 def _row(place: QueueRow) -> Row:
     item = place.entry.item
-    mark = place.mark or (Mark.CARE if item.urgency is Urgency.ALARM else " ")
-    tone = Tone.PLAIN if place.entry.waiting and not place.mark else Tone.QUIET
-    return Line(f"{mark} ", MARK_TONES.get(mark, Tone.QUIET)), Line(item.title, tone)
+    asks = place.entry.waiting and not place.mark
+    mark = place.mark or (Mark.CARE if item.urgency is Urgency.ALARM else "○" if asks else "·")
+    title = Line(item.title, Tone.PLAIN if asks else Tone.QUIET)
+    return Line(f"{mark} ", MARK_TONES.get(mark, Tone.WARN if asks else Tone.QUIET)), title

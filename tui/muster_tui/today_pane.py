@@ -17,6 +17,9 @@ from muster_tui.lines import Row, Rows, TextView
 from muster_tui.queue import QueueRow
 from muster_tui.queue_pane import details
 
+FEWEST_ROWS, LEAST_PREVIEW, FULL_PREVIEW = 7, 7, 15
+"""In lines. A long list scrolls, so that the preview keeps its room."""
+
 
 class TodayPane(Vertical):
     def __init__(self) -> None:
@@ -29,13 +32,14 @@ class TodayPane(Vertical):
         self.message = TextView(id="message")
         self.numbers, self.running = TextView(id="numbers"), TextView(id="running")
         self.preview = TextView(id="preview")
+        self.preview.titles = []
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self.date, self.total, id="dateline")
         yield self.rows
         yield self.message
-        yield Horizontal(self.numbers, self.running, id="boards")
         yield self.preview
+        yield Horizontal(self.numbers, self.running, id="boards")
 
     @property
     def group(self) -> AgendaRow | None:
@@ -65,8 +69,10 @@ class TodayPane(Vertical):
         self.rows.border_title = "Needs you"
         # The preview needs a few lines to be of use; without them the list takes the space.
         boards = max(len(self.numbers.wrapped), len(self.running.wrapped), 5) + 2
-        self.preview.display = self.app.size.height - len(agenda.groups) - boards - 6 >= 7
-        self.rows.styles.height = len(agenda.groups) + 2 if self.preview.display else "1fr"
+        room = self.app.size.height - boards - 6
+        listed = min(len(agenda.groups), max(room - FULL_PREVIEW, FEWEST_ROWS))
+        self.preview.display = room - listed >= LEAST_PREVIEW
+        self.rows.styles.height = listed + 2 if self.preview.display else "1fr"
         self.rows.show(_rows(agenda.groups, self.app.size.width - 6), self.cursor)
         self.preview.border_title = plain(group.entries[0].item.question)
         self.call_after_refresh(self._show_rest)

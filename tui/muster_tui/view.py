@@ -57,6 +57,7 @@ class View:
             self.queue.current if self.name == MORNING or self.shelf.holds(self.wanted) else None
         )
         own = list(place.entry.item.choices) if place and not place.gone else []
+        own.sort(key=lambda choice: {"y": 0, "n": 1, "s": 2}.get(choice.key, 3))
         return own + [a for a in self.actions if all(a.key != choice.key for choice in own)]
 
     @property

@@ -6,7 +6,7 @@ from itertools import zip_longest
 import click
 
 from muster.base.home import Home
-from muster.cli.output import json_option, say, say_json
+from muster.cli.output import hanging, json_option, say, say_json
 from muster.setup.health import Liveness, Mechanism
 
 _LOOKS = {
@@ -22,7 +22,7 @@ _LOOKS = {
 @click.option("--secrets", is_flag=True, help="List the sessions whose logs hold credentials.")
 @json_option
 def doctor(call: bool, secrets: bool, as_json: bool) -> None:
-    """Show each mechanism as alive, late, dead or not set up, with the command that mends it.
+    """Show each part of Muster as alive, late, dead or not set up, and what mends it.
 
     Exits 1 when one is late or dead. What is not set up is no error.
 
@@ -56,6 +56,6 @@ def _say_mechanisms(found: Sequence[Mechanism]) -> None:
         glyph, colour = _LOOKS[mechanism.state]
         state = f"{glyph} {mechanism.state:<12}"
         click.secho(state, fg=colour, nl=False)
-        say(f"{mechanism.name:<{width}}  {mechanism.evidence}")
+        say(f"{mechanism.name:<{width}}  {hanging(mechanism.evidence, len(state) + width + 2)}")
         if mechanism.mend and not (following and following.mend == mechanism.mend):
             say(f"{'':<{len(state) + width}}  → {mechanism.mend}")

@@ -10,7 +10,7 @@ from muster.base.home import Home
 from muster.base.text import count
 from muster.cli.collector import seldom_collecting
 from muster.cli.lint_project import lint_project, list_project_rules
-from muster.cli.output import json_option, note, say, say_json, say_table, vault_option
+from muster.cli.output import json_option, note, say_json, say_table, say_wrapped, vault_option
 from muster.cli.typed_path import TypedPath
 from muster.decisions.record import decide
 from muster.vault.folder import Vault
@@ -95,7 +95,7 @@ def _show(findings: list[LintFinding], show_all: bool) -> None:
         seen[found.rule] += 1
         if show_all or found.severity == ERROR or seen[found.rule] <= WARNINGS_SHOWN:
             place = f"{found.file}:{found.line}"
-            say(f"{place}: {found.severity} {found.rule}: {found.message}. {found.fix}")
+            say_wrapped(f"{place}: {found.severity} {found.rule}: {found.message}. {found.fix}")
         else:
             hidden[found.rule] += 1
     errors = sum(finding.severity == ERROR for finding in findings)

@@ -6,7 +6,7 @@ import click
 
 from muster.base.home import Home
 from muster.base.text import count, one_line
-from muster.cli.output import note, say, say_json, say_table
+from muster.cli.output import note, say_json, say_table, say_wrapped
 from muster.instructions.project_instructions import ProjectInstructions
 from muster.instructions.stale_line import PROJECT_RULES, ProjectCheck
 
@@ -36,7 +36,7 @@ def list_project_rules(*, as_json: bool) -> None:
 def _show(check: ProjectCheck) -> None:
     for one in check.findings:
         line = f"{one.file}:{one.line}: {one.severity} {one.rule}: {one.message}. {one.fix}"
-        say(one_line(line, 2_000))
+        say_wrapped(one_line(line, 2_000))
     if not check.files:
         note(f"No instruction files were found in {check.folder}.")
     else:

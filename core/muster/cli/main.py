@@ -11,48 +11,53 @@ from muster.base.errors import MusterError, explain
 # name: (module, summary). Only the module that is asked for gets imported, and help needs none.
 COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
     "Every day": {
-        "report": ("muster.cli.report", "Print the review as text, Markdown or JSON."),
+        "receipt": ("muster.cli.receipt", "Show whether the agent's claims on this branch hold."),
+        "failures": ("muster.cli.failures", "List the errors that keep coming back."),
+        "lint": ("muster.cli.lint", "Find stale or broken lines in notes and instructions."),
+        "report": ("muster.cli.report", "Print today's review."),
         "undo": ("muster.cli.report", "Take back your last decision."),
         "redo": ("muster.cli.report", "Make the last undone decision again."),
-        "init": ("muster.cli.init", "Set up hooks, a vault, the schedule and backup."),
-        "doctor": ("muster.cli.doctor", "Show whether each mechanism is alive."),
+    },
+    "Setting up": {
+        "init": ("muster.cli.init", "Set up hooks, notes, the nightly run and backup."),
+        "doctor": ("muster.cli.doctor", "Show what is running, and how to mend what is not."),
+        "hooks": ("muster.cli.hooks", "Let your agents call Muster as they work."),
+        "schedule": ("muster.cli.schedule", "Have the nightly run start by itself."),
         "statusline": ("muster.cli.statusline", "Print one line for your own status line."),
     },
-    "History": {
-        "mine": ("muster.cli.mine", "Import agents' logs and run the detectors."),
+    "Your agents' history": {
+        "mine": ("muster.cli.mine", "Read new logs, and look for false claims."),
         "claims": ("muster.cli.claims", "List claims of success, with their evidence."),
-        "failures": ("muster.cli.failures", "List the errors that recur across sessions."),
-        "receipt": ("muster.cli.receipt", "Show whether a branch's or session's claims hold."),
         "history": ("muster.cli.history", "Search and read stored conversations."),
-        "detect": ("muster.cli.detect", "Run the detectors on exchanges, or score them."),
-        "detectors": ("muster.cli.detectors", "Show each detector's hits and precision."),
-        "label": ("muster.cli.detectors", "Judge a sample of detector hits."),
+        "label": ("muster.cli.detectors", "Spot-check what Muster flagged."),
+        "detectors": (
+            "muster.cli.detectors",
+            "Show what each detector flags, and how often rightly.",
+        ),
+        "detect": ("muster.cli.detect", "Run the detectors on text of your own."),
         "export": ("muster.cli.export", "Write your data as JSONL or CSV."),
         "forget": ("muster.cli.forget", "Remove a session or project for good."),
     },
-    "Lessons": {
-        "ledger": ("muster.cli.ledger.group", "Propose, confirm and carry clauses."),
-        "guard": ("muster.cli.guard.group", "Check commands, replay rules, let them block."),
-        "hooks": ("muster.cli.hooks", "Install and check the agents' hooks."),
+    "Teaching your agents": {
+        "ledger": ("muster.cli.ledger.group", "Write and keep lessons from caught mistakes."),
+        "guard": ("muster.cli.guard.group", "Keep rules that stop a command or require a check."),
+        "rules": ("muster.cli.rules", "Turn what you keep repeating into an instruction."),
         "context": ("muster.cli.context", "Print what an agent is given at the start."),
-        "mcp": ("muster.cli.mcp", "Let an agent ask about notes, errors and clauses."),
         "task": ("muster.cli.task", "Keep the memory of the task at hand."),
-        "rules": ("muster.cli.rules", "Promote repeated corrections to instructions."),
+        "mcp": ("muster.cli.mcp", "Let an agent ask about notes, errors and lessons."),
     },
-    "Vault": {
-        "capture": ("muster.cli.capture", "Add a fact to the inbox."),
+    "Your notes": {
+        "capture": ("muster.cli.capture", "Jot down a fact, to be filed in the right note."),
         "search": ("muster.cli.search", "Ask the notes a question."),
-        "lint": ("muster.cli.lint", "Check links, frontmatter and Now blocks."),
-        "index": ("muster.cli.index", "Regenerate the indexes."),
-        "now": ("muster.cli.now", "List and update Now blocks."),
-        "inbox": ("muster.cli.inbox", "File inbox lines in their owner notes."),
-        "eval": ("muster.cli.eval", "Test the vault with the golden questions."),
-        "golden": ("muster.cli.golden", "Keep the golden questions and candidates."),
+        "inbox": ("muster.cli.inbox", "File the facts that you captured."),
+        "now": ("muster.cli.now", "List and update what each note says is true now."),
+        "index": ("muster.cli.index", "Write the notes' indexes afresh."),
+        "eval": ("muster.cli.eval", "Test whether the notes still answer your questions."),
+        "golden": ("muster.cli.golden", "Keep the questions for that test."),
     },
-    "The night": {
-        "night": ("muster.cli.night", "Run every nightly stage once."),
-        "schedule": ("muster.cli.schedule", "Have the night run by itself."),
-        "backup": ("muster.cli.backup", "Back up decisions, ledgers and history."),
+    "Upkeep": {
+        "night": ("muster.cli.night", "Do the nightly run, once."),
+        "backup": ("muster.cli.backup", "Back up decisions, lessons and history."),
         "restore": ("muster.cli.backup", "Rebuild an empty home from a backup."),
     },
 }
@@ -115,7 +120,7 @@ def muster(ctx: click.Context) -> None:
     Examples:
       muster                  open this morning's review
       muster demo             try it on invented history
-      muster history search "connection refused"
+      muster COMMAND --help   more about one command
     """
     if ctx.invoked_subcommand is None:
         # `review` is the app's, and exists only when the app was the way in.

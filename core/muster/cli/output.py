@@ -1,6 +1,7 @@
 """What commands share: results to stdout, the rest to stderr, and text kept harmless."""
 
 import json
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, is_dataclass
@@ -27,11 +28,39 @@ vault_option = click.option(
 )
 
 MAX_INPUT_LINE = 10_000_000
+_LEAST_COLUMN = 24
+_MARK_COLOURS = {"✓": "green", "✗": "red", "!": "yellow"}
 
 
 def say(text: str = "") -> None:
     """A result."""
     click.echo(printable(text))
+
+
+def say_wrapped(text: str) -> None:
+    """A result for reading. A terminal gets it wrapped at words; a pipe, a line for a line."""
+    if not sys.stdout.isatty():
+        return say(text)
+    for line in printable(text).split("\n"):
+        lead = re.match(r" *(?:[-✓✗!?→] +)?", line)
+        mark = lead[0] if lead else ""
+        click.secho(mark, fg=_MARK_COLOURS.get(mark.strip()), nl=False)
+        click.echo(hanging(line[len(mark) :], len(mark), 2 * (not mark.strip())))
+
+
+def hanging(text: str, column: int, more: int = 0) -> str:
+    """Text that starts at this column of a terminal, and goes on below it."""
+    from textwrap import wrap
+
+    room = max(_columns() - column - more, 20)
+    lines = wrap(text, room, break_long_words=False, break_on_hyphens=False)
+    return f"\n{' ' * (column + more)}".join(lines)
+
+
+def _columns() -> int:
+    from shutil import get_terminal_size
+
+    return get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
 
 
 def note(text: str) -> None:
@@ -64,9 +93,13 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     table = [[one_line(str(cell)) for cell in row] for row in rows]
     table = [list(headings), *table] if headings else table
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        cells = (cell + " " * (w - cell_len(cell)) for cell, w in zip(row, widths, strict=True))
-        say("  ".join(cells).rstrip())
+    last = sum(widths[:-1]) + 2 * len(widths[:-1])
+    for *row, end in table:
+        cells = "".join(c + " " * (w + 2 - cell_len(c)) for c, w in zip(row, widths, strict=False))
+        if last + min(widths[-1], _LEAST_COLUMN) <= _columns():
+            say((cells + hanging(end, last)).rstrip())
+        else:  # too narrow, so the last column goes under the others
+            say(f"{cells.rstrip()}\n    {hanging(end, 4)}".rstrip())
 
 
 def show_changes(changes: Iterable[Change]) -> None:

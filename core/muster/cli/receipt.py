@@ -6,7 +6,7 @@ import click
 
 from muster.base.home import Home
 from muster.cli.mine import progress_bar
-from muster.cli.output import json_option, say, say_json
+from muster.cli.output import json_option, say, say_json, say_wrapped
 from muster.mine.mining import mine
 from muster.triage import receipts
 from muster.triage.receipt_text import as_markdown, as_text
@@ -36,7 +36,9 @@ def receipt(session: str | None, markdown: bool, as_json: bool) -> None:
     found = receipts.of_session(home, session) if session else receipts.of_branch(home, Path.cwd())
     if as_json:
         say_json(found)
+    elif markdown:
+        say(as_markdown(found))
     else:
-        say(as_markdown(found) if markdown else as_text(found))
+        say_wrapped(as_text(found))
     if found.failing:
         raise click.exceptions.Exit(1)

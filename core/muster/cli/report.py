@@ -1,10 +1,13 @@
 """`muster report`, `muster undo` and `muster redo`."""
 
+import sys
+
 import click
 
 from muster.base.errors import MusterError
 from muster.base.home import Home
-from muster.cli.output import json_option, note, say, say_json
+from muster.base.text import printable
+from muster.cli.output import json_option, note, say, say_json, say_wrapped
 from muster.review import report as review
 from muster.triage.morning import import_logs, make_again, take_back
 
@@ -18,15 +21,24 @@ def print_review(home: Home, form: str) -> None:
     found = review.report(home)
     if form == "json":
         say_json(review.as_data(found))
+    elif form == "text":
+        say_wrapped(review.as_text(found))
+    elif sys.stdout.isatty():
+        from rich.console import Console
+        from rich.markdown import Markdown
+
+        Console().print(Markdown(printable(review.as_markdown(found)), hyperlinks=False))
     else:
-        say(review.as_text(found) if form == "text" else review.as_markdown(found))
+        say(review.as_markdown(found))
 
 
 @click.command()
 @click.option("--text", is_flag=True, help="Print plain text instead of Markdown.")
 @json_option
 def report(text: bool, as_json: bool) -> None:
-    """Read new logs, then print today's review, the rates and the detectors' precision.
+    """Read new logs, then print today's review and the figures behind it.
+
+    A file or a pipe gets Markdown; a terminal shows it laid out.
 
     \b
     Examples:

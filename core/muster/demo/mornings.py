@@ -8,6 +8,7 @@ from muster.demo.logs import project_folder
 from muster.demo.story_dates import Calendar
 from muster.detect.episodes.episode import Episode, Filter, episodes
 from muster.detect.findings import findings_db
+from muster.guard.rule_editing import DONE, add_rule, draft_check
 from muster.guard.track_record import FiringLabel, enforce, groups_of, label, standing_of, standings
 from muster.ledger.changing import ClauseProposal, keep_apart, propose
 from muster.ledger.entry import Cues, Lesson
@@ -45,6 +46,14 @@ def keep_a_ledger(home: Home, when: Calendar) -> None:
         propose(
             home, ClauseProposal(ledger, _COLUMNS, "codex, after a failed migration", cues=cues)
         )
+
+
+def require_the_tests(home: Home, when: Calendar) -> None:
+    """The lesson about the tests, as a rule that the guard can hold the agent to."""
+    with clock.stopped_at(when.at(-12, "08:45")):
+        (clause,) = (one for one in confirmed(home).values() if one.lesson == _TESTS)
+        rule = draft_check(DONE, "pytest", project=clause.ledger_id.project, clause=clause.ref)
+        add_rule(home, rule).save(home)
 
 
 def judge_older_claims(home: Home, when: Calendar) -> None:

@@ -31,6 +31,7 @@ def write_vault(home: Home, when: Calendar) -> Vault:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(when.dated(source.read_text(encoding="utf-8")), encoding="utf-8")
     apply_all([*missing_files(home, root), change_settings(home, "vault", folder="~/notes")])
+    change_settings(home, "context", recall=True).apply()
     return open_vault(home, root)
 
 

@@ -1,4 +1,4 @@
-"""A project whose instructions went stale twice: one line was mended, and one waits today."""
+"""A project whose instructions went stale: one line was mended, and two wait today."""
 
 import os
 from datetime import datetime, timedelta
@@ -21,7 +21,9 @@ from muster.triage.morning import check_instructions
 _FILES = {
     "CLAUDE.md": "# Stock sync\n\n"
     "- Load the sample feed with `scripts/load-feed.sh` before you start.\n"
-    "- Read `docs/fields.md` before you touch a supplier's columns.\n",
+    "- Read `docs/fields.md` before you touch a supplier's columns.\n"
+    "- A new supplier needs a row in `config/suppliers.csv`.\n",
+    "config/suppliers.csv": "name,feed\n",
     "scripts/load-feed.sh": "#!/bin/sh\nsqlite3 stock.db < feed.sql\n",
     "docs/fields.md": "# Fields\n\nEvery feed has sku, count and warehouse.\n",
 }
@@ -61,7 +63,7 @@ def write_project(home: Home, when: Calendar) -> None:
     write_logs(home, [_session(folder, day, when.at(day, "17:10")) for day in _DAYS])
 
 
-def mend_one_line_and_outdate_another(home: Home, when: Calendar) -> None:
+def mend_one_line_and_outdate_others(home: Home, when: Calendar) -> None:
     folder = _folder(home)
     with clock.stopped_at(when.at(-10, "08:40")):
         check_instructions(home, lambda: False)
@@ -70,6 +72,8 @@ def mend_one_line_and_outdate_another(home: Home, when: Calendar) -> None:
         watched = watch_for(failures, check.findings[0], mended(check.findings) or "")
         decide(home, "Mended 1 line", *watched, changes=plan_mending(folder, check.findings))
     _commit(folder, "Mend the instructions", when.at(-10, "08:45"))
+    git(folder, "rm", "--quiet", "config/suppliers.csv")
+    _commit(folder, "Keep the suppliers in the database", when.at(-6, "16:00"))
     git(folder, "mv", "docs/fields.md", "docs/feed-format.md")
     _commit(folder, "Name the guide after the format", when.at(-5, "11:00"))
 

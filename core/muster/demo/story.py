@@ -36,7 +36,8 @@ def furnish(home: Home) -> None:
 
     mornings.keep_a_ledger(home, when)
     if has_git:
-        stock_sync.mend_one_line_and_outdate_another(home, when)
+        stock_sync.mend_one_line_and_outdate_others(home, when)
+    mornings.require_the_tests(home, when)
     mornings.train_the_guard(home, when)
     mornings.judge_older_claims(home, when)
     group_mistakes(home, when)

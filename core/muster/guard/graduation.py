@@ -71,7 +71,7 @@ class RuleStanding:
         if wrong := self.labelled(FiringLabel.WRONG):
             needs.append(f"an exception for {count(wrong, 'wrong match', 'wrong matches')}")
         if undecided := self.unlabelled + self.labelled(FiringLabel.UNSURE):
-            needs.append(f"right or wrong on {count(undecided, 'firing')}")
+            needs.append(f"right or wrong on {count(undecided, 'match', 'matches')}")
         if self.firings < FIRINGS_NEEDED:
             more = "more " if self.firings else ""
             needs.append(count(FIRINGS_NEEDED - self.firings, f"{more}firing"))

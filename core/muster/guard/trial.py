@@ -51,7 +51,7 @@ def try_exception(home: Home, standing: RuleStanding, narrowed: Rule, reading: R
     times = Counter[str]()
     for group in passed:
         times[group.gist] += group.firings
-    summary = f"It lets {times.total():,} of {count(standing.firings, 'firing')} pass."
+    summary = f"It lets {times.total():,} of {count(standing.firings, 'match', 'matches')} pass."
     return Trial(summary, times.most_common(_SHOWN), warnings)
 
 

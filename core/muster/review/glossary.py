@@ -1,45 +1,64 @@
 """Muster's own words. A screen that uses one explains it at its foot, and help lists them all."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from muster.decisions.precision import LABELS_NEEDED
 from muster.review.item import Line, Section, Tone
 
-# word: (what finds it, what it means)
-_WORDS = {
-    "refuted": (r"refute[ds]?", "your reply said that the claim was false"),
-    "contradicted": (r"contradicted", "the agent's own tool calls said that it was false"),
-    "offload": (r"offload", "the agent left the check to you"),
-    "detector": (r"detectors?", "one of Muster's ways of flagging a message"),
-    "unvalidated": (r"unvalidated", f"its accuracy is unknown until you label {LABELS_NEEDED}"),
-    "precision": (r"precision|% precise", "the share of its flags that you found real"),
-    "clause": (r"clauses?", "a lesson that you confirmed; the agent is told it"),
-    "observation": (r"observations?", "a lesson that waits for the mistake to recur"),
-    "ledger": (r"ledgers?", "the file that holds a project's lessons"),
-    "carried": (r"carried|carry|carrying", "told to the agent, in a task that it fits"),
-    "cue": (r"cues?", "a word, path or command that calls a lesson up"),
-    "watching": (r"watch(?:es|ing)", "the rule notes what it matches, and stops nothing"),
-    "sent back": (r"sen[dt]s?(?:ing)?(?: \w+){0,2} back", "told to carry on instead of stopping"),
-    "hook": (r"hooks?", "a call that your agent makes to Muster as it works"),
-    "vault": (r"vault", "your folder of Markdown notes"),
-    "inbox": (r"inbox", "where a captured fact waits to be filed in a note"),
-    "Now block": (r"Now (?:block|line)s?", "the dated lines atop a note that say what is true now"),
-    "tier": (r"tiers?", "how far a test looks: the index, one search, or deep"),
-}
-_FOUND_BY = {word: re.compile(rf"(?i)\b(?:{found})\b") for word, (found, _) in _WORDS.items()}
+_MOST_READ = 20_000
+"""Characters. A page longer than this is a conversation."""
 
 
-def explained(words: Iterable[str] = _WORDS) -> list[Line]:
-    return [Line(f"{word:<14}{_WORDS[word][1]}", Tone.QUIET) for word in words]
+@dataclass(frozen=True, slots=True)
+class Term:
+    word: str
+    pattern: str
+    meaning: str
+    everyday: bool = False
+    """Logs and notes use it in other senses, so it counts only in a title or a heading."""
+
+    @property
+    def line(self) -> Line:
+        return Line(f"{self.word:<14}{self.meaning}", Tone.QUIET)
 
 
-def footnotes(sections: Sequence[Section], *around: str) -> list[Line]:
-    """For the words in these sections and around them. What people and agents said is skipped."""
-    own = [text for one in sections if not one.beside for text in _texts(one)]
-    text = "\n".join([*around, *own])
-    return explained(word for word, pattern in _FOUND_BY.items() if pattern.search(text))
+TERMS = (
+    Term("refuted", "refute[ds]?", "your reply said that the claim was false"),
+    Term("contradicted", "contradicted", "the agent's own tool calls said that it was false"),
+    Term("offload", "offload", "the agent left the check to you"),
+    Term("detector", "detectors?", "one of Muster's ways of flagging a message", everyday=True),
+    Term("unvalidated", "unvalidated", f"its accuracy is unknown until you judge {LABELS_NEEDED}"),
+    Term("precise", r"\d+% precise", "this share of what it flags was real, by your labels"),
+    Term("clause", "clauses?", "a lesson that you confirmed; the agent is told it"),
+    Term(
+        "observation",
+        r"an observation|observation O\d+",
+        "a lesson that waits for the mistake to recur",
+    ),
+    Term("ledger", "ledgers?", "the file that holds a project's lessons", everyday=True),
+    Term("carried", "(?:is|was|be) carried|carried into|carrying", "told to the agent in a task"),
+    Term("cue", "(?:command|path|word) cue", "what calls a lesson up"),
+    Term("watching", "only watch(?:es|ing)?", "the rule notes what it matches, and stops nothing"),
+    Term("sent back", r"sen[dt]\w*(?: \w+){0,2} back", "told to go on, not to stop", everyday=True),
+    Term("hook", "hooks?", "a call that your agent makes to Muster as it works", everyday=True),
+    Term("vault", "vault", "your folder of Markdown notes", everyday=True),
+    Term("inbox", "inbox", "where a captured fact waits to be filed in a note", everyday=True),
+    Term(
+        "Now block", "Now (?:block|line)s?", "the dated lines in a note that say what is true now"
+    ),
+    Term("tier", "tiers?", "how far a test looks: the index, one search, or deep", everyday=True),
+)
 
 
-def _texts(one: Section) -> list[str]:
-    return [one.heading, *(line.text for line in one.lines)]
+def footnotes(sections: Sequence[Section], titles: Sequence[str]) -> list[Line]:
+    """For the terms in these sections and the titles around them, outside any conversation."""
+    own = [one for one in sections if not one.beside]
+    headings = "\n".join([*titles, *(one.heading for one in own)])
+    text = "\n".join([headings, *(line.text for one in own for line in one.lines)])[:_MOST_READ]
+    return [
+        term.line
+        for term in TERMS
+        if re.search(rf"(?i)\b(?:{term.pattern})\b", headings if term.everyday else text)
+    ]

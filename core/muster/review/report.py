@@ -12,6 +12,7 @@ from muster.detect import rates
 from muster.detect.findings import findings_db
 from muster.review.agenda import Agenda, Boards, agenda
 from muster.review.boards import boards
+from muster.review.glossary import TERMS
 from muster.review.item import Urgency
 from muster.review.panes import pane_of
 from muster.review.today.headline import Headline, headline
@@ -20,7 +21,8 @@ from muster.triage.standings import DetectorStanding, share_data, standing_data,
 
 RATE_NAMES = ("claimed", "refuted", "with_offload", "without_offload")
 _HEADLINE_KEYS = ("claims", "false", "fine", "contradicted", "refuted")
-RATE_HEADINGS = ("claimed", "refuted", "refuted, with offload", "refuted, without")
+_FIGURE_WORDS = ("refuted", "contradicted", "offload", "detector", "unvalidated")
+RATE_HEADINGS = ("claimed", "refuted", "refuted, left to you to check", "refuted, others")
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +87,9 @@ def as_markdown(found: Report) -> str:
         lines += ["", *_table((by, *RATE_HEADINGS), cells)]
     lines += ["", "## Is it running?", ""]
     states = [(one.name, one.state, one.evidence, one.mend) for one in found.mechanisms]
-    return "\n".join(lines + _table(("mechanism", "state", "evidence", "to mend"), states))
+    lines += _table(("part", "state", "evidence", "to mend"), states)
+    words = (f"- {term.word}: {term.meaning}" for term in TERMS if term.word in _FIGURE_WORDS)
+    return "\n".join([*lines, "", "## Words", "", *words])
 
 
 def _table(headings: tuple[str, ...], rows: Sequence[Sequence[str]]) -> list[str]:

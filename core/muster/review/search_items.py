@@ -1,12 +1,14 @@
 """One box that searches the notes and the history. Its items ask for nothing."""
 
 from functools import partial
+from pathlib import Path
 
 from muster.base import clock
 from muster.base.document import Document
 from muster.base.home import Home
 from muster.base.project import project_name
 from muster.base.text import count
+from muster.context.sources import Sources
 from muster.detect.findings import findings_db
 from muster.history.turn_search import Found, search
 from muster.review.conversation import conversation_page, exchange_sections
@@ -29,7 +31,17 @@ def find(home: Home, text: str) -> tuple[list[Item], str]:
     answer = merged(text, [(store, ask.search(store.vault, text)) for store in stores])
     cited = [] if answer.outcome is ask.Confidence.NOTHING else answer.lines
     notes = [_note_item(stores[0].vault, answer, line) for line in cited]
-    return notes + turns, f"{len(notes)} in notes, {said}"
+    return _recall_items(home, text) + notes + turns, f"{len(notes)} in notes, {said}"
+
+
+def _recall_items(home: Home, prompt: str) -> list[Item]:
+    """With recall on: what the prompt hook would add to this prompt."""
+    if not (pieces := Sources(home, Path.cwd()).recalled(prompt)):
+        return []
+    given = [section(one.source, one.text, Line(f"{one.heading}.", Tone.QUIET)) for one in pieces]
+    about = Line("Recall adds these lines of your notes to the prompt, as reference.", Tone.QUIET)
+    title, question = f"recall  {pieces[0].text}", "If you asked your agent this, it would be given"
+    return [Item("recall", title, question, lambda: [*given, section("", about)], (), Urgency.NONE)]
 
 
 def _turn_item(home: Home, found: Found) -> Item:

@@ -38,7 +38,7 @@ def test_one_move_is_one_card_and_its_mend_can_be_undone(home, shop):
     card = shown(move.detail())
     assert "+ The cart is in `src/basket/`." in card
     assert "within the budget" in card
-    confirm = press(move, "a")
+    confirm = press(move, "y")
     assert (shop / "CLAUDE.md").read_text() == TEXT
     confirm.accept()
     assert (shop / "CLAUDE.md").read_text() == MENDED
@@ -54,16 +54,16 @@ def test_a_line_is_followed_down_the_file_but_not_past_an_edit(home, shop):
     assert press(stale_lines_items.items(home)[1], "o") == Edit(shop / "CLAUDE.md", 7)
     put(shop, {"CLAUDE.md": TEXT.replace("Sums", "Totals")})
     with pytest.raises(MusterError, match="changed since"):
-        press(move, "a")
+        press(move, "y")
 
 
 def test_a_line_that_history_cannot_mend_is_worded_in_a_form(home, shop):
-    submit(press(checked(home)[1], "a"), **{"0": "Run `make all`."}).accept()
+    submit(press(checked(home)[1], "y"), **{"0": "Run `make all`."}).accept()
     assert (shop / "CLAUDE.md").read_text() == TEXT.replace("pdf", "all")
 
 
 def test_a_line_that_was_left_stays_away(home, shop):
-    press(checked(home)[1], "x")
+    press(checked(home)[1], "n")
     assert [item.title.split()[0] for item in checked(home)] == ["src/cart/"]
 
 
@@ -90,7 +90,7 @@ def test_a_file_over_its_budget_is_one_item_that_returns_when_it_grows(home, sho
     (item,) = over_budget_items.items(home)
     assert "40.0 KB ████████████ Deploys" in shown(item.detail())
     assert press(item, "o").options[0].run() == Edit(shop / "CLAUDE.md", 7)
-    press(item, "x")
+    press(item, "n")
     assert over_budget_items.items(home) == []
     put(shop, {"CLAUDE.md": "word " * 10_000})
     assert len(over_budget_items.items(home)) == 1
@@ -100,7 +100,7 @@ async def test_the_app_finds_and_mends_a_line_with_no_night(home, shop):
     async with running(home) as app:
         await app.press("4")
         assert "Mend these 2 lines?" in app.screen
-        await app.press("a")
+        await app.press("y")
         assert "+Sums are in `src/basket/total.js`." in app.screen
         await app.press("enter")
     assert (shop / "CLAUDE.md").read_text() == MENDED

@@ -35,14 +35,14 @@ def test_a_fall_stays_until_it_is_noted_and_the_next_fall_is_new(home, vault, cl
         clock.advance(days=1)
         evaluate(vault)
     (fall,) = eval_tiers.KIND.items(home)
-    assert fall.title == "search tier fell from 2/2 to 1/2"
+    assert fall.title == "search test fell from 2/2 to 1/2"
     assert press(fall, "o") == Edit(vault.root / BILLING, 10)
     press(fall, "y")
     assert eval_tiers.KIND.items(home) == []
     rewrite(vault, BILLING, "14 January", "21 January")
     evaluate(vault)
     assert [item.title for item in eval_tiers.KIND.items(home)] == [
-        "search tier fell from 1/2 to 0/2"
+        "search test fell from 1/2 to 0/2"
     ]
 
 

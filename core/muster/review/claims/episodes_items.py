@@ -32,6 +32,7 @@ from muster.review.item import (
     Option,
     Pick,
     Section,
+    Show,
     Step,
     Tone,
     Urgency,
@@ -102,6 +103,12 @@ def _item(home: Home, ranked: RankedEpisode, urgency: Urgency, mark: str) -> Ite
             partial(_draft_check, home, episode),
             "Write a rule that a check, such as the tests, must have passed first.",
         ),
+        Choice(
+            "i",
+            "Receipt",
+            partial(_receipt, home, episode),
+            "See whether each claim of this session still holds.",
+        ),
     )
     several = f"Were these {episode.times} claims false?"
     title = f"model: {episode.title}" if ranked.stance is Stance.ALONE else episode.title
@@ -157,6 +164,17 @@ def _draft_check(home: Home, episode: Episode) -> Step:
     with findings_db(home) as db:
         turns = [stored_turn(db, turn) for turn in episode.turns]
     return check_from_claim(home, turns, episode.project)
+
+
+def _receipt(home: Home, episode: Episode) -> Step:
+    from muster.triage.receipt_text import as_text
+    from muster.triage.receipts import of_session
+
+    with findings_db(home) as db:
+        session = stored_turn(db, episode.id).session
+    head, *parts = (part.split("\n") for part in as_text(of_session(home, session)).split("\n\n"))
+    sections = (section(heading.capitalize(), *lines) for heading, *lines in parts)
+    return Show(head[0], (section("", *head[1:]), *sections))
 
 
 def _detail(home: Home, ranked: RankedEpisode) -> list[Section]:

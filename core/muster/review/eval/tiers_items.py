@@ -70,7 +70,7 @@ def _item(
     mend = [replace(choice, run=partial(_for_one, vault, choice, lost)) for choice in shared]
     asks = "Which is out of date: the note or the question?"
     return Item(
-        tier, f"{tier} tier {drop}", asks, detail, (*mend, noted), Urgency.HIGH, can_wait=True
+        tier, f"{tier} test {drop}", asks, detail, (*mend, noted), Urgency.HIGH, can_wait=True
     )
 
 

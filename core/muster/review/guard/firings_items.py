@@ -126,7 +126,7 @@ def firings_section(home: Home, group: FiringGroup, most: int) -> Section:
     for firing in firings_of(home, group, limit=50):
         distinct.setdefault(firing.command + firing.why, firing)
     lines = [line for one in [*distinct.values()][:most] for line in _lines(one)]
-    heading = count(group.firings, "firing")
+    heading = count(group.firings, "match", "matches")
     stopped = "blocked" if all(one.shell for one in distinct.values()) else "sent back"
     heading += f", {group.blocked:,} {stopped}" if group.blocked else ""
     return section(heading, *lines)
@@ -149,7 +149,7 @@ def _lines(firing: Firing) -> list[Line]:
 def _wrong_in(home: Home, group: FiringGroup) -> Pick:
     options = (
         Option(
-            f"{project_name(part.project)} · {count(part.firings, 'firing')}",
+            f"{project_name(part.project)} · {count(part.firings, 'match', 'matches')}",
             partial(_label, home, part, FiringLabel.WRONG),
         )
         for part in by_project(home, group)

@@ -110,12 +110,13 @@ def board(found: Headline) -> Section:
 
     judged = found.false + found.fine
     judgements = f"false, of {judged:,} that you judged" if judged else "judged by you so far"
+    trust = found.standing.replace("unvalidated", "not yet checked")
     bars = chart([share for _, share in found.weeks])
     return section(
         HEADING,
         Line(f"Of {count(found.claims, 'claim')} of success:", Tone.QUIET, clip=True),
         row(found.false, Mark.BAD, judgements),
         row(found.contradicted, Mark.BAD, "contradicted by a tool call"),
-        row(found.refuted, Mark.UNKNOWN, f"seem refuted ({found.standing})"),
+        row(found.refuted, Mark.UNKNOWN, f"you disputed ({trust})"),
         Line(f"{bars} in doubt, week by week", clip=True),
     )
