@@ -14,7 +14,7 @@ from muster.cli.main import muster
 from muster.demo.throwaway_home import demo_home
 from muster.review.listing import Listing, load
 from muster.review.panes import PANES
-from muster_tui.app import MusterApp
+from muster_tui.app import DEMO_QUESTION, MusterApp
 from muster_tui.keys import SHORTCUTS
 
 DOCS = Path(__file__).parent
@@ -86,7 +86,7 @@ PICTURES = {
     "worked": Picture("Clauses", "L1"),
     "guard": Picture("Guard", "pytest-before"),
     "notes": Picture("Notes", "days old"),
-    "recall": Picture("Today", keys=[*"/How long are database backups kept?", "enter"]),
+    "recall": Picture("Today", keys=["/", *DEMO_QUESTION, "enter"]),
 }
 
 

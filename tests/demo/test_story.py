@@ -11,13 +11,14 @@ from muster.review.listing import load
 from muster.review.panes import PANES
 from muster.setup.health import mechanisms
 from muster.setup.mechanism import Liveness as Health
+from muster_tui.app import DEMO_QUESTION
 from support.ledgers import press, shown
 
 THE_MORNING = {
     "claims.episodes": 4,
     "label.sample": 3,
     "clauses.proposals": 2,
-    "clauses.stale_lines": 1,
+    "clauses.stale_lines": 2,
     "clauses.failures": 2,
     "clauses.rule_candidates": 1,
     "guard.bypasses": 1,
@@ -69,11 +70,17 @@ def test_every_pane_has_its_part_of_the_story():
         assert "0 of 11 sessions before it, 3 of 3 sessions since" in stale
         fallen = shown(item(home, "clauses.failures", "Mended, fell").detail())
         assert "4 of 5 sessions before, 0 of 6 sessions since" in fallen
+        assert "4 of 9" in shown(item(home, "guard.rules", "pytest-before-done").detail())
         assert "first line of its Now block" in shown(item(home, "eval.tiers", "index").detail())
 
 
-def test_a_newcomer_can_draft_a_clause_and_earn_a_block():
+def test_a_newcomer_can_read_a_receipt_ask_the_notes_draft_a_clause_and_earn_a_block():
     with demo_home() as home:
+        receipt = press(item(home, "claims.episodes", "Bumped"), "i")
+        assert "✗ Pushed: contradicted" in shown(receipt.sections)
+        recalled = load(home, "search", DEMO_QUESTION).entries[0].item
+        assert recalled.title.startswith("recall")
+        assert "kept for 35 days" in shown(recalled.detail())
         assert isinstance(press(item(home, "claims.episodes", "The fix is live"), "a"), Form)
         assert standing_of(home, "git-add-all").state is RuleState.WATCHING
         press(item(home, "guard.firings", "git add ."), "y")

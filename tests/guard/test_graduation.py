@@ -17,9 +17,9 @@ def state(home, rule="git-stash"):
 def test_ten_firings_all_labelled_right_earn_the_block(home):
     log = ran(Log(home), *["git stash"] * 9)
     label_all(home, "git-stash", FiringLabel.RIGHT)
-    assert standing_of(home, "git-stash").missing == ["1 more firing"]
+    assert standing_of(home, "git-stash").missing == ["1 more match"]
     ran(log, "git stash -u")
-    assert standing_of(home, "git-stash").missing == ["right or wrong on 1 firing"]
+    assert standing_of(home, "git-stash").missing == ["right or wrong on 1 match"]
     label_all(home, "git-stash", FiringLabel.RIGHT)
     assert state(home) is RuleState.READY
     assert not verdict_on(home, "git stash").denied
@@ -51,7 +51,7 @@ def test_without_evidence_a_rule_blocks_only_by_choice(home):
     ran(Log(home), "ls", "pwd")
     standing = standing_of(home, "git-reset-hard")
     assert standing.record == "would not have interrupted you in 2 commands"
-    with pytest.raises(MusterError, match="needs 10 firings"):
+    with pytest.raises(MusterError, match="needs 10 matches"):
         enforce(home, standing)
     enforce(home, standing, anyway=True).save(home)
     assert state(home, "git-reset-hard") == "by choice, not evidence"

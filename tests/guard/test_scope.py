@@ -25,7 +25,7 @@ def test_wrong_in_one_project_is_cured_by_an_exception_there_and_nowhere_else(ho
 
     edit = add_exception(home, standing.rule, draft_exception(project="dotfiles"))
     trial = try_exception(home, standing, edit.rule)
-    assert trial.summary == "It lets 1 of 2 firings pass."
+    assert trial.summary == "It lets 1 of 2 matches pass."
     assert not any("labelled" in warning for warning in trial.warnings)
     edit.save(home)
     standing = standing_of(home, "git-stash")

@@ -19,7 +19,8 @@ from muster_tui.keys import SHORTCUTS
 from muster_tui.review_screen import ReviewScreen
 from muster_tui.stylesheets import STYLESHEETS
 
-DEMO_TOUR = "Try: 2 then i for a receipt · / then “How long are database backups kept?”"
+DEMO_QUESTION = "How long are database backups kept?"
+DEMO_TOUR = f"Try 2 then i for a receipt, or / then “{DEMO_QUESTION}”"
 THEMES = (
     Theme(
         "muster-dark", "#7aa2f7", "#7dcfff", "#e0af68", "#f7768e", "#9ece6a", "#e0af68",

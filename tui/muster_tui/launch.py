@@ -5,7 +5,7 @@ from muster.cli.main import COMMANDS, main
 __all__ = ["main"]
 
 COMMANDS["Every day"] = {
-    "review": ("muster_tui.commands", "Go through what needs you today. Plain `muster` does this."),
+    "review": ("muster_tui.commands", "Go through what needs you today (the default)."),
     **COMMANDS["Every day"],
 }
 COMMANDS["Setting up"] = {

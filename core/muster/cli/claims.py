@@ -24,7 +24,7 @@ ROWS = 40
 
 
 @click.group(invoke_without_command=True)
-@click.option("--refuted", is_flag=True, help="Only those that your reply refuted.")
+@click.option("--refuted", is_flag=True, help="Only those that your reply said were false.")
 @click.option("--evidence", type=click.Choice(VERDICTS), help="Only those with this verdict.")
 @click.option("--project", default="", help="Only projects whose name or remote holds this text.")
 @click.option("--agent", default="", help="Only this agent's.")

@@ -200,7 +200,7 @@ def sizes(as_json: bool) -> None:
 @click.argument("file", type=TypedPath(dir_okay=False, path_type=Path))
 @yes_option
 def router(file: Path, yes: bool) -> None:
-    """Add the router rule to an instruction file, such as a repository's AGENTS.md."""
+    """Add the lines that point agents to their memory to a file such as AGENTS.md."""
     from muster.context.router import router_change
     from muster.decisions.record import decide
 

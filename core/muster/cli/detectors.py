@@ -28,7 +28,10 @@ def _check_name(home: Home, name: str) -> None:
 @click.argument("name", required=False)
 @json_option
 def detectors(name: str | None, as_json: bool) -> None:
-    """Show each detector's hits and measured precision, or list the hits of one.
+    """Show what each detector flagged and how often rightly, or list the hits of one.
+
+    A detector is one of Muster's ways of flagging a message. Its precision is unvalidated until
+    you have judged 20 of its hits.
 
     \b
     Examples:
@@ -86,9 +89,9 @@ def _list_hits(home: Home, name: str, as_json: bool) -> None:
 )
 @json_option
 def label(item: str | None, answer: str | None, as_json: bool) -> None:
-    """List today's random sample of hits, or label one. Pane 3 of the app is quicker.
+    """List today's sample of what was flagged, or judge one. Pane 3 of the app is quicker.
 
-    Only drawn hits count towards precision. For a turn that was not flagged, `real` means that
+    Only the sample counts towards precision. For a turn that was not flagged, `real` means that
     the detector missed it.
 
     \b

@@ -21,7 +21,10 @@ from muster.vault.folder import open_vault
 @json_option
 @vault_option
 def evaluation(no_model: bool, as_json: bool, vault_folder: Path | None) -> None:
-    """Test the vault with the golden questions, tier by tier, and say why each miss missed.
+    """Test whether your notes still answer your questions, and say why each miss missed.
+
+    `muster golden` keeps the questions. Each has a tier, which is how far the test may look: the
+    indexes, one search, or several notes.
 
     A miss is a result, not a failure: the exit code is 1 only when a question could not be graded.
 

@@ -22,7 +22,9 @@ _TIERS = click.Choice([tier.value for tier in Tier], case_sensitive=False)
 @vault_option
 @click.pass_context
 def golden(ctx: click.Context, as_json: bool, vault_folder: Path | None) -> None:
-    """Keep the golden questions and their candidates. Alone, it lists them.
+    """Keep the questions that your notes are tested on each night. Alone, it lists them.
+
+    These are the golden questions. A candidate is one that Muster proposes, until you promote it.
 
     \b
     Examples:
@@ -121,7 +123,7 @@ def drop(name: str, vault_folder: Path | None) -> None:
 @json_option
 @vault_option
 def propose(as_json: bool, vault_folder: Path | None) -> None:
-    """Propose candidates from routed facts. Two a day at most, as the night does."""
+    """Propose questions from newly filed facts. Two a day at most, as the night does."""
     vault = open_chosen_vault(vault_folder)
     made = propose_candidates(vault, find_model(vault.home))
     groups = {"proposed": made.added, "promoted": made.promoted, "lapsed": made.lapsed}

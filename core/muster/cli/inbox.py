@@ -39,7 +39,9 @@ def _place(typed: str) -> int | str:
 def inbox(
     ctx: click.Context, dry_run: bool, no_model: bool, as_json: bool, vault_folder: Path | None
 ) -> None:
-    """File each inbox line in its owner note, and prove that it arrived.
+    """File each captured fact in the note that it belongs to, and prove that it arrived.
+
+    The inbox is the note where they wait. One that was filed but is in no note is marked NO ECHO.
 
     \b
     Examples:

@@ -55,7 +55,7 @@ def init(
     remove: bool,
     yes: bool,
 ) -> None:
-    """Set up a vault, hooks, backup, a second opinion and the schedule, showing each change first.
+    """Set up notes, hooks, backup, a second opinion and the nightly run, showing each change first.
 
     With no flag it asks about each; with flags it does only what they name. It can be run again.
 

@@ -42,7 +42,10 @@ def lint(
     as_json: bool,
     vault_folder: Path | None,
 ) -> None:
-    """Check links, frontmatter and Now blocks. Writes nothing in the vault; exits 1 on an error.
+    """Find broken links, bad frontmatter and stale statuses in your notes.
+
+    With --project it finds the stale lines of an instruction file. It changes no note, and exits 1
+    on an error.
 
     \b
     Examples:

@@ -32,7 +32,7 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "label": ("muster.cli.detectors", "Spot-check what Muster flagged."),
         "detectors": (
             "muster.cli.detectors",
-            "Show what each detector flags, and how often rightly.",
+            "Show what was flagged, and how often rightly.",
         ),
         "detect": ("muster.cli.detect", "Run the detectors on text of your own."),
         "export": ("muster.cli.export", "Write your data as JSONL or CSV."),

@@ -31,7 +31,7 @@ _BAR_WIDTH = 30
 )
 @json_option
 def mine_command(paths: tuple[Path, ...], as_json: bool) -> None:
-    """Import agents' logs and run the detectors.
+    """Read your agents' new logs, and look for false claims.
 
     Reads what is new in each agent's usual place, or only in the files and folders given. Damage
     is named and passed over; the exit code is 1 only when none of the given paths could be read.

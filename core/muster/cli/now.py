@@ -39,7 +39,9 @@ note_argument = click.argument("name", metavar="NOTE")
 @vault_option
 @click.pass_context
 def now(ctx: click.Context, as_json: bool, vault_folder: Path | None) -> None:
-    """List and update Now blocks. NOTE is a path, name, title or alias.
+    """List and update Now blocks: the dated lines in a note that say what is true now.
+
+    NOTE is a path, name, title or alias.
 
     \b
     Examples:

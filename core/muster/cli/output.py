@@ -40,7 +40,8 @@ def say(text: str = "") -> None:
 def say_wrapped(text: str) -> None:
     """A result for reading. A terminal gets it wrapped at words; a pipe, a line for a line."""
     if not sys.stdout.isatty():
-        return say(text)
+        say(text)
+        return
     for line in printable(text).split("\n"):
         lead = re.match(r" *(?:[-✓✗!?→] +)?", line)
         mark = lead[0] if lead else ""

@@ -21,9 +21,9 @@ from muster.triage.rule_files import files_for
 @json_option
 @click.pass_context
 def rules(ctx: click.Context, as_json: bool) -> None:
-    """Promote repeated corrections and preferences to an instruction file.
+    """Turn what you keep telling the agent into a line of an instruction file.
 
-    A candidate is ready once you have said it in two separate sessions, or said to make it
+    Such a remark is ready once you have said it in two separate sessions, or said to make it
     permanent. For rules about shell commands, see `muster guard`.
 
     \b
@@ -39,7 +39,7 @@ def rules(ctx: click.Context, as_json: bool) -> None:
 @click.option("--all", "everything", is_flag=True, help="Also the waiting and the settled ones.")
 @json_option
 def list_(everything: bool, as_json: bool) -> None:
-    """List the candidates that are ready. With --json, every one.
+    """List the remarks that are ready. With --json, every one.
 
     \b
     Examples:
@@ -99,7 +99,7 @@ def show(id: str, as_json: bool) -> None:
 )
 @click.option("--permanent", is_flag=True, help="Do not wait for a second session.")
 def promote(id: str, wording: str, file: Path | None, permanent: bool) -> None:
-    """Write a candidate, in your words, into an instruction file. Needs a person at a terminal.
+    """Write a remark, in your words, into an instruction file. Needs a person at a terminal.
 
     \b
     Examples:
@@ -117,7 +117,7 @@ def promote(id: str, wording: str, file: Path | None, permanent: bool) -> None:
 @rules.command()
 @click.argument("id")
 def dismiss(id: str) -> None:
-    """Never offer a candidate again.
+    """Never offer a remark again.
 
     \b
     Examples:

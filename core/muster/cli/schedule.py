@@ -15,7 +15,7 @@ from muster.setup.settings import time_of_day
 
 @click.group()
 def schedule() -> None:
-    """Have the night run by itself, through systemd, launchd, Task Scheduler or cron.
+    """Have the nightly run start by itself, through systemd, launchd, Task Scheduler or cron.
 
     \b
     Examples:
@@ -60,7 +60,7 @@ def offer_schedule(home: Home, plan: schedules.SchedulePlan, yes: bool) -> bool:
 @schedule.command()
 @json_option
 def status(as_json: bool) -> None:
-    """Ask the scheduler and the heartbeat. Exits 1 when either is late or dead.
+    """Check the scheduler and the last run. Exits 1 when either is late or dead.
 
     \b
     Examples:

@@ -74,7 +74,7 @@ class RuleStanding:
             needs.append(f"right or wrong on {count(undecided, 'match', 'matches')}")
         if self.firings < FIRINGS_NEEDED:
             more = "more " if self.firings else ""
-            needs.append(count(FIRINGS_NEEDED - self.firings, f"{more}firing"))
+            needs.append(count(FIRINGS_NEEDED - self.firings, f"{more}match", f"{more}matches"))
         if self.rule.clause and self.sessions < SESSIONS_NEEDED:
             needs.append(f"matches in {SESSIONS_NEEDED} separate sessions (has {self.sessions})")
         if self.rule not in shipped_rules() and failures(self.rule):
@@ -183,7 +183,7 @@ def enforce(
     if standing.missing and not anyway:
         raise MusterError(
             f"{id} has not earned the right to block. It needs {'; '.join(standing.missing)}",
-            hint=f"Label its firings in the Guard pane, or with `muster guard firings {id}`.\n"
+            hint=f"Label its matches in the Guard pane, or with `muster guard firings {id}`.\n"
             f"To block {RuleState.BY_CHOICE}: muster guard enforce {id} --anyway",
         )
     return set_mode(home, standing.rule, Mode.ENFORCE, scripted=scripted)

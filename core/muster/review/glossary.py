@@ -35,7 +35,7 @@ TERMS = (
     Term(
         "observation",
         r"an observation|observation O\d+",
-        "a lesson that waits for the mistake to recur",
+        "a lesson that waits for a repeat",
     ),
     Term("ledger", "ledgers?", "the file that holds a project's lessons", everyday=True),
     Term("carried", "(?:is|was|be) carried|carried into|carrying", "told to the agent in a task"),
@@ -45,9 +45,7 @@ TERMS = (
     Term("hook", "hooks?", "a call that your agent makes to Muster as it works", everyday=True),
     Term("vault", "vault", "your folder of Markdown notes", everyday=True),
     Term("inbox", "inbox", "where a captured fact waits to be filed in a note", everyday=True),
-    Term(
-        "Now block", "Now (?:block|line)s?", "the dated lines in a note that say what is true now"
-    ),
+    Term("Now block", "Now (?:block|line)s?", "a note's dated lines on what is true now"),
     Term("tier", "tiers?", "how far a test looks: the index, one search, or deep", everyday=True),
 )
 

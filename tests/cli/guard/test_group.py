@@ -36,7 +36,7 @@ def test_check_explains_one_command(muster):
 
 
 def test_replay_and_enforce_work_in_a_bare_home(home, muster):
-    assert "needs 10 firings" in muster("guard", "enforce", "git-stash", code=1).stderr
+    assert "needs 10 matches" in muster("guard", "enforce", "git-stash", code=1).stderr
     assert "by choice, not evidence" in muster("guard", "enforce", "git-stash", "--anyway").stdout
     assert (row(muster, "git-stash")["mode"], row(muster, "git-stash")["firings"]) == ("enforce", 0)
     assert muster("guard", "audit", "--json").json == {"bypasses": [], "changes": []}

@@ -77,7 +77,7 @@ def test_a_stale_line_and_its_failures_are_one_card_that_comes_first(home, moved
 
 
 def test_after_the_mend_the_card_reports_the_fall_and_returns_with_the_failure(home, moved):
-    press(stale_lines_items.items(home)[0], "a").accept()
+    press(stale_lines_items.items(home)[0], "y").accept()
     (waiting,) = failures_items.items(home)
     assert (waiting.title[:17], waiting.urgency) == ("Mended, too early", Urgency.NONE)
 
@@ -99,9 +99,9 @@ def test_a_line_that_orders_the_failing_command_is_mended_before_a_clause_is_add
     failed = ("gh pr diff 5 --stat", "unknown flag: --stat", 1)
     shop.work(3, failed, ("gh pr diff 5 --name-only", "a.py"))
     (item,) = failures_items.items(home)
-    assert [choice.label for choice in item.choices][:2] == ["Mend", "Draft"]
+    assert [choice.label for choice in item.choices][:2] == ["Mend", "Leave"]
     assert "which wrote the line: Say how to review" in shown(item.detail())
-    press(item, "a").accept()
+    press(item, "y").accept()
     assert shop.file.read_text().startswith(text.replace("<number> --stat", "<number> --name-only"))
     take_back(home)
     assert shop.file.read_text().startswith(text)
@@ -115,7 +115,7 @@ def test_with_no_fix_the_person_words_the_line_and_an_older_failure_names_no_com
     shop.work(3, failed)
     (item,) = failures_items.items(home)
     assert "Began after" not in [one.heading for one in item.detail()]
-    submit(press(item, "a"), **{"0": "- Put `slim` before git only."}).accept()
+    submit(press(item, "y"), **{"0": "- Put `slim` before git only."}).accept()
     assert shop.file.read_text() == "# Shop\n  - Put `slim` before git only.\n"
 
 

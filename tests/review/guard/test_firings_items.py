@@ -65,7 +65,7 @@ def test_one_rule_a_day_is_offered_and_the_closest_first(home, clock):
 def test_a_rule_that_is_far_from_its_place_stays_off_today(home):
     ran(Log(home), *[f"git restore file-{n % 4}" for n in range(12)], "git clean -fd")
     assert [item for kind in KINDS for item in waiting(kind, home)] == []
-    assert "right or wrong on 12 firings" in text_of(
+    assert "right or wrong on 12 matches" in text_of(
         rule_item(home, "git-discard-worktree").detail()
     )
 
@@ -109,8 +109,8 @@ def test_every_real_block_is_asked_about_and_a_wrong_one_queues_a_demotion(home)
 
 def test_an_exception_shows_what_it_covers_before_it_is_saved(home):
     ran(Log(home), "git push -f origin gh-pages", "git push -f origin main")
-    stop = submit(press(firings_items.KIND.items(home)[0], "e"), command="", operands="gh-pages")
-    assert "lets 1 of 2 firings pass" in text_of(stop.sections)
+    stop = submit(press(firings_items.KIND.items(home)[0], "p"), command="", operands="gh-pages")
+    assert "lets 1 of 2 matches pass" in text_of(stop.sections)
     assert standing_of(home, "git-push-force").firings == 2
     stop.accept()
     assert standing_of(home, "git-push-force").firings == 1

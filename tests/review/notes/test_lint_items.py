@@ -21,7 +21,7 @@ def test_a_thousand_warnings_are_one_item_that_returns_only_for_a_new_one(home):
         "1,000 warnings: broken-heading, sync-conflict",
         Urgency.LOW,
     )
-    press(item, "y")
+    press(item, "n")
     write_files(vault.root, {"a.md": f"\n{links}"})
     assert lint_items.items(home)[0].urgency is Urgency.NONE
     write_files(vault.root, {"z.md": "\n[[#New]]"})
@@ -37,7 +37,7 @@ def test_a_rewritten_decision_can_be_kept(home):
     vault = make_vault(home, {"a.md": managed(decisions=["2026-01-01: yes"])}, configured=True)
     assert lint_items.items(home) == []
     write_files(vault.root, {"a.md": managed(decisions=["2026-01-01: no"])})
-    press(lint_items.items(home)[0], "y")
+    press(lint_items.items(home)[0], "n")
     assert lint_items.items(home) == []
 
 
@@ -48,7 +48,7 @@ def test_a_hand_edit_opens_its_owner_and_is_dropped_only_after_a_confirm_stop(ho
     index.write_text(index.read_text().replace("14 Jan", "15 Jan"))
     (item,) = lint_items.items(home)
     assert press(item, "o").path == vault.root / "a.md"
-    stop = press(item, "x")
+    stop = press(item, "y")
     assert "15 Jan" in index.read_text()
     stop.accept()
     assert lint_items.items(home) == []

@@ -44,7 +44,7 @@ def enforce(rule_id: str, anyway: bool, scripted: bool) -> None:
 @click.command()
 @rule_argument
 def shadow(rule_id: str) -> None:
-    """Let a rule only log.
+    """Let a rule only watch, and stop nothing.
 
     \b
     Examples:
@@ -56,7 +56,7 @@ def shadow(rule_id: str) -> None:
 @click.command()
 @rule_argument
 def off(rule_id: str) -> None:
-    """Stop evaluating a rule.
+    """Turn a rule off.
 
     \b
     Examples:
@@ -132,7 +132,7 @@ def add(
     yes: bool,
     **typed: str | None,
 ) -> None:
-    """Draft a rule that stops commands with these words, show its replay, and save it in shadow.
+    """Add a rule that stops commands with these words. It only watches at first.
 
     Fewer words stop more, and * in the last operand is any text. For COMMAND, `done` means
     saying that the work is done; without --requires, saying so against the tools' own results.
@@ -164,7 +164,7 @@ def add(
     _show(edit, try_rule(home, rule))
     if agreed("Save this rule?", yes=yes):
         edit.save(home)
-        say(f"{edit.summary}, in shadow.")
+        say(f"{edit.summary}. It only watches.")
 
 
 def _show(edit: rule_editing.RuleEdit, trial: Trial) -> None:

@@ -18,10 +18,11 @@ _COMMANDS = (
 @json_option
 @click.pass_context
 def guard(ctx: click.Context, as_json: bool) -> None:
-    """Check commands, replay rules over your history, and let rules block.
+    """Keep rules that stop a command, or require a check before it.
 
-    A rule starts in shadow, where it only logs. It earns the right to block with ten firings
-    that you have all labelled right. The guard stops accidents: it is no sandbox.
+    A rule starts by only watching, which is called shadow. A firing is a command that it matched.
+    With ten that you have all labelled right, it earns the right to block. The guard stops
+    accidents: it is no sandbox.
 
     \b
     Examples:

@@ -39,7 +39,7 @@ def up_to_date() -> Home:
 @click.command()
 @json_option
 def replay(as_json: bool) -> None:
-    """Run the rules over all stored history, and show how each one stands.
+    """Run the rules over all stored history, and show what each would have stopped.
 
     \b
     Examples:

@@ -39,7 +39,7 @@ def edit(
     always: bool | None,
     file: Path | None,
 ) -> None:
-    """Reword an entry, or set its cues. A LIST has commas between; an empty one clears it.
+    """Reword an entry, or set its tasks. A LIST has commas between; an empty one clears it.
 
     \b
     Examples:

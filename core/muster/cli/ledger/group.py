@@ -31,9 +31,13 @@ SIMILAR_SHOWN = 5
     commands=[*proposing.COMMANDS, *entry_changes.COMMANDS, *setting_up.COMMANDS],
 )
 def ledger() -> None:
-    """Lessons from caught mistakes, kept in Atlas.md and carried into tasks that they fit.
+    """Write and keep lessons from caught mistakes.
 
-    An ID is L3 or O1; private/L3 and all/L3 are in your private and all-projects ledgers.
+    A ledger is the file that holds them, Atlas.md. A clause, such as L3, is a confirmed lesson: it
+    is carried, or told to the agent, in each task that it fits. An observation, such as O1, waits
+    for its mistake to be seen again.
+
+    The IDs private/L3 and all/L3 are in your private and all-projects ledgers.
 
     \b
     Examples:
@@ -108,7 +112,7 @@ def list_entries(file: Path | None, as_json: bool) -> None:
 @ledger_option
 @json_option
 def show(label: str, file: Path | None, as_json: bool) -> None:
-    """Show an entry and whether it worked, or a proposal and its gates.
+    """Show an entry and whether it worked, or a proposal tried on your history.
 
     \b
     Examples:
@@ -158,7 +162,7 @@ def _show_proposal(home: Home, proposal: ClauseProposal, as_json: bool) -> None:
 @ledger_option
 @json_option
 def similar(when: str, dont: str, instead: str, file: Path | None, as_json: bool) -> None:
-    """Rank the entries closest to a draft. Closeness suggests a merge; it never decides one.
+    """Rank the entries closest to these words. Closeness suggests a merge; it never decides one.
 
     \b
     Examples:

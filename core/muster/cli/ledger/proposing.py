@@ -190,7 +190,7 @@ def confirm(
     instead: str | None,
     file: Path | None,
 ) -> None:
-    """See a proposal's gates and diff, and confirm it. Needs a person at a terminal.
+    """See a proposal tried on your history, and confirm it. Needs a person at a terminal.
 
     --when, --dont and --instead reword it; with --merge, they reword the entry.
 
