@@ -5,7 +5,7 @@ from importlib import import_module
 
 from measure import report
 
-AREAS = ("importing", "app", "ledger", "hooks", "vault")
+AREAS = ("importing", "app", "year", "ledger", "hooks", "vault")
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(AREAS):

@@ -7,7 +7,7 @@ from enum import StrEnum
 from math import sqrt
 
 from muster.base.home import Home
-from muster.decisions.record import Answer, latest
+from muster.decisions.record import Answer, answers_as
 
 LABELS_NEEDED = 20
 _Z = 1.96
@@ -74,18 +74,21 @@ def label_answer(
 
 
 def labels(home: Home) -> list[Label]:
-    return [
-        Label(
-            a.detail["detector"],
-            a.detail["turn"],
-            Judgement(a.answer),
-            a.detail["version"],
-            a.detail["drawn"],
-            a.detail["fired"],
-            a.at,
-        )
-        for a in latest(home, "label").values()
-    ]
+    """The one that stands for each hit."""
+    return list(dict(answers_as(home, "label", _label)).values())
+
+
+def _label(answer: Answer) -> tuple[str, Label]:
+    detail = answer.detail
+    return answer.item, Label(
+        detail["detector"],
+        detail["turn"],
+        Judgement(answer.answer),
+        detail["version"],
+        detail["drawn"],
+        detail["fired"],
+        answer.at,
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,12 +6,13 @@ State that lives here (labels, proposals, confirmed texts, cues) and file edits 
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from muster.base import clock
 from muster.base.change import Change, FileMovedOn, apply_all
@@ -22,6 +23,8 @@ from muster.decisions.tally import keep_tally
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
+
+_T = TypeVar("_T")
 
 SCHEMA = Schema("decisions")
 
@@ -143,17 +146,78 @@ def add_decision(
 
 def answers(home: Home, kind: str, item: str | None = None) -> list[Answer]:
     """Every answer of this kind that was not undone and that counts, oldest first."""
-    if not home.decisions_db.exists():
-        return []
-    with decisions_db(home) as db:
-        if item is None:
-            return _answers(db, f"a.kind = ? AND {_COUNTS}", kind)
-        return _answers(db, f"a.kind = ? AND a.item = ? AND {_COUNTS}", kind, item)
+    given = answers_as(home, kind, _itself)
+    return list(given) if item is None else [answer for answer in given if answer.item == item]
 
 
 def latest(home: Home, kind: str) -> dict[str, Answer]:
     """The answer that stands for each item."""
-    return {answer.item: answer for answer in answers(home, kind)}
+    return {answer.item: answer for answer in answers_as(home, kind, _itself)}
+
+
+def _itself(answer: Answer) -> Answer:
+    return answer
+
+
+class _Read(NamedTuple):
+    upto: int = 0
+    """The newest decision when these were read."""
+    mark: tuple[object, ...] = ()
+    """What that decision was. A restored or fresh record has another by its number."""
+    decisions: tuple[int, ...] = ()
+    made: tuple[Any, ...] = ()
+    """Both have an entry for each answer."""
+
+
+_read: dict[tuple[Path, str, object], _Read] = {}
+
+
+def answers_as(home: Home, kind: str, make: Callable[[Answer], _T]) -> Sequence[_T]:
+    """What `make` gives for each of `answers`. It must depend on the answer alone.
+
+    One key press asks for a year of answers several times. Rows are only ever added, so a process
+    keeps what it has read, and reads on from there.
+    """
+    if not home.decisions_db.exists():
+        return ()
+    key = (home.decisions_db, kind, make)
+    read = _read.get(key, _Read())
+    with decisions_db(home) as db:
+        db.execute("BEGIN")  # one moment
+        upto = db.execute("SELECT coalesce(max(id), 0) FROM decisions").fetchone()[0]
+        after = _unchanged_upto(db, kind, read)
+        # The plus keeps SQLite off the index that would visit more rows.
+        which = "+a.kind = ? AND a.decision > ?" if after else "a.kind = ? AND +a.decision > ?"
+        rows = _rows(db, f"{which} AND {_COUNTS}", kind, after)
+        kept = bisect_right(read.decisions, after)
+        decisions = read.decisions[:kept] + tuple(row["id"] for row in rows)
+        made = read.made[:kept] + tuple(map(make, _answers(db, rows)))
+        # The time given to an answer from the future moves with the clock.
+        if max((row["at"] for row in rows), default="") <= clock.stamp(clock.horizon()):
+            _read[key] = _Read(upto, _mark(db, upto), decisions, made)
+    return made
+
+
+def _unchanged_upto(db: sqlite3.Connection, kind: str, read: _Read) -> int:
+    """The last decision before the first that was made, undone or redone since the reading."""
+    if not read.mark or _mark(db, read.upto) != read.mark:
+        return 0
+    turned = db.execute(
+        "SELECT undoes - 1 FROM decisions u WHERE id > ? AND EXISTS"
+        " (SELECT 1 FROM answers WHERE decision = u.undoes AND +kind = ?)",
+        (read.upto, kind),
+    )
+    return min([read.upto, *(number for (number,) in turned)])
+
+
+def _mark(db: sqlite3.Connection, number: int) -> tuple[object, ...]:
+    """Nothing for a decision that lies in the future, as all do once the clock is set back."""
+    row = db.execute(
+        "SELECT d.*, a.* FROM decisions d LEFT JOIN answers a ON a.decision = d.id"
+        " WHERE d.id = ? AND at <= ?",
+        (number, clock.stamp(clock.horizon())),
+    )
+    return tuple(row.fetchone() or ())
 
 
 def decided_since(home: Home, moment: datetime) -> int:
@@ -267,22 +331,25 @@ def _add(
 
 
 def answers_of(db: sqlite3.Connection, number: int) -> list[Answer]:
-    return _answers(db, "d.id = ?", number)
+    return _answers(db, _rows(db, "d.id = ?", number))
 
 
-def _answers(db: sqlite3.Connection, where: str, *values: object) -> list[Answer]:
-    rows = db.execute(
+def _rows(db: sqlite3.Connection, where: str, *values: object) -> list[sqlite3.Row]:
+    return db.execute(
         "SELECT a.kind, a.item, a.answer, a.detail, d.at, d.id FROM answers a"
-        f" JOIN decisions d ON d.id = a.decision WHERE {where} ORDER BY a.id",
+        f" JOIN decisions d ON d.id = a.decision WHERE {where} ORDER BY +a.id",
         values,
-    )
+    ).fetchall()
+
+
+def _answers(db: sqlite3.Connection, rows: Sequence[sqlite3.Row]) -> list[Answer]:
     horizon = clock.stamp(clock.horizon())
     return [
         Answer(
             kind,
             item,
             answer,
-            json.loads(detail),
+            {} if detail == "{}" else json.loads(detail),
             datetime.fromisoformat(at) if at <= horizon else _true_time(db, number, horizon),
         )
         for kind, item, answer, detail, at, number in rows
