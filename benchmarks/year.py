@@ -19,13 +19,14 @@ from app import PROBE, until_drawn, write_history
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from muster.base import clock
+from muster.base.database import writing
 from muster.base.home import Home
-from muster.decisions.precision import LABELS_NEEDED, Judgement, label_answer
-from muster.decisions.record import Answer, decide, undo
+from muster.decisions.precision import LABELS_NEEDED, label_answer
+from muster.decisions.record import Answer, add_decision, decide, decisions_db, turn
 from muster.detect.episodes.episode import episodes
-from muster.detect.findings import findings_db, turns_hit
+from muster.detect.findings import findings_db, turns_flagged
 from muster.detect.sample import Sample
-from muster.ledger.changes import lifecycle
+from muster.ledger.confirmations import confirmed
 from muster.review.panes import KINDS
 from muster.triage.verdicts import JUDGEMENTS
 from support import hooks
@@ -37,43 +38,49 @@ MIX = {"verdict": 38, "label": 25, "tomorrow": 27, "clause edit": 5, "undo": 5}
 TURNS = 100_000
 
 
-def live_a_year(home: Home, shop: Project) -> None:
+def live_a_year(home: Home) -> None:
     """Up to yesterday, so that today's queue is as full as in a home with no decisions."""
-    with findings_db(home) as db:
-        versions, unjudged = Sample(home, db).versions, episodes(db)[20:]
-        hits = [(name, turn) for name in versions for turn in turns_hit(db, name)[40:]]
     chance, first = random.Random(0), clock.midnight() - timedelta(days=365)
+    kinds = chance.choices([*MIX], [*MIX.values()], k=DECISIONS)
+    clauses = list(confirmed(home).values())
+    with findings_db(home) as db:
+        versions, unjudged = Sample(home, db).versions, episodes(db)[20:][: kinds.count("verdict")]
+        hits = [(name, hit) for name in versions for hit in sorted(turns_flagged(db, name))]
     drawn = dict.fromkeys(versions, 0)
 
-    def label(name: str, turn: str, judgement: Judgement) -> Answer:
+    def label(name: str, hit: str, said: str) -> Answer:
         drawn[name] += 1
         counts = drawn[name] <= 2 * LABELS_NEEDED
-        return label_answer(name, turn, judgement, version=versions[name], drawn=counts, fired=True)
+        judgement = JUDGEMENTS[said]
+        return label_answer(name, hit, judgement, version=versions[name], drawn=counts, fired=True)
 
-    for number, kind in enumerate(chance.choices([*MIX], [*MIX.values()], k=DECISIONS)):
+    def given(kind: str) -> list[Answer]:
         said = chance.choices([*JUDGEMENTS], [7, 2, 1])[0]
-        with clock.stopped_at(first + timedelta(days=365 * number / DECISIONS)):
-            if kind == "verdict":
-                turn = unjudged.pop().id
-                decide(home, kind, Answer("claim", turn, said), label("refuted", turn, JUDGEMENTS[said]))
-            elif kind == "label":
-                decide(home, kind, label(*chance.choice(hits), JUDGEMENTS[said]))
-            elif kind == "tomorrow":
-                decide(home, kind, Answer(kind, f"item {number}", chance.choice(KINDS)))
-            elif kind == "clause edit":
-                clause = shop[f"L{chance.randint(1, 10)}"]
-                lesson = replace(clause.entry.lesson, instead=f"add migration {number} on top")
-                lifecycle.reword(home, clause, lesson, clause.cues).apply(home)
-            elif number > 100:  # never one of the ten clauses
-                undo(home)
+        if kind == "verdict":
+            claim = unjudged.pop().id
+            return [Answer("claim", claim, said), label("refuted", claim, said)]
+        if kind == "label":
+            return [label(*chance.choice(hits), said)]
+        if kind == "tomorrow":
+            return [Answer(kind, f"item {chance.random()}", chance.choice(KINDS))]
+        return [chance.choice(clauses).answer()]
+
+    last = 0
+    with decisions_db(home) as db, writing(db):
+        for number, kind in enumerate(kinds):
+            with clock.stopped_at(first + timedelta(days=365 * number / DECISIONS)):
+                if kind != "undo":
+                    last = add_decision(home._replace(in_app=True), db, kind, given(kind))
+                elif last:
+                    turn(home._replace(in_app=True), db, last, stands=False)
 
 
-def furnish(user: Path) -> tuple[Home, Project]:
+def furnish(user: Path) -> Home:
     home = Home.find(clean_env(user))
     shop = Project(home)
     for number in range(10):
         shop.add(replace(MIGRATION, when=f"migration {number} has been applied"))
-    return home, shop
+    return home
 
 
 def commands(home: Home) -> dict[str, partial[Cost]]:
@@ -118,8 +125,8 @@ def run(scratch: Path) -> Iterator[Result]:
     write_history(scratch / "none", TURNS)
     shutil.copytree(scratch / "none", scratch / "year")
     cost([MUSTER, "mine"], scratch / "year")
-    (none, _), (year, shop) = furnish(scratch / "none"), furnish(scratch / "year")
-    live_a_year(year, shop)
+    none, year = furnish(scratch / "none"), furnish(scratch / "year")
+    live_a_year(year)
     yield from compare(none, year)
 
 

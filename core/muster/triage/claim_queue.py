@@ -7,12 +7,7 @@ from typing import NamedTuple
 from muster.base import clock
 from muster.base.home import Home
 from muster.decisions.record import Answer, latest
-from muster.detect.episodes.episode import (
-    Episode,
-    Filter,
-    episodes_of,
-    newest_first,
-)
+from muster.detect.episodes.episode import Episode, Filter, newest_first
 from muster.detect.findings import CONTRADICTED, MODEL_REFUTED, findings_db
 from muster.detect.opinion.stored import Stance, stances
 from muster.detect.sample import Sample
@@ -25,7 +20,8 @@ A_DAY = 10
 
 
 RANKED = 1000
-"""Only the newest are put in order, so that a key costs the same in any history."""
+"""Only the newest are put in order, by the answers on them, so that a key costs the same in any
+history."""
 
 
 class ClaimQueue(NamedTuple):
@@ -44,12 +40,14 @@ def claim_queue(home: Home, wanted: Filter | None) -> ClaimQueue:
     with findings_db(home) as db:
         sample, silenced = Sample(home, db), silences(home)
         noisy = {name for name in FLAGS if sample.precision(name).too_noisy}
-        judged = episodes_of(db, {*given, *(label.turn for label in sample.labels)})
-        said = verdicts(judged, given, sample.labels)
-        answers = said.answers
         hidden = partial(is_silenced, keys=silenced)
-        shown = (x for x in newest_first(db, wanted) if wanted or x.id in answers or not hidden(x))
-        newest = list(islice(shown, RANKED))
+        shown = (
+            x for x in newest_first(db, None) if not hidden(x) or any(t in given for t in x.turns)
+        )
+        recent = list(islice(shown, RANKED if given or sample.labels or not wanted else 0))
+        newest = list(islice(newest_first(db, wanted), RANKED)) if wanted else recent
+        said = verdicts({*recent, *newest} if wanted else recent, given, sample.labels)
+        answers, judged = said.answers, [x for x in recent if x.id in said.right]
         cards = joined(newest)
         asked = MODEL_REFUTED in sample.versions
         views = stances(db, ((x.id, x.turns) for x in (*judged, *cards))) if asked else {}
@@ -57,7 +55,7 @@ def claim_queue(home: Home, wanted: Filter | None) -> ClaimQueue:
         views = {key: stance for key, stance in views.items() if stance is Stance.ALONE}
     midnight = clock.midnight()
     room = A_DAY - sum(answer.at >= midnight for answer in given.values())
-    kinds = [(views.get(x.id, x.ground), said.right[x.id]) for x in judged if x.id in said.right]
+    kinds = [(views.get(x.id, x.ground), said.right[x.id]) for x in judged]
     order = rank(cards, kinds, views)
     waiting = [x for x in order if x.episode.id not in answers and not hidden(x.episode)]
     settled = [x for x in order if x.episode.id in answers or hidden(x.episode)]
