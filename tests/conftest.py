@@ -1,8 +1,11 @@
+import gc
 import json
 import os
+import tempfile
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -25,10 +28,23 @@ settings.load_profile("seeded")
 KEPT = ("PATH", "LANG", "SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP", "TMP", "TMPDIR")
 
 
+def pytest_sessionstart():
+    gc.set_threshold(100_000)  # at the usual pace, looking for garbage is a tenth of the run
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
+def home(homes, monkeypatch):
     """Every test gets a scratch home and an environment that names no agent's folder."""
-    user = tmp_path_factory.mktemp("home")
+    user = Path(tempfile.mkdtemp(dir=homes))  # pytest would list every earlier one, to number it
     for name in list(os.environ):
         if name not in KEPT and not name.startswith(("PYTEST_", "MUSTER_TEST_")):
             monkeypatch.delenv(name)

@@ -2,7 +2,7 @@ import sqlite3
 
 import pytest
 
-from muster.base.database import Schema, opened
+from muster.base.database import Schema, kept_open, opened
 
 
 def counting():
@@ -54,3 +54,18 @@ def test_an_old_sqlite_is_refused_in_one_line_and_nothing_is_touched(home, muste
 
     assert "needs SQLite 3.35 or later, and this Python has 3.34.1" in line
     assert home.history_db.read_bytes() == before
+
+
+def test_readers_share_a_connection_that_sees_each_write_and_closes_after_them(tmp_path):
+    path, schema = tmp_path / "test.db", counting()
+    notes(path, schema)
+    with kept_open():
+        with opened(path, schema) as reader, opened(path, schema) as inner:
+            assert inner is not reader
+        with opened(path, schema) as first:
+            pass
+        with opened(path, schema) as second, opened(path, schema) as writer:
+            writer.execute("INSERT INTO notes VALUES ('c')")
+        assert second is first
+        assert notes(path, schema) == ["a;", "b", "c"]
+    assert [file.name for file in tmp_path.iterdir()] == ["test.db"]

@@ -1,10 +1,11 @@
+import random
 import sqlite3
 
 import pytest
 
 from muster.base.document import Document
 from muster.base.errors import MusterError
-from muster.decisions.record import Answer, decide, latest, undo
+from muster.decisions.record import Answer, answers, decide, latest, redo, undo
 
 
 def standing(home):
@@ -75,3 +76,28 @@ def test_a_damaged_database_is_set_aside_whole(home):
     [aside] = home.data.glob("decisions.db.damaged-*")
     assert aside.read_bytes() == b"not a database" * 100
     assert decide(home, "afresh").id == 1
+
+
+def test_a_process_that_has_read_the_record_follows_it_as_a_fresh_one_would(home):
+    chance, made, undone = random.Random(0), [], []
+    for number in range(120):
+        step = chance.choice(["decide", "decide", "undo", "redo"])
+        if step == "decide":
+            said = Answer(chance.choice(["claim", "other"]), chance.choice("abc"), str(number))
+            decide(home, "decided", said)
+            made, undone = [*made, said], []
+        elif step == "undo" and undo(home):
+            undone.append(made.pop())
+        elif step == "redo" and redo(home):
+            made.append(undone.pop())
+        if chance.random() < 0.5:
+            assert answers(home, "claim") == [said for said in made if said.kind == "claim"]
+
+
+def test_a_record_that_was_replaced_is_read_afresh(home, clock):
+    decide(home, "decided", Answer("claim", "a", "false"))
+    assert standing(home) == {"a": "false"}
+    home.decisions_db.unlink()
+    decide(home, "decided", Answer("claim", "b", "fine"))
+    decide(home, "decided", Answer("claim", "c", "fine"))
+    assert standing(home) == {"b": "fine", "c": "fine"}

@@ -2,8 +2,10 @@
 
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from unittest.mock import patch
 
-from textual import events
+from textual import _wait, events
+from textual._compositor import Compositor
 from textual.pilot import Pilot
 
 from muster_tui.app import MusterApp
@@ -27,6 +29,7 @@ class Driver:
         for key in keys:
             await self.pilot.press(key)
             await self.settle()
+        self.paint()
 
     async def burst(self, keys):
         """Keys that arrive together, as from a held key or a paste. Pilot's own wait in between."""
@@ -34,17 +37,32 @@ class Driver:
             name = {"/": "slash", "\n": "enter", " ": "space"}.get(key, key)
             self.app.post_message(events.Key(name, key if key.isprintable() else None))
         await self.settle()
+        self.paint()
+
+    def paint(self):
+        return self.app.screen._compositor.render_strips() if self.app.screen_stack else []
 
     @property
     def screen(self):
-        strips = self.app.screen._compositor.render_strips()
-        return "\n".join(strip.text.rstrip() for strip in strips)
+        return "\n".join(strip.text.rstrip() for strip in self.paint())
+
+
+def _unseen(compositor, full=False, *, render=Compositor.render_update, **options):
+    """Only a screenshot asks for a full frame."""
+    return render(compositor, full, **options) if full else compositor._dirty_regions.clear()
 
 
 @asynccontextmanager
 async def running(home, size=(100, 30), **options):
+    """Only settled screens are painted, and Pilot looks for idleness more often than it would."""
     app = MusterApp(home, **options)
-    async with app.run_test(size=size, notifications=True) as pilot:
-        driver = Driver(app, pilot)
-        await driver.settle()
-        yield driver
+    app.animation_level = "none"
+    with (
+        patch.object(Compositor, "render_update", _unseen),
+        patch.multiple(_wait, SLEEP_GRANULARITY=0.004, SLEEP_IDLE=0.001),
+    ):
+        async with app.run_test(size=size, notifications=True) as pilot:
+            driver = Driver(app, pilot)
+            await driver.settle()
+            driver.paint()
+            yield driver

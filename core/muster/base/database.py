@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,8 @@ BUSY_SECONDS = 60
 
 OLDEST_SQLITE = (3, 35)
 """An older one cannot read the stored triggers, and would call a sound database damaged."""
+
+_idle: ContextVar[dict[Path, sqlite3.Connection]] = ContextVar("idle")
 
 
 class Schema:
@@ -62,12 +65,9 @@ def opened(path: Path, *schemas: Schema, durable: bool = False) -> Iterator[sqli
 
     `durable` waits for the disk at each commit: for what cannot be imported again.
     """
-    require_sqlite()
-    private_folder(path.parent)
-    if not path.exists():
-        path.touch(mode=0o600)
+    idle, unchanged = _idle.get({}), False
     with _explained(path):
-        db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+        db = idle.pop(path, None) or _connect(path)
         try:
             if _pending(db, path, schemas):
                 _migrate(db, path, schemas)
@@ -75,8 +75,32 @@ def opened(path: Path, *schemas: Schema, durable: bool = False) -> Iterator[sqli
             db.execute("PRAGMA foreign_keys=ON")
             db.execute(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
             yield db
+            unchanged = not (db.total_changes or db.in_transaction)
         finally:
+            if not unchanged and path in idle:
+                idle.pop(path).close()  # the file may be about to be set aside
+            if not (unchanged and idle is _idle.get(None) and idle.setdefault(path, db) is db):
+                db.close()
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    require_sqlite()
+    private_folder(path.parent)
+    if not path.exists():
+        path.touch(mode=0o600)
+    return sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+
+
+@contextmanager
+def kept_open() -> Iterator[None]:
+    """Readers within this share connections: opening one costs more than most queries."""
+    token = _idle.set({})
+    try:
+        yield
+    finally:
+        for db in _idle.get().values():
             db.close()
+        _idle.reset(token)
 
 
 def require_sqlite() -> None:

@@ -182,7 +182,7 @@ def answers_as(home: Home, kind: str, make: Callable[[Answer], _T]) -> Sequence[
         return ()
     key = (home.decisions_db, kind, make)
     read = _read.get(key, _Read())
-    with decisions_db(home) as db:
+    with decisions_db(home) as db, db:
         db.execute("BEGIN")  # one moment
         upto = db.execute("SELECT coalesce(max(id), 0) FROM decisions").fetchone()[0]
         after = _unchanged_upto(db, kind, read)

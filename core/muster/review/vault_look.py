@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from muster.base.database import kept_open
 from muster.base.home import Home
 from muster.setup.memory_folders import home_stores
 from muster.vault.stores import MemoryStore
@@ -20,10 +21,11 @@ _seen: ContextVar["dict[Path, Catalogs]"] = ContextVar("seen")
 
 @contextmanager
 def one_look() -> Iterator[None]:
-    """Kinds that are listed within this share one listing of each store."""
+    """Kinds that are listed within this share one listing of each store, and the databases."""
     token = _seen.set(_seen.get({}))
     try:
-        yield
+        with kept_open():
+            yield
     finally:
         _seen.reset(token)
 
