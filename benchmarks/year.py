@@ -12,9 +12,8 @@ from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
-from measure import MUSTER, PYTHON, Cost, Result, clean_env, cost, ratio, report, side_by_side
-
 from app import PROBE, until_drawn, write_history
+from measure import MUSTER, PYTHON, Cost, Result, clean_env, cost, ratio, report, side_by_side
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 

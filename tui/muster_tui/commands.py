@@ -24,6 +24,8 @@ def _open(home: Home, *, is_demo: bool = False) -> str | None:
     app = MusterApp(home, demo=is_demo)
     gc.freeze()
     gc.enable()
+    # After each row from SQLite, a key press waits this long for a busy worker thread.
+    sys.setswitchinterval(0.0005)
     result = app.run()
     if app.return_code:
         raise click.exceptions.Exit(1)

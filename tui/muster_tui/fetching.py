@@ -95,23 +95,30 @@ class FetchingScreen(Screen[None]):
         everything = everything or not self.shelf.holds(EVERYTHING)
         wanted = dict.fromkeys([*self.wanted(), *(EVERYTHING if everything else ())])
         stale = [one for one in wanted if one not in self.shelf.fresh]
+        stale = [one for one in stale if one in self.wanted()] or stale
         if self.importing:
             stale = [one for one in stale if one in FIRST] or stale
         with_boards = not stale and not self.shelf.boards_fresh and set(EVERYTHING) <= set(wanted)
         if stale or with_boards:
             self.fetching = True
-            self._fetch(self.shelf.generation, stale, with_boards)
+            self._fetch(self.shelf.generation, self.wanted(), stale, with_boards)
         elif not (self.shelf.fresh.issuperset(EVERYTHING) and self.shelf.boards_fresh):
             self._pause = self.set_timer(PAUSE, lambda: self.fetch(everything=True))
 
     @work(thread=True, group="fetch")
-    def _fetch(self, generation: int, stale: list[Wanted], with_boards: bool) -> None:
+    def _fetch(
+        self, generation: int, shown: Sequence[Wanted], stale: list[Wanted], with_boards: bool
+    ) -> None:
         from muster.review.boards import boards
 
+        listings = {}
         with one_look():
-            listings = {one: load(self.home, *one) for one in stale}
-        fresh_boards = boards(self.home) if with_boards else None
-        self.post_message(Fetched(generation, listings, room_today(self.home), fresh_boards))
+            for one in stale:
+                listings[one] = load(self.home, *one)
+                if (generation, shown) != (self.shelf.generation, self.wanted()):
+                    break  # a key was pressed, and what it asks for goes first
+            fresh_boards, room = boards(self.home) if with_boards else None, room_today(self.home)
+        self.post_message(Fetched(generation, listings, room, fresh_boards))
 
     def on_fetched(self, fetched: Fetched) -> None:
         self.fetching = False

@@ -16,6 +16,7 @@ from muster.review.glossary import TERMS
 from muster.review.item import Urgency
 from muster.review.panes import pane_of
 from muster.review.today.headline import Headline, headline
+from muster.review.vault_look import one_look
 from muster.setup.health import Mechanism, mechanisms
 from muster.triage.standings import DetectorStanding, share_data, standing_data, standings
 
@@ -36,6 +37,7 @@ class Report:
     mechanisms: list[Mechanism]
 
 
+@one_look()
 def report(home: Home) -> Report:
     with findings_db(home) as db:
         figures, overall = headline(home, db), rates.overall(db)
