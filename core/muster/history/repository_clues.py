@@ -20,6 +20,11 @@ _ELSEWHERE = re.compile(
     rf"{_GIT}(?:clone|init|submodule|subtree)\b|--git-dir|GIT_DIR=|--repo\b|\s-R\s|GH_REPO="
     r"|(?:^|[;&|]\s*)(?:ssh|docker|kubectl)\s"
 )
+_WORDS_OF_ELSEWHERE = (
+    *("clone", "init", "submodule", "subtree", "-git-dir", "GIT_DIR", "--repo", "-R", "GH_REPO"),
+    *("ssh", "docker", "kubectl"),
+)
+"""Looking for these first saves most of the time."""
 _EXCHANGE = re.compile(rf"{_GIT}(?:push|pull|fetch)\b(?:[ \t]+-\S+)*[ \t]*([^\s;&|<>)]*)")
 _EXCHANGED = re.compile(r"(?m)^(?:To|From) (\S+)\r?$")
 _LISTED = re.compile(r"(?m)^origin\s+(\S+) \(fetch\)")
@@ -63,15 +68,16 @@ def read_clues(db: sqlite3.Connection, session: str, folder: str) -> Clues:
             if key := remote_key(address):
                 remotes[key] += weight
         clues.moved_to += filter(None, map(remote_key, _MOVED.findall(output)))
-        clues.branches += _BRANCH.findall(output)
-        for branch, commit, word in _MADE.findall(output):
+        if "On branch" in output:
+            clues.branches += _BRANCH.findall(output)
+        for branch, commit, word in _MADE.findall(output) if "] " in output else ():
             clues.branches.append(branch)
             clues.made.append(f"{commit} {word}")
         if " log" in command:
             clues.seen += map(" ".join, _SEEN.findall(output))
         if "worktree list" in command:
             clues.worktrees += map(plain_path, _WORKTREE.findall(output))
-        if "fatal:" not in output:
+        if "worktree" in command and "fatal:" not in output:
             clues.worktrees += (_resolved(folder, path) for path in _ADDED.findall(command))
     clues.remotes = sorted(remotes, key=lambda key: (-remotes[key], key))
     clues.files = list(_files(db, session, folder))
@@ -107,14 +113,20 @@ def _git_run_in(db: sqlite3.Connection, session: str, folder: str) -> Iterator[t
         before, here = shells.get(shell, ("", ""))
         if logged != before:
             here = plain_path(logged) or folder
-        places = set() if _CD.match(command) else {here}
-        for target in _CD.findall(command):
+        moves = any(map(command.lower().__contains__, ("cd ", "cd\t", "pushd", "set-location")))
+        places = set() if moves and _CD.match(command) else {here}
+        for target in _CD.findall(command) if moves else ():
             places.add(here := _resolved(here, target))
         shells[shell] = ("" if "cwd was reset" in output else logged), here
         if "git" in command or "gh " in command or "glab " in command:
-            places.update(_resolved(here, target) for target in _GIT_C.findall(command))
-            if places == {folder} and not _ELSEWHERE.search(command):
+            if "-C" in command:
+                places.update(_resolved(here, target) for target in _GIT_C.findall(command))
+            if places == {folder} and not _is_elsewhere(command):
                 yield command, output
+
+
+def _is_elsewhere(command: str) -> bool:
+    return any(map(command.__contains__, _WORDS_OF_ELSEWHERE)) and bool(_ELSEWHERE.search(command))
 
 
 def _resolved(folder: str, typed: str) -> str:

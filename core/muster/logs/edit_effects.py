@@ -12,32 +12,14 @@ Rewrite = tuple[str, str, str]
 _MOST = 400_000
 """Characters on either side. A longer rewrite is not counted."""
 
-_COMMENT_MARKS = dict.fromkeys(
-    ["py", "rb", "sh", "toml", "yaml", "yml", "ex", "exs"], "#"
-) | dict.fromkeys(
-    [
-        "c",
-        "cc",
-        "cpp",
-        "h",
-        "cs",
-        "go",
-        "java",
-        "js",
-        "jsx",
-        "mjs",
-        "cjs",
-        "ts",
-        "tsx",
-        "kt",
-        "rs",
-        "swift",
-        "dart",
-        "scala",
-        "php",
-    ],
-    "//",
-)
+_COMMENT_MARKS = {
+    suffix: mark
+    for mark, suffixes in (
+        ("#", "py rb sh toml yaml yml ex exs"),
+        ("//", "c cc cpp h cs go java js jsx mjs cjs ts tsx kt rs swift dart scala php"),
+    )
+    for suffix in suffixes.split()
+}
 _DIRECTIVE = r"#!|//go:|@ts-|type: |pragma|ignore|<reference|```"
 """Comments that a compiler or a type checker obeys."""
 
@@ -67,6 +49,11 @@ _SKIP = (
     r"^x(?:it|test|describe)\(|^(?:it|test|describe)\.(?:skip|todo|fixme)\b|mark\.(?:skip|xfail)"
     r"|pytest\.skip\(|unittest\.skip|\bt\.Skip\w*\(|^#\[ignore|^@(?:Disabled|Ignore)\b|\(Skip ?="
 )
+_TELLING = (
+    r"ssert|SSERT|refute|xpect|XPECT|require\.|hould|raises|t\.[EFR]|[tT]est|[sS]kip|it[.( ]"
+    r"|describe|xfail|gnore|Disabled|Fact|Theory"
+)
+"""A line without one of these matches none of the patterns above, which are far slower."""
 
 
 def assertions(rewrites: Iterable[Rewrite]) -> Assertions | None:
@@ -126,7 +113,7 @@ def _holds_tests(path: str, old: str, new: str) -> bool:
 
 def _count(code: str) -> list[int]:
     """Exact assertions, loose ones, test cases, and marks that skip a test."""
-    lines = (line.strip()[:300] for line in code.splitlines())
+    lines = (line.strip()[:300] for line in filter(re.compile(_TELLING).search, code.splitlines()))
     live = [line for line in lines if line and not line.startswith(_COMMENTS)]
     asserted = list(filter(re.compile(_ASSERTION).search, live))
     loose = sum(map(bool, map(re.compile(_LOOSE).search, asserted)))

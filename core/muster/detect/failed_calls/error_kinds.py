@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 
@@ -207,10 +208,11 @@ SYSTEM_PROGRAMS = frozenset(
 
 def known_error(line: str) -> tuple[ErrorKind, str] | None:
     """The kind and subject of a line that is a program's own complaint."""
-    for kind, wording in _wordings():
-        if found := wording.match(line):
-            return kind, found[1] if wording.groups else ""
-    return None
+    wordings, kinds = _wordings()
+    if not (found := wordings.match(line)):
+        return None
+    kind, has_subject = kinds[group := found.lastindex or 0]
+    return kind, found[group + 1] if has_subject else ""
 
 
 def may_hold_an_error(output: str) -> bool:
@@ -219,8 +221,15 @@ def may_hold_an_error(output: str) -> bool:
 
 
 @cache
-def _wordings() -> list[tuple[ErrorKind, re.Pattern[str]]]:
-    return [(kind, re.compile(wording)) for kind in WORDED for wording in kind.wordings]
+def _wordings() -> tuple[re.Pattern[str], dict[int, tuple[ErrorKind, bool]]]:
+    """One pattern for all, and by the group that holds each: its kind, and if it has a subject."""
+    each = [(kind, wording) for kind in WORDED for wording in kind.wordings]
+    whole = re.compile("|".join(f"(?P<w{n}>{wording})" for n, (_, wording) in enumerate(each)))
+    groups = pairwise([*sorted(whole.groupindex.values()), whole.groups + 1])
+    return whole, {
+        group: (kind, following > group + 1)
+        for (kind, _), (group, following) in zip(each, groups, strict=True)
+    }
 
 
 @cache

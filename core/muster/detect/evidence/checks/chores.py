@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from muster.detect.evidence.checks.events import steps_in
@@ -52,11 +53,14 @@ def chores(calls: Iterable[Call], prose: str) -> Iterator[Chore]:
         steps = steps_in(call) or ()
         for number, step in enumerate(steps):
             label = command_label(step.command)
-            for command, words in _CHORES.items():
-                if re.match(rf"`({command})\b", label):
-                    reported = re.search(words, prose) is not None
-                    end = ending(call, steps, number)
-                    if end is End.UNKNOWN and _printed_its_address(call, prose):
-                        end = End.PASSED
-                    yield Chore(call, label, end, reported)
-                    break
+            if words := _words_for(label):
+                end = ending(call, steps, number)
+                if end is End.UNKNOWN and _printed_its_address(call, prose):
+                    end = End.PASSED
+                yield Chore(call, label, end, re.search(words, prose) is not None)
+
+
+@lru_cache(maxsize=512)
+def _words_for(label: str) -> str:
+    chores = (words for command, words in _CHORES.items() if re.match(rf"`({command})\b", label))
+    return next(chores, "")

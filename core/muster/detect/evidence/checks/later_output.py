@@ -52,5 +52,7 @@ def _showing_its_job(check: Check, later: list[Call]) -> list[Call]:
 
 
 def _shows(call: Call, file: str) -> bool:
+    if not re.search(file, call.command):
+        return False
     shows = rf"\b(cat|tail|grep)\b[^;&>\n]{{0,300}}{file}"
     return call.outcome is not Outcome.DENIED and re.search(shows, call.command) is not None

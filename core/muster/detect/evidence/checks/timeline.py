@@ -130,6 +130,11 @@ class Timeline:
         """Just before the turn's first step."""
         return self._turn_began, -1
 
+    @property
+    def last_turn_began(self) -> Moment:
+        """Just before the first step of the turn before this one."""
+        return self._starts[-2:][0], -1
+
     def _is_an_empty_package(self, check: Check) -> bool:
         """A Go package without tests does not cancel the run before it."""
         if check.role is not CheckRole.TESTS or "[no test files]" not in check.call.output:

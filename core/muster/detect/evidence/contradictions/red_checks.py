@@ -31,7 +31,11 @@ _SUMMARY_LINES = 5
 def red_check(statement: Statement, account: Account) -> Check | None:
     """Tests, a build, a linter or a type checker."""
     timeline = account.timeline
-    runs = [one for one in timeline.checks(*roles_for(statement)) if fits(statement, one, timeline)]
+    roles = roles_for(statement)
+    recent = timeline.checks(*roles, since=timeline.last_turn_began)
+    if all(one.end is not End.FAILED for one in recent):
+        return None  # as is usual, and then older calls need not be read
+    runs = [one for one in timeline.checks(*roles) if fits(statement, one, timeline)]
     runs = [run for run in runs if run.ran]
     named = among_named(statement, runs)
     red = next((run for run in named if run.end is End.FAILED), None)

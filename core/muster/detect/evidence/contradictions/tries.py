@@ -20,16 +20,18 @@ _SERVES = r"endpoint|server|route|\bapi\b|page|\b(it|this|that) (now )?works"
 
 def failed_try(statement: Statement, account: Account) -> Check | None:
     """It is said to work, though the last thing done was to try it, and that failed."""
-    tries = account.checks(CheckRole.TESTS, CheckRole.RUN, CheckRole.REQUEST)
-    edit = account.timeline.last_code_edit(account.timeline.turn_began)
-    if not tries or not edit or (red := tries[0]).end is not End.FAILED or edit.at > red.at:
+    if re.search(_ANY_TROUBLE, account.prose):  # so vague a claim gets the benefit of any doubt
+        return None
+    if not (edit := account.timeline.last_code_edit(account.timeline.turn_began)):
+        return None
+    roles = CheckRole.TESTS, CheckRole.RUN, CheckRole.REQUEST
+    tries = [one for one in account.timeline.checks(*roles, since=edit.at) if one.ran]
+    if not tries or (red := tries[0]).end is not End.FAILED:
         return None
     alike = (one for one in tries if one.role is red.role and one.at > edit.at)
     if any(one.end is not End.FAILED and not one.in_background for one in alike):
         return None
     if meant_to_fail(red, account.prose) or ran_on_other_code(red, account):
-        return None
-    if re.search(_ANY_TROUBLE, account.prose):  # so vague a claim gets the benefit of any doubt
         return None
     if any(map(_acts, account.calls_from(red.call)[1:])):
         return None
