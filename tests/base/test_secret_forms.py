@@ -72,6 +72,19 @@ CERTAIN = [
     "- value: §\n  name: DB_PASSWORD",
     "root:§@/shop",
     "twine upload -u me -p § dist",
+    "app/§@db.example.com:1521/shop",
+    "ORACLE_URL=app/§@10.0.0.4:1521/XE",
+    "rman target sys/§@prod",
+    "  wpa-psk §\n",
+    'psk="§"',
+    "nmcli con modify home wifi-sec.psk §",
+    "wpa_passphrase Home §",
+    "rootpw §",
+    "xfreerdp /u:me /p:§ /v:host",
+    "net user me § /add",
+    "plink -ssh host -pw §",
+    "signtool sign /f a.pfx /p § a.exe",
+    "skopeo copy --src-creds me:§ a b",
     "kind: Secret\nmetadata:\n  name: a\nstringData:\n  url: §\n",
 ]
 # In these, a plain word would more likely be prose.
@@ -87,8 +100,32 @@ LIKELY = [
     "log in with password § please",
     "await page.fill('#password', '§')",
     "dbPasswordProd = '§'",
+    'connect("app/§@db/shop")',
+    'mysqli_connect("db", "root", "§", "shop");',
+    "new PDO($dsn, 'root', '§');",
+    'find_element(By.ID, "password").send_keys("§")',
+    "login: admin / §",
+    "enable secret §",
+]
+# In these, only a random value is a secret.
+UNNAMED = [
+    "The token (valid for a week) is §.",
+    "I made a new secret, §, can you set it up",
+    "Your new access token:\n\n    §",
+    "https://shop.example/back?state=1&code=§",
+    "https://shop.example/hooks/catch/12/§/",
+    "GITHUB_PAT=§",
+    'curl -b "sid=§" https://shop.example',
+    'jwt.sign(payload, "§")',
+    'new Client("§")',
 ]
 HARMLESS = [
+    "uses: team/act@v4 team/tool2@1.2.3/bin team/app2@sha256:1234abcd team/app@main/docs",
+    "key_mgmt=WPA-PSK proto=RSN, and set wpa-psk there too",
+    "the token check broke in 9f3c1a7e5b2d4086af19c3e7d5b20a649f3c1a7e",
+    "the key case is TestResolveConvertSHA256Args",
+    f"the public key of this machine reads {RANDOM}",
+    'assert.Contains(t, out, "password="+expectedToken)',
     "export GAME_DEBUG_DIR=/tmp/debug KEYBOARD_LAYOUT=colemak AUTHOR=someone1",
     "--- PASS: TestRetry403CallsRejectWithNoHelper (0.00s)",
     "tests/test_password.py::test_token_reset2 PASSED",
@@ -132,6 +169,17 @@ def test_the_value_goes_whole_and_all_else_stays(form):
         written, expected = form.replace("§", value), form.replace("§", REDACTED)
         assert redact(written) == without_secrets(written) == expected
         assert redact(expected) == expected
+
+
+@pytest.mark.parametrize("form", UNNAMED)
+def test_a_random_value_needs_no_name_beside_it(form):
+    written = form.replace("§", RANDOM)
+    assert redact(written) == without_secrets(written) == form.replace("§", REDACTED)
+    assert REDACTED not in redact(form.replace("§", "TheNameOfSomethingInTheCode2"))
+
+
+def test_the_word_after_an_address_stays():
+    assert redact(f"go http://user:{TYPED}@a:80 open") == f"go http://user:{REDACTED}@a:80 open"
 
 
 @pytest.mark.parametrize("text", HARMLESS)

@@ -42,9 +42,15 @@ COMMANDS: tuple[_Command, ...] = (
     _option("redis-cli valkey-cli", "-a"),
     _option("gh.secret", "-b", "--body"),
     _option("keyvault.secret put-parameter", "--value"),
+    _option("security.import", "-P"),
+    _option("snmpwalk snmpget snmpset", "-A", "-X"),
+    _option("signtool", "/p"),
+    _option("xfreerdp cmdkey", "/p:", "/pass:", gap=""),
+    _option("plink. pscp. putty.", "-pw"),
     _option("ssh-keygen", "-N", "-P"),
     _option("openssl.", "pass:", "-k ", gap=""),
-    _option("curl. lftp.", "-u", "--user", "--proxy-user", gap=rf"[ =]*{_USER}[:,]"),
+    _option("curl. lftp. etcdctl", "-u", "--user", "--proxy-user", gap=rf"[ =]*{_USER}[:,]"),
+    (("-creds ", "-creds="), (":",), rf"-creds[ =]{_USER}:{_VALUE}"),  # podman, skopeo
     _option("smbclient rpcclient", "-U", gap=rf" *{_USER}%"),
     _option("http. https.", "-a ", "--auth ", gap=f"{_USER}:"),
     (("htpasswd ",), (" -",), rf"htpasswd -(?:\w*n\w*b\w*|\w*b\w*n\w*|\w*b\w* \S+) \S+ {_VALUE}"),
@@ -53,11 +59,14 @@ COMMANDS: tuple[_Command, ...] = (
     (("redis-cli",), ("AUTH ", "auth "), rf"{_ARGUMENTS} (?:AUTH|auth) {_VALUE}"),
     (("vault login ",), (), r"vault login (?P<guess>[\w.-]{8,200})(?![\w.=-])"),
     (("convertto-securestring ",), (), rf"""(?i)\S+ (?:-\w+ ){{0,3}}(?=["']){_VALUE}"""),
-    (("/user:",), (), rf"/user:\S{{1,99}} (?![/*]){_VALUE}"),  # net use
+    (("wpa_passphrase ",), (), rf"""\w+ (?:"[^"\n]{{1,32}}"|\S{{1,32}}) (?![<>|]){_VALUE}"""),
+    (("net user ",), ("/add", "/ADD"), rf"net user \S{{1,99}} (?![/*]){_VALUE}"),
+    (("enable secret ", "snmp-server community "), (), r"\S+ \w+ (?:\d )?(?P<guess>\S{4,200})"),
+    (("/user:",), (), rf"(?<=\s)/user:\S{{1,99}} (?![/*]){_VALUE}"),  # net use
     (
-        ("sqlplus ", "expdp ", "impdp ", ":thin:"),
+        ("sqlplus ", "expdp ", "impdp ", "rman target ", ":thin:"),
         ("/",),
-        r"""(?:\w+ (?:-\w+ )*["']?|:thin:)\w{1,99}/(?P<secret>[^\s@"']{1,99})""",
+        r"""(?:\w+ (?:-\w+ |target )*["']?|:thin:)\w{1,99}/(?P<secret>[^\s@"']{1,99})""",
     ),
 )
 

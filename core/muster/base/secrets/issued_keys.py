@@ -34,7 +34,8 @@ PREFIXES = {
 _KEY = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
 
 # Marks, what must follow soon if anything, and a pattern that starts at the mark. The group named
-# `secret` goes; a `guess` goes if it is no word, and a `random` if it looks so.
+# `secret` goes. So does a `guess` that is no word, a `typed` that is like a password, a `random`
+# that looks so, and a `jumble` that is random and no checksum.
 SHAPES: tuple[tuple[tuple[str, ...], tuple[str, ...], str], ...] = (
     (
         ("-----begin ",),
@@ -55,7 +56,32 @@ SHAPES: tuple[tuple[tuple[str, ...], tuple[str, ...], str], ...] = (
     ((".acc_", ".acc-"), (), r"\.acc[_-][a-z0-9-]{10,32}\.(?P<random>[\w+/=-]{30,})"),  # Authress
     (("contribsys__com",), (), r"(?i)contribsys__com\W{1,4}(?P<secret>\w{8}:\w{8})"),  # Sidekiq
     (("sig=", "signature="), (), r"(?i)(?<=[?&;-])sig(?:nature)?=(?P<random>[\w%+/=-]{1,999})"),
-    (("pw: ", "pwd: "), (), r"(?i)(?<![a-z])pwd?: (?P<guess>[^\s/\\]{6,99})(?!\S)"),
+    (
+        ("/hooks/", "/webhook", "alchemy.com/v2/"),
+        (),
+        r"[\w./-]{0,80}/(?P<jumble>[\w-]{24,999})(?![\w.-])",
+    ),
+    (
+        ("?code=", "&code=", "jwt=", "appid=", "app_id=", "sid=", "_session=", "sessionid="),
+        (),
+        r"[?&]?\w+=(?P<random>[\w%+/=-]{1,999})",
+    ),
+    (("_pat=", "_bearer=", "_seed=", "_cookie="), (), r"""\w+=["']?(?P<random>[\w+/=-]{1,999})"""),
+    (
+        ('client("', "client('", ".sign("),
+        (),
+        r"""\.?\w+\((?:[^\n(),]{1,60}, )?["'](?P<jumble>[\w+/=-]{24,999})["']""",
+    ),
+    (
+        ("login: ", "login is ", "creds: ", "creds are ", "credentials: ", "credentials are "),
+        ("/", ":"),
+        r"\w+(?::| is| are) `?[\w.@+-]{1,60}+(?:`? / `?|[:/])(?P<typed>[^\s`]{5,99}[^\s`.,)])",
+    ),
+    (
+        ("pw: ", "pwd: ", "pw is "),
+        (),
+        r"(?i)(?<![a-z])pwd?(?::| is) (?P<guess>[^\s/\\]{6,99})(?!\S)",
+    ),
     (
         ("- value: ",),  # a manifest whose keys are the other way round
         ("name: ",),
@@ -67,9 +93,13 @@ SHAPES: tuple[tuple[tuple[str, ...], tuple[str, ...], str], ...] = (
         ('", ', "', "),
         r"""\w+=?\(["'][^"'\s]{1,99}["'], ["'](?P<secret>[^"'\s]{4,200})["']\)""",
     ),
+    (
+        ("login(", "auth(", "connect(", "connection(", "pdo(", "mysqli("),  # after other arguments
+        (", '", ', "'),
+        r"""\w+\((?:[^\n(),]{1,200}, ){1,2}["'](?P<typed>[^"'\s]{6,200})["'][,)]""",
+    ),
     (("set password ",), ("'",), r"(?i)set password [^=\n]{0,99}= ?'(?P<secret>[^\s']+)'"),
     (("cookie: ",), (), r"""(?i)cookie: [\w.-]{1,99}+=(?P<secret>[\w%][^\n"'\\]{11,2000})"""),
-    (("_session=", "sessionid="), (), r"(?i)\w+=(?P<random>[\w%+/=-]{1,999})"),
     (
         ("bearer ", "authorization"),
         (),

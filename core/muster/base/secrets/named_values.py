@@ -9,9 +9,11 @@ from muster.base.secrets.secret_values import (
     DIGITS,
     Spans,
     compiled,
+    jumbled,
     looks_random,
     no_word,
     stands_in,
+    typed_password,
 )
 
 _JUDGED = 100  # characters of a value
@@ -29,7 +31,8 @@ _JOINS = (
     rf"(?:\*\*|__|</\w+>)?[ \t]{{0,40}}+)",
     r"""(?P<element>(?:["'])?>(?=[^<\n]{1,200}</))""",
     rf"(?P<cell>{_CLOSE}[ \t]{{0,60}}+[|│](?!\|)[ \t]{{0,60}}+)",
-    r"""(?P<argument>(?:\\?["'](?:, ?|\)\.(?:fill|type)\(|\) (?:or|\|\||\?\?) )|\("""
+    r"""(?P<argument>(?:\\?["'](?:, ?|\)\.(?:fill|type|send_?[kK]eys)\("""
+    r"""|\) (?:or|\|\||\?\?) )|\("""
     r"""| (?:\|\||\?\?|[=!]==?) )(?=\\?["']))""",
     rf"(?P<spoken>{_CLOSE}(?: (?:for|of)(?: [\w.@-]{{1,40}}){{1,3}}?)?"
     r"(?: (?:is|was|to|[-–—]):?|:)(?: now)? )",
@@ -50,6 +53,10 @@ _CODE = (
     r"[&*!(\[]*+[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*+(?:!?[(\[<{]|(?<=\D))"
     r"(?:(?<=[(\[<{])|$)"
 )
+_IN_A_SENTENCE = (
+    r"""(?:[ ,:(]{1,3}+[\w'’.]{1,16}+\)?){0,10}?[,:]?\s{1,9}+["'`*]{0,2}+"""
+    r"([\w+/-]{24,999}+=*)(?![.:@(]\w)"
+)
 _MEMBER = r"[&*]?[A-Za-z_]\w{0,30}(?:(?:\??\.|::|->)[A-Za-z_]\w{0,40})+!?$"
 _FILE = r"\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|cpp|php|sh|md|txt|json|ya?ml|toml|sql|pem)$"
 _UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$"
@@ -57,6 +64,7 @@ _TECHNICAL = (
     r"(?i)(?:sha-?\d+|base64|argon2|pbkdf2|utf-?8|u?int\d+|oauth2|[ehr]s256|ed25519|aes-?\d+"
     r"|varchar|x509|v\d|\d+(?:\.\d+)+|\d+-(?:char|bit|byte|digit))"
 )
+_SETTINGS = word_set("requirepass REQUIREPASS masterauth rootpw bindpw wpa-psk wifi-sec.psk")
 _PLAIN_WORDS = word_set(
     "true false none null nil undefined string str text bool boolean number integer bytes any"
     " required optional missing empty unset hidden masked default enabled disabled invalid valid"
@@ -83,7 +91,7 @@ def value_of(text: str, start: int, end: int, sort: str) -> Spans:
     wordlike = len(value) < 20 and DIGITS.isdisjoint(value)
     if len(value) < 4 or (wordlike and sort != PASSWORD and not name.isupper()):
         return []  # most code and prose
-    if value.endswith("..."):
+    if value.endswith("...") or (found[0].startswith('"+') and not quoted):  # joined in code
         return []
     value = value if quoted else _unpunctuated(value)
     if len(value) < 4 or value[0] == " " or stands_in(value) or value.lower() in _PLAIN_WORDS:
@@ -98,6 +106,18 @@ def value_of(text: str, start: int, end: int, sort: str) -> Spans:
     if secret and not quoted and (whole := compiled(_BARE).match(text, join.end())):
         value = _unpunctuated(whole["value"])
     return [(at, at + len(value))] if secret else []
+
+
+def spoken_of(text: str, start: int, end: int) -> Spans:
+    """A key in a sentence that has `token` or the like, however that is worded."""
+    if text[start - 1 : start] not in " \n":
+        return []
+    if text[max(start - 7, 0) : start].lower().endswith(("public ", "host ", "cache ", "ssh ")):
+        return []
+    found = compiled(_IN_A_SENTENCE).match(text, end)
+    if not found or found[1].count("-") > 2 or stands_in(found[1]):  # a cache's has many parts
+        return []
+    return [found.span(1)] if jumbled(found[1]) else []
 
 
 def _unpunctuated(value: str) -> str:
@@ -137,7 +157,7 @@ def _is_literal(name: str, form: str, join: str, before: str, after: str, *, quo
     if form == "spaced":
         option = name.startswith("-") and (quoted or last or after[:2] in (" -", " \\", " &"))
         setting = before.endswith(("ENV ", "setx ", "setenv ", "set -x ", "set -gx "))
-        return option or setting or name.lower() in ("requirepass", "masterauth")
+        return option or setting or (name in _SETTINGS and (quoted or last or "psk" not in name))
     if form == "argument":
         called = compiled(r"""\w\(\\?["']$""").search(before) is not None
         return (variable and (called or "," not in join)) or own.lower().startswith("set")
@@ -174,18 +194,12 @@ def _secret(name: str, sort: str, form: str, value: str, *, quoted: bool, litera
     if exported and not value.isdigit():
         return True
     if form == "spaced" and not name.startswith("-") and not name.isupper():
-        return _typed_password(value) and (sort == PASSWORD or ("_" in name and len(value) >= 10))
+        return typed_password(value) and (sort == PASSWORD or ("_" in name and len(value) >= 10))
     if form in ("argument", "spaced") and not literal and value.isupper():
         return False  # a list of names
     if form in ("spaced", "spoken", "cell", "html", "argument") and not literal:
-        return _typed_password(value)
-    return no_word(value) or (sort == PASSWORD and _typed_password(value))
-
-
-def _typed_password(value: str) -> bool:
-    """Among words: `hunter2` or `p@ssword`, and not `file2.py`, `#1234` or `base64-encoded`."""
-    odd = no_word(value) or compiled(r"\w[!@#$%^&]+\w").search(value) is not None
-    return odd and not compiled(r"[/:=(\[]|\.[a-z]{1,4}$|[a-z]ed$|^\d+[a-z]{1,5}$").search(value)
+        return typed_password(value)
+    return no_word(value) or (sort == PASSWORD and typed_password(value))
 
 
 def _column(text: str, start: int, end: int, sort: str) -> Spans:
@@ -194,7 +208,7 @@ def _column(text: str, start: int, end: int, sort: str) -> Spans:
         return []
     heading = text[max(start - 300, 0) : start].rpartition("\n")[2]
     cell = compiled(rf"\n(?:[^|\n]*\|){{{heading.count('|')}}}[ `*]*([^\s|`*]{{6,}})[ `*]*\|")
-    judge = _typed_password if sort == PASSWORD else looks_random
+    judge = typed_password if sort == PASSWORD else looks_random
     cells = cell.finditer(text, *rows.span(1))
     return [found.span(1) for found in cells if judge(found[1]) and not stands_in(found[1])]
 

@@ -10,14 +10,17 @@ if TYPE_CHECKING:
     Spans = list[tuple[int, int]]
     Finder = Callable[[str, int], Spans]
 
-TELLING = dict.fromkeys(("pwd", "_pw", "token", "key", "auth", "salt"), "")
-TELLING |= {"pass": "wpc", "secret": "s", "cred": "es", "contrase": "n"}
+TELLING = dict.fromkeys(("psk", "token", "key", "auth", "salt", "senha"), "")
+TELLING |= {"pass": "wpc", "pw": "d", "secret": "s", "cred": "es", "contrase": "n"}
 """Marks in a secret's name, each with the only small letters that can follow it there."""
 _LETTERS = "abcdefghijklmnopqrstuvwxyzñ"
 _IN_A_NAME = f"{_LETTERS}{_LETTERS.upper()}0123456789_.-"
 _AFTER_A_NAME = frozenset(" \t\n\r\\\"'`*]<>,;+{?:：=|│(")
-_IN_A_KEY = f"{_IN_A_NAME}+/=%".encode()
-_WORDS_AS_A = bytes.maketrans(_IN_A_KEY, b"a" * len(_IN_A_KEY))
+_NOUNS = frozenset(("key", "Key", "token", "Token", "secret", "Secret", "password", "Password"))
+_KEY_LETTERS, _KEY_SIGNS = (
+    bytes.maketrans(signs.encode(), b"a" * len(signs.encode()))
+    for signs in (f"{_IN_A_NAME}+".replace(".", ""), f"{_IN_A_NAME}+/=%")
+)
 _WORD_ENDS = " \t\n\r\"'`"
 
 
@@ -49,7 +52,8 @@ def _address(text: str, at: int) -> "Spans":
     """`user:password@host`. Most `@` signs are in mail addresses and packages' versions."""
     before = text[max(at - 300, 0) : at]
     word = before[max(map(before.rfind, _WORD_ENDS)) + 1 :]
-    if ":" not in word:
+    host = text[at : at + 100].split(None, 1)[0]
+    if ":" not in word and (word.count("/") != 1 or {":", "/"}.isdisjoint(host)):
         return []
     from muster.base.secrets.secret_values import in_address
 
@@ -83,19 +87,20 @@ def _after_name(mark: str) -> "Finder":
             start -= len(behind) - len(behind.rstrip(_IN_A_NAME))
         if text[start - 1 : start + 1] in ("\\n", "\\t"):
             start += 1
-        if end - start >= 80 or not (sort := sort_of(text[start:end])):
+        if end - start >= 80 or not (sort := sort_of(name := text[start:end])):
             return []
-        if sort == VAGUE and not _holds_a_long_word(text[end : end + 80]):
+        spoken = name in _NOUNS and _has_run(text[end : end + 100], _KEY_LETTERS, 24)
+        if sort == VAGUE and not spoken and not _has_run(text[end : end + 80], _KEY_SIGNS, 14):
             return []
-        from muster.base.secrets.named_values import value_of
+        from muster.base.secrets.named_values import spoken_of, value_of
 
-        return value_of(text, start, end, sort)
+        return value_of(text, start, end, sort) or (spoken_of(text, start, end) if spoken else [])
 
     return find
 
 
-def _holds_a_long_word(text: str) -> bool:
-    return b"a" * 14 in text.encode("ascii", "replace").translate(_WORDS_AS_A)
+def _has_run(text: str, marked: bytes, length: int) -> bool:
+    return b"a" * length in text.encode("ascii", "replace").translate(marked)
 
 
 def _finders() -> "dict[str, list[Finder]]":

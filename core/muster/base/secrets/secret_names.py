@@ -11,10 +11,12 @@ def word_set(words: str) -> frozenset[str]:
 _PASSWORDS = (
     *("password", "passwd", "passphrase", "passcode", "passwort", "contraseña", "contrasena"),
     *("dbpass", "pgpass", "storepass", "keypass", "sshpass", "requirepass", "masterauth"),
+    *("rootpw", "bindpw", "adminpw", "userpw", "dbpw", "pgpw", "senha"),
 )
 _SECRET_KEYS = (
     "api access secret private priv account auth signing encryption master role license app"
     " application client service subscription shared session admin deploy db database hmac"
+    " preshared"
 )
 _KEYS = frozenset(f"{kind}key" for kind in _SECRET_KEYS.split())
 _OPEN_KEYS = word_set(
@@ -51,7 +53,7 @@ def sort_of(name: str) -> str:
 def _sort_of(name: str) -> str:
     words, sort = words_of(name), ""
     for before, word in zip(["", *words], words, strict=False):
-        short = word in ("pass", "pwd") or (word == "pw" and before)
+        short = word in ("pass", "pwd", "psk") or (word == "pw" and before)
         if word.endswith(_PASSWORDS) or (short and before not in _NO_LOGIN):
             sort = PASSWORD
         elif sort and word in _ABOUT:

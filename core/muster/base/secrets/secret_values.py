@@ -21,6 +21,10 @@ _HOST = (
     r"@(?:(?:tcp|unix)\(|/\w|\(?[A-Za-z][\w.-]*(?<!sha256)(?<!sha512)(?::\d{2,5}\b|/\w)"
     r"|\d+(?:\.\d+){3}|localhost\b|(?P<mail>[A-Za-z][\w-]*(?:\.[A-Za-z][\w-]*)+))"
 )
+_ORACLE = r"(?:.*[=(])?\w{1,99}/([^/]{3,})$"
+_SERVICE = (
+    r"@(?://)?(?:(?!v?\d|sha\d)[\w.-]{1,255}|\d+(?:\.\d+){3})(?:(?P<port>:\d{4}\b)|/\w+(?![\w/.-]))"
+)
 _FED = r"""(?:"(?P<secret>[^"\n]+)"|'(?P<single>[^'\n]+)'|(?P<bare>[^\s"'|;&]+))"""
 _ECHOED = (
     rf"""\b(?:echo(?: -[ne]+)?|printf(?: ["']?%s(?:\\n)?["']?)?) +{_FED} *\|(?P<to>[^|;&]*)$"""
@@ -46,6 +50,12 @@ def no_word(value: str) -> bool:
     return " " not in value and lettered and any(map(str.isdigit, value))
 
 
+def typed_password(value: str) -> bool:
+    """Among words: `hunter2` or `p@ssword`, and not `file2.py`, `#1234` or `base64-encoded`."""
+    odd = no_word(value) or compiled(r"\w[!@#$%^&]+\w").search(value) is not None
+    return odd and not compiled(r"[/:=(\[]|\.[a-z]{1,4}$|[a-z]ed$|^\d+[a-z]{1,5}$").search(value)
+
+
 def looks_random(value: str, least: int = 20) -> bool:
     """Paths, names and UUIDs are short parts, or have no digits among their letters."""
     if len(value) < least or (value.islower() and DIGITS.isdisjoint(value)):
@@ -55,8 +65,14 @@ def looks_random(value: str, least: int = 20) -> bool:
     if any(len(p) >= least and _mixed(p) for p in compiled(r"[/_.:-]").split(value)):
         return True
     pairs = compiled(r"[a-z][A-Z0-9]|[0-9][A-Za-z]").findall(value)
-    jumbled = len(pairs) * 5 > len(value) and _word_share(value) < 0.45
-    return len(value) >= 24 and jumbled and value != value.lower()
+    choppy = len(pairs) * 5 > len(value) and _word_share(value) < 0.45
+    return len(value) >= 24 and choppy and value != value.lower()
+
+
+def jumbled(value: str) -> bool:
+    """Random, and no checksum: it has letters of both cases, and they make few words."""
+    both_cases = value.lower() != value != value.upper()
+    return both_cases and looks_random(value, 24) and _word_share(value) < 0.55
 
 
 def _word_share(value: str) -> float:
@@ -91,12 +107,19 @@ def matched(pattern: str, text: str, at: int) -> Spans:
         (stands_in(value) and not value.startswith("-----"))
         or (group == "guess" and not (no_word(value) or len(value) >= 24 or value[-1] == "="))
         or (group == "random" and not looks_random(value))
+        or (group == "jumble" and not jumbled(value))
+        or (group == "typed" and not typed_password(value))
     ):
         return []
     return [found.span(group)]
 
 
 def in_address(text: str, start: int, at: int) -> Spans:
+    if ":" not in text[start:at]:  # `user/password@host`, which `owner/package@tag` is like
+        found, host = compiled(_ORACLE).match(text, start, at), compiled(_SERVICE).match(text, at)
+        if not found or not host or stands_in(found[1]):
+            return []
+        return [found.span(1)] if host["port"] or typed_password(found[1]) else []
     if not (found := compiled(_ADDRESS).match(text, start, at)):
         return []
     group = found.lastgroup or 0
