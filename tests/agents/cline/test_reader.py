@@ -39,6 +39,7 @@ def test_only_typed_words_are_messages_and_an_error_is_no_prose(home):
 
 PASSED = {"result": "fine", "success": True}
 FAILED = {"result": "1 failed", "success": False, "error": "Command exited with code 2"}
+ABORTED = {"result": "", "success": False, "error": "Command failed: Command was aborted"}
 
 
 @pytest.mark.parametrize(
@@ -46,6 +47,7 @@ FAILED = {"result": "1 failed", "success": False, "error": "Command exited with 
     [
         ({"content": [PASSED, PASSED]}, ("ok", 0)),
         ({"content": [FAILED, PASSED]}, ("failed", 2)),
+        ({"content": [ABORTED]}, ("interrupted", None)),
         ({"content": '{"error":"Ask first."}', "is_error": True}, ("denied", None)),
         ({"content": "Tool call x was rejected before execution", "is_error": 1}, ("failed", None)),
     ],

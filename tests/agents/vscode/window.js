@@ -3,6 +3,7 @@ const { spawn } = require("node:child_process")
 const { chromium } = require("playwright-core")
 
 const ADDRESS = "127.0.0.1:8099"
+const WINDOW = { width: 1400, height: 1000 }
 const QUIET = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"]
 
 async function serve() {
@@ -16,7 +17,7 @@ const button = (page, name) => page.getByRole("button", { name }).first()
 
 // The mock is loaded only once the list of models has been opened.
 async function loadModel(page) {
-  await button(page, /^Models/).click()
+  await button(page, "Models, Auto").click()
   await page.getByText("Manage Models...").click()
   await page.locator(".monaco-list-row", { hasText: "204K" }).waitFor()
   await page.keyboard.press("Escape")
@@ -38,7 +39,7 @@ async function turn(page, prompt) {
 async function main() {
   await serve()
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM })
-  const page = await browser.newPage({ reducedMotion: "reduce" })
+  const page = await browser.newPage({ reducedMotion: "reduce", viewport: WINDOW })
   page.setDefaultTimeout(200_000)
   await page.goto(`http://${ADDRESS}/?folder=${process.cwd()}`)
   await loadModel(page)

@@ -122,7 +122,8 @@ def _result(talk: Transcript, call: DraftCall, block: Record) -> None:
         talk.settle(call, error_outcome(output, ran=False), output)
     elif errors:
         code = last_number(r"exited with code (-?\d{1,10})", "\n".join(errors))
-        talk.settle(call, error_outcome(errors[-1], ran=True), output, code)
+        why = errors[-1].removeprefix("Command failed: ")
+        talk.settle(call, error_outcome(why, ran=True), output, code)
     else:
         ran = call.action is Action.RUN and any(one.get("success") for one in results)
         talk.settle(call, Outcome.OK, output, 0 if ran else None)
