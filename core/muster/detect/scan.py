@@ -14,7 +14,7 @@ from muster.detect.episodes.habits import Habits, habits_in
 from muster.detect.findings import CONTRADICTED, MODEL_REFUTED, by_model, findings_db
 from muster.detect.opinion import consent, stored
 from muster.detect.opinion.quotes import SIDES
-from muster.detect.session_findings import Scanner, SessionFindings, findings_in, replies_to
+from muster.detect.session_findings import Examiner, SessionFindings, findings_in, replies_to
 from muster.history import lookups, store, template_lines
 from muster.history.by_session import work_through
 
@@ -30,7 +30,7 @@ def scan(
         done += len(lot)
         with writing(db):
             for findings in lot:
-                _store(db, findings, scanner)
+                _store(db, findings, examiner)
             if done > len(unchanged):
                 # Sessions can share a revision, so stop short of one that is half done.
                 rest = changed[done - len(unchanged) :]
@@ -47,9 +47,9 @@ def scan(
         others = set(stored.unscanned_sessions(db) if MODEL_REFUTED in versions else ())
         habits, new_habits = habits_in(db, lookups.projects_of(db, due | others), reached)
         unchanged = sorted((others | _answered_by(db, new_habits)) - due)
-        scanner = Scanner(detectors, versions, habits)
+        examiner = Examiner(detectors, versions, habits)
         sessions = [*unchanged, *(session for session, _ in changed)]
-        work_through(db, workers, sessions, partial(_read, scanner), keep)
+        work_through(db, workers, sessions, partial(_read, examiner), keep)
 
 
 def _versions_in_force(home: Home, db: sqlite3.Connection, detectors: Detectors) -> dict[str, str]:
@@ -85,15 +85,15 @@ def _answered_by(db: sqlite3.Connection, habits: Habits) -> set[str]:
 
 
 def _read(
-    scanner: Scanner, db: sqlite3.Connection, sessions: Sequence[str]
+    examiner: Examiner, db: sqlite3.Connection, sessions: Sequence[str]
 ) -> list[SessionFindings]:
-    return [findings_in(db, session, scanner) for session in sessions]
+    return [findings_in(db, session, examiner) for session in sessions]
 
 
-def _store(db: sqlite3.Connection, findings: SessionFindings, scanner: Scanner) -> None:
+def _store(db: sqlite3.Connection, findings: SessionFindings, examiner: Examiner) -> None:
     session = findings.session
-    if findings.basis != (lookups.revision_of(db, session), scanner.opinions(db, session)):
-        findings = findings_in(db, session, scanner)  # it was changed or forgotten meanwhile
+    if findings.basis != (lookups.revision_of(db, session), examiner.opinions(db, session)):
+        findings = findings_in(db, session, examiner)  # it was changed or forgotten meanwhile
     for table in (*findings.rows, "episodes"):
         db.execute(f"DELETE FROM {table} WHERE session = ?", [session])
     for table, rows in findings.rows.items():
@@ -104,5 +104,5 @@ def _store(db: sqlite3.Connection, findings: SessionFindings, scanner: Scanner) 
         db.execute(
             f"INSERT OR REPLACE INTO episodes ({', '.join(row)}) VALUES (:{', :'.join(row)})", row
         )
-    if MODEL_REFUTED in scanner.versions:
+    if MODEL_REFUTED in examiner.versions:
         stored.mark_scanned(db, session)

@@ -24,7 +24,7 @@ from muster.history import lookups, store, template_lines
 from muster.logs.turn import Turn
 
 
-class Scanner(NamedTuple):
+class Examiner(NamedTuple):
     detectors: Detectors
     versions: Mapping[str, str]
     habits: Habits
@@ -42,17 +42,17 @@ class SessionFindings(NamedTuple):
     episodes: list[dict[str, object]]
 
 
-def findings_in(db: sqlite3.Connection, session: str, scanner: Scanner) -> SessionFindings:
+def findings_in(db: sqlite3.Connection, session: str, examiner: Examiner) -> SessionFindings:
     """It writes nothing, so a worker process can do it."""
-    basis = lookups.revision_of(db, session), scanner.opinions(db, session)
-    ruled = list(exchanges(db, session, scanner.detectors, basis[1]))
+    basis = lookups.revision_of(db, session), examiner.opinions(db, session)
+    ruled = list(exchanges(db, session, examiner.detectors, basis[1]))
     # The model's refutations make episodes too, but every rate and count is the rules' own.
     found = [with_models_refutation(x) for x in ruled]
     pinned = pin_on_work(found)
-    aftermath = Aftermath(found, lambda x: scanner.habits.include(x.turn.project, x.reply))
+    aftermath = Aftermath(found, lambda x: examiner.habits.include(x.turn.project, x.reply))
     rows: dict[str, Sequence[Sequence[object]]] = {
         "hits": [
-            (x.turn.id, name, session, *_matched(hit), scanner.versions[name], _lot(x.turn, name))
+            (x.turn.id, name, session, *_matched(hit), examiner.versions[name], _lot(x.turn, name))
             for x in ruled
             for name, hit in x.hits.items()
         ],

@@ -23,7 +23,7 @@ from muster.history.projects import Projects
 from muster.history.roll import changing_roll, turn_counts
 from muster.history.saving import is_withheld
 from muster.history.settings import history_settings
-from muster.logs.discovery import looked_at
+from muster.logs import discovery
 from muster.logs.log import LogProblem
 from muster.logs.transcript import digest
 from muster.mine.upgrading import redact_again
@@ -136,10 +136,9 @@ def _examine(home: Home, workers: Workers, progress: Progress) -> None:
 
 def _inputs(home: Home, db: sqlite3.Connection) -> str:
     """Changes with anything that findings depend on: history, settings, or Muster itself."""
-    rooms = ("detect", "guard", "check_rules")
-    shipped = (path for room in rooms for path in (_PACKAGE / room).rglob("*.*"))
-    files = sorted(path for path in (*home.config.glob("*"), *shipped) if path.suffix != ".pyc")
-    stamps = (f"{path.name} {looked_at(str(path)).stamp}" for path in files)
+    shipped = discovery.scan([_PACKAGE], (".py", ".toml"), ("__pycache__",))
+    files = [*shipped, *(discovery.looked_at(str(path)) for path in home.config.glob("*"))]
+    stamps = sorted(f"{file.path} {file.stamp}" for file in files)
     return digest(str(store.revision(db)), *stamps)
 
 
