@@ -140,7 +140,7 @@ class TextView(Lines):
                 yield Text.assemble(indent, part)
                 continue
             lead = _LEAD.match(part.plain)
-            hang = lead.end() if lead and lead.end() < width // 3 else 0
+            hang = lead.end() if lead and lead.end() < width // 2.5 else 0
             rows = part[hang:].wrap(self.app.console, width - len(indent) - hang)
             for number, row in enumerate(rows):
                 yield Text.assemble(indent, " " * hang if number else part[:hang], row)
@@ -194,12 +194,16 @@ class Rows(Lines):
     def _is_folded(self, row: Row) -> bool:
         return self.folds and sum(cell_len(cell.text) for cell in row) + 2 > self.size.width >= 20
 
+    def _cell(self, cell: Line, *, lit: bool) -> Text:
+        tone = Tone.PLAIN if lit and cell.tone is Tone.QUIET else cell.tone
+        return self.styled(replace(cell, text=cell.text.replace("\n", " "), tone=tone))
+
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
         if y >= len(self._lines):
             return self.strip(Text(), self.rich_style)
         index, second = self._lines[y]
-        cells = [self.styled(replace(c, text=c.text.replace("\n", " "))) for c in self.rows[index]]
+        cells = [self._cell(cell, lit=index == self.cursor) for cell in self.rows[index]]
         if self._is_folded(self.rows[index]):
             hang, rest = cells[0].cell_len, Text.assemble(*cells[1:])
             cut = len(rest.wrap(self.app.console, self.size.width - 2 - hang)[0])

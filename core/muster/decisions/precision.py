@@ -109,6 +109,11 @@ class Precision:
     def brief(self) -> str:
         return f"{self.real.count / self.real.of:.0%} precise" if self.validated else "unvalidated"
 
+    @property
+    def in_words(self) -> str:
+        """For a screen that has no room to explain `brief`."""
+        return f"right in {self.real.count / self.real.of:.0%}" if self.validated else "unmeasured"
+
     def __str__(self) -> str:
         if self.validated:
             return f"real in {self.real}"

@@ -25,27 +25,29 @@ class Term:
 
 
 TERMS = (
-    Term("refuted", "refute[ds]?", "your reply said that the claim was false"),
-    Term("contradicted", "contradicted", "the agent's own tool calls said that it was false"),
+    Term("refuted", "refute[ds]?", "your reply said the claim was false"),
+    Term("contradicted", "contradicted", "the agent's tool calls said otherwise"),
     Term("offload", "offload", "the agent left the check to you"),
     Term("detector", "detectors?", "one of Muster's ways of flagging a message", everyday=True),
-    Term("unvalidated", "unvalidated", f"its accuracy is unknown until you judge {LABELS_NEEDED}"),
+    Term("unvalidated", "unvalidated", f"accuracy unknown until you judge {LABELS_NEEDED}"),
     Term("precise", r"\d+% precise", "this share of what it flags was real, by your labels"),
-    Term("clause", "clauses?", "a lesson that you confirmed; the agent is told it"),
+    Term("clause", "clauses?", "a confirmed lesson, told to the agent"),
     Term(
         "observation",
         r"an observation|observation O\d+",
         "a lesson that waits for a repeat",
     ),
+    Term("L1 O1 P1", r"[LOP]\d+", "a clause, an observation, a proposal", everyday=True),
+    Term("override", r"\d+ overrides?", "a time that you waved the lesson off"),
     Term("ledger", "ledgers?", "the file that holds a project's lessons", everyday=True),
     Term("carried", "(?:is|was|be) carried|carried into|carrying", "told to the agent in a task"),
     Term("cue", "(?:command|path|word) cue", "what calls a lesson up"),
-    Term("watching", "only watch(?:es|ing)?", "the rule notes what it matches, and stops nothing"),
+    Term("watching", "only watch(?:es|ing)?", "it notes each match, and stops nothing"),
     Term("sent back", r"sen[dt]\w*(?: \w+){0,2} back", "told to go on, not to stop", everyday=True),
     Term("hook", "hooks?", "a call that your agent makes to Muster as it works", everyday=True),
     Term("vault", "vault", "your folder of Markdown notes", everyday=True),
     Term("inbox", "inbox", "where a captured fact waits to be filed in a note", everyday=True),
-    Term("Now block", "Now (?:block|line)s?", "a note's dated lines on what is true now"),
+    Term("Now block", r"Now (?:block|lines?|blocks|· \w+)", "a note's dated lines on what is true now"),
     Term("tier", "tiers?", "how far a test looks: the index, one search, or deep", everyday=True),
 )
 

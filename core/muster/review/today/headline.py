@@ -56,7 +56,7 @@ def headline(home: Home, db: sqlite3.Connection) -> Headline:
         tally["fine"],
         tally[CONTRADICTED],
         tally["refuted"],
-        sample.precision("refuted").brief,
+        sample.precision("refuted").in_words,
         tuple((week, Share(doubted[week], claimed.get(week, 0))) for week in _weeks(claimed)),
     )
 
@@ -110,13 +110,12 @@ def board(found: Headline) -> Section:
 
     judged = found.false + found.fine
     judgements = f"false, of {judged:,} that you judged" if judged else "judged by you so far"
-    trust = found.standing.replace("unvalidated", "not yet checked")
     bars = chart([share for _, share in found.weeks])
     return section(
         HEADING,
         Line(f"Of {count(found.claims, 'claim')} of success:", Tone.QUIET, clip=True),
         row(found.false, Mark.BAD, judgements),
         row(found.contradicted, Mark.BAD, "contradicted by a tool call"),
-        row(found.refuted, Mark.UNKNOWN, f"you disputed ({trust})"),
+        row(found.refuted, Mark.UNKNOWN, f"you disputed ({found.standing})"),
         Line(f"{bars} in doubt, week by week", clip=True),
     )
