@@ -31,4 +31,4 @@ async def test_a_caught_claim_becomes_an_enforced_check_with_its_chart(home, clo
     async with running(home, (120, 40)) as app:
         await app.press("5", "slash", *"sends", "enter")
         assert "before  ▁▁▁▁▁▁▁▁▁▁▁  0 of 11 (0%)" in app.screen
-        assert "since   ███          3 of 3 (100%)" in app.screen
+        assert "since   ▇▇▇          3 of 3 (100%)" in app.screen

@@ -14,7 +14,7 @@ async def test_the_first_start_imports_and_shows_the_refuted_claim(home):
     async with running(home) as app:
         assert "1 claim looks false" in app.screen
         await app.press("2")
-        assert all(text in app.screen for text in ("fix the total", "still broken", "unvalidated"))
+        assert all(text in app.screen for text in ("fix the total", "still broken", "unmeasured"))
 
 
 async def test_one_key_labels_saves_and_advances_and_the_interval_follows(home):

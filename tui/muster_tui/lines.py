@@ -27,7 +27,7 @@ Row = Sequence[Line]
 
 _GUTTER = 7
 # A bullet, glyph or first column, which the rest of a wrapped line hangs from.
-_LEAD = re.compile(r"[+-]? *(?:[-*✓✗!?~·+│] |\d+\. |\S+(?: \S+)? {2,})?")
+_LEAD = re.compile(r"[+-]? *(?:[-*✓✗!?~·+│] |\d+\. |\S+(?: \S+)? {2,}|(?:Failed|Worked): )?")
 # What is coloured in a line that has no colour of its own.
 _COLOURED = {"good": "^✓", "bad": "^✗", "warn": "^!", "code": "`[^`\\n]+`", "chart": "[▁-█]+"}
 
@@ -110,14 +110,16 @@ class TextView(Lines):
                 self.wrapped[tops[-1]] = heading + self.wrapped[tops[-1]][len(heading) :]
         body, notes = len(self.wrapped), self._footnotes(width)
         self.length = body + len(notes)
-        self.wrapped += [Text()] * (self.size.height - self.length) * bool(notes) + notes
+        grows = self.styles.height is not None and self.styles.height.is_auto
+        gap = self.size.height - self.length if notes and not grows else 0
+        self.wrapped += [Text()] * gap + notes
         self.virtual_size = Size(width, len(self.wrapped))
         if scroll:
             # Not scroll_to, which would clamp to the old size until the next layout.
             top = min(self._top(tops, matches), max(body - self.size.height, 0))
             self.set_scroll(None, top)
             self.scroll_target_y = top
-        self.refresh(layout=self.styles.height is not None and self.styles.height.is_auto)
+        self.refresh(layout=grows)
         self.post_message(self.Wrapped())
 
     def _footnotes(self, width: int) -> list[Text]:

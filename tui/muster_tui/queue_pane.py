@@ -43,7 +43,7 @@ class QueuePane(Vertical):
             self.reader.titles = [place.entry.item.question, *(line.text for line in overview)]
         else:
             self.reader.border_title = plain(ending.heading)
-            sections, self.reader.titles = [section("", "", *ending.lines)], []
+            sections, self.reader.titles = [section("", *ending.lines)], []
         if sections != self._showing:  # a refresh must not lose the person's scroll position
             self._showing = sections
             self.reader.show(sections, start=None)

@@ -55,7 +55,7 @@ class ReviewScreen(FetchingScreen):
         self.call_after_refresh(self._after_first_frame)
 
     async def _after_first_frame(self) -> None:
-        await self.mount(self.pane, self.box, after=self.today)
+        await self.mount(self.box, self.pane, after=self.today)
         self.draw()
         if self.first_run:
             self.start_import()

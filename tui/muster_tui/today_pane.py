@@ -100,7 +100,7 @@ class TodayPane(Vertical):
 
 def _rows(groups: Sequence[AgendaRow], width: int) -> list[Row]:
     headline = max(cell_len(group.headline) for group in groups) + 2
-    verb = max(cell_len(group.kind.verb) for group in groups) + 2
+    verb = max(cell_len(group.kind.verb) for group in groups) + 2 if width >= 90 else 0
     room = max(width - 5 - headline - verb, 0)
     rows: list[Row] = []
     for group in groups:
@@ -116,7 +116,7 @@ def _rows(groups: Sequence[AgendaRow], width: int) -> list[Row]:
                 ),
                 Line(set_cell_size(group.headline, headline), Tone.BAD if alarm else Tone.PLAIN),
                 Line(set_cell_size(sample, room), Tone.QUIET),
-                Line(group.kind.verb.rjust(verb)),
+                Line(group.kind.verb.rjust(verb) if verb else ""),
             ]
         )
     return rows

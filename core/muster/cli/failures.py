@@ -8,7 +8,7 @@ from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.project import project_name
 from muster.base.text import at_most, count, one_line
-from muster.cli.output import json_option, note, say, say_json
+from muster.cli.output import json_option, note, say, say_json, say_wrapped
 from muster.history import store
 from muster.instructions.stale_line import StaleLine
 from muster.lessons.recurring_failures import RecurringFailure, recurring_failures
@@ -47,7 +47,7 @@ def failures(project: str, everything: bool, as_json: bool) -> None:
         if len(listed) > SHOWN and not everything:
             say(f"  and {len(listed) - SHOWN} more: add --all\n")
     note(
-        "`muster ledger draft ID` drafts a clause from one." if found else _why_none(home, project)
+        "`muster ledger draft ID` writes a lesson from one." if found else _why_none(home, project)
     )
 
 
@@ -72,13 +72,13 @@ def _described(one: RecurringFailure, lines: list[StaleLine]) -> dict[str, objec
 
 def _show(one: RecurringFailure, lines: list[StaleLine]) -> None:
     whose = "any project here can meet it" if one.of_the_machine else "it belongs to this project"
-    say(f"  {one.rate}  {one_line(one.title)}")
+    say_wrapped(f"  {one.rate}  {one_line(one.title)}")
     first, last = (f"{moment.astimezone():%Y-%m-%d}" for moment in (one.began, one.last))
     say(f"    Seen: {first} to {last}, {one.trend}; {whose}")
     advice = [f"Advice: {one.kind.advice}"] if one.kind.advice else []
     places = ", ".join(at_most([f"{line.file}:{line.line}" for line in lines], 3))
     for line in (*one.facts, *advice, *([f"Named by: {places}"] if lines else [])):
-        say(f"    {line}")
+        say_wrapped(f"    {line}")
     say(f"    ID: {one.id}\n")
 
 

@@ -112,7 +112,7 @@ class Precision:
     @property
     def in_words(self) -> str:
         """For a screen that has no room to explain `brief`."""
-        return f"right in {self.real.count / self.real.of:.0%}" if self.validated else "unmeasured"
+        return f"{self.real.count / self.real.of:.0%} right" if self.validated else "unmeasured"
 
     def __str__(self) -> str:
         if self.validated:

@@ -11,7 +11,7 @@ from muster.guard.rule import Rule
 from muster.guard.rule_changes import added_at
 from muster.history.store import history_db
 
-_BARS = "▁▂▃▄▅▆▇█"
+_BARS = "▁▂▃▄▅▆▇"  # a full block would run into the row above
 _MOST_BARS = 12
 
 

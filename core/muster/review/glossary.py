@@ -47,7 +47,11 @@ TERMS = (
     Term("hook", "hooks?", "a call that your agent makes to Muster as it works", everyday=True),
     Term("vault", "vault", "your folder of Markdown notes", everyday=True),
     Term("inbox", "inbox", "where a captured fact waits to be filed in a note", everyday=True),
-    Term("Now block", r"Now (?:block|lines?|blocks|· \w+)", "a note's dated lines on what is true now"),
+    Term(
+        "Now block",
+        r"Now (?:block|lines?|blocks|· \w+)",
+        "a note's dated lines on what is true now",
+    ),
     Term("tier", "tiers?", "how far a test looks: the index, one search, or deep", everyday=True),
 )
 

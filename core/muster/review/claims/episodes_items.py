@@ -183,21 +183,23 @@ def _detail(home: Home, ranked: RankedEpisode) -> list[Section]:
         card = episode_card(db, episode.turns, episode.ended_by)
         fixed_in = stored_turn(db, episode.fixed_by).position if episode.fixed_by else None
         flag, sample = CONTRADICTED if episode.contradicted else "refuted", Sample(home, db)
-        flags = [flag] * (ranked.stance is not Stance.ALONE) + [MODEL_REFUTED] * bool(ranked.stance)
-        standing = " · ".join(f"{name}: {sample.precision(name).brief}" for name in flags)
+        flags = {"such flags": flag} if ranked.stance is not Stance.ALONE else {}
+        flags |= {"the model": MODEL_REFUTED} if ranked.stance else {}
+        measured = (f"{who}: {sample.precision(name).in_words}" for who, name in flags.items())
+        standing = f"Accuracy of {'; of '.join(measured)}"
     return [section("", why(ranked, fixed_in)), *card, section("", trust(ranked, standing))]
 
 
 def overview(home: Home) -> Sequence[Line]:
     with findings_db(home) as db:
         total, refuted = count_episodes(db), rates.overall(db).refuted
-        standing = Sample(home, db).precision("refuted").brief
+        standing = Sample(home, db).precision("refuted").in_words
     if not refuted.of and not total:
         return []
     parts = [f"{total:,} caught"]
     if silenced := silences(home):
         parts.append(f"{count(len(silenced), 'silence')} (l shows them)")
-    parts += [f"you refuted {refuted.count:,} of {count(refuted.of, 'claim')}", standing]
+    parts += [f"you disputed {refuted.count:,} of {count(refuted.of, 'claim')} ({standing})"]
     parts += ["/ finds more"] if total > LISTED else []
     return [Line(" · ".join(parts), Tone.QUIET, clip=True)]
 

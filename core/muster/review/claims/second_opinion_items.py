@@ -23,8 +23,8 @@ def overview(home: Home) -> Sequence[Line]:
     if not is_on(home):
         return []
     with findings_db(home) as db:
-        read, standing = count_read(db), Sample(home, db).precision(MODEL_REFUTED).brief
-    said = f"the model has read {count(read, 'exchange')} · {standing} · v reads more"
+        read, standing = count_read(db), Sample(home, db).precision(MODEL_REFUTED).in_words
+    said = f"the model has read {count(read, 'exchange')} ({standing}) · v reads more"
     return [Line(said, Tone.QUIET, clip=True)]
 
 

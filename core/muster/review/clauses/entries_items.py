@@ -194,7 +194,7 @@ def _did_it_work(home: Home, record: Confirmed) -> Section:
 
 def actions(home: Home) -> Sequence[Choice]:
     return [
-        Choice("a", "Lesson", partial(_new, home), "Write a lesson for a mistake that you saw.")
+        Choice("a", "New lesson", partial(_new, home), "Write a lesson for a mistake that you saw.")
     ]
 
 
@@ -216,7 +216,7 @@ def overview(home: Home) -> Sequence[Line]:
         f"{project_of(ledger.id) or 'all projects'} {len(ledger.clauses)} of {changing.MAX_CLAUSES}"
         for ledger in ledgers
     )
-    return [Line(f"Clauses: {' · '.join(sizes)}", Tone.QUIET, clip=True)] if ledgers else []
+    return [Line(f"Clauses in use: {' · '.join(sizes)}", Tone.QUIET, clip=True)] if ledgers else []
 
 
 def empty(home: Home) -> str:

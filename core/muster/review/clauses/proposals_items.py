@@ -61,7 +61,7 @@ def _item(home: Home, proposal: ClauseProposal, story: str) -> Item:
     about = story or f"don't {proposal.lesson.dont}"
     return Item(
         proposal.id,
-        f"{proposal.id} {about}{severity}",
+        f"{proposal.id}: {about}{severity}",
         "Should the agent learn this?",
         partial(_detail, home, proposal, story),
         choices,

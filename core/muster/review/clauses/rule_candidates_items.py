@@ -98,7 +98,7 @@ def _dismiss(home: Home, candidate: RuleCandidate) -> Done:
 
 KIND = Kind(
     "rule_candidates",
-    ("thing you keep telling the agent", "things you keep telling the agent"),
+    ("thing you keep saying", "things you keep saying"),
     "Decide",
     _items,
     seconds=30,

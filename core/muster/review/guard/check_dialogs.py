@@ -94,8 +94,8 @@ def compliance_sections(home: Home, rules: Sequence[Rule]) -> list[Section]:
     sections = []
     for rule in rules:
         if found := compliance(home, rule):
-            what = f"{rule.requires} had passed" if rule.requires else "Nothing contradicted it"
-            when = Line(f"{what}, before and since {clock.when(found.since)}", Tone.QUIET)
+            what = f"{rule.requires} had passed" if rule.requires else "nothing contradicted it"
+            when = Line(f"How often {what}, before and since {clock.when(found.since)}", Tone.QUIET)
             rows = (Line(row, clip=True) for row in found.rows())
             sections.append(section("Did it work?", when, *rows))
     return sections

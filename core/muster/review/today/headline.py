@@ -89,13 +89,18 @@ def _weeks(claimed: dict[str, int]) -> list[str]:
     return [(last - timedelta(weeks=back)).isoformat() for back in reversed(range(span))]
 
 
+def heights(weeks: Sequence[Share]) -> list[float]:
+    """From 0 to 1. A week of few claims counts as ten."""
+    shares = [week.count / max(week.of, rates.TOO_FEW) for week in weeks]
+    top = max([*shares, _LEAST_SCALE])
+    return [share / top for share in shares]
+
+
 def chart(weeks: Sequence[Share]) -> str:
-    """A bar a week, from zero. A week of few claims counts as ten, and one of none is a dot."""
-    heights = [week.count / max(week.of, rates.TOO_FEW) for week in weeks]
-    top = max(*heights, _LEAST_SCALE, 0)
+    """A bar a week, from zero. A week of no claims is a dot."""
     return "".join(
-        _BARS[ceil(height / top * (len(_BARS) - 1))] if week.of else "·"
-        for week, height in zip(weeks, heights, strict=True)
+        _BARS[ceil(height * (len(_BARS) - 1))] if week.of else "·"
+        for week, height in zip(weeks, heights(weeks), strict=True)
     )
 
 

@@ -2,6 +2,7 @@
 
 import sqlite3
 from functools import partial
+from math import ceil
 from typing import Literal
 
 from muster.base.home import Home
@@ -9,9 +10,9 @@ from muster.detect import rates
 from muster.detect.findings import findings_db
 from muster.detect.sample import Sample
 from muster.review.item import Choice, Item, Kind, Line, Section, Show, Tone, section
-from muster.review.today.headline import HEADING, chart, headline
+from muster.review.today.headline import HEADING, headline, heights
 
-ROWS = 12
+ROWS, BAR = 12, 24
 _COMPARED: dict[str, Literal["agent", "model"]] = {"Agents": "agent", "Models": "model"}
 
 MEANINGS = {
@@ -30,8 +31,11 @@ def page(home: Home) -> Show:
         overall, weeks = rates.overall(db), headline(home, db).weeks
     legend = [f"{name:<11}{meaning}" for name, meaning in MEANINGS.items()]
     notes = [*legend, "In brackets: the 95% interval.", f"Detectors: {standing or 'not run yet'}."]
-    bars = chart([share for _, share in weeks])
-    charted = [f"{bar} {week}  {rates.said(n)}" for bar, (week, n) in zip(bars, weeks, strict=True)]
+    bars = ("▇" * ceil(height * BAR) for height in heights([share for _, share in weeks]))
+    charted = [
+        f"{week}  {bar:<{BAR}}  {rates.said(share)}"
+        for bar, (week, share) in zip(bars, weeks, strict=True)
+    ]
     sections = [
         section("Claims in doubt: false, contradicted or refuted", *charted[::-1] or ["None yet."]),
         section("", *(Line(note, Tone.QUIET) for note in notes)),
@@ -83,8 +87,8 @@ def _lines(row: rates.Rates) -> list[Line]:
 def _pairs(row: rates.Rates) -> list[str]:
     said = rates.said
     return [
-        f"said done {said(row.claimed):<26} “test it” {said(row.with_offload)}",
-        f"refuted   {said(row.refuted):<26} otherwise {said(row.without_offload)}",
+        f"said done {said(row.claimed):<30} “test it” {said(row.with_offload)}",
+        f"refuted   {said(row.refuted):<30} otherwise {said(row.without_offload)}",
     ]
 
 
