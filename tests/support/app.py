@@ -1,5 +1,6 @@
 """Driving the app with real key presses, and reading its screen as text."""
 
+import asyncio
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from unittest.mock import patch
@@ -22,7 +23,7 @@ class Driver:
             assert self.app.return_code is None, "the app has ended"
             if not self.app.review.fetching:
                 self.app.review.fetch(everything=True)  # no need to wait for the person to pause
-            await self.pilot.pause(0.01)
+            await asyncio.sleep(0.005)
         await self.pilot.pause()
 
     async def press(self, *keys):

@@ -185,7 +185,8 @@ def answers_as(home: Home, kind: str, make: Callable[[Answer], _T]) -> Sequence[
     with decisions_db(home) as db, db:
         db.execute("BEGIN")  # one moment
         upto = db.execute("SELECT coalesce(max(id), 0) FROM decisions").fetchone()[0]
-        after = _unchanged_upto(db, kind, read)
+        if (after := _unchanged_upto(db, kind, read)) == upto > 0:
+            return read.made
         # The plus keeps SQLite off the index that would visit more rows.
         which = "+a.kind = ? AND a.decision > ?" if after else "a.kind = ? AND +a.decision > ?"
         rows = _rows(db, f"{which} AND {_COUNTS}", kind, after)
