@@ -92,27 +92,39 @@ def _of_project(db: sqlite3.Connection, project: str) -> Iterator[Routine]:
     from muster.lessons.spelling import CheckRole, checks_run
 
     any_commit = [draft_check(COMMAND, "true")]
+    latest_sessions = [one.session for one in store.sessions(db, project)][:_SESSIONS_READ]
+    committing = {
+        session: matches
+        for session in latest_sessions
+        if (matches := matches_in(db, any_commit, session, (project,)))
+    }
+    if len(committing) < _SESSIONS_NEEDED or sum(map(len, committing.values())) <= _TIMES_NEEDED:
+        return
     commits, sessions_with = [], Counter[str]()
     is_tests: dict[str, bool] = {}
-    for session in [one.session for one in store.sessions(db, project)][:_SESSIONS_READ]:
-        if matches := matches_in(db, any_commit, session, (project,)):
-            turns = store.conversation(db, session)
-            work, calls = Work(turns), [call for turn in turns for call in turn.calls]
-            commits += [(session, work, c, matches[c.id][0]) for c in calls if c.id in matches]
-            whole = [run for run in checks_run(calls) if run.is_static and not run.narrowed]
-            is_tests |= {run.name: CheckRole.TESTS in run.roles for run in whole}
-            sessions_with.update(sorted({run.name for run in whole}))
-    found = []
-    for check, _ in sessions_with.most_common(_CANDIDATES):
-        states = [
-            (session, work.before_command(check, call, match.command).state)
-            for session, work, call, match in commits
-        ]
-        met = [session for session, state in states if state is CheckState.MET]
-        missed = sum(state.unmet for _, state in states)
-        usual = len(met) >= max(_TIMES_NEEDED, missed) and len({*met}) >= _SESSIONS_NEEDED
-        if usual and missed:
-            found.append(Routine(project, check, len(met), len(met) + missed))
+    for session, matches in committing.items():
+        turns = store.conversation(db, session)
+        work, calls = Work(turns), [call for turn in turns for call in turn.calls]
+        commits += [(session, work, c, matches[c.id][0]) for c in calls if c.id in matches]
+        whole = [run for run in checks_run(calls) if run.is_static and not run.narrowed]
+        is_tests |= {run.name: CheckRole.TESTS in run.roles for run in whole}
+        sessions_with.update(sorted({run.name for run in whole}))
+    # Commit by commit, while a session's commands are still split, until a check cannot be usual.
+    states = {check: Counter[CheckState]() for check, _ in sessions_with.most_common(_CANDIDATES)}
+    met_in: dict[str, set[str]] = {check: set() for check in states}
+    for done, (session, work, call, match) in enumerate(commits, start=1):
+        for check, so_far in list(states.items()):
+            state = work.before_command(check, call, match.command).state
+            so_far[CheckState.NOT_RUN if state.unmet else state] += 1
+            met_in[check].update([session] if state is CheckState.MET else ())
+            at_best = so_far[CheckState.MET] + len(commits) - done
+            if at_best < max(_TIMES_NEEDED, so_far[CheckState.NOT_RUN]):
+                del states[check]
+    found = [
+        Routine(project, check, so_far[CheckState.MET], so_far[CheckState.MET] + missed)
+        for check, so_far in states.items()
+        if (missed := so_far[CheckState.NOT_RUN]) and len(met_in[check]) >= _SESSIONS_NEEDED
+    ]
     for tests in (True, False):
         if alike := [one for one in found if is_tests[one.check] is tests]:
             yield max(alike, key=lambda one: one.met)
