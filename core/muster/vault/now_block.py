@@ -4,7 +4,6 @@ from datetime import date
 
 from muster.vault.dates import Dated, as_of_dates, undated
 from muster.vault.note import LOG, NOW, Note, NoteLine
-from muster.vault.own_status import labelled_state
 
 
 def now_date(note: Note) -> date | None:
@@ -27,6 +26,8 @@ def is_active(note: Note) -> bool:
     """Areas, people and hubs need no status: they count as active once they have a Now block."""
     if not note.type or note.status:
         return bool(note.type) and note.status == "active"
+    from muster.vault.own_status import labelled_state  # slow to load, for a session's start
+
     return note.section(NOW) is not None and labelled_state(note) in ("", "active")
 
 

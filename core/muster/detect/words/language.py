@@ -137,7 +137,9 @@ def _part(code: str, name: str) -> Any:
 
 
 def _signs(code: str) -> str:
-    return _expanded("|".join(_part(code, "signs")), code)
+    """They stand before the first table. Parsing the rest would slow every stop hook."""
+    head = (FOLDER / f"{code}.toml").read_text(encoding="utf-8").partition("\n[")[0]
+    return _expanded("|".join(tomllib.loads(head)["signs"]), code)
 
 
 @cache

@@ -1,6 +1,7 @@
 """Lines of an agent's memory that restate or contradict the vault."""
 
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -51,8 +52,8 @@ def overlaps(catalog: Catalog, store: MemoryStore) -> list[Overlap]:
 
 def _overlaps(catalog: Catalog, theirs: Catalog, project: str) -> Iterator[Overlap]:
     @cache
-    def stated(file: str) -> list[tuple[Note, NoteLine, frozenset[str]]]:
-        return _stated(catalog.vault, file)
+    def stated(file: str) -> _Stated:
+        return _Stated(_stated(catalog.vault, file))
 
     own = _of_project(catalog, project)
     names = {
@@ -65,18 +66,28 @@ def _overlaps(catalog: Catalog, theirs: Catalog, project: str) -> Iterator[Overl
         for note, line, said in _stated(theirs.vault, file):
             spoken = phrase(line.text)
             files = dict.fromkeys([*own, *(one for name, one in names.items() if name in spoken)])
-            near = (one for file in files for one in stated(file) if _is_near(*one, said))
-            pairs = (_compared(note, line, ours, our_line) for ours, our_line, _ in near)
+            near = (one for file in files for one in stated(file).near(said))
+            pairs = (_compared(note, line, ours, our_line) for ours, our_line in near)
             if found := max(filter(None, pairs), key=lambda one: one.contradicts, default=None):
                 yield found
 
 
-def _is_near(note: Note, line: NoteLine, ours: frozenset[str], said: frozenset[str]) -> bool:
-    """A quick look, which spares most pairs the real comparison."""
-    if not (shared := len(ours & said)):
-        return False
-    close = shared > 1 and 2 * shared >= min(len(ours), len(said))
-    return close or line in note.section_lines(NEVER_DRIFT)
+class _Stated:
+    def __init__(self, lines: list[tuple[Note, NoteLine, frozenset[str]]]) -> None:
+        self.lines = lines
+        self.holding: dict[str, list[int]] = {}
+        for place, (_, _, terms) in enumerate(lines):
+            for term in terms:
+                self.holding.setdefault(term, []).append(place)
+
+    def near(self, said: frozenset[str]) -> Iterator[tuple[Note, NoteLine]]:
+        """A quick look, which spares most pairs the real comparison."""
+        sharing = Counter(place for term in said for place in self.holding.get(term, ()))
+        for place, shared in sorted(sharing.items()):
+            note, line, ours = self.lines[place]
+            close = shared > 1 and 2 * shared >= min(len(ours), len(said))
+            if close or line in note.section_lines(NEVER_DRIFT):
+                yield note, line
 
 
 def _of_project(catalog: Catalog, project: str) -> list[str]:
