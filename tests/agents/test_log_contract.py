@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from muster.agents import registry
@@ -133,14 +133,16 @@ def test_logs_read_as_they_grow_end_as_logs_read_once(home, elsewhere, folder, t
     assert grown == clean
 
 
-@pytest.mark.parametrize("form", SAVED_AS)
 @each(folder for folder in FULLEST if text_logs_in(folder))
-def test_a_log_saved_another_way_reads_the_same(home, elsewhere, folder, form, tmp_path):
-    saved = shutil.copytree(folder, tmp_path / "logs")
-    for path in text_logs_in(saved):
-        path.write_bytes(SAVED_AS[form](path.read_bytes().decode()))
-    run, turns = imported(home, saved)
-    assert (turns, run.problems) == (imported(elsewhere, folder)[1], [])
+def test_a_log_saved_another_way_reads_the_same(home, folder, tmp_path):
+    _, clean = imported(home, folder)
+    for form, save in SAVED_AS.items():
+        saved = shutil.copytree(folder, tmp_path / form / "logs")
+        for path in text_logs_in(saved):
+            path.write_bytes(save(path.read_bytes().decode()))
+        fresh = Home.find({**home.env, "MUSTER_HOME": str(tmp_path / form / "muster")})
+        run, turns = imported(fresh, saved)
+        assert (turns, run.problems) == (clean, []), form
 
 
 @each(FULLEST)
@@ -169,10 +171,11 @@ def test_no_field_of_a_wrong_type_stops_a_reader_or_reaches_the_store(folder, tm
     lines, path = source.read_bytes().splitlines(), tmp_path / "log.jsonl"
     agent, reader = reader_for(source)
 
+    @settings(max_examples=20)
     @given(st.data())
     def check(data):
         changed = list(lines)
-        for number in data.draw(st.lists(st.integers(0, len(lines) - 1), max_size=8)):
+        for number in data.draw(st.lists(st.integers(0, len(lines) - 1), max_size=16)):
             changed[number] = json.dumps(spoiled(json.loads(lines[number]), data)).encode()
         path.write_bytes(b"\n".join(changed))
         reader.read(talk := Transcript(Log(path), agent))

@@ -28,7 +28,8 @@ MAY_NAME_AGENTS = {
 def naming(source, names=NAMES):
     """The lines whose strings or imports name an agent. Docstrings and comments may."""
     named = re.compile(rf"(?i)(?<![^\W_])({'|'.join(names)})(?![^\W\d_])")
-    nodes = list(ast.walk(ast.parse(source)))
+    mentions = any(map(source.lower().__contains__, names))
+    nodes = list(ast.walk(ast.parse(source))) if mentions else []
     docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
     for node in nodes:
         if isinstance(node, ast.Constant) and node not in docstrings:

@@ -2,16 +2,14 @@ import json
 import os
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from muster.base import hook_log
 from muster.base.home import Home
-from muster.decisions.record import Answer, answers, decide
 from muster.history import store
 from muster.mine.mining import mine
-from support.hooks import Agent, install, payload, through_shell
+from support.hooks import Agent
 from support.logs import Log, files_holding, imported
 from support.secrets import SECRETS
 
@@ -139,26 +137,6 @@ def test_after_a_kill_at_any_point_a_rerun_equals_a_clean_import(home, tmp_path)
     for survivor in killed:
         mine(survivor)
         assert contents(survivor) == contents(home)
-
-
-@pytest.mark.skipif(os.name != "posix", reason="runs hooks through sh")
-def test_the_review_an_import_the_night_and_twenty_hooks_at_once_lose_nothing(home):
-    for number in range(30):
-        story(home, f"s{number}")
-    hook = install(home, "claude")["tool"]
-    call = json.dumps(payload("claude", "tool", home.user, command="ls"))
-    with ThreadPoolExecutor(23) as pool:
-        commands = [[*MUSTER, name] for name in ("mine", "night", "report")]
-        running = [pool.submit(subprocess.check_output, command) for command in commands]
-        running += [pool.submit(through_shell, hook, home.env, call) for _ in range(20)]
-        for number in range(40):
-            decide(home, "Noted", Answer("note", str(number), "yes"))
-        for process in running:
-            process.result()
-    assert mine(home).sessions == 30
-    with store.history_db(home) as db:
-        hooks = db.execute("SELECT count(*) FROM evaluations WHERE session = 's1'").fetchone()[0]
-    assert (hooks, len(answers(home, "note"))) == (20, 40)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs permissions")

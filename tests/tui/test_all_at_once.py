@@ -24,8 +24,9 @@ async def test_the_app_an_import_the_night_and_twenty_hooks_at_once_lose_nothing
         await app.press("2")
         for number in range(30):
             Log(home, f"new{number}").user("go on").run("ls").say("Which file?")
-        with ThreadPoolExecutor(22) as pool:
-            commands = [[sys.executable, "-m", "muster", name] for name in ("mine", "night")]
+        with ThreadPoolExecutor(23) as pool:
+            names = ("mine", "night", "report")
+            commands = [[sys.executable, "-m", "muster", name] for name in names]
             others = [pool.submit(subprocess.check_output, command) for command in commands]
             others += [pool.submit(through_shell, hook, home.env, call) for _ in range(20)]
             await app.press("y", "y", "ctrl+r", *"yyyyyy")
