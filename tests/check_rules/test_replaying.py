@@ -11,6 +11,7 @@ from muster.lessons.routines import look_for_routines_weekly
 from muster.mine.mining import mine
 from muster.review.guard import routines_items
 from muster.review.guard.check_dialogs import rule_from_clause
+from muster.review.item import Urgency
 from support.guard import label_all, press
 from support.hooks import confirm_clause, repository
 from support.logs import Log
@@ -95,6 +96,24 @@ def test_a_routine_is_suggested_until_it_is_a_rule(home, muster):
     press(item, "y").accept()
     assert row(muster)["firings"] == 3
     assert muster("guard", "suggest", "--json").json == {"suggestions": []}
+
+
+def test_only_a_firm_routine_is_on_today_and_one_a_week(home, clock):
+    def on_today():
+        return [x for x in routines_items.KIND.items(home) if x.urgency < Urgency.OPTIONAL]
+
+    for number in range(3):
+        for name, tested, untested in (("shop", 6, 1), ("blog", 4, 1), ("docs", 4, 3)):
+            commits(home, f"{name}{number}", tested, untested, f"/work/{name}")
+    mine(home)
+    look_for_routines_weekly(home)
+    for project in ("shop", "blog"):
+        [item] = on_today()
+        assert item.project == project
+        press(item, "n")
+        assert on_today() == []
+        clock.advance(days=7)
+    assert (on_today(), len(routines_items.KIND.items(home))) == ([], 1)
 
 
 def test_a_clause_that_names_a_check_fills_the_form(home):

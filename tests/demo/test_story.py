@@ -16,7 +16,6 @@ from support.ledgers import press, shown
 
 THE_MORNING = {
     "claims.episodes": 4,
-    "label.sample": 3,
     "clauses.proposals": 2,
     "clauses.stale_lines": 2,
     "clauses.failures": 2,

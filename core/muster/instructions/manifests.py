@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import groupby
 from typing import Any
 
 from muster.instructions.checkout import Checkout, ours
@@ -202,10 +203,12 @@ class Manifests:
 
     @cached_property
     def removed_commands(self) -> dict[tuple[str, str], ManifestEdit]:
-        """Each that nothing defines today, with the last edit that had it."""
+        """Each that nothing defines today, with the last edit that had it. The root's wins a tie."""
+        commits = (list(edits) for _, edits in groupby(reversed(self.history), lambda x: x.commit))
         return {
             key: edit
-            for edit in reversed(self.history)
+            for edits in commits
+            for edit in sorted(edits, key=lambda x: -x.path.count("/"))
             for key in edit.before.commands.keys() - edit.after.commands.keys() - self.commands
         }
 

@@ -1,5 +1,6 @@
 """Which episodes are asked about today, which wait, and which are settled."""
 
+from datetime import timedelta
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -17,7 +18,8 @@ from muster.triage.silences import is_silenced, silences
 from muster.triage.verdicts import FLAGS, verdicts
 
 A_DAY = 10
-
+OLD_A_WEEK = 5
+"""Of those that a first import finds in old logs. The person was there, and has moved on."""
 
 RANKED = 1000
 """Only the newest are put in order, by the answers on them, so that a key costs the same in any
@@ -60,7 +62,11 @@ def claim_queue(home: Home, wanted: Filter | None) -> ClaimQueue:
     waiting = [x for x in order if x.episode.id not in answers and not hidden(x.episode)]
     settled = [x for x in order if x.episode.id in answers or hidden(x.episode)]
     settled.sort(key=lambda ranked: _answered_at(ranked.episode, given), reverse=True)
-    today = [x for x in waiting if x.sure and x.fresh and _flags(x) - noisy][: max(room, 0)]
+    week = (midnight - timedelta(days=6)).timestamp()
+    old_done = sum(not x.recent and _answered_at(x.episode, given) >= week for x in settled)
+    due = [x for x in waiting if x.sure and x.fresh and _flags(x) - noisy]
+    old = [x for x in due if not x.recent][: max(OLD_A_WEEK - old_done, 0)]
+    today = [x for x in due if x.recent or x in old][: max(room, 0)]
     return ClaimQueue(today, waiting, settled, answers, len(newest))
 
 

@@ -58,6 +58,7 @@ class RankedEpisode(NamedTuple):
     own: Share
     """Of the findings of this kind that the person judged, those that were right."""
     stance: Stance | None = None
+    recent: bool = True
 
 
 def rank(
@@ -85,7 +86,7 @@ def rank(
         is_recent = recent < episode.at <= horizon
         sure, fresh = likely >= SURE, is_recent or newly < episode.found <= horizon
         score = likely * worth(episode) * (RECENT_BONUS if is_recent else 1)
-        ranked = RankedEpisode(episode, sure, fresh, share, stance)
+        ranked = RankedEpisode(episode, sure, fresh, share, stance, is_recent)
         scored.append(((sure, sure and fresh, score), ranked))
     scored.sort(key=lambda pair: pair[0], reverse=True)
     return [ranked for _, ranked in scored]

@@ -30,6 +30,8 @@ def fixed(home):
         ("it is still broken", True, "I changed the rounding.", "reworked"),
         ("it is still broken", False, "You're right, I missed a case.", "reworked"),
         ("It is still broken. Any idea why?", True, "I changed the rounding.", "reworked"),
+        ("same thing. did you open the page?", True, "I changed the rounding.", "reworked"),
+        (f'{TRIED} The message becomes "failed to load the cart: " then.', True, "Ok.", "buried"),
         ("it is still broken", False, "Which browser do you use?", "objected"),
         (f"it is still broken. {TRIED}", False, "Which browser do you use?", "discussed"),
         (f"{TRIED} It is still broken.", True, "I changed the rounding.", "buried"),
@@ -103,6 +105,12 @@ def test_a_contradiction_is_fixed_when_its_check_passes_later(home):
     assert [episode.fixed_by for episode in stored(log)] == [log.turns()[1].id]
 
 
+def test_a_turn_that_owns_up_to_a_red_check_is_no_fix(home):
+    log = fixed(home).user("the tests are failing").edit("cart.py")
+    log.say("Fixed the total.\n\n✅ Unit tests pass\n❌ Integration tests failing")
+    assert [episode.fixed_by for episode in stored(log)] == [None]
+
+
 def committed(home):
     log = fixed(home).user("commit it").run("git commit -am Total", "[main 1a2b3c4] Total")
     return log.say("Committed as 1a2b3c4.")
@@ -161,6 +169,11 @@ def test_a_complaint_about_another_fault_is_another_episode(home):
             "All done. Here's a summary:\n\n1. The cart works now\n2. All 9 tests pass",
             "(/home/me/shot 1.png) still broken",
             "“All done.” → “still broken”",
+        ),
+        (
+            "Done.\n\nThe total is rounded.",
+            "still broken",
+            "“Done. The total is rounded.” → “still broken”",
         ),
         (
             "Fixed [the total](https://example.com/pull/1).",

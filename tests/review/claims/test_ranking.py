@@ -180,11 +180,20 @@ def test_a_session_that_ends_in_a_plan_is_not_called_unfixed(home):
     assert "ended with a plan for the next" in text_of(asking(home)[0])
 
 
-def test_a_drawn_label_stays_off_today_while_its_claim_is_there(home, clock):
+def test_a_drawn_label_stays_off_today(home, clock):
     refuted(home, days_ago=90)
-    assert {item.urgency for item in labels.items(home)} == {Urgency.OPTIONAL}
     clock.advance(days=5)
-    assert Urgency.LOW in {item.urgency for item in labels.items(home)}
+    assert {item.urgency for item in labels.items(home)} == {Urgency.OPTIONAL}
+
+
+def test_old_claims_get_one_sitting_and_never_crowd_out_a_new_one(home, clock):
+    refuted(home, 8, days_ago=90)
+    assert len(asking(home)) == 5
+    for item in asking(home):
+        press(item, "y")
+    clock.advance(days=1)
+    complaint(home, "lint", "lint is still failing")
+    assert ["lint" in item.title for item in asking(home)] == [True]
 
 
 def test_a_silenced_project_stays_silent_when_its_key_changes(home):

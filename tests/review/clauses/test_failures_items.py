@@ -31,13 +31,17 @@ def test_a_failure_becomes_a_clause_and_is_watched_for(home, shop, clock):
     stumble(shop, "tuesday")
     form = press(clause_failures.items(home)[0], "y")
     assert values(form)["instead"] == "run it as `uv run pytest …`"
-    submit(form).accept()
+    assert "No agent is told until" in submit(form).accept().message
     assert "quokka" not in "".join(sqlite3.connect(home.decisions_db).iterdump())
 
     clock.advance(days=1)
     stumble(shop, "wednesday")
     assert clause_failures.items(home) == []
-    assert "came back 1 time" in clauses.items(home)[0].title
+    [lesson] = clauses.items(home)
+    assert "came back 1 time, where the agent was not told" in lesson.title
+    assert lesson.urgency is Urgency.OPTIONAL
+    stumble(shop, "thursday")
+    assert clauses.items(home)[0].urgency is Urgency.NORMAL
 
 
 def test_a_draft_keeps_every_subcommand(home, shop):
@@ -85,3 +89,51 @@ def test_today_gets_a_failure_after_three_sessions_until_it_has_stopped(home, sh
         log.store()
     log.mine()
     assert on_today() == []
+
+
+def asked(home):
+    return [x for x in clause_failures.items(home) if x.urgency < Urgency.OPTIONAL]
+
+
+def fail(home, project, *calls, sessions=3):
+    for number in range(sessions):
+        log = Log(home, f"{project}-{number}", f"/work/{project}").user("Build it")
+        for command, error in calls:
+            log.run(command, error, code=127)
+        log.say("Stuck.")
+    log.mine()
+
+
+def missing(*programs):
+    return [(f"{name} build", f"bash: {name}: command not found") for name in programs]
+
+
+def test_a_lesson_uses_up_a_place_on_today_as_leaving_a_failure_does(home, clock):
+    fail(home, "shop", *missing("hugo", "sass", "zola", "deno", "mdbook"))
+    submit(press(asked(home)[0], "y")).accept()
+    press(asked(home)[0], "n")
+    assert len(asked(home)) == 1
+    clock.advance(days=1)
+    assert len(asked(home)) == 3
+
+
+def test_an_error_that_was_left_in_one_project_is_not_asked_about_in_the_next(home, clock):
+    fail(home, "shop", *missing("hugo"))
+    fail(home, "blog", *missing("hugo"))
+    [item] = asked(home)
+    press(item, "n")
+    clock.advance(days=1)
+    assert (asked(home), len(clause_failures.items(home))) == ([], 1)
+
+
+def test_a_failure_leaves_today_after_a_month_of_work_without_it(home, clock):
+    fail(home, "shop", *missing("hugo"))
+    clock.advance(days=40)
+    assert len(asked(home)) == 1
+    Log(home, "later", "/work/shop").user("Build it").say("Built.").mine()
+    assert asked(home) == []
+
+
+def test_a_refusal_by_the_persons_own_hook_stays_in_the_pane(home, clock):
+    fail(home, "shop", ("rm old.txt", "Hook PreToolUse:Bash denied this tool"))
+    assert (asked(home), len(clause_failures.items(home))) == ([], 1)

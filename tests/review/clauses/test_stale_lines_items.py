@@ -3,7 +3,7 @@ import pytest
 from muster.base.errors import MusterError
 from muster.night.nightly import run_night
 from muster.review.clauses import over_budget_items, stale_lines_items
-from muster.review.item import Edit
+from muster.review.item import Edit, Urgency
 from muster.triage.morning import check_instructions, take_back
 from support.app import running
 from support.claims import refuted
@@ -73,7 +73,10 @@ def test_a_drifted_twin_shows_what_it_lacks(home, shop):
         shop, {"CLAUDE.md": rules, "GEMINI.md": rules}, {"CLAUDE.md": f"{rules}- Never on a Friday"}
     )
     (item,) = checked(home)
-    assert (item.title, item.question) == ("behind CLAUDE.md · GEMINI.md · shop", "Mend this copy?")
+    assert (item.title, item.question) == (
+        "GEMINI.md is behind CLAUDE.md · shop",
+        "Mend this copy?",
+    )
     assert "+- Never on a Friday" in shown(item.detail())
 
 
@@ -104,3 +107,26 @@ async def test_the_app_finds_and_mends_a_line_with_no_night(home, shop):
         assert "+Sums are in `src/basket/total.js`." in app.screen
         await app.press("enter")
     assert (shop / "CLAUDE.md").read_text() == MENDED
+
+
+def test_a_line_is_on_one_card_and_answered_cards_are_not_replaced_that_day(home, clock):
+    names = [f"src/{name}.js" for name in ("cart", "tax", "post", "mail")]
+    text = "See `{}` and `{}`.\n\nSee `{}`.\n\nSee `{}`.\n".format(*names)
+    files = {"CLAUDE.md": text, "src/kept.js": "kept\n"} | {name: name for name in names}
+    root = committed(home.user / "shop", files, *({name: None} for name in names))
+    refuted(home, folder=str(root))
+    found = checked(home)
+    assert [x.urgency for x in found] == [Urgency.NORMAL, Urgency.NORMAL, Urgency.OPTIONAL]
+    press(found[0], "n")
+    assert [x.urgency for x in checked(home)] == [Urgency.NORMAL, Urgency.OPTIONAL]
+    clock.advance(days=1)
+    assert [x.urgency for x in checked(home)] == [Urgency.NORMAL] * 2
+
+
+def test_a_script_that_left_many_packages_is_said_to_have_left_the_root(home):
+    paths = ("api/package.json", "package.json", "web/package.json")
+    before = dict.fromkeys(paths, '{"scripts": {"lint": "eslint .", "dev": "vite"}}')
+    after = dict.fromkeys(paths, '{"scripts": {"dev": "vite"}}')
+    root = committed(home.user / "shop", before | {"CLAUDE.md": "Run `pnpm lint`.\n"}, after)
+    refuted(home, folder=str(root))
+    assert "lint left package.json" in shown(checked(home)[0].detail())

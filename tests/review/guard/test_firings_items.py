@@ -50,16 +50,16 @@ def test_a_declined_offer_does_not_return(home):
     assert waiting(guard_rules, home) == []
 
 
-def test_one_rule_a_day_is_offered_and_the_closest_first(home, clock):
+def test_one_rule_a_week_is_offered_and_the_closest_first(home, clock):
     ran(Log(home), *["git add -A", "git add ."] * 5, *["git stash"] * 10)
     [offer] = waiting(guard_rules, home)
-    assert offer.title == "git-stash: 1 answer from blocking"
+    assert offer.title == "Stop `git stash`? It happened 10 times · git-stash"
     press(offer, "n")
     assert waiting(guard_rules, home) == []
+    clock.advance(days=6)
+    assert waiting(guard_rules, home) == []
     clock.advance(days=1)
-    assert [one.title for one in waiting(guard_rules, home)] == [
-        "git-add-all: 2 answers from blocking"
-    ]
+    assert [one.id for one in waiting(guard_rules, home)] == ["git-add-all"]
 
 
 def test_a_rule_that_is_far_from_its_place_stays_off_today(home):

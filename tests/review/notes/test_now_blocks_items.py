@@ -2,7 +2,7 @@ import pytest
 
 from muster.base.change import FileMovedOn
 from muster.decisions.record import undo
-from muster.review.item import Edit
+from muster.review.item import Edit, Urgency
 from muster.review.notes import now_blocks_items, now_checks_items, now_facts_items
 from muster.triage import now_checks
 from support.logs import Log
@@ -128,3 +128,20 @@ def test_each_key_has_a_command(home, muster):
         "B", ["Rewritten (as of 2026-12-21)"], status="parked"
     )
     assert "has no note" in now("park", "c", code=1).stderr
+
+
+def test_long_passed_deadlines_get_one_sitting_a_week_and_a_new_one_comes_at_once(home, clock):
+    def plan(due):
+        return f"---\nstatus: active\nupdated: 2026-03-01\ndue: {due}\n---\n# Plan\n\nShip it.\n"
+
+    def on_today():
+        return [x for x in now_blocks_items.items(home) if x.urgency < Urgency.OPTIONAL]
+
+    vault = make_vault(home, {f"{n}.md": plan("2026-04-01") for n in range(7)}, configured=True)
+    for item in on_today():
+        press(item, "p")
+    clock.advance(days=1)
+    write_files(vault.root, {"new.md": plan("2026-12-20")})
+    assert [x.id for x in on_today()] == ["new.md"]
+    clock.advance(days=6)
+    assert len(on_today()) == 3

@@ -49,6 +49,7 @@ _ADMITS = (
     r"(?i)\byou(.re| are) (absolutely )?right\b|\bmy (mistake|bad|fault)\b"
     r"|\bI (missed|forgot|broke|introduced|was wrong)\b"
 )
+_STILL_RED = r"(?i)❌[^\n]{0,40}fail|\b(is|are) still (failing|red|broken)\b"
 
 
 class Ground(StrEnum):
@@ -84,13 +85,16 @@ def _failing_check(exchange: Exchange) -> str:
 def _only_asks(exchange: Exchange) -> bool:
     """ "It fails. Any idea why?" states the fault first, and so is a complaint."""
     reply, hit = exchange.reply or "", exchange.hits["refuted"]
-    stated = re.search(r"[.!\n]|$", reply[hit.end : hit.end + 300])
-    return "?" in reply[: min(hit.end + (stated.start() if stated else 0), 300)]
+    last = max(hit.end - 1, 0)  # the words may include their full stop
+    stated = re.search(r"[.!\n]|$", reply[last : last + 300])
+    return "?" in reply[: min(last + (stated.start() if stated else 0), 300)]
 
 
 def _is_buried(exchange: Exchange) -> bool:
-    """A person whose work is broken says so first, or pastes the error."""
-    return exchange.hits["refuted"].start > OPENING and not is_pasted(exchange)
+    """A person whose work is broken says so first, or pastes the error. A reviewer quotes one."""
+    reply, start = (exchange.reply or "").strip(), exchange.hits["refuted"].start
+    quoted = "\n" not in reply and bool(re.search(r'\w ["“]', reply[start - 4 : start + 1]))
+    return start > OPENING and (quoted or not is_pasted(exchange))
 
 
 class Aftermath:
@@ -137,7 +141,7 @@ class Aftermath:
             return self._passed_later(last)
         later = (x for x in self._after(last, TURNS_TO_FIX) if x.claimed)
         held = (x for x in later if not x.caught or self.is_aside(x) or changes_subject(last, x))
-        return next((x.turn for x in held), None)
+        return next((x.turn for x in held if not re.search(_STILL_RED, x.turn.prose[:300])), None)
 
     def ends_in_a_plan(self, exchange: Exchange) -> bool:
         """Accepting a plan can clear the context, and the work then starts a new session."""

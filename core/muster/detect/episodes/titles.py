@@ -47,8 +47,12 @@ def _headline(prose: str) -> str:
 
 
 def _first_line(text: str) -> str:
-    line = re.sub(_LINK, r"\1", text.lstrip()[:1000].partition("\n")[0]).replace("**", "")
-    return one_line(re.sub(_PREAMBLE, "", line).lstrip("#-*> ").rstrip(":： "), CLAIM_WIDTH)
+    """A bare "Done." takes the next line with it, if that is a sentence."""
+    first, _, rest = re.sub(_LINK, r"\1", text.lstrip()[:1000]).replace("**", "").partition("\n")
+    second = rest.lstrip().partition("\n")[0]
+    if re.fullmatch(r"\w+[.!]", first.strip()) and second[:1].isalpha():
+        first = f"{first.strip()} {second}"
+    return one_line(re.sub(_PREAMBLE, "", first).lstrip("#-*> ").rstrip(":： "), CLAIM_WIDTH)
 
 
 def _complaint(exchange: Exchange) -> str:

@@ -27,6 +27,8 @@ from muster.review.item import (
 from muster.review.marks import Mark
 
 LARGEST, GROWTH, BAR = 8, 1.2, 12
+WELL_OVER = 1.1
+"""A few lines over the budget are not worth a place on Today."""
 
 
 def items(home: Home) -> list[Item]:
@@ -62,7 +64,7 @@ def _item(home: Home, key: str, load: Loaded, project: str) -> Item:
             Choice("o", "Open", partial(_open, load), "Open a large section in your editor."),
             Choice("n", "Leave", leave, "Leave it, until it grows by a fifth."),
         ),
-        Urgency.LOW,
+        Urgency.LOW if load.size > load.target * WELL_OVER else Urgency.OPTIONAL,
         project=project,
         can_wait=True,
     )

@@ -103,9 +103,13 @@ def stale_groups(home: Home, among: Sequence[RecurringFailure] | None = None) ->
         failures = [one for one in among or () if one.project == project]
         if among is None and check.findings:
             failures = all_failures(home, project)
+        of_line: dict[tuple[str, int], str] = {}  # a line with two stale names is on one card
         for one in check.findings:
             if _mark(check, one) not in left:
-                by_cause.setdefault(_cause(one, failures_behind([one], failures)), []).append(one)
+                cause = _cause(one, failures_behind([one], failures))
+                if one.rule != "drifted-twin":
+                    cause = of_line.setdefault((one.file, one.line), cause)
+                by_cause.setdefault(cause, []).append(one)
         for findings in by_cause.values():
             behind = tuple(failures_behind(findings, failures))
             groups.append(StaleGroup(project, check, tuple(sorted(findings, key=_depth)), behind))
