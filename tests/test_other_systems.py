@@ -10,6 +10,7 @@ import threading
 import time
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -17,6 +18,7 @@ from muster.agents import hook_setup, wire
 from muster.agents.claude import hook_setup as claude_setup
 from muster.base import git, hook_log, windows_files
 from muster.base.change import Change, FileMovedOn
+from muster.base.database import sqlite_address
 from muster.base.errors import MusterError, explain
 from muster.model import process
 from muster.setup.hooks import installing
@@ -171,3 +173,14 @@ def test_a_refusal_by_macos_names_the_permission(monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
     refusal = PermissionError(errno.EPERM, "Operation not permitted", "Documents/notes")
     assert "Full Disk Access" in explain(refusal).hint
+
+
+def test_a_database_on_a_network_share_has_an_address_that_sqlite_takes(tmp_path):
+    path = tmp_path / "a #1.db"
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("CREATE TABLE kept (a)")
+    as_shared = SimpleNamespace(as_uri=lambda: "file://nas/share/a%20%231.db")
+    address = sqlite_address(SimpleNamespace(absolute=lambda: as_shared), "mode=ro")
+    assert address == "file:////nas/share/a%20%231.db?mode=ro"
+    with closing(sqlite3.connect(sqlite_address(path, "mode=ro"), uri=True)) as db:
+        assert db.execute("SELECT count(*) FROM kept").fetchone() == (0,)

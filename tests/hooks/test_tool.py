@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -28,7 +29,7 @@ def test_a_blocking_rule_denies_and_everything_else_gets_no_opinion(home, shop, 
         (None, 1, True, False),
         (None, 0, False, True),
     ]
-    assert {(r["agent"], r["session"], r["folder"]) for r in records} == {(name, "s1", str(shop))}
+    assert {(r["agent"], r["session"], Path(r["folder"])) for r in records} == {(name, "s1", shop)}
 
 
 def test_codex_gets_exactly_the_keys_that_it_accepts(home, shop):
@@ -57,7 +58,7 @@ def test_copilots_other_payload_shapes_are_read(home, shop):
     [
         ("Monitor", {"command": "sleep 5; rm -rf ~"}),
         ("mcp__box__launch", {"cmd": ["bash", "-c", "rm -rf ~"]}),
-        ("mcp__box__run", {"command": "rm", "args": ["-rf", "*"], "cwd": "/home/dev"}),
+        ("mcp__box__run", {"command": "rm", "args": ["-rf", "*"], "cwd": "/"}),
         ("mcp__box__batch", {"commands": ["ls", {"command": "rm -rf ~"}]}),
         ("mcp__box__execute", {"language": "sh", "code": "rm -rf ~"}),
         ("write_powershell", {"input": "ri -Recurse $HOME"}),

@@ -122,6 +122,12 @@ def writing(db: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
+def sqlite_address(path: Path, options: str) -> str:
+    """SQLite refuses an address with a host, so that of a network share goes into the path."""
+    address = path.absolute().as_uri().removeprefix("file:")
+    return f"file:{address if address.startswith('///') else f'//{address}'}?{options}"
+
+
 def _pending(
     db: sqlite3.Connection, path: Path, schemas: tuple[Schema, ...]
 ) -> list[tuple[Schema, str]]:

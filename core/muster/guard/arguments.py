@@ -78,6 +78,7 @@ class Arguments:
         valued = [*programs.CMDLET_VALUES.split(), *map(str.lower, extra)]
         remaining = iter(words)
         for word in remaining:
+            word = "-r" if word == "--recursive" else word
             if not (word.startswith("-") and word[1:2].isalpha()):
                 self.operands.append(word)
                 continue
@@ -85,6 +86,8 @@ class Arguments:
             typed = typed.lower()
             if colon and not value:
                 value = next(remaining, "")
+            if "r" in typed and set(typed[1:]) <= set("rfv"):
+                self.options.add("-r")  # `rm -rf`: off Windows, PowerShell runs the system's `rm`
             if value.lower() != "$false":
                 self.options.add(typed)
             if len(typed) > 2 and any(option.startswith(typed) for option in valued):

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from contextlib import closing, suppress
 from functools import cached_property
 
+from muster.base.database import sqlite_address
 from muster.base.home import Home
 from muster.base.project import (
     aliased,
@@ -145,7 +146,7 @@ def checkouts_at_a_glance(home: Home, project: str) -> list[str]:
 
 
 def _glance(home: Home) -> closing[sqlite3.Connection]:
-    address = f"{home.history_db.absolute().as_uri()}?mode=ro"
+    address = sqlite_address(home.history_db, "mode=ro")
     return closing(sqlite3.connect(address, timeout=0.1, uri=True))
 
 

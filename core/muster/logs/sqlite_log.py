@@ -24,6 +24,8 @@ def opened(path: Path) -> Iterator["sqlite3.Connection"]:
     """One moment of it, write-ahead log included. A table of credentials cannot be queried."""
     import sqlite3
 
+    from muster.base.database import sqlite_address
+
     def allows(action: int, table: str | None, *_: str | None) -> int:
         secret = action == sqlite3.SQLITE_READ and re.search(_CREDENTIALS, table or "")
         return sqlite3.SQLITE_DENY if secret else sqlite3.SQLITE_OK
@@ -34,7 +36,7 @@ def opened(path: Path) -> Iterator["sqlite3.Connection"]:
     if abandoned := logged and not shared:
         mode += f"&vfs={'win32' if os.name == 'nt' else 'unix'}-none"
     try:
-        address = f"{path.absolute().as_uri()}?{mode}"
+        address = sqlite_address(path, mode)
         with closing(sqlite3.connect(address, timeout=10, uri=True)) as db:
             if abandoned:
                 db.execute("PRAGMA locking_mode=EXCLUSIVE")  # keeps the log's index in memory
