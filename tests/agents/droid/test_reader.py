@@ -41,6 +41,7 @@ def test_notices_briefs_and_a_forks_copies_are_no_messages(home):
         ("[Process exited with code 7]\n\n[Process exited with code 0]", False, ("ok", 0)),
         ("Error: Command failed (exit code: 2)\nno", True, ("failed", 2)),
         ("Error: Tool execution cancelled by user", True, ("interrupted", None)),
+        ("Command timed out after 1 seconds.", False, ("interrupted", None)),
         ("Error: Ask before you push.", True, ("denied", None)),
     ],
 )

@@ -87,6 +87,8 @@ class _Records:
             outcome = Outcome.FAILED if code else error_outcome(output, ran=not is_command)
         elif is_command and code is None and output.startswith("Background process started"):
             outcome = Outcome.BACKGROUND
+        elif is_command and code is None and output.startswith("Command timed out"):
+            outcome = Outcome.INTERRUPTED
         self.talk.settle(call, outcome, output, code)
 
 
