@@ -119,3 +119,10 @@ def test_a_transcript_stands_in_until_the_chat_is_saved_and_vouches_for_no_comma
 
     shutil.copytree(RECORDED, home.user / STORAGE, dirs_exist_ok=True)
     assert [turn.lossy for turn in imported(home)[1]] == [False] * 3
+
+
+def test_a_cancelled_command_is_interrupted_and_a_compaction_is_not_its_answer(home):
+    stopped = terminal("pytest", "c", terminalCommandState={"exitCode": -1, "duration": 0})
+    chat(home, request("go", stopped), request("/compact", {"value": "Compacted."}, at=2))
+    [turn] = imported(home)[1]
+    assert (turn.prose, turn.calls[0].outcome) == ("", Outcome.INTERRUPTED)

@@ -20,6 +20,8 @@ TOOLS = tool_names(
 BOOKKEEPING = ("manage_todo_list", "task_complete")
 
 _DENIED, _SKIPPED = 0, 5
+_STOPPED = -1, 0
+"""The exit code and duration of a command that was running when the person cancelled."""
 _REFUSALS = ("Tool execution denied", "The user chose to skip", "The user cancelled")
 _ERRORS = ("ERROR while calling tool", "ERROR: ", "String replacement failed", "Applying patch fai")
 
@@ -68,14 +70,17 @@ def add_shown(talk: Transcript, part: Record) -> None:
 
 def settle(talk: Transcript, call: DraftCall, part: Record, said: str = "") -> None:
     details = table(part.get("toolSpecificData"))
-    if is_refused(part) or said.startswith(_REFUSALS):
+    state = table(details.get("terminalCommandState"))
+    if (state.get("exitCode"), state.get("duration")) == _STOPPED:
+        talk.settle(call, Outcome.INTERRUPTED, said)
+    elif is_refused(part) or said.startswith(_REFUSALS):
         talk.settle(call, Outcome.DENIED, said)
     elif said.startswith(_ERRORS[:1] if call.action is Action.RUN else _ERRORS):
         talk.settle(call, Outcome.FAILED, said)
     elif call.action is Action.RUN:
         screen = text(table(details.get("terminalCommandOutput")).get("text"))
         output = said or screen.replace("\r\n", "\n")
-        code = number(table(details.get("terminalCommandState")).get("exitCode"))
+        code = number(state.get("exitCode"))
         if code is None:
             code = last_number(r"(?m)^Command exited with code (\d{1,10})$", said)
         unknown = Outcome.BACKGROUND if details.get("isBackground") else Outcome.NO_RESULT

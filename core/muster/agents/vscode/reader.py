@@ -14,7 +14,7 @@ _OPENING = (
     rb'(?:\xef\xbb\xbf)?\s*\{\s*(?:"kind": ?0, ?"v": ?\{)?(?:"\w+": ?[^{\[,]{0,200},\s*){0,8}'
     rb'"(?:requesterUsername|responderUsername|initialLocation)"'
 )
-_BUTTONS = r"@\w+ (?:Try Again|Continue: .*)$|/compact\b"
+_BUTTONS = r"@\w+ (?:Try Again|Continue: .*)$"
 _UNFINISHED = (0, 4)
 """Of `modelState`: working, and waiting for the person."""
 
@@ -40,6 +40,8 @@ def _folder_in(requests: list[Record]) -> str:
 def _request(talk: Transcript, request: Record) -> None:
     message, sent = request.get("message"), number(request.get("timestamp"))
     said = text(table(message).get("text")) or text(message)
+    if re.match(r"/compact\b", said):  # its answer is the editor's, and closes no turn
+        return
     talk.time, talk.model = sent, text(request.get("modelId")).rpartition("/")[2] or talk.model
     # A fork gives its copy of a request a new id and time, but keeps the response's time.
     began = number(request.get("responseTimestamp")) or sent
