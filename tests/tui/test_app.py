@@ -36,7 +36,7 @@ async def test_help_and_quit_stay_in_view_in_every_pane_at_80_columns(home):
             await app.press(key)
             assert app.screen.endswith(("? Help  q Quit", "? More  q Quit"))
         await app.press("2", "question_mark")
-        assert "Fine: The claim held" in app.screen
+        assert "  The claim held" in app.screen
 
 
 async def test_the_theme_is_remembered(home):

@@ -11,7 +11,7 @@ from muster.base.text import one_line
 Key = tuple[str, str]
 """What to press, and what it does."""
 
-_PRESSED = {"esc": "escape", "?": "question_mark", "/": "slash", "↓": "down"}
+_PRESSED = {"esc": "escape", "?": "question_mark", "/": "slash", "↓": "down", "↑": "up"}
 
 
 def plain(text: str) -> Content:

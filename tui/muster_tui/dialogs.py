@@ -86,7 +86,7 @@ class Dialog(ModalScreen[None]):
             self.action_back()
 
     def on_text_view_wrapped(self) -> None:
-        self.frame.border_subtitle = "J K, PgDn: scroll" if self.reader.overflows else ""
+        self.frame.border_subtitle = "PgDn: more" if self.reader.overflows else ""
         self.fit()
 
     def lines_needed(self) -> int:
@@ -145,7 +145,7 @@ class PickDialog(Dialog):
         yield self.reader
 
     def keys(self) -> Sequence[Key]:
-        moves = [("down", "Down"), ("up", "Up")] if self.step.find else [("j", "Down"), ("k", "Up")]
+        moves = [("↓", "Down"), ("↑", "Up")] * (bool(self.step.find) or len(self.step.options) > 1)
         return [("enter", "Choose"), *moves]
 
     def lines_needed(self) -> int:

@@ -99,6 +99,7 @@ class FormDialog(Dialog):
         self.step = step
         self.inputs = {field.name: _input(field) for field in step.fields}
         self.fields = VerticalScroll(id="fields", can_focus=False)
+        self.reader.titles = [step.title, *(field.label for field in step.fields)]
         self._pause: Timer | None = None
 
     def content(self) -> ComposeResult:

@@ -48,7 +48,8 @@ ACTIONS = {key: shortcut.action for shortcut in SHORTCUTS for key in shortcut.ke
 def help_page(view: str, about: str, choices: list[Choice]) -> Show:
     sections: list[Section] = [section("", about)]
     if choices:
-        lines = [f"{c.key:<8}{c.label}{': ' if c.meaning else ''}{c.meaning}" for c in choices]
+        width = max(len(choice.label) for choice in choices) + 2
+        lines = [f"{c.key:<8}{c.label:<{width}}{c.meaning}" for c in choices]
         sections.append(section("Here", *lines))
     panes = f"{f'1-{len(PANES)}':<8}{', '.join(pane.name for pane in PANES)}"
     sections.append(section("Everywhere", panes, *(f"{s.shown:<8}{s.meaning}" for s in SHORTCUTS)))

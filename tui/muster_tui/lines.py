@@ -27,7 +27,9 @@ Row = Sequence[Line]
 
 _GUTTER = 7
 # A bullet, glyph or first column, which the rest of a wrapped line hangs from.
-_LEAD = re.compile(r"[+-]? *(?:[-*✓✗!?~·+│] |\d+\. |\S+(?: \S+)? {2,}|(?:Failed|Worked): )?")
+_LEAD = re.compile(
+    r"[+-]? *(?:[-*✓✗!?~·+│] |\d+\. |(?:\S+(?: \S+){0,2} {2,}){1,2}|(?:Failed|Worked): )?"
+)
 # What is coloured in a line that has no colour of its own.
 _COLOURED = {"good": "^✓", "bad": "^✗", "warn": "^!", "code": "`[^`\\n]+`", "chart": "[▁-█]+"}
 

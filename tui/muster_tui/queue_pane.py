@@ -33,9 +33,12 @@ class QueuePane(Vertical):
         if self.overview.sections != [section("", *overview)]:
             self.overview.show([section("", *overview)])
         self.set_class(not queue.places, "-empty")
-        self.rows.border_title = "Queue"
+        if not queue.places:
+            self.remove_class("-list")
+        asks = any(place.entry.waiting for place in queue.places)
+        self.rows.border_title = "Queue" if asks else "List"
         self.rows.border_subtitle = plain(note)
-        self.rows.show([_row(place) for place in queue.places], queue.cursor)
+        self.rows.show([_row(place, asks) for place in queue.places], queue.cursor)
         if place := queue.current:
             position = f"{place.mark} {queue.cursor + 1}/{len(queue.places)} ·"
             self.reader.border_title = plain(f"{position}  {place.entry.item.question}")
@@ -65,9 +68,10 @@ def details(place: QueueRow) -> Sequence[Section]:
         return [section("Could not look", Line(f"✗ {error}", Tone.BAD))]
 
 
-def _row(place: QueueRow) -> Row:
+def _row(place: QueueRow, any_asks: bool) -> Row:
+    """What asks for nothing steps back, where something else does ask."""
     item = place.entry.item
     asks = place.entry.waiting and not place.mark
     mark = place.mark or (Mark.CARE if item.urgency is Urgency.ALARM else "○" if asks else "·")
-    title = Line(item.title, Tone.PLAIN if asks else Tone.QUIET)
+    title = Line(item.title, Tone.PLAIN if asks or not (any_asks or place.mark) else Tone.QUIET)
     return Line(f"{mark} ", MARK_TONES.get(mark, Tone.WARN if asks else Tone.QUIET)), title

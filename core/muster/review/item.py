@@ -4,6 +4,7 @@ A kind of item is a module that fills in `Kind`. It describes text and dialogs a
 app draws them all alike. Every string here is plain text, never markup.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
@@ -55,7 +56,8 @@ def labelled(label: str, *lines: Line) -> Section:
 
 def diff_section(home: Home, change: Change) -> Section:
     tones = {"+": Tone.GOOD, "-": Tone.BAD}
-    lines = [Line(line, tones.get(line[:1], Tone.QUIET)) for line in diff_of(change)]
+    shown = (re.sub(r"^@@ -\S+ \+(\d+).*", r"from line \1:", line) for line in diff_of(change))
+    lines = [Line(line, tones.get(line[:1], Tone.QUIET)) for line in shown]
     return section(home.short(change.path), *lines)
 
 

@@ -152,7 +152,7 @@ def test_a_clause_confirmed_while_the_stop_was_off_is_shown(
     assert len(shown(home)) == marked
     configure("")
     (item,) = shown(home)
-    assert "confirm stop was off" in text(item)
+    assert "Confirming was turned off" in text(item)
     press(item, "n")
     assert not confirmed_clauses(home, shop.key)
 

@@ -34,7 +34,7 @@ def draft_exclusion(home: Home, detector: str, turn: str) -> Form:
         raise MusterError(f"The {detector} detector no longer fires here")
     hit, prose, reply = found
     matched = (prose if hit.side == "prose" else reply)[hit.start : hit.end]
-    hint = "RE2, any case. A message that matches is never a hit."
+    hint = "A regular expression. What it matches is never flagged."
     return Form(
         f"Exclude from the {detector} detector",
         (Field("pattern", "Pattern", literal_pattern(matched), hint),),

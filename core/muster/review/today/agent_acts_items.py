@@ -98,7 +98,7 @@ def _detail(home: Home, act: AgentAct) -> list[Section]:
     if not act.counts:
         lines.append(Line("It counts for nothing, kept or not: only you judge an agent's work."))
     if act.of_kind(STOP_LIFTED):
-        lines.append(Line("! The confirm stop was off, so nobody confirmed it.", Tone.WARN))
+        lines.append(Line("! Confirming was turned off, so nobody confirmed it.", Tone.WARN))
     if act.of_kind(RESTORED):
         lines.append(Line("The backup's decisions were added to yours, and they stay."))
     if _forgets(act):

@@ -25,12 +25,14 @@ MEANINGS = {
 
 def page(home: Home) -> Show:
     with findings_db(home) as db:
-        standing = ", ".join(f"{name} {how}" for name, how in Sample(home, db).standing().items())
+        sample = Sample(home, db)
+        counted = [name for name in ("claim", "refuted") if name in sample.versions]
+        standing = ", ".join(f"{name} {sample.precision(name).in_words}" for name in counted)
         groups = {f"By {by}": rates.grouped(db, by)[:ROWS] for by in rates.GROUPINGS}
         compared = _comparisons(db)
         overall, weeks = rates.overall(db), headline(home, db).weeks
     legend = [f"{name:<11}{meaning}" for name, meaning in MEANINGS.items()]
-    notes = [*legend, "In brackets: the 95% interval.", f"Detectors: {standing or 'not run yet'}."]
+    notes = [*legend, "In brackets: the 95% interval.", f"Accuracy: {standing or 'not run yet'}."]
     bars = ("▇" * ceil(height * BAR) for height in heights([share for _, share in weeks]))
     charted = [
         f"{week}  {bar:<{BAR}}  {rates.said(share)}"
