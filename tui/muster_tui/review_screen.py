@@ -229,7 +229,7 @@ class ReviewScreen(FetchingScreen):
             self.action_open()
 
     def action_page(self, direction: int) -> None:
-        (self.today.preview if self.view.name == TODAY else self.pane.reader).page(direction)
+        (self.today.reader if self.view.name == TODAY else self.pane.reader).page(direction)
 
     def action_swap(self) -> None:
         self.pane.toggle_class("-list")

@@ -45,6 +45,10 @@ class TodayPane(Vertical):
     def group(self) -> AgendaRow | None:
         return self.agenda.groups[self.cursor] if self.agenda.groups else None
 
+    @property
+    def reader(self) -> TextView:
+        return self.preview if self.group else self.message
+
     def move_to(self, index: int) -> None:
         self.cursor = max(min(index, len(self.agenda.groups) - 1), 0)
 
@@ -94,6 +98,7 @@ class TodayPane(Vertical):
             box.show([section("", *board.lines)])
 
     def on_text_view_wrapped(self) -> None:
+        self.reader.border_subtitle = "J K: scroll" if self.reader.overflows else ""
         tallest = max(len(self.numbers.wrapped), len(self.running.wrapped))
         self.query_one("#boards").styles.height = tallest + 2 if tallest else 0
 

@@ -98,8 +98,8 @@ class View:
         ):
             return section(self.name, Line("Reading…", Tone.QUIET))
         if self.name == TODAY and boards.no_logs:
-            offer = "Or press d to try Muster on invented history."
-            return section(boards.no_logs.heading, *boards.no_logs.lines, offer)
+            offer = "Press d to try Muster on invented history."
+            return section(boards.no_logs.heading, offer, *boards.no_logs.lines)
         if self.text and not self.queue.places:
             return section(self.name, "No match. Esc clears.")
         if self.queue.left:

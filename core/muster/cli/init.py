@@ -79,7 +79,7 @@ def init(
         return
     _say_found(home)
     if yes or not sys.stdin.isatty():
-        note("Nothing was changed. Name what to set up: --vault, --hooks, --backup, --schedule.")
+        note("Nothing was changed. Add any of --vault, --hooks, --backup, --schedule.")
         note("A second opinion from a model is offered only at a terminal, and on Today.")
         return
     _run(_guided_steps(home))
