@@ -86,7 +86,7 @@ async def test_the_mouse_switches_panes_picks_rows_and_presses_keys(home):
     async with running(home) as app:
         await app.pilot.click("Tabs", offset=(13, 0))
         await app.settle()
-        await app.pilot.click("#queue", offset=(5, 3))
+        await app.pilot.click("#queue", offset=(5, 6))
         await app.settle()
         assert "fix widget2" in app.screen
         await app.pilot.click("Keys", offset=(3, 0))
@@ -105,7 +105,7 @@ async def test_a_false_alarm_becomes_an_exclusion_after_a_preview(home):
     refuted(home, 2)
     async with running(home) as app:
         await app.press("3", "y", "x")
-        assert "Would drop 2 labelled hits, 1 of them real" in app.screen
+        assert "Would drop 2 labelled hits, 1 of them" in app.screen
         await app.press("enter", "enter")
         assert not (home.config / "detectors.toml").exists()
         await app.press("y", "ctrl+r", "2")

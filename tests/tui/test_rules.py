@@ -15,7 +15,7 @@ async def test_a_twice_seen_correction_is_promoted_while_a_once_seen_one_waits(h
     corrected(home, "tuesday", shop, "I told you to use pnpm, never npm.")
     corrected(home, "wednesday", shop, "Never abbreviate variable names.")
     async with running(home, (120, 40)) as app:
-        assert "1 preference could become a rule" in app.screen
+        assert "1 thing you keep saying" in app.screen
         await app.press("4", "j", "y")
         assert "abbreviate" in app.screen
         assert app.app.screen is app.app.review

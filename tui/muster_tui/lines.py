@@ -102,7 +102,7 @@ class TextView(Lines):
             heading = Text(self.styled(Line(" ".join(section.heading.split()))).plain)
             heading.stylize(self.look("heading"))
             if heading and not section.beside:
-                self.wrapped.append(heading)
+                self.wrapped += heading.wrap(self.app.console, width)
             indent = " " * (_GUTTER if section.beside else 2 if heading else 0)
             for line in section.lines:
                 self.wrapped += self._parts(line, indent, width)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import count
 from muster.cli.collector import seldom_collecting
@@ -60,7 +61,11 @@ def lint(
         if rules:
             return list_project_rules(as_json=as_json)
         return lint_project(Home.find(), project, as_json=as_json)
-    stores = required_stores(Home.find(), Path.cwd(), vault_folder)
+    try:
+        stores = required_stores(Home.find(), Path.cwd(), vault_folder)
+    except MusterError as error:
+        other = "To check a project's instruction files: muster lint --project ."
+        raise MusterError(error.message, hint=f"{error.hint}\n{other}".strip()) from error
     if rules:
         return _list_rules(stores[0].vault, as_json)
     findings = []
