@@ -1,7 +1,10 @@
 """The substitute is held to RE2 itself, where that is installed."""
 
+import shutil
 import subprocess
 import sys
+import tarfile
+import zipfile
 from pathlib import Path
 from runpy import run_path
 
@@ -143,3 +146,18 @@ def test_re2_is_asked_for_only_where_it_has_a_wheel(platforms, asked):
     requirements = run_path(Path(__file__).parents[2] / "hatch_build.py")["requirements"]
     tags = cpython_tags((3, 13), ["cp313"], list(platforms))
     assert ("re2" in requirements({"dependencies": [], "re2": "re2"}, tags)) == asked
+
+
+def test_what_is_built_here_installs_wherever_its_name_says(tmp_path):
+    pytest.importorskip("hatchling")
+    root = Path(__file__).parents[2]
+    for name in ("pyproject.toml", "hatch_build.py", "README.md"):
+        shutil.copy(root / name, tmp_path)
+    (tmp_path / "styles").mkdir()
+    subprocess.run([sys.executable, "-m", "hatchling", "build"], cwd=tmp_path, check=True)
+    [wheel], [source] = tmp_path.glob("dist/*.whl"), tmp_path.glob("dist/*.tar.gz")
+    with zipfile.ZipFile(wheel) as built, tarfile.open(source) as archive:
+        [asked] = [built.read(name) for name in built.namelist() if name.endswith("/METADATA")]
+        [listed] = [archive.extractfile(m).read() for m in archive if m.name.endswith("PKG-INFO")]
+    assert (b"Dist: google-re2" in asked) != wheel.name.endswith("none-any.whl")
+    assert b"Dist: google-re2" not in listed and b"Dist: regex" in listed
