@@ -4,6 +4,8 @@ from contextlib import closing
 
 import pytest
 
+from muster.base.redact import redact
+from muster.base.worth_changing import names_of_real_secrets
 from muster.history import redacting_again, store
 from muster.setup.snapshots import take_snapshot
 from support.logs import Log, files_holding
@@ -63,10 +65,30 @@ def test_any_table_is_redacted_and_json_stays_json(home, muster, before_the_upgr
 
 
 def test_the_doctor_names_the_session_and_not_the_value_and_is_not_red(home, muster):
-    Log(home, "clean-1").user("hello").say("Hello.").mine()
+    Log(home, "clean-1").user("hello").run("DB_PASSWORD=postgres make").say("Hello.").mine()
     assert "secrets" not in muster("doctor").stdout
     Log(home, "leaky-1").user("deploy").run(f"{WRITTEN} make").say("Done.").mine()
     brief, listed = muster("doctor").stdout, muster("doctor", "--secrets").stdout
     assert "1 session" in brief and "leaky-1" in brief
     assert "leaky-1" in listed and "DB_PASSWORD_STAGING" in listed and "clean-1" not in listed
     assert SECRET not in brief + listed
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (WRITTEN, {"DB_PASSWORD_STAGING"}),
+        ("PGPASSWORD=hunter2 psql -h db", {"PGPASSWORD"}),
+        ("the key is ghp_" + "a1B2c3D4" * 5 + ", try it on localhost", {""}),
+        ("mysql -u root -p" + "walnutgrove -h db.shop.io", {""}),
+        ("DB_PASSWORD=postgres API_TOKEN=SUPERSECRET123 go run .", set()),
+        ("curl -u me:password1234 https://shop.io", set()),
+        (f"psql postgres://app:{SECRET}@localhost/shop", set()),
+        (f"TEST_LOGIN_SECRET={SECRET}", set()),
+        (f'cart_test.go:12: password = "{SECRET}"', set()),
+        ("JWT_SECRET=only-for-tests-2 AWS_ACCESS_KEY_ID=AKIA" + "IOSFODNN7EXAMPLE", set()),
+    ],
+)
+def test_only_what_is_worth_changing_is_named(text, names):
+    assert redact(text) != text
+    assert names_of_real_secrets(text) == names

@@ -30,7 +30,7 @@ def redact_lines(text: str) -> str:
 
 def _replaced(text: str, marks: "Iterable[str]", *, keep_lines: bool) -> str:
     parts, done = [], 0
-    for start, end in sorted(_secrets(text, marks)):
+    for start, end in sorted(secret_spans(text, marks)):
         if start >= done:
             parts += [text[done:start], REDACTED]
         if keep_lines:
@@ -40,7 +40,7 @@ def _replaced(text: str, marks: "Iterable[str]", *, keep_lines: bool) -> str:
     return "".join([*parts, text[done:]])
 
 
-def _secrets(text: str, marks: "Iterable[str]") -> list[tuple[int, int]]:
+def secret_spans(text: str, marks: "Iterable[str]") -> list[tuple[int, int]]:
     # Marks are ASCII. This keeps every letter in its place, and is far quicker than `text.lower()`.
     lower = text.encode("ascii", "replace").lower().decode()
     found: list[tuple[int, int]] = []

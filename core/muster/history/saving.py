@@ -93,6 +93,8 @@ class Saver:
         early = {turn.id for turn in batch.turns if turn.rest}
         moved = [(call.turn, call.id) for call in calls if call.turn in early]
         self._db.executemany("UPDATE calls SET turn = ? WHERE id = ?", moved)
+        credentials = [pair for pair in batch.credentials if pair[0] in wanted]
+        self._db.executemany("INSERT OR IGNORE INTO credentials VALUES (?, ?)", credentials)
         self._sessions.update(wanted)
         self._turns.update(call.turn for call in calls if call.turn)
 

@@ -87,6 +87,10 @@ SCHEMA.script(
         FROM turns;
     """,
 )
+SCHEMA.script(
+    "m006_credentials",
+    "CREATE TABLE credentials (session TEXT, variable TEXT, PRIMARY KEY (session, variable));",
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -71,6 +71,8 @@ class Batch(NamedTuple):
     began: str = ""
     """The first time in its log."""
     rank: int = 0
+    credentials: frozenset[tuple[str, str]] = frozenset()
+    """A session, and the variable of a real secret in its log, or an empty name."""
 
     def drafts(self) -> list[DraftTurn | DraftCall]:
         return [*self.turns, *self.calls]

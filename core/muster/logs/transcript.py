@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from hashlib import blake2b
 
 from muster.base import hook_results, own_call
+from muster.base.redact import REDACTED
 from muster.base.text import printable
 from muster.logs import trimming
 from muster.logs.log import Log
@@ -70,6 +71,7 @@ class Transcript:
         self._passed_over: dict[str, str | None] = {}
         """For each harness message that led to nothing, the turn before it."""
         self._own_calls: set[str] = set()
+        self._credentials: set[tuple[str, str]] = set()
         self._turns: dict[str, DraftTurn] = {}
         self._calls: dict[str, DraftCall] = {}
 
@@ -102,7 +104,7 @@ class Transcript:
 
     def break_in(self, words: str) -> None:
         """The person typed into a tool's dialog. What came before becomes a turn of its own."""
-        if not (turn := self.turn) or not (words := trimming.message(typed_part(words))):
+        if not (turn := self.turn) or not (words := self._message(typed_part(words))):
             return
         if self._parts and self._broken_into is self._last_call:  # about calls made together
             if words not in turn.prompt:
@@ -142,7 +144,7 @@ class Transcript:
     def remark(self, words: str) -> None:
         """The main agent's words on the way, which close nothing."""
         if words and (call := self._last_call):
-            words = trimming.message(words)
+            words = self._message(words)
             if not call.remark.endswith(words[-MAX_REMARK // 2 :]):
                 call.remark = trimming.ends(f"{call.remark}\n\n{words}".lstrip(), MAX_REMARK)
                 self._calls[call.id] = call
@@ -189,8 +191,8 @@ class Transcript:
             action,
             shell,
             folder or self.folder,
-            trimming.message("\n".join(paths)) if paths else "",
-            trimming.message(command) if command else "",
+            self._message("\n".join(paths)) if paths else "",
+            self._message(command) if command else "",
         )
         self._calls[call.id] = self.awaited[ref] = call
         self._awaited_since[ref] = self.messages
@@ -210,6 +212,8 @@ class Transcript:
         file_content = call.action in (Action.READ, Action.EDIT) and outcome is Outcome.OK
         if output and not file_content:
             call.output, call.cut = trimming.output(output, summaries=call.action is Action.RUN)
+            if REDACTED in call.output:
+                self._note_credentials(output, call.session)
         self._calls[call.id] = call
         if outcome not in _UNSETTLED:
             self.awaited.pop(call.ref, None)
@@ -226,24 +230,37 @@ class Transcript:
 
     def batch(self) -> Batch:
         for turn in self._turns.values():
-            turn.prose = trimming.message(turn.prose)
+            turn.prose = self._message(turn.prose, turn.session)
         turns = [turn for turn in self._turns.values() if turn.session not in self._own_calls]
         calls = [call for call in self._calls.values() if call.session not in self._own_calls]
         self._turns, self._calls = {}, {}
         batch = Batch(
             self.agent, self.lossy, self.remote, turns, calls, stamp(self.began), self.rank
         )
+        batch, self._credentials = batch._replace(credentials=frozenset(self._credentials)), set()
         if not str(self.log.path).isprintable():  # these may come from a name that is not UTF-8
             for draft in batch.drafts():
                 draft.session, draft.folder = printable(draft.session), printable(draft.folder)
         return batch
+
+    def _message(self, text: str, session: str = "") -> str:
+        if REDACTED in (kept := trimming.message(text)):
+            self._note_credentials(text, session or self.session)
+        return kept
+
+    def _note_credentials(self, text: str, session: str) -> None:
+        """Only here are the values still seen, which tell a real secret from a test's."""
+        from muster.base.worth_changing import names_of_real_secrets
+
+        names = names_of_real_secrets(trimming.rough(text))
+        self._credentials.update((session, name) for name in names)
 
     def _begin(self, key: str, prompt: str, origin: Origin) -> DraftTurn:
         # The letter keeps a spreadsheet from reading an id as a number.
         turn_id, at = "t" + digest(key), self._now()
         previous = self._passed_over.get(self.previous or "", self.previous)
         previous = None if previous == turn_id else previous
-        prompt = trimming.message(prompt)
+        prompt = self._message(prompt)
         self.turn = self._turns[turn_id] = DraftTurn(
             turn_id, self.session, origin, prompt, at, previous, self.folder, self.model
         )

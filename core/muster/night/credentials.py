@@ -18,7 +18,7 @@ def credentials(home: Home) -> list[Mechanism]:
         return []
     latest = found[0]
     evidence = (
-        f"redacted in {count(len(found), 'session')}, but not in the agents' own logs;"
+        f"some that seem real are in the agents' own logs of {count(len(found), 'session')};"
         f" last in {latest.session[:8]}, {latest.day}"
     )
     return [Mechanism(_NAME, Liveness.ALIVE, evidence, f"{_ROTATE}: muster doctor --secrets")]
@@ -27,7 +27,7 @@ def credentials(home: Home) -> list[Mechanism]:
 def credentials_by_session(home: Home) -> list[Mechanism]:
     advice = f"{_ROTATE}. To see where: muster history show ID --output"
     rows = [Mechanism(_NAME, Liveness.ALIVE, _line(one), advice) for one in _sessions(home)]
-    return rows or [Mechanism(_NAME, Liveness.ALIVE, "none was found in the stored sessions")]
+    return rows or [Mechanism(_NAME, Liveness.ALIVE, "no import has found one that seems real")]
 
 
 def _line(one: MaskedSession) -> str:
