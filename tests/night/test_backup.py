@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -196,7 +198,7 @@ def test_after_damage_the_fresh_start_does_not_bury_the_backup(muster, home, clo
         database.write_bytes(b"not a database" * 100)
         assert f"{database.name} is damaged" in muster("backup", code=1).stderr
     decide(home, "Regenerated the indexes", by_person=False)
-    assert "muster restore --replace" in muster("backup", code=1).stderr
+    assert "`muster restore`" in muster("backup", code=1).stderr
     muster("restore", "--replace")
     assert [answer.item for answer in answers(home, "label")] == ["t1"]
     assert sessions_in(home.history_db) == {"expired"}
@@ -252,3 +254,78 @@ def test_a_wrong_address_is_refused_in_one_line(home):
     with pytest.raises(MusterError) as refusal:
         restore(home, "nowhere")
     assert refusal.value.message == "nowhere: 'nowhere' does not appear to be a git repository"
+
+
+@pytest.mark.parametrize("left", ["nothing", "an old copy"])
+def test_restore_turns_to_the_remote_when_the_data_folder_was_lost(
+    home, muster, remote, clock, tmp_path, left
+):
+    def decided(name):
+        clock.advance(minutes=1)
+        decide(home, name, Answer("label", name, "real"))
+
+    decided("first")
+    Log(home, "private").user("hello").mine()
+    back_up(home)
+    old = shutil.copytree(home.data, tmp_path / "old")
+    decided("second")
+    muster("forget", "private", "--yes")
+    back_up(home)
+    shutil.rmtree(home.data)
+    if left == "an old copy":
+        old.rename(home.data)
+    decided("third")
+    muster("mine")
+    assert "`muster restore`" in muster("backup", code=1).stderr
+    muster("restore")
+    assert [one.item for one in answers(home, "label")] == ["first", "second", "third"]
+    assert not sessions_in(home.history_db) and back_up(home).remote
+
+
+def test_the_doctor_sees_sessions_that_an_old_copy_of_the_data_folder_lacks(
+    home, muster, configure, tmp_path
+):
+    configure("[backup]\nsnapshots = '~/snapshots'\n")
+    Log(home, "first").user("hello").mine()
+    back_up(home)
+    old = shutil.copytree(home.data, tmp_path / "old")
+    Log(home, "second").user("hello").mine()
+    back_up(home)
+    shutil.rmtree(home.data)
+    old.rename(home.data)
+    assert "has lost 1 session" in muster("doctor", code=1).stdout
+
+
+@pytest.mark.parametrize("first", ["backup", "restore"])
+def test_a_damaged_local_backup_gives_way_to_the_remote(home, muster, remote, first):
+    decide(home, "Labelled a hit", Answer("label", "t1", "real"))
+    back_up(home)
+    blob = git(repository_of(home), "rev-parse", "HEAD:decisions/answers.jsonl")
+    (path := repository_of(home) / "objects" / blob[:2] / blob[2:]).chmod(0o600)
+    path.write_bytes(b"")
+    if first == "backup":
+        assert "damaged" in muster("backup").stderr
+    home.decisions_db.unlink()
+    muster("restore")
+    assert answers(home, "label") and back_up(home).remote
+
+
+@pytest.mark.parametrize("mend", [["restore"], ["backup", "--anyway"]])
+def test_lost_settings_are_an_alarm_and_do_not_bury_their_backup(home, muster, configure, mend):
+    configure("[backup]\nkeep = 5\n")
+    back_up(home)
+    home.settings_file.unlink()
+    assert "config.toml is gone" in muster("doctor", code=1).stdout
+    muster("backup", code=1)
+    muster(*mend)
+    muster("backup"), muster("doctor")
+    assert home.settings_file.exists() == (mend == ["restore"])
+
+
+def test_zeroed_rules_do_not_replace_their_backup_and_restore_mends_them(home, muster):
+    rules = write(home.config / "guard-rules.json", '{"rules": []}')
+    back_up(home)
+    rules.write_bytes(bytes(13))
+    assert "keeps its last version" in muster("backup").stderr
+    muster("restore")
+    assert rules.read_text() == '{"rules": []}'

@@ -190,6 +190,8 @@ def test_restore_and_forget_cover_every_table(home, muster):
     muster("backup")
     home.history_db.unlink()
     Log(home, "new").user("hello").mine()
+    home.config.mkdir(parents=True, exist_ok=True)
+    (home.config / "detectors.toml").write_text("[")  # a scan would drop the made-up findings
     muster("restore")
     assert holding() == tables
     muster("forget", "old", "--yes")

@@ -30,6 +30,7 @@ def mechanisms(home: Home) -> list[Mechanism]:
         *checked(losses.HISTORY, lambda: losses.history_alarm(home)),
         *checked(losses.DECISIONS, lambda: losses.decisions_alarm(home)),
         *checked(losses.FORGET, lambda: losses.forget_alarm(home)),
+        *checked(losses.SETTINGS, lambda: losses.settings_alarm(home)),
         *checked(HOOKS, lambda: hook_status.status(home).values()),
         *checked(BACKUP, lambda: [_backup(home)]),
         *checked("model", lambda: [_model(home)]),

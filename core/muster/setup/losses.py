@@ -8,11 +8,13 @@ from muster.base.text import count
 from muster.decisions.forgotten import forgotten_sessions, note_unfinished, unfinished
 from muster.decisions.tally import lost_decision, miss_decisions
 from muster.history.roll import changing_roll, counts_in, lacking, read_roll
+from muster.setup.last_seen import read_mark, write_mark
 from muster.setup.mechanism import Liveness, Mechanism
 from muster.setup.snapshots import expect_folders, own_snapshots
 
-HISTORY, DECISIONS, FORGET = "history", "decisions", "forget"
+HISTORY, DECISIONS, FORGET, SETTINGS = "history", "decisions", "forget", "settings"
 LOST = "history.db has lost"
+_BACKED_UP = "settings-backed-up"
 _MEND = "muster restore; or, to give up what it cannot bring back, muster backup --anyway"
 
 
@@ -49,6 +51,22 @@ def decisions_alarm(home: Home) -> Iterator[Mechanism]:
     if at := lost_decision(home):
         evidence = f"decisions.db has lost decisions, the last of them made on {at[:10]}"
         yield Mechanism(DECISIONS, Liveness.DEAD, evidence, _MEND)
+
+
+def settings_alarm(home: Home) -> Iterator[Mechanism]:
+    if lost_settings(home):
+        evidence = f"{home.short(home.settings_file)} is gone, so every setting is at its default"
+        yield Mechanism(SETTINGS, Liveness.DEAD, evidence, _MEND)
+
+
+def lost_settings(home: Home) -> bool:
+    """Without them, excluded projects are imported and the backup goes nowhere."""
+    return not home.settings_file.exists() and bool(read_mark(home, _BACKED_UP).get("present"))
+
+
+def note_settings(home: Home) -> None:
+    """As they were backed up."""
+    write_mark(home, _BACKED_UP, present=home.settings_file.exists())
 
 
 def forget_alarm(home: Home) -> Iterator[Mechanism]:

@@ -75,8 +75,7 @@ def take_snapshot(home: Home) -> Path:
     expect_folders(home, [str(folder)])
     with changing_roll(home) as roll:
         roll.call(held)
-        for counts in older.values():  # they witness a loss from before the roll was begun
-            roll.add(dict.fromkeys(counts or (), 0))
+    roll_in_snapshots(home)
     days, keep = {_day(target)}, backup_settings(home).keep
     for old, counts in older.items():
         if counts is None:
@@ -86,6 +85,13 @@ def take_snapshot(home: Home) -> Path:
         elif not lacking(counts, held):
             old.unlink()
     return target
+
+
+def roll_in_snapshots(home: Home) -> None:
+    """They witness a loss from before the roll was begun, or one that took the roll back too."""
+    if held := {session for path in own_snapshots(home) for session in counts_in(path) or ()}:
+        with changing_roll(home) as roll:
+            roll.add(dict.fromkeys(held, 0))
 
 
 @contextmanager
@@ -124,7 +130,8 @@ def _copy(source: Path, target: Path) -> None:
     if verdict != "ok":
         raise MusterError(
             f"The copy of {source} failed its check: {verdict}",
-            hint=f"Earlier snapshots were kept. Check the free space in {target.parent}.",
+            hint=f"Earlier snapshots were kept. Run `muster doctor`, and check the free space in "
+            f"{target.parent}.",
         )
 
 

@@ -23,6 +23,7 @@ from muster.night.backup.healing import find_again, give_up_losses
 from muster.night.backup.redacting_copies import redact_copies
 from muster.setup.health import BACKUP
 from muster.setup.last_seen import write_mark
+from muster.setup.losses import lost_settings, note_settings
 from muster.setup.settings import backup_branch, backup_settings
 from muster.setup.snapshots import (
     every_snapshot,
@@ -31,6 +32,8 @@ from muster.setup.snapshots import (
     own_snapshots,
     take_snapshot,
 )
+
+_MEND = "`muster restore` brings that back, and `muster backup --anyway` lets it go."
 
 
 @dataclass(slots=True)
@@ -134,9 +137,21 @@ def _commit_and_push(home: Home, backup: Backup, anyway: bool) -> None:
     files = contents.read_clean(sources) | decisions_text.dump(home)
     if not files and not repository.repository_of(home).exists():
         return
-    local = repository.prepared(home)
+    remote, damaged = backup_settings(home).remote.strip(), repository.set_aside_if_damaged(home)
+    local, address = repository.prepared(home), remote and repository.address(home, remote)
+    if damaged:
+        backup.notes.append(f"The local backup was damaged. It is now {home.short(damaged)}")
+        if remote and backup.branch in repository.branches(local, address):
+            pushed = repository.fetch(local, address, backup.branch)
+            repository.continue_from(local, backup.branch, pushed)
     if not anyway:
+        if lost_settings(home):
+            raise MusterError(f"{home.settings_file} is gone, so nothing was committed", hint=_MEND)
         _refuse_lost_decisions(local, backup.branch, files)
+    for name in contents.unreadable(home):
+        if good := repository.content_at(local, backup.branch, name):
+            files[name] = good
+            backup.notes.append(f"{name} cannot be read, so the backup keeps its last version")
     with workspace(home) as folder:
         for name, content in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -144,21 +159,20 @@ def _commit_and_push(home: Home, backup: Backup, anyway: bool) -> None:
         message = f"Backup of {machine_name()}, {clock.today()}"
         backup.commit, backup.changed = repository.commit(local, backup.branch, folder, message)
     backup.files = len(files)
-    if remote := backup_settings(home).remote.strip():
-        repository.push(local, repository.address(home, remote), backup.branch, backup.commit)
+    note_settings(home)
+    if remote:
+        repository.push(local, address, backup.branch, backup.commit)
         backup.remote = redact(remote)
 
 
 def _refuse_lost_decisions(local: Path, branch: str, files: dict[str, bytes]) -> None:
     """The record only grows. One that starts differently was lost, and must not bury its backup."""
-    last = repository.tip(local, branch)
-    before = repository.text_at(local, last, decisions_text.DECISIONS_FILE) if last else ""
+    before = repository.content_at(local, branch, decisions_text.DECISIONS_FILE).decode()
     now = files.get(decisions_text.DECISIONS_FILE, b"").decode()
     if not decisions_text.continues(now, before):
         raise MusterError(
             "decisions.db lacks decisions that the last backup holds, so nothing was committed",
-            hint="Bring them back with `muster restore --replace`, "
-            "or let them go with `muster backup --anyway`.",
+            hint=_MEND,
         )
 
 

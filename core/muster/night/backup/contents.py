@@ -11,6 +11,8 @@ from muster.base.document import MAX_BYTES, Document
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.redact import redact
+from muster.detect.detectors import load_detectors
+from muster.guard.rulebook import load_rules
 from muster.ledger.ledger_places import known_ledgers
 from muster.setup.settings import backup_settings
 
@@ -53,6 +55,15 @@ def read_clean(files: Mapping[str, Path]) -> dict[str, bytes]:
             hint="Take it out, or take the file off [backup] files. Then run `muster backup`.",
         )
     return content
+
+
+def unreadable(home: Home) -> Iterator[str]:
+    """The rules and detectors that are damaged or mistyped, by their names in the backup."""
+    for name, read in {"guard-rules.json": load_rules, "detectors.toml": load_detectors}.items():
+        try:
+            read(home)
+        except MusterError:
+            yield f"config/{name}"
 
 
 def destination(home: Home, name: str) -> Path | None:

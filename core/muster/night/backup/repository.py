@@ -4,8 +4,9 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from muster.base import clock
 from muster.base.errors import MusterError
-from muster.base.git import GitError, git
+from muster.base.git import GitError, git, git_bytes
 from muster.base.home import Home, machine_name, private_folder
 
 FOLDER = "backup.git"
@@ -43,6 +44,28 @@ def prepared(home: Home) -> Path:
         attributes.chmod(0o600)
     (repository / "index").unlink(missing_ok=True)
     return repository
+
+
+def set_aside_if_damaged(home: Home) -> Path | None:
+    """Git never reads an object again that it has, so a commit on a damaged one seems to work."""
+    repository = repository_of(home)
+    if not repository.exists():
+        return None
+    try:
+        _git(prepared(home), "fsck", "--no-dangling")
+    except GitError as error:
+        if not re.search(r"\b(error:|fatal:|missing|broken)", error.message.partition(FOLDER)[2]):
+            raise  # git is not there, or was too slow
+        aside = f"{FOLDER}.damaged-{clock.now():%Y%m%d-%H%M%S-%f}"
+        return repository.rename(repository.with_name(aside))
+    return None
+
+
+def builds_on(repository: Path, branch: str, made: str) -> bool:
+    with suppress(GitError):
+        _git(repository, "merge-base", "--is-ancestor", made, f"refs/heads/{branch}")
+        return True
+    return False
 
 
 def tip(repository: Path, branch: str) -> str | None:
@@ -86,7 +109,7 @@ def push(repository: Path, remote: str, branch: str, made: str) -> None:
         if "fetch first" in said or "non-fast-forward" in said:
             hint = (
                 f"Its {branch} holds a backup that this home did not make. Bring that back with "
-                "`muster restore --from REMOTE`, or set another [backup] branch."
+                "`muster restore`, or set another [backup] branch."
             )
         raise MusterError(f"The push to {remote} failed: {said}", hint=hint) from None
     found = branches(repository, remote).get(branch)
@@ -120,10 +143,11 @@ def unpack(repository: Path, made: str, folder: Path) -> None:
     _git(repository, f"--work-tree={folder}", "checkout-index", "--all")
 
 
-def text_at(repository: Path, made: str, file: str) -> str:
+def content_at(repository: Path, branch: str, file: str) -> bytes:
+    """In the last backup. Empty when that has no such file."""
     with suppress(GitError):
-        return _git(repository, "cat-file", "blob", f"{made}:{file}")
-    return ""
+        return git_bytes(repository, "--git-dir=.", "cat-file", "blob", f"heads/{branch}:{file}")
+    return b""
 
 
 def _by_branch(listing: str) -> dict[str, str]:

@@ -51,7 +51,7 @@ def restore(
     """Bring back what this home lacks. `replace` also sets aside what differs from the backup."""
     result, made = Restored(), list[Change]()
     with locked(home, "night", wait=0), locked(home, BACKUP), locked(home, "import"):
-        source = _named_source(source) if source else _own_source(home)
+        source = _named_source(source) if source else _own_source(home, result)
         if source is None and not (snapshots(home, snapshot_folder) or every_snapshot(home)):
             raise MusterError(
                 f"There is no backup in {home.data}",
@@ -91,13 +91,30 @@ def _missing_vault(home: Home) -> list[str]:
     return []
 
 
-def _own_source(home: Home) -> str | None:
-    if (repository.repository_of(home) / "refs" / "heads").exists():
-        local = repository.prepared(home)
-        if repository.branches(local, str(local)):
-            return str(local)
-    remote = backup_settings(home).remote.strip()
-    return repository.address(home, remote) if remote else None
+def _own_source(home: Home, result: Restored) -> str | None:
+    """The local one, unless the remote has more: after a loss, the local one is the fresh start."""
+    remote, branch = _own_remote(home), backup_branch(home)
+    if remote and (damaged := repository.set_aside_if_damaged(home)):
+        result.set_aside.append(damaged)
+    if not (repository.repository_of(home) / "refs" / "heads").exists():
+        return remote
+    local = repository.prepared(home)
+    if not repository.branches(local, str(local)):
+        return remote
+    try:
+        pushed = remote and repository.branches(local, remote).get(branch)
+    except MusterError as error:
+        reason = repository.reason(local, error)
+        result.missing.append(redact(f"Anything that only {remote} has: {reason}"))
+        return str(local)
+    return remote if pushed and not repository.builds_on(local, branch, pushed) else str(local)
+
+
+def _own_remote(home: Home) -> str | None:
+    with suppress(MusterError):  # the settings may be what is to be restored
+        if remote := backup_settings(home).remote.strip():
+            return repository.address(home, remote)
+    return None
 
 
 def _restore_repository(
@@ -118,7 +135,10 @@ def _restore_repository(
         plain = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
         files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(plain)}
         if decisions_text.SCHEMA_FILE in files:  # first: if it is refused, nothing has changed
-            _restore_decisions(home, files, folder / "decisions.db", replace, result)
+            own = source in (str(local), _own_remote(home)) and branch == backup_branch(home)
+            # An agent cannot be rid of the person's decisions, or of its own record, by a restore.
+            join = is_agent(home) if replace else own
+            _restore_decisions(home, files, folder / "decisions.db", replace, join, result)
     places = {name: contents.destination(home, name) for name in files}
     if decisions_text.SCHEMA_FILE not in files and not any(places.values()):
         raise MusterError(
@@ -153,7 +173,8 @@ def _restore_file(
         present = read_bytes(path)
         if present == content:
             return None
-        if present is not None and not (own and replace):
+        blank = not (present or b"").strip(b"\0")  # as a crash leaves a file
+        if present is not None and not (own and (replace or blank)):
             result.missing.append(f"{home.short(path)}: another version is here, and was kept.")
             return None
         _set_aside(path, result)
@@ -166,8 +187,9 @@ def _restore_file(
 
 
 def _restore_decisions(
-    home: Home, files: dict[str, bytes], draft: Path, replace: bool, result: Restored
+    home: Home, files: dict[str, bytes], draft: Path, replace: bool, join: bool, result: Restored
 ) -> None:
+    """With `join`, the decisions that only this home has are kept, after the restored ones."""
     edited_files = decisions_text.load(files, draft)
     saved = files.get(decisions_text.DECISIONS_FILE, b"").decode()
     present = ""
@@ -177,12 +199,11 @@ def _restore_decisions(
         return
     lost = lost_decision(home)
     others = present and not decisions_text.continues(saved, present)
-    if others and not (replace or lost):
+    if others and not (replace or join or lost):
         result.missing.append("Decisions: this home has others. --replace sets those aside.")
         return
     journal.mark_restored(draft)
-    # An agent cannot be rid of the person's decisions, or of its own record, by replacing them.
-    if (lost or (others and is_agent(home))) and home.decisions_db.exists():
+    if (lost or (others and join)) and home.decisions_db.exists():
         add_fresh_start(draft, home.decisions_db)
     _put(draft, home.decisions_db, result)
     if others and not lost:

@@ -21,7 +21,7 @@ from muster.review.item import (
 from muster.setup.health import BACKUP, HOOKS, IMPORT, Liveness, Mechanism, mechanisms
 from muster.setup.heartbeat import OPENED, read_heartbeat
 from muster.setup.last_seen import marked_at, read_mark
-from muster.setup.losses import DECISIONS, FORGET, HISTORY
+from muster.setup.losses import DECISIONS, FORGET, HISTORY, SETTINGS
 
 _COMMANDS = {"night": "night", BACKUP: "backup", IMPORT: "mine"}
 """What one key can start again. Each is also a stage of the night, or the night itself."""
@@ -29,6 +29,7 @@ _LOSSES = {
     HISTORY: "History is not whole",
     DECISIONS: "Decisions are missing",
     FORGET: "Forgetting is not finished",
+    SETTINGS: "Settings are missing",
 }
 _INSTALL = "muster hooks install --agent "
 
