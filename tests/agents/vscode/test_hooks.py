@@ -33,6 +33,11 @@ def test_a_call_through_three_files_is_denied_by_each_and_logged_once(home):
     assert [record["agent"] for record in logged(home, "evaluation")] == ["vscode"]
 
 
+def test_a_call_is_logged_under_the_id_that_its_chat_has(home):
+    send(home, "vscode", "tool", tool_use_id="call_1__vscode-7")
+    assert [record["call"] for record in logged(home, "evaluation")] == ["call_1"]
+
+
 def test_copilot_cli_gets_no_answer_from_the_file_for_vs_code(home):
     sent = payload("copilot", "tool", home.user, recording="pascal.PreToolUse")
     assert respond(Event("vscode", "tool", home.env), json.dumps(sent).encode()) == ""

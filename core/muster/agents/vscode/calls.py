@@ -1,5 +1,6 @@
 """A tool call in VS Code's chat: what the model asked for, joined to what the window showed."""
 
+from muster.agents.vscode.signs import own_id
 from muster.logs.fields import last_number, number, table, tables, text
 from muster.logs.open_turns import DraftCall
 from muster.logs.salvage import Record
@@ -27,8 +28,7 @@ _ERRORS = ("ERROR while calling tool", "ERROR: ", "String replacement failed", "
 
 
 def call_id(spelled: object) -> str:
-    """The model's own id, without what VS Code adds in some places."""
-    return text(spelled).partition("__vscode-")[0]
+    return own_id(text(spelled))
 
 
 def shown_calls(request: Record) -> list[Record]:

@@ -2,7 +2,7 @@
 
 import os
 
-from muster.agents.vscode.signs import TERMINALS, is_vscode
+from muster.agents.vscode.signs import TERMINALS, is_vscode, own_id
 from muster.agents.wire import HookCall, Wire, first_text
 
 TYPE_CHECKING = False
@@ -23,6 +23,7 @@ class AgentWire(Wire):
 
     def read(self, call: HookCall, payload: "Mapping[str, object]") -> None:
         super().read(call, payload)
+        call.call = own_id(call.call)  # as in its log, or a firing would count twice
         if call.name == "result" and call.shell:  # it comes with no exit code
             call.outcome, call.output = "no result", first_text(payload, "tool_response")
 
