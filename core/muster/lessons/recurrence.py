@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from muster.base import clock
 from muster.base.home import Home
@@ -32,7 +32,7 @@ __all__ = [
 
 SESSIONS_EACH_SIDE = 100
 FEWEST_SESSIONS = 5
-UNUSED_AFTER = 20
+UNUSED_AFTER, UNUSED_FOR = 20, timedelta(days=30)
 _MISTAKES_READ = 300
 _ASKED_A_NIGHT = 10
 
@@ -100,11 +100,14 @@ class Concern:
     reason: str
     repeats: tuple[Repeat, ...] = ()
     slight: bool = False
-    """One session that was never told says nothing against the clause."""
+    """It says little against the clause yet, such as one session that was never told."""
 
 
 def outcome(home: Home, record: Confirmed) -> Recurrence:
-    """Source sessions are left out: they hold the mistake by definition."""
+    """Source sessions are left out: they hold the mistake by definition.
+
+    A recurring failure's are kept, since they are every session that it had hit.
+    """
     since = clock.stamp(record.since)
     with findings_db(home, carry_log.SCHEMA, same_mistake.SCHEMA) as db:
         carried = carry_log.carried_into(db, record.ref)
@@ -113,7 +116,11 @@ def outcome(home: Home, record: Confirmed) -> Recurrence:
         later = past_tasks.mistakes(home, db, project, _MISTAKES_READ, after=since)
         # To merge a later mistake into the clause is to say that it is the same.
         merged = {one.turn for one in record.sightings} & {one.turn for one in later}
-        sources = tuple(one for one in record.sightings if one.turn not in merged)
+        sources = tuple(
+            replace(one, session="") if recurring_failures.is_of_a_failure(one) else one
+            for one in record.sightings
+            if one.turn not in merged
+        )
         record = replace(record, sightings=sources)
         before, after = _sessions(db, record, since, before=True), _sessions(db, record, since)
         rest = [one for one in (*later, *earlier) if one.turn not in merged]
@@ -185,7 +192,8 @@ def _concern(
         return Concern(reason, repeats, len(where) == 1 and not where & carried)
     sessions = _sessions(db, record, since)
     if len(sessions) >= UNUSED_AFTER and not sessions & carried:
-        return Concern(f"never carried in {len(sessions)} sessions")
+        young = clock.now() - start < UNUSED_FOR
+        return Concern(f"never carried in {len(sessions)} sessions", slight=young)
     return None
 
 

@@ -128,7 +128,7 @@ class RecurringFailure:
 
     def is_source_of(self, sighting: Sighting) -> bool:
         """Of a clause or a proposal. One from a machine's fault serves every project."""
-        ours = sighting.shape.startswith(_SHAPE) and sighting.shape in self.shapes
+        ours = is_of_a_failure(sighting) and sighting.shape in self.shapes
         return ours and (self.of_the_machine or sighting.session in self.sessions)
 
     @property
@@ -170,6 +170,10 @@ def with_shapes(
     for one in {(one.turn, one.key): one for one in failed_calls(db, project)}.values():
         if any(_SHAPE + text_id(key) in shapes for key in (one.key, one.recovery)):
             yield one.turn, one.session, one.at, f"{one_line(one.step, 50)}: {one.error}"
+
+
+def is_of_a_failure(sighting: Sighting) -> bool:
+    return sighting.shape.startswith(_SHAPE)
 
 
 def _is_no_chance(failure: RecurringFailure) -> bool:

@@ -9,6 +9,7 @@ from muster.lessons.recurring_failures import recurring_failures
 from muster.review.clauses import entries_items as clauses
 from muster.review.clauses import failures_items as clause_failures
 from muster.review.item import Urgency
+from muster.setup.last_seen import write_mark
 from support.ledgers import Project, press, shown, submit, values
 from support.logs import Log
 
@@ -37,11 +38,15 @@ def test_a_failure_becomes_a_clause_and_is_watched_for(home, shop, clock):
     clock.advance(days=1)
     stumble(shop, "wednesday")
     assert clause_failures.items(home) == []
-    [lesson] = clauses.items(home)
+    lesson, no_hooks = clauses.items(home)
+    assert "Mistakes before 2 in 2 sessions" in " ".join(shown(lesson.detail()).split())
     assert "came back 1 time, where the agent was not told" in lesson.title
     assert lesson.urgency is Urgency.OPTIONAL
+    assert (no_hooks.urgency, "muster init --hooks" in no_hooks.title) == (Urgency.NORMAL, True)
+    write_mark(home, "hooks-claude")
+    assert [one.urgency for one in clauses.items(home)] == [Urgency.OPTIONAL]
     stumble(shop, "thursday")
-    assert clauses.items(home)[0].urgency is Urgency.NORMAL
+    assert [one.urgency for one in clauses.items(home)] == [Urgency.NORMAL]
 
 
 def test_a_draft_keeps_every_subcommand(home, shop):
@@ -137,3 +142,18 @@ def test_a_failure_leaves_today_after_a_month_of_work_without_it(home, clock):
 def test_a_refusal_by_the_persons_own_hook_stays_in_the_pane(home, clock):
     fail(home, "shop", ("rm old.txt", "Hook PreToolUse:Bash denied this tool"))
     assert (asked(home), len(clause_failures.items(home))) == ([], 1)
+
+
+def test_a_rare_failure_that_missed_the_latest_sessions_stays_in_the_pane(home, clock):
+    def work(name):
+        clock.advance(days=1)
+        for number in range(4):
+            log = Log(home, f"{name}-{number}", "/work/shop").user("Build it").say("Built.")
+        log.mine()
+
+    work("before")
+    fail(home, "shop", *missing("hugo"))
+    assert len(asked(home)) == 1
+    work("after")
+    work("later")
+    assert (asked(home), recurring_failures(home)[0].is_live) == ([], True)

@@ -69,8 +69,11 @@ def test_a_line_that_was_left_stays_away(home, shop):
 
 def test_a_drifted_twin_shows_what_it_lacks(home, shop):
     rules = "".join(f"- Keep to rule number {n} always\n" for n in range(10))
+    spaced = rules.replace("3 always", "3 always ")
     committed(
-        shop, {"CLAUDE.md": rules, "GEMINI.md": rules}, {"CLAUDE.md": f"{rules}- Never on a Friday"}
+        shop,
+        {"CLAUDE.md": rules, "GEMINI.md": rules},
+        {"CLAUDE.md": f"{spaced}- Never on a Friday"},
     )
     (item,) = checked(home)
     assert (item.title, item.question) == (
@@ -78,6 +81,7 @@ def test_a_drifted_twin_shows_what_it_lacks(home, shop):
         "Mend this copy?",
     )
     assert "+- Never on a Friday" in shown(item.detail())
+    assert "number 3" not in shown(item.detail())
 
 
 def test_the_night_checks_with_no_vault(home, shop):

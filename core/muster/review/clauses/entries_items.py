@@ -1,12 +1,14 @@
 """Every confirmed entry, and the clauses that need another look."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from muster.base import clock
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.text import count, one_line
+from muster.decisions.record import Answer, decide, latest
 from muster.detect.findings import findings_db
 from muster.history.store import get_turn
 from muster.ledger import changing, ledger_places
@@ -35,8 +37,10 @@ from muster.review.item import (
     section,
 )
 from muster.review.marks import Mark
+from muster.setup.hooks.hook_status import ever_installed
 
 _ORDER = list(EntryState)
+_NO_HOOKS = "lessons-without-hooks"
 
 
 def draft_from_claim(home: Home, turn_id: str) -> Step:
@@ -51,7 +55,31 @@ def items(home: Home) -> list[Item]:
         if one.entry.stale and one.entry.state is EntryState.CLAUSE:
             found.setdefault(one.ref, Concern("overridden twice, so marked stale"))
     listed.sort(key=lambda one: (one.ref not in found, _ORDER.index(one.entry.state)))
-    return [_item(home, one, found.get(one.ref)) for one in listed]
+    unread = [one for one in listed if _is_unread(home, one, found.get(one.ref))]
+    found |= {one.ref: replace(found[one.ref], slight=True) for one in unread}
+    return [*(_item(home, one, found.get(one.ref)) for one in listed), *_no_hooks(home, unread)]
+
+
+def _is_unread(home: Home, one: Listed, concern: Concern | None) -> bool:
+    """With no hooks, what happened since is no fault of the lesson."""
+    return bool(concern and not one.entry.stale) and not ever_installed(home)
+
+
+def _no_hooks(home: Home, unread: list[Listed]) -> list[Item]:
+    def leave() -> Done:
+        decide(home, "Left the lessons without hooks", Answer(_NO_HOOKS, _NO_HOOKS, "left"))
+        return Done("It will not be said again.", Mark.DROPPED)
+
+    if not unread or latest(home, _NO_HOOKS):
+        return []
+    detail = [
+        section("", "Hooks give your lessons to the agent, and none are installed."),
+        section("To install them", "muster init --hooks"),
+        section("Not given", *(f"{one.label} {one.entry.lesson.when}" for one in unread)),
+    ]
+    choices = (Choice("n", "Leave", leave, "Do not say it again."),)
+    title = "No agent is told your lessons: run muster init --hooks"
+    return [Item(_NO_HOOKS, title, "Install the hooks?", lambda: detail, choices, can_wait=True)]
 
 
 def _item(home: Home, one: Listed, concern: Concern | None) -> Item:

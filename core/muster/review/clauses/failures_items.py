@@ -44,6 +44,8 @@ from muster.triage.mended_failures import MENDED, AfterMending, after_mending, w
 A_DAY = 3
 RECENT = timedelta(days=30)
 """Before the project's latest session, so that a first import of old logs is not empty."""
+OFTEN = 5
+"""Sessions. A rarer failure must have hit one of the project's latest."""
 _DISMISSED = "recurring-failure"
 
 
@@ -96,11 +98,16 @@ def _worth_asking(home: Home, cases: list[_Case], found: list[RecurringFailure])
     first: dict[str, _Case] = {}
     for case in cases:
         failure = case.failure
-        recent = max(failure.starts.started.values(), default=failure.last) - failure.last < RECENT
         known = not case.lines and (failure.is_own_hook or failure.example.key in left)
-        if case.is_open and failure.is_live and recent and not known:
+        if case.is_open and failure.is_live and _is_current(failure) and not known:
             first.setdefault(failure.id if case.lines else failure.example.key, case)
     return list(first.values())
+
+
+def _is_current(failure: RecurringFailure) -> bool:
+    latest_session = max(failure.starts.started.values(), default=failure.last)
+    lately = failure.starts.lately(failure.sessions).failed
+    return latest_session - failure.last < RECENT and bool(lately or len(failure.sessions) >= OFTEN)
 
 
 def _item(home: Home, case: _Case, today: bool) -> Item:

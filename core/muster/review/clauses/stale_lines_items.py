@@ -209,7 +209,9 @@ def _twin_diff(folder: Path, finding: StaleLine) -> Section:
     root = work_root(folder)
     copy, other = read_inside(root, folder / finding.file), read_inside(root, root / finding.target)
     changed = [x for x in diff_of(Change(copy.path, copy.raw, other.raw), 0) if x[1:].strip()]
-    rows = at_most([x for x in changed if x[0] != "@"], SHOWN)
+    added, taken = ({x[1:].strip() for x in changed if x[0] == sign} for sign in "+-")
+    respaced = added & taken
+    rows = at_most([x for x in changed if x[0] != "@" and x[1:].strip() not in respaced], SHOWN)
     tones = {"+": Tone.GOOD, "-": Tone.BAD}
     lines = (Line(row, tones.get(row[0], Tone.QUIET), clip=True) for row in rows)
     return section(f"To match {finding.target}", *lines)
