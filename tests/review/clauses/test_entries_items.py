@@ -19,6 +19,7 @@ from muster.review.clauses import ledger_edits_items, ledger_problems_items
 from muster.review.clauses import proposals_items as clause_proposals
 from muster.review.clauses.clause_form import OBSERVATION
 from muster.review.item import Confirm, Done, Urgency
+from muster.setup.last_seen import write_mark
 from support.ledgers import (
     MIGRATION,
     MONEY,
@@ -210,6 +211,7 @@ def test_a_mistake_that_comes_back_is_counted_by_whether_the_clause_was_carried(
     record = {"id": "1", "at": time.stamp(), "session": "with", "clause": shop["L1"].ref}
     with history_db(home, carry_log.SCHEMA) as db:
         carry_log.take_in(db, [record, record])
+    write_mark(home, "hooks-claude")
     (item,) = clauses.items(home)
     assert item.urgency is Urgency.NONE
     assert "Cannot tell: 2 caught claims" in shown(item.detail())
@@ -243,6 +245,7 @@ def test_the_second_opinion_is_asked_once_and_the_person_overrules_it(
     for _ in range(2):
         list(run_night(home, only=["repeats"]))
     assert len(model.prompts) == 1
+    write_mark(home, "hooks-claude")
     (item,) = clauses.items(home)
     assert ("came back" in item.title) is came_back
     if came_back:

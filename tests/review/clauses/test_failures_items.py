@@ -152,6 +152,7 @@ def test_a_rare_failure_that_missed_the_latest_sessions_stays_in_the_pane(home, 
         log.mine()
 
     work("before")
+    clock.advance(days=1)
     fail(home, "shop", *missing("hugo"))
     assert len(asked(home)) == 1
     work("after")
