@@ -75,3 +75,11 @@ def test_a_missing_editor_is_named(home):
         editor_command({"EDITOR": "nope"}, home.user / "a.md", 3)
     command = editor_command({"EDITOR": f'"{sys.executable}" -V'}, home.user / "a.md", 3)
     assert command == [sys.executable, "-V", str(home.user / "a.md")]
+
+
+async def test_a_term_is_explained_under_the_item_that_uses_it(home):
+    refuted(home)
+    async with running(home, (120, 40)) as app:
+        await app.press("3")
+        assert "your reply said the claim was false" in app.screen
+        assert "a confirmed lesson" not in app.screen

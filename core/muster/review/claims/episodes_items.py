@@ -126,7 +126,7 @@ def _item(home: Home, ranked: RankedEpisode, urgency: Urgency, mark: str) -> Ite
 
 def _judged(home: Home, episode: Episode, answer: str) -> Done:
     counts = judge(home, episode, answer)
-    message = f"Saved as {answer}{'; counts towards precision' if counts else ''}."
+    message = f"Saved as {answer}{'; it counts as a spot check' if counts else ''}."
     if answer != "fine":
         return Done(message, _MARKS[answer])
     meaning = "Never again show the kind, command or project of the claim that was fine."

@@ -149,7 +149,7 @@ def _report(home: Home, case: _Case) -> Item:
     good = [Choice("y", "Noted", seen, "Take it off Today.")] if news else []
     return Item(
         failure.id,
-        f"Mended, {failure_card.verdict(after)}: {failure.title}",
+        f"Mended, {'and it helped' if after.fell else failure_card.verdict(after)}: {failure.title}",
         "Did mending the line help?",
         lambda: [failure_card.after_section(after), failure_card.failure_section(failure)],
         (*good, _open(home, failure)),
