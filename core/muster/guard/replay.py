@@ -98,6 +98,8 @@ class Replay:
         unpaired: dict[str, list[int]] = {}
         for place, firing in sorted(enumerate(firings), key=lambda numbered: numbered[1].at):
             unpaired.setdefault(firing.key, []).append(place)
+        # Some agents give their hooks ids that their logs do not have.
+        shares_ids = any(row["ref"] in logged_refs for row in live)
         for row in live:
             for rule in filter(self._rules.__contains__, row["rules"].split()):
                 twin = by_ref.get((row["ref"], rule))
@@ -105,7 +107,7 @@ class Replay:
                     stored = row["ref"] in logged_refs
                     if not (seen := self._seen_live(blank, row, rule, keys, stored=stored)):
                         continue  # an exception has covered it since
-                    if not row["ref"] and unpaired.get(seen.key):
+                    if not (row["ref"] and shares_ids) and unpaired.get(seen.key):
                         twin = unpaired[seen.key].pop()
                     else:
                         twin = len(firings)

@@ -118,3 +118,10 @@ def test_a_session_that_called_no_hook_raises_the_alarm(home):
     transcript(home, asked("again", later), ran("ls"), session="s2")
     imported(home)
     assert hook_status.status(home)["cursor"].evidence.startswith("missed 1 shell command")
+
+
+def test_a_firing_that_the_hook_and_the_transcript_both_have_counts_once(home, muster):
+    transcript(home, asked("go"), ran(ROOT_DELETE))
+    send(home, "tool", command=ROOT_DELETE, tool_use_id="a-call")
+    muster("mine")
+    assert sum(rule["firings"] for rule in muster("guard", "replay", "--json").json["rules"]) == 1
