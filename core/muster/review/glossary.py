@@ -12,7 +12,7 @@ _MOST_READ = 20_000
 
 
 @dataclass(frozen=True, slots=True)
-class Term:
+class Gloss:
     word: str
     pattern: str
     meaning: str
@@ -25,34 +25,36 @@ class Term:
 
 
 TERMS = (
-    Term("refuted", "refute[ds]?", "your reply said the claim was false"),
-    Term("contradicted", "contradicted", "the agent's tool calls said otherwise"),
-    Term("offload", "offload", "the agent left the check to you"),
-    Term("detector", "detectors?", "one of Muster's ways of flagging a message", everyday=True),
-    Term("unvalidated", "unvalidated", f"accuracy unknown until you judge {LABELS_NEEDED}"),
-    Term("precise", r"\d+% precise", "this share of what it flags was real, by your labels"),
-    Term("clause", "clauses?", "a confirmed lesson, told to the agent"),
-    Term(
+    Gloss("refuted", "refute[ds]?", "your reply said the claim was false"),
+    Gloss("contradicted", "contradicted", "the agent's tool calls said otherwise"),
+    Gloss("offload", "offload", "the agent left the check to you"),
+    Gloss("detector", "detectors?", "one of Muster's ways of flagging a message", everyday=True),
+    Gloss("unvalidated", "unvalidated", f"accuracy unknown until you judge {LABELS_NEEDED}"),
+    Gloss("precise", r"\d+% precise", "this share of what it flags was real, by your labels"),
+    Gloss("clause", "clauses?", "a confirmed lesson, told to the agent"),
+    Gloss(
         "observation",
         r"an observation|observation O\d+",
         "a lesson that waits for a repeat",
     ),
-    Term("L1 O1 P1", r"[LOP]\d+", "a clause, an observation, a proposal", everyday=True),
-    Term("override", r"\d+ overrides?", "a time that you waved the lesson off"),
-    Term("ledger", "ledgers?", "the file that holds a project's lessons", everyday=True),
-    Term("carried", "(?:is|was|be) carried|carried into|carrying", "told to the agent in a task"),
-    Term("cue", "(?:command|path|word) cue", "what calls a lesson up"),
-    Term("watching", "only watch(?:es|ing)?", "it notes each match, and stops nothing"),
-    Term("sent back", r"sen[dt]\w*(?: \w+){0,2} back", "told to go on, not to stop", everyday=True),
-    Term("hook", "hooks?", "a call that your agent makes to Muster as it works", everyday=True),
-    Term("vault", "vault", "your folder of Markdown notes", everyday=True),
-    Term("inbox", "inbox", "where a captured fact waits to be filed in a note", everyday=True),
-    Term(
+    Gloss("L1 O1 P1", r"[LOP]\d+", "a clause, an observation, a proposal", everyday=True),
+    Gloss("override", r"\d+ overrides?", "a time that you waved the lesson off"),
+    Gloss("ledger", "ledgers?", "the file that holds a project's lessons", everyday=True),
+    Gloss("carried", "(?:is|was|be) carried|carried into|carrying", "told to the agent in a task"),
+    Gloss("cue", "(?:command|path|word) cue", "what calls a lesson up"),
+    Gloss("watching", "only watch(?:es|ing)?", "it notes each match, and stops nothing"),
+    Gloss(
+        "sent back", r"sen[dt]\w*(?: \w+){0,2} back", "told to go on, not to stop", everyday=True
+    ),
+    Gloss("hook", "hooks?", "a call that your agent makes to Muster as it works", everyday=True),
+    Gloss("vault", "vault", "your folder of Markdown notes", everyday=True),
+    Gloss("inbox", "inbox", "where a captured fact waits to be filed in a note", everyday=True),
+    Gloss(
         "Now block",
         r"Now (?:block|lines?|blocks|· \w+)",
         "a note's dated lines on what is true now",
     ),
-    Term("tier", "tiers?", "how far a test looks: the index, one search, or deep", everyday=True),
+    Gloss("tier", "tiers?", "how far a test looks: the index, one search, or deep", everyday=True),
 )
 
 

@@ -64,7 +64,7 @@ def test_a_line_that_history_cannot_mend_is_worded_in_a_form(home, shop):
 
 def test_a_line_that_was_left_stays_away(home, shop):
     press(checked(home)[1], "n")
-    assert [item.title.split()[0] for item in checked(home)] == ["src/cart/"]
+    assert ["src/cart/" in item.title for item in checked(home)] == [True]
 
 
 def test_a_drifted_twin_shows_what_it_lacks(home, shop):

@@ -37,7 +37,7 @@ def test_a_rewritten_decision_can_be_kept(home):
     vault = make_vault(home, {"a.md": managed(decisions=["2026-01-01: yes"])}, configured=True)
     assert lint_items.items(home) == []
     write_files(vault.root, {"a.md": managed(decisions=["2026-01-01: no"])})
-    press(lint_items.items(home)[0], "n")
+    press(lint_items.items(home)[0], "y")
     assert lint_items.items(home) == []
 
 

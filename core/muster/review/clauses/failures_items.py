@@ -145,11 +145,12 @@ def _report(home: Home, case: _Case) -> Item:
         decide(home, "Saw a failure fall", after.seen())
         return Done("Noted. It comes back if the failure does.")
 
+    outcome = "and it helped" if after.fell else failure_card.verdict(after)
     news = after.fell and not after.was_seen
     good = [Choice("y", "Noted", seen, "Take it off Today.")] if news else []
     return Item(
         failure.id,
-        f"Mended, {'and it helped' if after.fell else failure_card.verdict(after)}: {failure.title}",
+        f"Mended, {outcome}: {failure.title}",
         "Did mending the line help?",
         lambda: [failure_card.after_section(after), failure_card.failure_section(failure)],
         (*good, _open(home, failure)),
