@@ -7,7 +7,6 @@ from datetime import timedelta
 from muster.base import clock
 from muster.base.home import Home
 from muster.base.project import project_name
-from muster.detect.evidence.checks.assertions import weakened
 from muster.detect.findings import CONTRADICTED, claim_of, findings_db, hits_of
 from muster.detect.hit import Hit
 from muster.history.store import conversation, reply_to, stored_turn
@@ -43,6 +42,8 @@ def exchange_sections(
     `brief` leaves the request out, for a turn whose request is the reply shown just above it.
     `answered_at` is a later turn whose reply is about this one.
     """
+    from muster.detect.evidence.checks.assertions import weakened  # after the first frame
+
     turn, reply = stored_turn(db, turn_id), reply_to(db, answered_at or turn_id)
     found, claim = hits_of(db, turn_id), claim_of(db, turn_id)
     if answered_at:

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from muster.base.database import kept_open
 from muster.base.home import Home
-from muster.setup.memory_folders import home_stores
-from muster.vault.stores import MemoryStore
 
 if TYPE_CHECKING:
     from muster.vault.catalog import Catalog
+    from muster.vault.stores import MemoryStore
 
 Catalogs: TypeAlias = "list[tuple[MemoryStore, Catalog]]"
 
@@ -32,6 +31,8 @@ def one_look() -> Iterator[None]:
 
 def catalogs(home: Home) -> Catalogs:
     """Of the vault, and of every project's memory."""
+    from muster.setup.memory_folders import home_stores  # the first frame does without it
+
     seen = _seen.get({})
     if home.config not in seen:
         seen[home.config] = [(store, _read(store)) for store in home_stores(home)]
@@ -42,7 +43,7 @@ def configured_catalog(home: Home) -> "Catalog | None":
     return next((catalog for store, catalog in catalogs(home) if store.is_vault), None)
 
 
-def _read(store: MemoryStore) -> "Catalog":
+def _read(store: "MemoryStore") -> "Catalog":
     from muster.vault.catalog import read_catalog  # heavy, and many people have no store
 
     return read_catalog(store.vault)
