@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from packaging.tags import cpython_tags, mac_platforms
 
 from muster.base import re2_substitute as substitute
-from muster.base.errors import MusterError
+from muster.base.re2_in_steps import SteppedPattern
 
 PIECES = [
     *"aAbé’ .^$|*+?()-]{}",
@@ -101,13 +101,20 @@ def test_a_pattern_that_would_fill_the_memory_is_refused(pattern):
     assert result(substitute, pattern, "a") == "refused"
 
 
-@pytest.mark.parametrize(("length", "texts"), [(80, 1), (21, 100_000)])
+@pytest.mark.parametrize(("length", "texts"), [(5_000, 1), (21, 1_000)])
 def test_a_pattern_cannot_hang_on_one_text_or_on_many(monkeypatch, length, texts):
     monkeypatch.setattr(substitute, "FIRST_SECONDS", 0.1)
     slow = substitute.compile("(a|aa)+$")
-    with pytest.raises(MusterError, match=r"\(a\|aa\)\+\$” takes too long"):
-        for _ in range(texts):
-            slow.search("a" * length + "!")
+    assert not any(slow.search("a" * length + "!") for _ in range(texts))
+    assert slow.search("é aaa".encode()).span() == (3, 6)
+
+
+@settings(max_examples=400, derandomize=True)
+@given(st.lists(st.sampled_from(PIECES), max_size=6), st.text("aAbéÉλ’1 .\n", max_size=6))
+def test_searching_in_steps_finds_the_same(pieces, text):
+    if (expected := result(substitute, pattern := "".join(pieces), text)) != "refused":
+        span = SteppedPattern(pattern).search(text, 0)
+        assert (span and tuple(len(text[:at].encode()) for at in span)) == expected
 
 
 def test_offsets_count_bytes_in_bytes():

@@ -1,18 +1,17 @@
 """The part of RE2's interface that Muster uses, with the same names, on the `regex` library.
 
 That library backtracks, so each pattern has an allowance of time, which grows with the text that
-it has searched. One that runs out is an error, never a wrong answer.
+it has searched. One that runs out is searched in steps from then on, in linear time.
 """
 
 import time
 from collections.abc import Iterator
 from functools import lru_cache
 from types import SimpleNamespace
-from typing import Any
 
 import regex
 
-from muster.base.errors import MusterError
+from muster.base.re2_in_steps import SteppedPattern
 from muster.base.re2_syntax import translated
 
 FIRST_SECONDS = 2.0
@@ -34,27 +33,28 @@ def _decoded(text: str | bytes) -> str:
 class _Found:
     """A match. Its offsets count bytes when the text was bytes."""
 
-    def __init__(self, match: Any, text: str | bytes) -> None:
-        self._match, self._text = match, text
+    def __init__(self, span: tuple[int, int], text: str | bytes) -> None:
+        self._span, self._text, self._whole = span, text, _decoded(text)
 
-    def span(self, group: int | str = 0) -> tuple[int, int]:
-        return self.start(group), self.end(group)
+    def span(self) -> tuple[int, int]:
+        return self.start(), self.end()
 
-    def start(self, group: int | str = 0) -> int:
-        return self._offset(self._match.start(group))
+    def start(self) -> int:
+        return self._offset(self._span[0])
 
-    def end(self, group: int | str = 0) -> int:
-        return self._offset(self._match.end(group))
+    def end(self) -> int:
+        return self._offset(self._span[1])
 
     def _offset(self, at: int) -> int:
-        if at < 0 or len(self._text) == len(self._match.string):
+        if len(self._text) == len(self._whole):
             return at
-        return len(self._match.string[:at].encode(errors="surrogateescape"))
+        return len(self._whole[:at].encode(errors="surrogateescape"))
 
 
 class _Timed:
     def __init__(self, pattern: str | bytes, options: object = None) -> None:
         self._written, self._allowance = _decoded(pattern), FIRST_SECONDS
+        self._stepped: SteppedPattern | None = None
         try:
             self._compiled = regex.compile(translated(self._written))
         except (ValueError, RecursionError, regex.error) as cause:
@@ -69,21 +69,20 @@ class _Timed:
         whole, at = _decoded(text), 0
         while at <= len(whole) and (match := self._search(whole, at)):
             yield _Found(match, text)
-            at = match.end() + (not match[0])
+            at = match[1] + (match[0] == match[1])
 
-    def _search(self, text: str, at: int) -> Any:
+    def _search(self, text: str, at: int) -> tuple[int, int] | None:
+        if self._stepped:
+            return self._stepped.search(text, at)
         began, left = time.thread_time(), max(self._allowance, 0)
         try:
             match = self._compiled.search(text, at, timeout=left + _earned(len(text) - at))
         except TimeoutError:
-            self._allowance = FIRST_SECONDS
-            raise MusterError(
-                f"the pattern “{self._written[:80]}” takes too long without RE2",
-                hint="Take out any repeat inside a repeat, such as (a+)+, or install google-re2.",
-            ) from None
+            self._stepped = SteppedPattern(self._written)
+            return self._stepped.search(text, at)
         searched = (match.end() if match else len(text)) - at
         self._allowance = left + _earned(searched) - (time.thread_time() - began)
-        return match
+        return match.span() if match else None
 
 
 def _earned(characters: int) -> float:

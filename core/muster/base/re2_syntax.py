@@ -1,6 +1,7 @@
 """An RE2 pattern in the syntax of the `regex` library, so that it means the same in both."""
 
 import re
+from typing import NamedTuple
 
 MOST_REPEATS = 1000
 
@@ -11,7 +12,7 @@ _PIECE = re.compile(
     re.DOTALL,
 )
 _MEMBER = re.compile(rf"\[:\^?\w+:\]|{_ESCAPE}|.", re.DOTALL)
-_REPEAT = re.compile(r"([*+?]|\{(\d+)(?:,(\d*))?\})(\??)")
+REPEAT = re.compile(r"([*+?]|\{(\d+)(?:,(\d*))?\})(\??)")
 _FLAGS = re.compile(r"\(\?([imsU]*)(?:-([imsU]+))?([:)])")
 
 # RE2's classes hold only ASCII.
@@ -49,30 +50,44 @@ _OUTSIDE_A_CLASS = {
 }
 
 
+class Piece(NamedTuple):
+    text: str
+    kind: str
+    """A repeat, the opening of a group, flags, or an atom. `|` and `)` are told by their text."""
+    any_case: bool
+
+
 def translated(pattern: str) -> str:
+    return "".join(piece.text for piece in pieces(pattern))
+
+
+def pieces(pattern: str) -> list[Piece]:
     """Raises ValueError for what RE2 refuses, such as look-around and back-references."""
     out, flags = [], set[str]()
     outer: list[tuple[set[str], int]] = []
     # How often the last piece is repeated, and the most for any piece of the open group.
     last, most, after_repeat = 1, 1, False
-    for piece in _PIECE.findall(pattern):
-        if repeat := _REPEAT.fullmatch(piece):
+    for written in _PIECE.findall(pattern):
+        piece, kind = written, "atom"
+        if repeat := REPEAT.fullmatch(piece):
             last *= max(int(repeat[3] or repeat[2] or 1), 1)
             if after_repeat or last > MOST_REPEATS:
                 raise ValueError(f"bad repetition: {piece}")
-            piece = repeat[1] + "?" * (bool(repeat[4]) != ("U" in flags))
+            piece, kind = repeat[1] + "?" * (bool(repeat[4]) != ("U" in flags)), "repeat"
         elif piece == ")" and outer:
             last, (flags, most) = most, outer.pop()
         elif piece.startswith("("):
-            if not piece.endswith(")"):
+            if (kind := "flags" if piece.endswith(")") else "group") == "group":
                 outer.append((flags, most))
                 most = 1
             piece, flags = _opening(piece, flags)
         else:
             piece, last = _atom(piece, flags), 1
         most, after_repeat = max(most, last), bool(repeat)
-        out.append(piece)
-    return "".join(out)
+        quoted = kind == "atom" and written.startswith(r"\Q")
+        texts = re.findall(r"(?s)\\?.", piece) if quoted else [piece]
+        out += [Piece(text, kind, "i" in flags) for text in texts]
+    return out
 
 
 def _opening(piece: str, flags: set[str]) -> tuple[str, set[str]]:
