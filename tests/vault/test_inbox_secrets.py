@@ -1,6 +1,8 @@
 import pytest
 
+from muster.base.change import Change
 from muster.base.git import git
+from muster.decisions.record import decide
 from support.logs import files_holding
 from support.nights import FACT, make_vault
 
@@ -43,3 +45,30 @@ def test_undo_keeps_a_neighbour_s_token_and_the_record_has_none(home, muster, in
     assert not holds(inbox) and copies(home, inbox) == []
     muster("undo")
     assert "with the token [redacted]" in inbox.read_text(encoding="utf-8")
+
+
+def test_an_upgrade_takes_it_out_of_the_decisions(home, muster, inbox, monkeypatch):
+    with monkeypatch.context() as old:
+        old.setattr("muster.base.redact.secret_spans", lambda text, marks: [])
+        old.setattr("muster.mine.upgrading.code_version", lambda name: "earlier")
+        inbox.write_text(f"{TYPED}- Nobody owns {TYPED[-41:]}- Nor this\n", encoding="utf-8")
+        muster("night")
+        muster("inbox", "drop", "2")
+    assert "decisions.db" in files_holding(home, SECRET)
+    assert holds(inbox.parent / "Billing.md")
+
+    muster("mine")
+    assert not [name for name in files_holding(home, SECRET) if name.startswith("decisions")]
+    muster("undo")
+    assert "Nor this" in inbox.read_text(encoding="utf-8") and holds(inbox)
+    assert "echo" not in muster("night").stdout.lower()
+    assert holds(inbox.parent / "Billing.md")
+
+
+def test_an_upgrade_leaves_what_an_undo_must_write_back(home, muster):
+    path = home.user / "notes.md"
+    path.write_text(TYPED, encoding="utf-8")
+    decide(home, "Emptied a note", changes=[Change(path, path.read_bytes(), b"")])
+    muster("mine")
+    muster("undo")
+    assert path.read_text(encoding="utf-8") == TYPED

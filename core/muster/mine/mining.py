@@ -26,7 +26,7 @@ from muster.history.settings import history_settings
 from muster.logs import discovery
 from muster.logs.log import LogProblem
 from muster.logs.transcript import digest
-from muster.mine.upgrading import redact_again
+from muster.mine.upgrading import redact_all_again
 
 WAIT_SECONDS = 600
 """For another import. It may be the first, and years long."""
@@ -71,7 +71,7 @@ def mine(
         store.history_db(home) as db,
         Workers() as workers,
     ):
-        redact_again(db)
+        redact_all_again(home, db)
         run = import_logs(
             *(home, db, paths, forgotten_ids(home), bar.read),
             workers=workers,

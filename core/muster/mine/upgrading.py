@@ -2,6 +2,8 @@
 
 import sqlite3
 
+from muster.base.code_version import code_version
+from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.history import redacting_again, store
 
@@ -18,3 +20,18 @@ def redact_again(db: sqlite3.Connection) -> None:
         from muster.detect.findings import drop_quotes
 
         redacting_again.redact_stored(db, drop_quotes)
+
+
+def redact_all_again(home: Home, db: sqlite3.Connection) -> None:
+    """The history in use, and the decisions. Hold the import lock."""
+    redact_again(db)
+    if not store.recall(db, done := f"decisions redacted {code_version('muster.base.redact')}"):
+        if home.decisions_db.exists():
+            from muster.mine.redacting_decisions import redact_decisions
+
+            try:
+                if not redact_decisions(home):
+                    return
+            except MusterError:  # a damaged record has its own alarm, and must not stop an import
+                return
+        store.remember(db, done, "yes")

@@ -17,7 +17,7 @@ from muster.history.roll import counts_in
 from muster.history.store import history_db
 from muster.mine.forget import finish_forgetting
 from muster.mine.mining import WAIT_SECONDS
-from muster.mine.upgrading import redact_again, was_upgraded
+from muster.mine.upgrading import redact_all_again, was_upgraded
 from muster.night.backup import contents, decisions_text, repository
 from muster.night.backup.healing import find_again, give_up_losses
 from muster.night.backup.redacting_copies import redact_copies
@@ -107,7 +107,7 @@ def _finish_forgetting(home: Home) -> None:
 def _redact_history(home: Home) -> None:
     if was_upgraded(home):
         with locked(home, "import", wait=WAIT_SECONDS), history_db(home) as db:
-            redact_again(db)
+            redact_all_again(home, db)
             find_again(home)
 
 

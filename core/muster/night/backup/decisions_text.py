@@ -10,6 +10,7 @@ from muster.base.database import FORMAT, opened
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.redact import redact
+from muster.base.redacted_value import redacted_value
 
 FOLDER = "decisions"
 SCHEMA_FILE = f"{FOLDER}/schema.json"
@@ -88,25 +89,8 @@ def _insert(db: sqlite3.Connection, table: str, row: dict[str, object]) -> None:
 
 
 def _line(row: sqlite3.Row) -> str:
-    return json.dumps(_masked(dict(row)), ensure_ascii=False) + "\n"
-
-
-def _masked(value: object) -> object:
-    """Nobody can edit a secret out of an append-only record, so it would stop every backup."""
-    if isinstance(value, dict):
-        return {key: _masked(inner) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [_masked(inner) for inner in value]
-    if not isinstance(value, str):
-        return value
-    if value.startswith(("{", "[")):
-        try:
-            parsed = json.loads(value)
-        except ValueError:
-            return redact(value)
-        masked = _masked(parsed)
-        return value if masked == parsed else json.dumps(masked)
-    return redact(value)
+    # Nobody can edit a secret out of an append-only record, so it would stop every backup.
+    return json.dumps(redacted_value(dict(row)), ensure_ascii=False) + "\n"
 
 
 def _name(name: str) -> str:

@@ -46,7 +46,7 @@ class RoutingPhase(StrEnum):
     """Proved a second time, by the next run."""
     UNDONE = "undone"
     RESTORED = "restored"
-    """From a backup, which has no images of files: it cannot be proved again or undone."""
+    """From a backup, or redacted since. Its images are gone or masked, so it cannot be undone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,6 +193,17 @@ def keep_waiting(vault: Vault, waiting: Iterable[Waiting], *, only: bool = False
             "INSERT OR REPLACE INTO routing_waits VALUES (?, ?, ?, ?)",
             [(vault.key, *astuple(one)) for one in waiting],
         )
+
+
+def close_for_good(db: sqlite3.Connection, run: int) -> bool:
+    """A run whose record is about to be masked cannot be proved again or undone.
+
+    False for one that was cut short: its record must stay exact, to put its files back.
+    """
+    stage = db.execute("SELECT stage FROM routing_runs WHERE id = ?", (run,)).fetchone()
+    if stage and stage[0] in (RoutingPhase.PROVED, RoutingPhase.CLOSED):
+        db.execute("UPDATE routing_runs SET stage = ? WHERE id = ?", (RoutingPhase.RESTORED, run))
+    return not stage or stage[0] != RoutingPhase.WRITING
 
 
 def mark_restored(database: Path) -> None:
