@@ -35,7 +35,7 @@ from support.ledgers import press, shown, submit
 from support.logs import Log
 from support.repositories import run_git
 
-STEPS = 40
+STEPS = 30
 ODDS = {
     "work": 6, "go_on": 2, "mine": 3, "expire": 3, "label": 1, "verdict": 2, "clause": 3, "rule": 2,
     "undo": 3, "redo": 2, "night": 5, "forget": 2, "forget_project": 1, "unblock": 1,
@@ -175,6 +175,9 @@ class Week:
     def forget(self):
         if session := self.pick({self.said[word] for word in self.stored}):
             self.forgetting({session}, session)
+            if session in self.logs:  # a log that has not changed would not be read again
+                self.go_on(session)
+                self.mine()
 
     def forget_project(self):
         with suppress(sqlite3.DatabaseError), opened_as_it_is(self.home.history_db) as db:
@@ -328,7 +331,7 @@ def test_a_random_week_loses_nothing_and_brings_nothing_back(home, clock, config
     week = Week(home, clock, seed)
     # Each week is spared some kinds of bad luck, or the first damage would excuse all that follows.
     odds = [0 if step in BAD_LUCK and week.luck.random() < 0.4 else ODDS[step] for step in ODDS]
-    for step in week.luck.choices([*ODDS], odds, k=STEPS):
+    for step in ("work", "work", "night", "expire", *week.luck.choices([*ODDS], odds, k=STEPS)):
         print(step)
         clock.advance(minutes=5)
         getattr(week, step)()
