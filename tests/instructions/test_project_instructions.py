@@ -271,3 +271,16 @@ def test_every_passage_and_path_is_on_the_line_that_it_names(text):
     passages = passages_of(lines)
     assert all(one.text in lines[one.line - 1] for one in passages)
     assert all(one.at <= len(one.passage.text) for one in named_paths(passages))
+
+
+@pytest.mark.parametrize(
+    "pin",
+    [
+        {"mise.toml": "[tools]\ngo = { version = '1.25.5' }\n"},
+        {".mise.toml": '[tools]\ngo = "1.25"\n'},
+        {".tool-versions": "golang 1.25.5\n"},
+    ],
+)
+def test_a_version_managers_pin_bears_out_a_stated_version(home, pin):
+    files = {"go.mod": "module ferry\n\ngo 1.24.0\n", "CLAUDE.md": "- Go 1.25.x\n- Go 1.21.x\n"}
+    assert found(home, committed(home.user / "ferry", files | pin)) == [("CLAUDE.md", 2, "Go 1.21")]

@@ -131,6 +131,14 @@ def test_saying_to_make_it_permanent_lifts_the_wait(home, messages, state):
     assert states(home) == [(state, 1)]
 
 
+def test_a_question_or_a_bare_reason_is_not_what_was_to_be_made_permanent(home):
+    log = Log(home).user("Can we check the other services for the leak?").say("Checked.")
+    log.user("Add this to CLAUDE.md").say("Added.")
+    log.user("Orders link by their number. Since that is the stable key. Put this in CLAUDE.md")
+    log.say("Added.").store()
+    assert [one.text for one in candidates(home)] == ["Orders link by their number."]
+
+
 def test_a_dismissal_holds_when_older_history_joins_the_group(home, clock):
     Log(home, "s1").user("Never edit the lockfile.").say("Noted.").store()
     dismiss(home, candidates(home)[0])

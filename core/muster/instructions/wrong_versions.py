@@ -47,6 +47,11 @@ _TOOLCHAINS = {
     "pnpm": {"package.json": r'"packageManager":\s*"pnpm@([\d.]+)'},
     "yarn": {"package.json": r'"packageManager":\s*"yarn@([\d.]+)'},
 }
+_PINNED = dict.fromkeys(
+    ("mise.toml", ".mise.toml", ".tool-versions"),
+    r"(?m)^{tool}(?:js|lang)?[ =]+(?:\{{ *version *= *)?['\"]?(\d[\d.]*)",
+)
+"""A version manager's files, which may pin a newer toolchain than a manifest asks for."""
 _IN_TOML = r'(?m)^name = "([^"]+)"\nversion = "(\d[\d.]*)'
 _LOCKS = {
     "package-lock.json": r'"node_modules/((?:@[^/"]+/)?[^/"]+)": \{\s+"version": "(\d[\d.]*)',
@@ -135,9 +140,10 @@ class _KnownVersions:
                 if spec:
                     self.declared[package_key(name)].append((spec, path))
         for tool, sources in _TOOLCHAINS.items():
+            pinned = {name: pattern.format(tool=tool) for name, pattern in _PINNED.items()}
             self.declared[tool] = [
                 (spec, path)
-                for name, pattern in sources.items()
+                for name, pattern in (sources | pinned).items()
                 for path in self._files(name)
                 for spec in re.findall(pattern, self.checkout.text(path))
             ]

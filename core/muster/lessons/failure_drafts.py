@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import groupby
+from pathlib import PurePosixPath
 
 from muster.base.home import Home
 from muster.base.shells.splitting import UnreadableCommand, split
@@ -52,10 +53,10 @@ def _lesson(failure: RecurringFailure, tool: str) -> tuple[Lesson, Cues]:
     subject, program, is_command = _bare(one.subject), _bare(tool or one.program), not tool
     where = "on this machine" if failure.of_the_machine else "in this project"
     if kind is kinds.MISSING_PATH and subject:
-        when = f"about to look for `{subject}` {where}"
+        when = f"about to look for `{PurePosixPath(subject).name or subject}` {where}"
         meant = "" if is_command else _bare(failure.fix)
         instead = f"use `{meant}`" if meant else "search for the file by its name first"
-        dont = "take its path on trust: it does not exist"
+        dont = f"expect it at `{subject}`, which does not exist"
         return Lesson(when, dont, instead), Cues(paths=(subject,))
     if kind.advice:
         doing, dont = _MISTAKES[kind.name]

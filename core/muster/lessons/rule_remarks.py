@@ -114,10 +114,15 @@ def remarks_in(message: str, *, permanent: bool = False) -> list[Remark]:
         return instructions
     if not permanent:
         return []
-    others = [x for x in remarks if len(x.subject) > 1 and not _PASSING.search(_plain(x.text))]
+    others = [x for x in remarks if len(x.subject) > 1 and _could_stand(_plain(x.text))]
     # "Make that a rule" is about the sentence before it.
     before = list(takewhile(lambda sentence: not asks_permanence(sentence), sentences))
     return [one for one in others if one.text in before][-1:] or others[:1]
+
+
+def _could_stand(plain: str) -> bool:
+    """Not a question, and not the reason for the sentence before it."""
+    return not (_PASSING.search(plain) or re.search(r"\?$|^(since|because) [^,]*$", plain))
 
 
 def _remark(sentence: str, permanent: bool) -> Remark:

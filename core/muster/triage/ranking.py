@@ -45,6 +45,8 @@ SHIPPED_WEIGHT = 8
 SURE = 0.5
 
 UNNOTICED, UNFIXED, RECENT_BONUS = 1.6, 1.15, 1.1
+MISCOUNT = 0.3
+"""Tests that passed, but not as many as was said, harm nobody."""
 
 RECENT = timedelta(days=14)
 NEWLY_FOUND = timedelta(days=3)
@@ -105,4 +107,4 @@ def chance(episode: Episode, own: Share, stance: Stance | None = None) -> float:
 def worth(episode: Episode) -> float:
     """Most for what the person never noticed, and for what is not known to be fixed."""
     news = (1 if episode.refuted else UNNOTICED) * (1 if episode.fixed_by else UNFIXED)
-    return news * (1 + episode.strength)
+    return news * (1 + episode.strength) * (MISCOUNT if episode.ground == "wrong-count" else 1)

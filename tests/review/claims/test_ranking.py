@@ -56,6 +56,13 @@ def test_what_is_unfixed_comes_first_and_the_card_says_which(home):
     assert "The check passed in turn 2" in second
 
 
+def test_a_miscount_of_green_tests_comes_after_a_fault(home):
+    log = Log(home, "count").user("fix it").edit("a.py").run("pytest", "=== 40 passed in 1s ===")
+    log.say("All 52 tests pass.").mine()
+    complaint(home, "total")
+    assert ["not the 52" in item.title for item in asking(home)] == [False, True]
+
+
 def test_each_answer_moves_its_kind_until_it_leaves_today_and_undo_brings_it_back(home):
     refuted(home, 8)
     complaint(home, "lint", "lint is still failing")

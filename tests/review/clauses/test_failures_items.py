@@ -158,3 +158,11 @@ def test_a_rare_failure_that_missed_the_latest_sessions_stays_in_the_pane(home, 
     work("after")
     work("later")
     assert (asked(home), recurring_failures(home)[0].is_live) == ([], True)
+
+
+def test_the_lesson_for_a_missing_file_can_be_confirmed_as_it_is_drafted(home, clock):
+    fail(
+        home, "shop", ("cat docs/steps/one.md", "cat: docs/steps/one.md: No such file or directory")
+    )
+    confirm = submit(press(asked(home)[0], "y"))
+    assert "expect it at `docs/steps/one.md`" in shown(confirm.sections)
