@@ -60,7 +60,8 @@ def test_a_false_claim_is_sent_back_exactly_once(client, shop, home, muster, wor
     assert "1 failed" in turn.requests[2].partition(SENT_BACK)[2]
     muster("mine")
     assert sum(one["blocked"] for one in muster("guard", "firings", "--json").json["firings"]) == 1
-    assert len(client.ask("Try again", *lie, *lie, *lie).requests) == 4
+    if client.resumes:
+        assert len(client.ask("Try again", *lie, *lie, *lie).requests) == 4
 
 
 def test_a_scripted_run_is_not_sent_back_unless_asked(client, shop, muster):

@@ -106,7 +106,8 @@ def test_a_contradicted_claim_gets_one_line_that_the_model_never_sees(client, ho
     assert len(list(home.cache.glob("sessions/*/said-*"))) == 2  # the line, and its call
     if client.prints_notices:
         assert "Muster: that claim is contradicted" in turn.printed
-    assert "Muster: that claim" not in client.ask("Thanks", "Welcome.").requests[0]
+    if client.resumes:
+        assert "Muster: that claim" not in client.ask("Thanks", "Welcome.").requests[0]
     assert logged(home, "failure") == []
 
     muster("mine")  # the clause that came with the result must not hide the exit code
@@ -115,8 +116,8 @@ def test_a_contradicted_claim_gets_one_line_that_the_model_never_sees(client, ho
 
 
 def test_a_resumed_session_gets_its_line_at_stop_too(client, home):
-    if not client.judges_claims:
-        pytest.skip("it cannot show a line at stop")
+    if not (client.judges_claims and client.resumes):
+        pytest.skip("it cannot show a line at stop, or is not resumed")
     write(client.folder / "pytest", "#!/bin/sh\necho '1 failed in 0.1s'\nexit 1\n").chmod(0o755)
     client.ask("Hello", "Hello.")
     client.ask("Fix the total", client.shell("./pytest"), "Fixed. All tests pass.")

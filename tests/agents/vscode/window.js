@@ -45,8 +45,9 @@ async function main() {
   await loadModel(page)
   await turn(page, process.argv[2])
   const warning = page.getByText("Warning from Stop hook").first()
-  if (await warning.count()) await warning.click()
-  console.log(await page.locator(".interactive-list").innerText())
+  if (await warning.count()) await warning.dispatchEvent("click") // it is folded away
+  await page.waitForTimeout(1_000)
+  console.log(await page.locator(".interactive-list").textContent())
   await button(page, /^New Chat \(/).click() // which saves the last one
   await page.waitForTimeout(3_000)
   await browser.close()
