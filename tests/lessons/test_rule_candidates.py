@@ -46,6 +46,7 @@ def test_each_form_of_instruction_is_found_in_stored_history(home):
         "Don't give it a number.",
         "I prefer option 2.",
         "DO NOT HALLUCINATE.",
+        "Do not hallucinate if the totals look fine.",
         "Stop overthinking.",
         "To hide the banner in future sessions, run:",
         "In future, we can cache the basket.",

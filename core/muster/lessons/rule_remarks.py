@@ -133,7 +133,8 @@ def _remark(sentence: str, permanent: bool) -> Remark:
     instructs = lasting or (
         _INSTRUCTION.search(plain) and not _POINTING.search(plain) and not subject <= _PACE
     )
-    if not instructs or asks or subject <= _PLEAS or _PASSING.search(plain) or _DESIGN.match(plain):
+    pleads = subject & terms(plain.partition(" if ")[0]) <= _PLEAS
+    if not instructs or asks or pleads or _PASSING.search(plain) or _DESIGN.match(plain):
         return Remark(sentence, subject, None, permanent)
     against = subject & terms(" ".join(_NEGATED.findall(plain)))
     return Remark(sentence, subject, against, permanent, lasting)

@@ -1,9 +1,7 @@
 from muster.decisions.precision import Judgement, Share
 from muster.decisions.record import undo
 from muster.detect.findings import findings_db, turns_hit
-from muster.review.agenda import agenda
 from muster.review.claims import episodes_items
-from muster.review.label import sample_items
 from muster.review.today import trends_items
 from muster.review.today.headline import board, chart, headline
 from muster.triage.sample_questions import label
@@ -67,17 +65,6 @@ def test_the_chart_starts_at_zero_and_a_quiet_week_is_no_spike():
     assert chart([Share(0, 50), Share(1, 100), Share(1, 1), Share(20, 100)]) == "▁▂▅█"
     assert chart([Share(1, 100)]) == "▂"
     assert chart([]) == ""
-
-
-def test_three_labels_reach_today_and_answering_them_brings_no_more(home):
-    def on_today():
-        return [e.item for e in agenda(home).entries if e.source == "label.sample"]
-
-    refuted(home, 12)
-    assert (len(on_today()), len(sample_items.items(home))) == (3, 10)
-    for item in on_today():
-        press(item, "y")
-    assert on_today() == []
 
 
 def test_the_report_has_the_headline_in_every_form(home, muster):

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 TODAY_FROM_A_STORE = 3
 """Of those in the person's own form. A first morning could otherwise hold nothing else."""
-JUST_PASSED = 14
-"""Days for which a deadline is news."""
+JUST_PASSED, IN_USE = 14, 60
+"""Days for which a deadline is news, and a note whose project has moved on since it was written."""
 
 
 def items(home: Home) -> list[Item]:
@@ -55,7 +55,10 @@ def _is_news(note: "WatchedNote") -> bool:
     found, today = note.freshness, clock.today()
     due = found.deadline and (found.deadline.when.day or found.deadline.when.latest(today))
     just_passed = due and (today - due).days <= JUST_PASSED
-    return bool(just_passed or note.entry.newer_facts or found.commits or note.sessions)
+    overtaken = (
+        (found.commits or note.sessions) and found.day and (today - found.day).days <= IN_USE
+    )
+    return bool(just_passed or overtaken or note.entry.newer_facts)
 
 
 def _liveliness(note: "WatchedNote") -> tuple[bool, bool, bool, bool, bool, date]:
