@@ -26,9 +26,11 @@ def is_active(note: Note) -> bool:
     """Areas, people and hubs need no status: they count as active once they have a Now block."""
     if not note.type or note.status:
         return bool(note.type) and note.status == "active"
+    if note.section(NOW) is None or "status" not in note.document.text.lower():
+        return note.section(NOW) is not None
     from muster.vault.own_status import labelled_state  # slow to load, for a session's start
 
-    return note.section(NOW) is not None and labelled_state(note) in ("", "active")
+    return labelled_state(note) in ("", "active")
 
 
 def is_stale(*, active: bool, as_of: date | None, today: date, stale_days: int) -> bool:

@@ -5,7 +5,6 @@ import os
 import re
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -88,10 +87,13 @@ def tied_notes(vault: Vault, key: str, limit: int) -> list[Note]:
 def _changed_notes(vault: Vault, ties: dict[str, Tie], checked: int) -> Iterator[Note]:
     """Reads oldest first and records how far it came, in case the agent stops waiting."""
     started, changed = time.time_ns(), []
-    for file, entry in (found for found in walk(vault) if not isinstance(found, Unseen)):
-        with suppress(OSError):
-            if (at := _changed_at(entry.stat())) > checked and _is_note(vault, file):
-                changed.append((at, file))
+    for found in walk(vault):
+        try:  # not `suppress`: a session's start waits for thousands of these
+            at = 0 if isinstance(found, Unseen) else _changed_at(found[1].stat())
+        except OSError:
+            continue
+        if at > checked and _is_note(vault, found[0]):
+            changed.append((at, found[0]))
     for number, (at, file) in enumerate(sorted(changed), 1):
         if number % _NOTES_A_SAVE == 0:
             keep_ties(vault, ties, min(at, started))
