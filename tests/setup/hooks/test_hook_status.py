@@ -38,7 +38,9 @@ def test_commands_that_no_hook_logged_raise_an_alarm_until_one_does(home, muster
     Agent(home, home.user).run("ls")
     assert status(home)["claude"].evidence == "checked just now"
     assert reported(muster, 0)["state"] == "alive"
-    worked(home, 1, "after the hook died")
+    worked(home, 1, "under a wrong clock")
+    assert reported(muster, 0)["state"] == "alive"
+    worked(home, 0.1, "after the hook died")
     assert reported(muster, 1)["state"] == "dead"
 
 
