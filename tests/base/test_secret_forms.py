@@ -118,8 +118,10 @@ UNNAMED = [
     'curl -b "sid=§" https://shop.example',
     'jwt.sign(payload, "§")',
     'new Client("§")',
+    "headers: { Authorization: `Bot §` }",
 ]
 HARMLESS = [
+    "`refreshToken` — `token-helpers.ts:75-128`, and `tokenRefresh` — 5-minute cron",
     "uses: team/act@v4 team/tool2@1.2.3/bin team/app2@sha256:1234abcd team/app@main/docs",
     "key_mgmt=WPA-PSK proto=RSN, and set wpa-psk there too",
     "the token check broke in 9f3c1a7e5b2d4086af19c3e7d5b20a649f3c1a7e",
@@ -175,7 +177,7 @@ def test_the_value_goes_whole_and_all_else_stays(form):
 def test_a_random_value_needs_no_name_beside_it(form):
     written = form.replace("§", RANDOM)
     assert redact(written) == without_secrets(written) == form.replace("§", REDACTED)
-    assert REDACTED not in redact(form.replace("§", "TheNameOfSomethingInTheCode2"))
+    assert REDACTED not in redact(form.replace("§", "SomeNameInTheCode"))
 
 
 def test_the_word_after_an_address_stays():

@@ -48,6 +48,7 @@ SHAPES: tuple[tuple[tuple[str, ...], tuple[str, ...], str], ...] = (
     (("/api/webhooks/",), (), r"/api/webhooks/\d{1,20}/(?P<secret>[\w-]{30,})"),
     (("/webhookb2/",), (), r"/webhookb2/(?P<secret>[\w@/-]{60,})"),
     (("softlayer.com/soap/",), (), r"softlayer\.com/soap/v[\d.]+/(?P<secret>\w{64})"),
+    (("infura.io/",), (), r"infura\.io/(?:ws/)?v3/(?P<secret>[a-f0-9]{32})"),
     ((":aa",), (), r"(?<=\d{8}):(?P<secret>AA[\w-]{30,})"),  # Telegram
     ((".atlasv1.",), (), r"\.atlasv1\.(?P<secret>[\w=-]{40,})"),  # Terraform
     (("q~",), (), r"(?<=\w\d)Q~(?P<secret>[\w~.-]{31,34})"),  # Microsoft Entra
@@ -103,7 +104,7 @@ SHAPES: tuple[tuple[tuple[str, ...], tuple[str, ...], str], ...] = (
     (
         ("bearer ", "authorization"),
         (),
-        r"""(?i:bearer |authorization\\?["']?(?:: ?|, ?|\] = | = )\\?["']?"""
+        r"""(?i:bearer |authorization\\?["']?(?:: ?|, ?|\] = | = )\\?["'`]?"""
         r"(?:basic |token |apikey |bot |key |ssws )?)(?P<guess>[\w.~+/=%-]{12,4000})",
     ),
     (

@@ -62,7 +62,8 @@ _FILE = r"\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|cpp|php|sh|md|txt|json|ya?ml|
 _UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$"
 _TECHNICAL = (
     r"(?i)(?:sha-?\d+|base64|argon2|pbkdf2|utf-?8|u?int\d+|oauth2|[ehr]s256|ed25519|aes-?\d+"
-    r"|varchar|x509|x-[a-z]+-[a-z]{3}|v\d|\d+(?:\.\d+)+|\d+-(?:char|bit|byte|digit))"
+    r"|varchar|x509|x-[a-z]+-[a-z]{3}|v\d|\d+(?:\.\d+)+|\d+-(?:char|bit|byte|digit|second|minute|hour|day)"
+    r"|[\w.-]+\.[a-z]{1,4}:\d+(?:-\d+)?$)"
 )
 _SETTINGS = word_set("requirepass REQUIREPASS masterauth rootpw bindpw wpa-psk wifi-sec.psk")
 _PLAIN_WORDS = word_set(
