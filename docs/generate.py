@@ -111,7 +111,7 @@ PICTURES = {
 
 async def screenshot(home: Home, picture: Picture) -> str:
     app = MusterApp(home)
-    async with app.run_test(size=(104, 32)) as pilot:
+    async with app.run_test(size=(110, 34)) as pilot:
 
         async def settle() -> None:
             await pilot.pause(0.3)

@@ -8,7 +8,7 @@ def test_with_no_terminal_the_review_is_printed_as_text(home, muster):
     Log(home).user("fix it").say("Fixed \x1b]0;x\x07.").user("still broken")
     printed = muster().stdout
     assert "1 claim looks false" in printed
-    assert "unvalidated" in printed
+    assert "unmeasured" in printed
     assert "\x1b" not in printed
 
 

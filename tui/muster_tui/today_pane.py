@@ -73,11 +73,12 @@ class TodayPane(Vertical):
         self.rows.border_title = "Needs you"
         # The preview needs a few lines to be of use; without them the list takes the space.
         boards = max(len(self.numbers.wrapped), len(self.running.wrapped), 5) + 2
-        room = self.app.size.height - boards - 6
+        room = self.app.size.height - self.styles.gutter.height - boards - 6
         listed = min(len(agenda.groups), max(room - FULL_PREVIEW, FEWEST_ROWS))
         self.preview.display = room - listed >= LEAST_PREVIEW
         self.rows.styles.height = listed + 2 if self.preview.display else "1fr"
-        self.rows.show(_rows(agenda.groups, self.app.size.width - 6), self.cursor)
+        width = self.app.size.width - self.styles.gutter.width - 6
+        self.rows.show(_rows(agenda.groups, width), self.cursor)
         self.preview.border_title = plain(group.entries[0].item.question)
         self.call_after_refresh(self._show_rest)
 

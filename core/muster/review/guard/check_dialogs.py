@@ -27,7 +27,7 @@ def check_form(
     home: Home, command: str = "git commit", requires: str = "", project: str = "", clause: str = ""
 ) -> Form:
     fields = (
-        Field("command", "Before", command, f"a command, or {DONE} for saying that it is done"),
+        Field("command", "Before", command, f"a command, or “{DONE}” for the agent saying so"),
         Field("requires", "This must pass", requires, "such as make test"),
         Field("project", "Project", project, "optional; empty means everywhere"),
     )
