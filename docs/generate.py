@@ -58,7 +58,8 @@ def command_page() -> str:
 
 
 def options(context: click.Context) -> dict[str, str]:
-    records = ((one.opts[0], one.get_help_record(context)) for one in context.command.params)
+    flags = (one for one in context.command.params if isinstance(one, click.Option))
+    records = ((one.opts[0], one.get_help_record(context)) for one in flags)
     return {name: f"- `{record[0]}` {record[1]}".strip() for name, record in records if record}
 
 

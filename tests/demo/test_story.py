@@ -67,7 +67,7 @@ def test_every_pane_has_its_part_of_the_story():
         assert "storefront · codex" in shown(grouped.detail())
         stale = shown(item(home, "clauses.stale_lines", "3 failed calls").detail())
         assert "0 of 11 sessions before it, 3 of 3 sessions since" in stale
-        fallen = shown(item(home, "clauses.failures", "Mended, and it helped").detail())
+        fallen = shown(item(home, "clauses.failures", "Mended, and now rarer").detail())
         assert "4 of 5 sessions before, 0 of 6 sessions since" in fallen
         assert "4 of 9" in shown(item(home, "guard.rules", "pytest-before-done").detail())
         assert "first line of its Now block" in shown(item(home, "eval.tiers", "index").detail())

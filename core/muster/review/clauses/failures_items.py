@@ -145,7 +145,7 @@ def _report(home: Home, case: _Case) -> Item:
         decide(home, "Saw a failure fall", after.seen())
         return Done("Noted. It comes back if the failure does.")
 
-    outcome = "and it helped" if after.fell else failure_card.verdict(after)
+    outcome = "and now rarer" if after.fell else failure_card.verdict(after)
     news = after.fell and not after.was_seen
     good = [Choice("y", "Noted", seen, "Take it off Today.")] if news else []
     return Item(
