@@ -23,8 +23,10 @@ with findings_db(home) as db:
     (turn,) = db.execute("SELECT id FROM episodes ORDER BY at DESC").fetchone()
 form = draft_from_claim(home, turn)
 typed = {field.name: field.value for field in form.fields}
-form.aside(typed)
-steps = (lambda: draft_from_claim(home, turn), lambda: form.aside(typed))
+typed |= {"when": "changing the invoice page", "dont": "say that it is fixed without running it"}
+said = ({"instead": f"run pytest tests/test_{n}.py first"} for n in range(99))
+form.aside(typed | next(said))
+steps = (lambda: draft_from_claim(home, turn), lambda: form.aside(typed | next(said)))
 print(json.dumps([min(timeit.repeat(step, timer=time.process_time, number=1)) for step in steps]))
 """
 
