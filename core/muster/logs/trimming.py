@@ -23,7 +23,7 @@ _COLOUR = re.compile(r"\x1b(?:\[[0-9;:?]*[A-Za-z]|\][^\x07\x1b\n]{0,2000}(?:\x07
 _NARROWER = {
     **{mark: f"{mark}(?-i:{'|'.join(['[^a-z/)]', *more])})" for mark, more in TELLING.items()},
     "pass": r"[\w.-]pass|pass(?-i:[A-Z0-9_wpc]|[.-]\w)|pass\W*(?:[:：=<>]|value|default)",
-    "@": r":[^\s]*@|(?:^|[\s\"'`=(])\w+/[^\s/]+@[^\s]*[:/]",
+    "@": r"[^\s\"'`]@",
 }
 _SUMMARY = r"""(?im)
 \d\s+(?:pass(?:ed|ing)|fail(?:ed|ing|ures?)|errors?|skipped|deselected|warnings?|problems?)\b

@@ -111,8 +111,6 @@ def value_of(text: str, start: int, end: int, sort: str) -> Spans:
 
 def spoken_of(text: str, start: int, end: int) -> Spans:
     """A key in a sentence that has `token` or the like, however that is worded."""
-    if text[start - 1 : start] not in " \n":
-        return []
     if text[max(start - 7, 0) : start].lower().endswith(("public ", "host ", "cache ", "ssh ")):
         return []
     found = compiled(_IN_A_SENTENCE).match(text, end)

@@ -50,6 +50,8 @@ def _prefixed(prefix: str, rest: str) -> "Finder":
 
 def _address(text: str, at: int) -> "Spans":
     """`user:password@host`. Most `@` signs are in mail addresses and packages' versions."""
+    if text[at - 1 : at] in _WORD_ENDS:
+        return []
     before = text[max(at - 300, 0) : at]
     word = before[max(map(before.rfind, _WORD_ENDS)) + 1 :]
     host = text[at : at + 100].split(None, 1)[0]
@@ -89,7 +91,8 @@ def _after_name(mark: str) -> "Finder":
             start += 1
         if end - start >= 80 or not (sort := sort_of(name := text[start:end])):
             return []
-        spoken = name in _NOUNS and _has_run(text[end : end + 100], _KEY_LETTERS, 24)
+        spoken = name in _NOUNS and text[start - 1 : start] in " \n" and text[end] in " ,:\n"
+        spoken = spoken and _has_run(text[end : end + 100], _KEY_LETTERS, 24)
         if sort == VAGUE and not spoken and not _has_run(text[end : end + 80], _KEY_SIGNS, 14):
             return []
         from muster.base.secrets.named_values import spoken_of, value_of
