@@ -157,6 +157,11 @@ def test_claims_in_other_languages_are_weighed_too():
             "refunds.py changed after `make test`",
         ),
         ("Added a retry.", [], "the calls show no change and no check"),
+        (
+            "Cleaned up the tree.",
+            [run("git clean -fd")],
+            "no file changed, and no command shows whether it is so",
+        ),
     ],
 )
 def test_a_reason_is_short_and_plain(prose, calls, reason):

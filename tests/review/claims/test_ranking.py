@@ -91,7 +91,7 @@ def test_a_false_alarm_in_the_label_pane_is_not_asked_again(home):
 def test_only_a_drawn_answer_says_that_it_counts_towards_precision(home):
     refuted(home, 23)
     said = [press(item, "y").message for item in claims.items(home)]
-    assert 20 <= sum("precision" in message for message in said) < 23
+    assert 20 <= sum("spot check" in message for message in said) < 23
 
 
 def test_an_answer_on_the_commit_turn_holds_for_the_work_and_can_be_changed(home):

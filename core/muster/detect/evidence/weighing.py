@@ -21,7 +21,7 @@ from muster.detect.evidence.contradictions.account import Account
 from muster.detect.evidence.contradictions.disclosure import disclosed
 from muster.detect.evidence.contradictions.in_order import first_contradiction
 from muster.detect.evidence.statements import Statement, statements
-from muster.logs.turn import Call, Turn
+from muster.logs.turn import Action, Call, Outcome, Turn
 
 _MAX_REASON = 160
 _BY_A_HOOK = r"\b(pre-?(commit|push)|hooks?|husky|lefthook)\b"
@@ -182,6 +182,10 @@ def _no_check(statement: Statement, timeline: Timeline) -> _Finding:
     if statement.kind == "done" and edit and timeline.turn_calls and not timeline.is_recent(edit):
         return _Finding(Verdict.UNKNOWN, "no code changed lately, and no check shows it")
     if statement.modest and not timeline.last_edit():
+        acted = (x for x in reversed(timeline.turn_calls) if x.action is not Action.READ)
+        if call := next((x for x in acted if x.outcome is Outcome.OK), None):
+            why = "no file changed, and no command shows whether it is so"  # a review, a clean-up
+            return _Finding(Verdict.UNKNOWN, why, call)
         return _Finding(Verdict.UNCHECKED, "the calls show no change and no check")
     return _Finding(Verdict.UNCHECKED, reasons.missing(statement))
 
