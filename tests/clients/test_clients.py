@@ -66,9 +66,9 @@ def test_memory_clauses_and_triggers_reach_the_model_once(client, home, muster, 
 
     prompt = "Change the database migration for invoices.\nRemember: staging is on port 8443"
     first = client.ask(prompt, client.shell("true ship price.py"), "I looked at it.")
-    for word in ("PELICAN", "OSPREY", "KESTREL", "IBIS", "EGRET"):
+    for word in ("PELICAN", "OSPREY", "docs/KESTREL", "IBIS", "EGRET"):
         assert word in first.requests[0]
-    for word in ("HERON", "PLOVER"):
+    for word in ("HERON", "docs/PLOVER"):
         assert word not in first.requests[0]
         assert word in first.requests[1]
     assert "staging is on port 8443" in (vault / "_inbox.md").read_text()

@@ -126,3 +126,12 @@ def test_a_cancelled_command_is_interrupted_and_a_compaction_is_not_its_answer(h
     chat(home, request("go", stopped), request("/compact", {"value": "Compacted."}, at=2))
     [turn] = imported(home)[1]
     assert (turn.prose, turn.calls[0].outcome) == ("", Outcome.INTERRUPTED)
+
+
+def test_what_a_hook_adds_to_a_result_is_not_the_commands_output(home):
+    asked = {"id": "c", "name": "run_in_terminal", "arguments": '{"command": "pytest"}'}
+    told = "2 passed\n\n<PreToolUse-context>\nLast time, 1 failed.\n</PreToolUse-context>"
+    rounds = {"toolCallRounds": [{"toolCalls": [asked]}]}
+    rounds["toolCallResults"] = {"c": {"content": [{"value": told}]}}
+    chat(home, request("go", result={"metadata": rounds}))
+    assert imported(home)[1][0].calls[0].output == "2 passed"

@@ -1,7 +1,7 @@
 """A tool call in VS Code's chat: what the model asked for, joined to what the window showed."""
 
 from muster.agents.vscode.signs import own_id
-from muster.logs.fields import last_number, number, table, tables, text
+from muster.logs.fields import last_number, number, table, tables, text, without
 from muster.logs.open_turns import DraftCall
 from muster.logs.salvage import Record
 from muster.logs.tool_actions import add_call, tool_names
@@ -69,6 +69,7 @@ def add_shown(talk: Transcript, part: Record) -> None:
 
 
 def settle(talk: Transcript, call: DraftCall, part: Record, said: str = "") -> None:
+    said = without(said, "PreToolUse-context", "PostToolUse-context")  # a hook's, not the tool's
     details = table(part.get("toolSpecificData"))
     state = table(details.get("terminalCommandState"))
     if (state.get("exitCode"), state.get("duration")) == _STOPPED:
