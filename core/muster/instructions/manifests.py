@@ -203,7 +203,7 @@ class Manifests:
 
     @cached_property
     def removed_commands(self) -> dict[tuple[str, str], ManifestEdit]:
-        """Each that nothing defines today, with the last edit that had it. The root's wins a tie."""
+        """Each that nothing defines today, with the last edit that had it. The root wins a tie."""
         commits = (list(edits) for _, edits in groupby(reversed(self.history), lambda x: x.commit))
         return {
             key: edit

@@ -134,3 +134,10 @@ def test_a_script_that_left_many_packages_is_said_to_have_left_the_root(home):
     root = committed(home.user / "shop", before | {"CLAUDE.md": "Run `pnpm lint`.\n"}, after)
     refuted(home, folder=str(root))
     assert "lint left package.json" in shown(checked(home)[0].detail())
+
+
+@pytest.mark.parametrize(("size", "urgency"), [(25_200, Urgency.OPTIONAL), (30_000, Urgency.LOW)])
+def test_only_a_file_well_over_its_budget_is_on_today(home, shop, size, urgency):
+    put(shop, {"CLAUDE.md": "Be brief.\n" * (size // 10)})
+    checked(home)
+    assert [item.urgency for item in over_budget_items.items(home)] == [urgency]

@@ -145,3 +145,19 @@ def test_long_passed_deadlines_get_one_sitting_a_week_and_a_new_one_comes_at_onc
     assert [x.id for x in on_today()] == ["new.md"]
     clock.advance(days=6)
     assert len(on_today()) == 3
+
+
+@pytest.mark.parametrize(("written", "asked"), [("2026-11-10", True), ("2026-03-01", False)])
+def test_a_note_that_work_has_overtaken_is_news_only_while_it_is_young(home, clock, written, asked):
+    note = (
+        "---\ntype: project\nstatus: active\nupdated: {}\nrepo: ~/shop\n---\n# Plan\n\nShip it.\n"
+    )
+    vault = make_vault(
+        home, {f"{n}.md": note.format("2026-02-01") for n in range(3)}, configured=True
+    )
+    Log(home, folder=str(home.user / "shop")).user("move it").say("Moved.").mine()
+    for item in now_blocks_items.items(home):
+        press(item, "p")
+    clock.advance(days=1)
+    write_files(vault.root, {"next.md": note.format(written)})
+    assert [x.urgency < Urgency.OPTIONAL for x in now_blocks_items.items(home)] == [asked]
