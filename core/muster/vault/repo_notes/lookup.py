@@ -88,8 +88,10 @@ def _changed_notes(vault: Vault, ties: dict[str, Tie], checked: int) -> Iterator
     """Reads oldest first and records how far it came, in case the agent stops waiting."""
     started, changed = time.time_ns(), []
     for found in walk(vault):
+        if isinstance(found, Unseen):
+            continue
         try:  # not `suppress`: a session's start waits for thousands of these
-            at = 0 if isinstance(found, Unseen) else _changed_at(found[1].stat())
+            at = _changed_at(found[1].stat())
         except OSError:
             continue
         if at > checked and _is_note(vault, found[0]):
