@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+from muster.base.locks import locked
 from muster.base.settings import change_settings
 from muster.golden.curation import drop
 from muster.golden.evaluate import evaluate
@@ -38,6 +39,12 @@ def test_two_a_night_each_with_an_expiry_and_its_source(vault, clock):
     (retries,) = propose(vault).added
     assert (retries.source, retries.fact) == (f"{BILLING}:17", FACTS[0])
     assert candidates_file(vault.root).questions == (leave, retries)
+
+
+def test_an_agent_that_proposes_a_clause_does_not_hold_up_the_questions(vault):
+    routed(vault, FACTS[0])
+    with locked(vault.home, "proposal"):
+        assert len(propose(vault).added) == 1
 
 
 def test_a_fact_that_is_already_asked_about_gives_no_candidate(vault):

@@ -24,6 +24,21 @@ def test_another_value_for_one_subject_is_found_with_its_place(fact, line, old, 
     assert (found.sure, line[slice(*found.old)], fact[slice(*found.new)]) == (True, old, new)
 
 
+def test_an_invariant_about_the_notes_own_subject_allows_other_facts_about_it():
+    line, about = "A gift card is valid for a year", "Gift cards"
+    assert not clash("Gift cards are sold in shops", line, about=about, invariant=True).sure
+    assert clash("Amounts are floats", "Amounts are cents", about=about, invariant=True).sure
+
+
+@pytest.mark.parametrize("day", ["May ５", "ſep 5"])
+def test_a_date_in_other_letters_or_digits_is_no_error(day):
+    assert clash(f"the launch is on {day}", f"The launch is on {day}") is None
+
+
+def test_a_fact_that_repeats_an_invariants_number_agrees_with_it():
+    assert clash("the staging port is 8080", "The staging port is 8080.", invariant=True) is None
+
+
 def test_a_denial_disagrees_either_way_round():
     said, denied = "Remote players are simulated", "Remote players are NOT simulated"
     assert clash(said, denied).sure and clash(denied, said).sure

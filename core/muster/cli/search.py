@@ -48,7 +48,10 @@ def search(
         searchers = [(store, stack.enter_context(searching(store.vault))) for store in stores]
 
         def ask(text: str) -> SearchResult:
-            return merged(text, [(at, one.ask(text, history=history)) for at, one in searchers])
+            close = not (jsonl or as_json)
+            return merged(
+                text, [(at, one.ask(text, history=history, close=close)) for at, one in searchers]
+            )
 
         if jsonl:
             for row in json_lines("question"):

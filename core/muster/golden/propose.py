@@ -73,7 +73,7 @@ class Written:
 
 
 def propose(vault: Vault, model: Model | None = None) -> CandidateChanges:
-    with locked(vault.home, "proposal"):
+    with locked(vault.home, "question-writer"):
         proposal, today, settings = CandidateChanges(), clock.today(), golden_settings(vault.home)
         golden, waiting = golden_file(vault.root), candidates_file(vault.root)
         used: list[Answer] = []

@@ -72,6 +72,29 @@ def test_an_unclear_or_superseding_line_stays_with_its_reason(vault, fact, proje
     assert all(text_of(vault, file) == text for file, text in NOTES.items())
 
 
+@pytest.mark.parametrize(
+    ("fact", "project", "owner"),
+    [
+        ("Mark prefers tabs", "", "Mark Osei.md"),
+        ("on Fridays, ask Mark", "", "Mark Osei.md"),
+        ("Priya's desk is upstairs", "", "people/Priya Nair.md"),
+        ("Mark: prefers tabs", "billing-api", "Mark Osei.md"),
+        ("Mark added the retries", "billing-api", BILLING),
+        ("Mark Chen prefers tabs", "", None),
+        ("Mark the parcel as fragile", "", None),
+        ("coffee leaves a mark", "", None),
+        ("Tom prefers tabs", "", None),
+    ],
+)
+def test_a_first_name_is_enough_when_one_person_has_it(vault, fact, project, owner):
+    people = dict.fromkeys(
+        ["Mark Osei.md", "Tom Berg.md", "Tom Ito.md"], "---\ntype: person\n---\n"
+    )
+    write_files(vault.root, {**people, "people/Priya Nair.md": "Runs support.\n"})
+    capture(vault, fact, project=project)
+    assert [filed.file for filed in route(vault).filed] == ([owner] if owner else [])
+
+
 def test_a_hub_is_not_named_by_an_everyday_word(vault):
     (vault.root / "Work.md").write_text("---\ntype: hub\n---\n# Work\n")
     capture(vault, "the work on billing refunds is done")

@@ -194,3 +194,30 @@ def test_a_line_of_a_note_that_the_question_names_is_found_by_a_kindred_word(hom
     film = "---\ngenre: Noir\nyear: 1982\nlength: 117\ndirector: Ann Lee\n---\n"
     lines = search(make_vault(home, {"Night Train.md": film}), "who directed Night Train").lines
     assert "director: Ann Lee" in [line.text for line in lines[:2]]
+
+
+SHOP = {
+    "Hosting.md": "# Hosting\n- Database backups are kept for 35 days.\n- The queue is RabbitMQ.\n",
+    "Billing.md": "# Billing\n- An invoice number is never used twice.\n\n## Log\n"
+    "- 2026-12-02: staging listens on port 8443\n",
+    "Gift cards.md": "# Gift cards\n## Now\n- Cards can be bought online (as of 2026-12-11)\n"
+    "## Decisions\n- 2026-12-04: A gift card is valid for 24 months.\n",
+}
+
+
+def test_the_word_after_how_is_no_subject(home):
+    answer = search(make_vault(home, SHOP), "how long are backups kept")
+    assert (answer.outcome, answer.missing, answer.lines[0].line) == ("found", [], 2)
+
+
+def test_a_newer_line_that_says_another_thing_of_the_notes_subject_is_not_put_first(home):
+    assert best(make_vault(home, SHOP), "how long is a gift card valid")[1:] == ("Gift cards.md", 5)
+
+
+def test_a_reader_is_spared_the_lines_far_behind_the_best_and_a_program_is_not(home, muster):
+    make_vault(home, SHOP, configured=True)
+    question = "which port does staging use"
+    assert muster("search", question).stdout.splitlines()[1:] == [
+        "Billing.md:5: 2026-12-02: staging listens on port 8443"
+    ]
+    assert len(muster("search", question, "--json").json["lines"]) > 1

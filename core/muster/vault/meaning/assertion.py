@@ -20,7 +20,7 @@ SAYS_CHANGED = re.compile(
     r"|migrated|downgraded|grown|cut|dropped|grew|went)(?: \S+){0,5} (?:to|from|until))\b"
     r"|[改换][为成到]|调整|推迟|延期|提前|不再"
 )
-_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|sept"
+_MONTH = "(?a:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|sept)"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _SPELT = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _TOKEN = re.compile(
@@ -32,8 +32,8 @@ _TOKEN = re.compile(
         |option|vol|volume
         |stage|level|wave|round|issue|pr|adr|epic|milestone|episode)
         [ -](?:\#?\d+[a-z]?|(?-i:[A-H]))\b(?![.,]\d))
-    | \b(?P<date>\d{{4}}-\d\d-\d\d|{_DAY}\ (?:of\ )?(?:{_MONTH})\b(?:,?\ \d{{4}})?
-        |(?:{_MONTH})\.?\ (?:\d{{4}}|{_DAY}\b(?:,?\ \d{{4}})?))
+    | \b(?P<date>\d{{4}}-\d\d-\d\d|{_DAY}\ (?:of\ )?{_MONTH}\b(?:,?\ \d{{4}})?
+        |{_MONTH}\.?\ (?:\d{{4}}|{_DAY}\b(?:,?\ \d{{4}})?))
     | \b(?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day)s?\b
     | (?<![a-z\d])(?P<number>v?\d+(?:[.,:]\d+)*|(?:{"|".join(_SPELT)})\b)
     | (?P<word>[^\W\d_][^\W_]*(?:['’]t\b)?)
@@ -217,4 +217,5 @@ def _day(said: str) -> str:
     if said[4:5] == "-":
         return said[5:]
     month = next(n for n, name in enumerate(MONTHS, 1) if name[:3] in said)
-    return f"{month:02}-{int(re.findall(r'[0-9]+', said)[0]):02}"
+    number = int(re.findall(r"\d+", said)[0])
+    return f"{month:02}-{number:02}"

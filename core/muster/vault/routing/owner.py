@@ -29,6 +29,10 @@ _EVERYDAY = frozenset(
     readme scratch tasks today todo work""".split()  # noqa: SIM905
 )
 _DIARY = re.compile(r"(?i)(?:^|/)(?:\d{4}-(?:\d\d-\d\d|W\d\d)\.md$|[^/]*(?:session|journal|daily))")
+_PEOPLE = re.compile(r"(?i)(?:^|/)(?:people|persons|contacts)/")
+_FIRST_NAME = re.compile(r"([^\W\d_]{2,})(?: [^\W\d_][\w'’.-]*){1,3}")
+# "Mark the invoice as paid" is an order.
+_OBJECT = r"(?:the|an?|all|any|each|every|this|that|these|those|it|them|my|our|your)\b"
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,12 +71,18 @@ class Owners:
                 spelt = tuple(words(name))
                 if any(word not in STOP_WORDS and not word.isdigit() for word in spelt):
                     self._by_name[spelt].add(file)
+        self._first_names = {
+            file: found[1]
+            for file, entry in self.entries.items()
+            if entry.type == "person" or (not entry.type and _PEOPLE.search(file))
+            if (found := _FIRST_NAME.fullmatch(entry.title)) and found[1].lower() not in STOP_WORDS
+        }
 
     def of(self, line: InboxLine) -> Ownership:
         targets = (self.catalog.resolve(link, INBOX) for link in links_in(line.fact))
         linked = list(dict.fromkeys(file for file in targets if file and file in self.entries))
         label, colon, _ = line.fact.partition(":")
-        labelled = self._managed_first(self._called(label)) if colon else []
+        labelled = self._called(label) if colon else []
         named = self._named_in(line.fact)
         of_project = notes_of(self.catalog, line.project) if line.project else []
         # Tasks often share their project's repository.
@@ -87,6 +97,9 @@ class Owners:
                 # The project breaks a tie, but does not overrule a fact that names another note.
                 rivals = [file for file in linked or labelled or named if file in here]
             return Ownership(rivals[0] if len(rivals) == 1 else None, claimants, alike, named=True)
+
+        if not named and (people := self._by_first_name(line.fact)):
+            return Ownership(people[0] if len(people) == 1 else None, people, alike, named=True)
 
         close = tuple(file for file in alike if scores[file] * MARGIN > scores[alike[0]])
         if not close or solid.isdisjoint(close):
@@ -127,8 +140,20 @@ class Owners:
         return (log(LONG_NOTE) / log(size)) ** 2 * (DIARY_SHARE if _DIARY.search(file) else 1)
 
     def _called(self, name: str) -> list[str]:
-        """The notes with exactly this file name, title or alias."""
-        return sorted(self._by_name.get(tuple(words(name)), ()))
+        """The notes with just this file name, title, alias or first name. Managed ones win."""
+        files = sorted(self._by_name.get(tuple(words(name)), ()))
+        files = files or [file for file, first in self._first_names.items() if first == name]
+        return [file for file in files if self.entries[file].type] or files
+
+    def _by_first_name(self, fact: str) -> tuple[str, ...]:
+        """The people whom it calls by that alone: with another surname, it is someone else."""
+        alone = {
+            found[1]
+            for found in re.finditer(r"(?<![\w/@.-])(\w+)(?![\w/@-])(?= ?(.{0,9}))", fact)
+            if not found[2][:1].isupper()
+            and not (found.start() == 0 and re.match(_OBJECT, found[2]))
+        }
+        return tuple(file for file, first in self._first_names.items() if first in alone)
 
     def _named_in(self, fact: str) -> list[str]:
         # A word inside an address or a path names no note.
@@ -153,7 +178,3 @@ class Owners:
             return False
         mentions = self._searcher.holders(" ".join(name))
         return mentions <= max(_COMMON_NAME, len(self.entries) / 4)
-
-    def _managed_first(self, files: list[str]) -> list[str]:
-        distinct = list(dict.fromkeys(files))
-        return [file for file in distinct if self.entries[file].type] or distinct

@@ -19,6 +19,8 @@ from muster.vault.search.search_index import NoteRow, SearchIndex
 from muster.vault.search.terms import Vocabulary
 
 TOP = 5
+CLOSE_SHARE = 0.7
+"""Of the best line's score. A line below it seldom has more than a word in common."""
 
 T = TypeVar("T")
 
@@ -55,14 +57,20 @@ class Searcher:
         history: bool = False,
         inbox: bool = True,
         only: Collection[str] | None = None,
+        close: bool = False,
     ) -> SearchResult:
-        """History files hold what is no longer true, so they are left out unless asked for."""
-        return self._mending(lambda: self._ask(question, history, inbox, only))
+        """History files hold what is no longer true, so they are left out unless asked for.
+
+        `close` is for a reader: it leaves out the lines that are far behind the best.
+        """
+        return self._mending(lambda: self._ask(question, self._scope(history, inbox, only), close))
 
     def nearest(self, text: str) -> list[RankedLine]:
         """The lines of the notes that speak of the same things, best first, with their scores."""
         question = understand(text, dated=False)
-        return self._mending(lambda: rank(self._vocabulary, question, self._scope(False, False)))
+        return self._mending(
+            lambda: rank(self._vocabulary, question, self._scope(history=False, inbox=False))
+        )
 
     def holders(self, name: str) -> int:
         """How many notes have these words side by side."""
@@ -77,33 +85,34 @@ class Searcher:
             self._vocabulary, self._scopes = Vocabulary(self._index), {}
             return read()
 
-    def _ask(
-        self, typed: str, history: bool, inbox: bool, only: Collection[str] | None
-    ) -> SearchResult:
-        question, notes = understand(typed), self._scope(history, inbox)
-        if only is not None:
-            notes = {number: note for number, note in notes.items() if note.file in only}
-        ranked = rank(self._vocabulary, question, notes)
-        ranked = newest_first(ranked, TOP)
+    def _ask(self, typed: str, notes: dict[int, NoteRow], close: bool) -> SearchResult:
+        question = understand(typed)
+        ranked = newest_first(rank(self._vocabulary, question, notes), TOP)
+        shown = _close(ranked[:TOP]) if close else ranked[:TOP]
         terms = self._vocabulary.terms(question)
         missing = [term for term in terms if notes.keys().isdisjoint(term.in_notes)]
         best, size = [line.coverage for line in ranked[:TOP]], self._vocabulary.size
         return SearchResult(
             outcome=confidence_in(question, best, terms=terms, missing=missing, vault_lines=size),
             notes=list(dict.fromkeys(line.file for line in ranked))[:TOP],
-            lines=[Cited(line.file, line.line, line.text) for line in ranked[:TOP]],
+            lines=[Cited(line.file, line.line, line.text) for line in shown],
             missing=_rejoined([term.word for term in missing]),
             unseen=self._index.unseen,
         )
 
-    def _scope(self, history: bool, inbox: bool) -> dict[int, NoteRow]:
+    def _scope(
+        self, history: bool, inbox: bool, only: Collection[str] | None = None
+    ) -> dict[int, NoteRow]:
         if (history, inbox) not in self._scopes:
             self._scopes[history, inbox] = {
                 number: note
                 for number, note in self._index.notes.items()
                 if (history or not is_history(note.file)) and (inbox or note.file != INBOX)
             }
-        return self._scopes[history, inbox]
+        notes = self._scopes[history, inbox]
+        return (
+            notes if only is None else {n: note for n, note in notes.items() if note.file in only}
+        )
 
 
 @contextmanager
@@ -116,6 +125,14 @@ def searching(vault: Vault, *, most_unindexed: int | None = None) -> Iterator[Se
 def search(vault: Vault, question: str, *, history: bool = False) -> SearchResult:
     with searching(vault) as searcher:
         return searcher.ask(question, history=history)
+
+
+def _close(lines: list[RankedLine]) -> list[RankedLine]:
+    """Cut from the end only: a newer line may stand above a better match."""
+    least = CLOSE_SHARE * max((line.score for line in lines), default=0)
+    while len(lines) > 1 and lines[-1].score < least:
+        lines = lines[:-1]
+    return lines
 
 
 def _rejoined(words: list[str]) -> list[str]:

@@ -17,6 +17,11 @@ _FILLER = frozenset(
     got happen happened happens kinds mention mentioned mentions often please recently said say says
     someone something tell told types""".split()  # noqa: SIM905
 )
+# "How long" asks for a measure, which the answer gives without that word: "kept for 35 days".
+_HOW_MUCH = re.compile(
+    r"(?i)\bhow (?:long|old|soon|late|early|recent|frequently|fast|quickly|slow|far|high|low|big"
+    r"|large|small|tall|wide|deep|heavy|expensive|well|come)\b"
+)
 _CJK_FILLER = (
     "什么时候|什麼時候|为什么|為什麼|什么|什麼|哪里|哪裡|哪个|哪些|多少|怎么|怎麼|如何|请问|[是的吗嗎呢了]"
     "|ですか|ますか|いつ|どこ|どの|なぜ|何|무엇|언제|어디|어떻게|인가요|입니까|하나요|합니까|습니까|나요"
@@ -82,7 +87,7 @@ def understand(typed: str, *, dated: bool = True) -> Query:
         query = _date_query(named.day, named.whole_month)
         period = Period(named.day, named.last_day, query) if dated else None
         text = f"{text[: named.start]} {text[named.end :]}"
-    plain = text if text.isascii() else re.sub(_CJK_FILLER, " ", text)
+    plain = _HOW_MUCH.sub(" ", text if text.isascii() else re.sub(_CJK_FILLER, " ", text))
     found = keywords(plain) or keywords(text)
     wanted = [word for word in found if word not in _FILLER]
     wanted = (wanted if wanted or period else found)[:MAX_WORDS]
