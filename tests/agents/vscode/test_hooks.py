@@ -5,7 +5,8 @@ import pytest
 
 from muster.hooks.dispatch import respond
 from muster.hooks.event import Event
-from support.hooks import ROOT_DELETE, Agent, Answer, logged, payload, repository
+from muster.setup.hooks.settings_file import found_with_hooks
+from support.hooks import ROOT_DELETE, Agent, Answer, logged, payload, repository, write
 from support.logs import write_records
 from support.recordings import recording
 
@@ -90,3 +91,11 @@ def test_its_hook_file_does_not_make_copilot_cli_look_installed(home, muster):
     assert [one["agent"] for one in muster("hooks", "status", "--json").json["agents"]] == [
         "vscode"
     ]
+
+
+def test_what_it_leaves_in_copilots_folder_is_no_sign_of_copilot_cli(home):
+    write(home.user / ".copilot/ide/window.lock", "")
+    write(home.user / ".copilot/hooks/muster-vscode.json", "{}")
+    assert found_with_hooks(home) == []
+    write(home.user / ".copilot/config.json", "{}")
+    assert found_with_hooks(home) == ["copilot"]

@@ -32,9 +32,16 @@ def _seclusion(home: Home) -> AbstractContextManager[Seclusion]:
     return nullcontext(Seclusion(servers, {}))
 
 
+def _only_vscode(shared: Path) -> bool:
+    """It leaves a lock in `ide`, and reads its hooks from here too."""
+    names = {path.name for pattern in ("*", "hooks/*") for path in shared.glob(pattern)}
+    return bool(names) and names <= {"ide", "hooks", "muster-vscode.json"}
+
+
 PROFILE = Profile(
     title="Copilot CLI",
     folder=folder,
+    only_others=_only_vscode,
     variables=("COPILOT_HOME",),
     logs=lambda home: [folder(home) / "session-state", folder(home) / "session-store.db"],
     readers=("reader", "store_reader"),

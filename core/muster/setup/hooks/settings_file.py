@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from muster.agents.hook_setup import hook_setups
-from muster.agents.profiles import agent_folder, found_agents
+from muster.agents.profiles import found_agents
 from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.home import Home
@@ -18,18 +18,7 @@ from muster.setup.hooks.plugin_file import is_plugin, plugin_commands, with_plug
 
 def found_with_hooks(home: Home) -> list[str]:
     """The agents on this machine that Muster has hooks for."""
-    found = found_agents(home, list(hook_setups()))
-    return [agent for agent in found if not _made_for_another(home, agent)]
-
-
-def _made_for_another(home: Home, agent: str) -> bool:
-    """Its folder may hold nothing but another agent's hook file."""
-    folder = agent_folder(home, agent)
-    others = {hook_path(home, other) for other in hook_setups() if other != agent}
-    if not (ours := {path for path in others if folder in path.parents}):
-        return False
-    ours |= {path.parent for path in ours}
-    return any(folder.iterdir()) and all(path in ours for path in folder.rglob("*"))
+    return found_agents(home, hook_setups())
 
 
 def hook_path(home: Home, agent: str) -> Path:
