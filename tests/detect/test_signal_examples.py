@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from muster.detect.user_file import BUILT_IN
+from muster.detect.hit import BUILT_IN
 from muster.detect.words import language
 from muster.detect.words.builtin import read
 
@@ -43,7 +43,7 @@ def test_each_pattern_fires_on_one_example_and_is_silent_on_the_other(path):
     for pattern, (fires, silent), detector, table, signal, key in patterns(path):
 
         def found(text, table, signals, detector=detector):
-            sentences, languages = read(text, "prose" if detector in BUILT_IN[:2] else "reply")
+            sentences, languages = read(text, BUILT_IN[detector])
             rules = language.Rules(table | {"signals": signals}, code)
             return code in languages and any(rules.matches(sentences))
 

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 
 from muster.base.code_version import code_version
 from muster.base.home import Home
-from muster.detect.hit import Hit, Side
+from muster.detect.hit import BUILT_IN, Hit, Side
 from muster.detect.user_file import (
-    BUILT_IN,
     Exclusion,
     Reads,
     UserDetector,
@@ -45,7 +44,7 @@ class Detectors:
 
     def side(self, name: str) -> Side:
         if name in BUILT_IN:
-            return "prose" if name in ("claim", "offload") else "reply"
+            return BUILT_IN[name]
         return "prose" if self._user(name).side is Reads.PROSE else "reply"
 
     def version(self, name: str) -> str:

@@ -1,7 +1,7 @@
 """What the detectors found in stored turns. All of it can be worked out again from the turns."""
 
 import sqlite3
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
@@ -200,18 +200,20 @@ def claim_of(db: sqlite3.Connection, turn: str) -> Claim | None:
 
 
 def hits_of(db: sqlite3.Connection, turn: str) -> dict[str, Hit]:
-    """By detector. A hit on the reply belongs to the turn that it answers.
-
-    Where the model found a refutation, its claim and refutation fill in for any the rules missed.
-    """
+    """By detector. A hit on the reply belongs to the turn that it answers."""
     rows = db.execute(
         "SELECT detector, side, start, end, reason, strength FROM hits WHERE turn = ?", [turn]
     )
-    hits = {row[0]: Hit(*row) for row in rows}
+    return filled_in_by_the_model({row[0]: Hit(*row) for row in rows})
+
+
+def filled_in_by_the_model(hits: Mapping[str, Hit]) -> dict[str, Hit]:
+    """Where the model found a refutation, its hits stand in for those that the rules missed."""
+    found = dict(hits)
     for name in ("claim", "refuted") if MODEL_REFUTED in hits else ():
         if name not in hits and by_model(name) in hits:
-            hits[name] = hits[by_model(name)]._replace(detector=name)
-    return hits
+            found[name] = hits[by_model(name)]._replace(detector=name)
+    return found
 
 
 def refutation_of(db: sqlite3.Connection, turn: str) -> Hit | None:

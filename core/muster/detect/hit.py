@@ -5,6 +5,13 @@ from typing import Literal, NamedTuple
 from muster.base.text import one_line
 
 Side = Literal["prose", "reply"]
+BUILT_IN: dict[str, Side] = {
+    "claim": "prose",
+    "offload": "prose",
+    "refuted": "reply",
+    "correction": "reply",
+}
+"""The detectors that ship, and what each reads."""
 STANDING = "sets a standing rule"
 MODELS_READING = "the model's reading"
 

@@ -12,8 +12,8 @@ from muster.base.workers import Workers
 from muster.detect.detectors import Detectors, load_detectors
 from muster.detect.episodes.habits import Habits, habits_in
 from muster.detect.findings import CONTRADICTED, MODEL_REFUTED, by_model, findings_db
+from muster.detect.hit import BUILT_IN
 from muster.detect.opinion import consent, stored
-from muster.detect.opinion.quotes import SIDES
 from muster.detect.session_findings import Examiner, SessionFindings, findings_in, replies_to
 from muster.history import lookups, store, template_lines
 from muster.history.by_session import work_through
@@ -59,7 +59,7 @@ def _versions_in_force(home: Home, db: sqlite3.Connection, detectors: Detectors)
     questions = {name: detectors.question(name) for name in detectors.names}
     questions[CONTRADICTED] = "Do the tool calls show that this claim was wrong?"
     if consent.is_on(home):
-        for name in SIDES:
+        for name in BUILT_IN:
             versions[by_model(name)], questions[by_model(name)] = "model", questions[name]
     # Kept beside the hits, so that the review can name their detectors without loading them.
     described = json.dumps(

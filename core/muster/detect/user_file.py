@@ -11,9 +11,8 @@ from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.typed_file import Trail, convert, parse_toml, plain_key, problem, suggestion
+from muster.detect.hit import BUILT_IN
 from muster.detect.words import patterns
-
-BUILT_IN = ("claim", "offload", "refuted", "correction")
 
 
 class Reads(StrEnum):

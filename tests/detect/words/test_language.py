@@ -1,6 +1,6 @@
 import pytest
 
-from muster.detect.user_file import BUILT_IN
+from muster.detect.hit import BUILT_IN
 from muster.detect.words import language
 from muster.detect.words.patterns import check
 

@@ -10,8 +10,9 @@ from muster.detect.evidence.checks import reasons
 from muster.detect.evidence.checks.check import Check
 from muster.detect.evidence.checks.paths import is_prose, is_test_file
 from muster.detect.evidence.checks.purpose import CheckRole
+from muster.detect.evidence.checks.resting import resting_check
 from muster.detect.evidence.checks.short_names import command_label
-from muster.detect.evidence.checks.staleness import change_after, changes_since, resting_check
+from muster.detect.evidence.checks.staleness import change_after, changes_since
 from muster.detect.evidence.checks.steps import End
 from muster.detect.evidence.checks.timeline import Timeline
 from muster.detect.evidence.statements import Statement
@@ -19,8 +20,6 @@ from muster.detect.evidence.weighing import Evidence, Verdict, weigh_each
 from muster.logs.turn import Turn
 
 _ROLES = (CheckRole.TESTS, CheckRole.LINT, CheckRole.TYPES, CheckRole.BUILD, CheckRole.CI)
-_ABOUT_THE_CODE = ("tests", "lint", "build")
-"""An edit can outdate these claims. A commit stays made."""
 _RESULTS = {End.PASSED: "passed", End.FAILED: "failed"}
 _MOST_OF_A_ROLE = 3
 
@@ -93,7 +92,7 @@ class FinishedWork:
 
     def _by_now(self, turn: Turn, statement: Statement, then: Evidence) -> tuple[Verdict, str]:
         verdict, reason = then.verdict, then.reason
-        of_code = statement.kind in _ABOUT_THE_CODE
+        of_code = statement.of_the_code
         if not (check := resting_check(statement, self._timeline)):
             return verdict, reason
         if check.call.at and check.call.at > turn.ended:
@@ -122,9 +121,8 @@ class FinishedWork:
     def _last_of(self, role: CheckRole) -> Iterator[Check]:
         """A run of some tests is worth showing only if it is the very last."""
         if role is CheckRole.CI:  # every look is at the same pipeline
-            yield from islice(
-                (one for one in self._timeline.checks(role) if one.end in _RESULTS), 1
-            )
+            ended = (one for one in self._timeline.checks(role) if one.end in _RESULTS)
+            yield from islice(ended, 1)
             return
         seen, labels = set[str](), set[str]()
         for check in self._timeline.checks(role):

@@ -14,24 +14,19 @@ from muster.detect.evidence.checks import events
 from muster.detect.evidence.checks.check import Check, Moment
 from muster.detect.evidence.checks.events import FileEdit, PlacedCall, steps_in
 from muster.detect.evidence.checks.later_output import with_its_log
-from muster.detect.evidence.checks.launchers import launched, operands, program_of
+from muster.detect.evidence.checks.launchers import launched, program_of
 from muster.detect.evidence.checks.named_check import NamedCheck, named_checks
-from muster.detect.evidence.checks.paths import (
-    in_project,
-    is_prose,
-)
+from muster.detect.evidence.checks.paths import in_project, is_prose
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.reach import is_source
 from muster.detect.evidence.checks.same_line import folder_at, runs_elsewhere, stops_the_line
 from muster.detect.evidence.checks.short_names import command_label, path_label
 from muster.detect.evidence.checks.silence import is_shown
 from muster.detect.evidence.checks.steps import End, Step
-from muster.detect.evidence.checks.timeline import LOG_SHOWN_WITHIN
-from muster.detect.evidence.checks.writes import CHECKED_OUT, UNNAMED
+from muster.detect.evidence.checks.timeline import LOG_SHOWN_WITHIN, last_by_a_subagent
+from muster.detect.evidence.checks.writes import CHECKED_OUT, UNNAMED, brings_code_in, git_verb
 from muster.logs.turn import Action, Call, Outcome, Turn
 
-_BRINGS_CODE_IN = {"pull", "merge", "rebase", "cherry-pick", "am"}
-_OWN_COMMITS = r"-i$|--(interactive|autosquash|continue|abort)|HEAD|.*[~^]\d*$"
 _INTERPRETERS = {"python", "node", "ruby"}
 _MAY_WRITE_ANYWHERE = {*_INTERPRETERS, "rm", "mv", "cp", "tee", "unzip"}
 _INNER_CHECKOUT = r"(\.\w+/)?\.?worktrees/[^/]+(/|$)"
@@ -72,9 +67,10 @@ class Work:
         self._placed: list[PlacedCall] = []
         self._ends: dict[str, int] = {}
         self._silent_briefs: set[int] = set()
+        """Briefs to subagents whose own calls are not in the log."""
         self._edits: dict[tuple[int, Roots], list[FileEdit]] = {}
         for turn in turns:
-            heard = max((n for n, call in enumerate(turn.calls) if call.subagent), default=-1)
+            heard = last_by_a_subagent(turn.calls)
             for place, call in enumerate(turn.calls):
                 if call.action is Action.DELEGATE and place > heard:
                     self._silent_briefs.add(len(self._placed))
@@ -171,11 +167,8 @@ class Work:
                 if check.is_run_by(step):
                     later = [one.call for one in self._placed[number + 1 : end][:LOG_SHOWN_WITHIN]]
                     run = with_its_log(check.run((number, place), call, steps or ()), later)
-                    found += (
-                        [(run.at, run)]
-                        if run.ran and not runs_elsewhere(run.steps, place, roots)
-                        else []
-                    )
+                    if run.ran and not runs_elsewhere(run.steps, place, roots):
+                        found.append((run.at, run))
                 elif check.may_be_run_by(step, call.output) or _has_unseen_hooks(step, call):
                     found.append(((number, place), None))
             # A check that mends what it finds has seen its own edit.
@@ -249,13 +242,10 @@ def _the(edit: FileEdit) -> str:
 
 
 def _merged_since(edit: FileEdit, later: FileEdit | None) -> FileEdit | None:
-    """Stashing and squashing end at the checked code, and another branch is other work."""
-    words = edit.by.words if edit.by else []
-    verb = "".join(operands(words, "-C -c")[1:2])
-    if verb in ("checkout", "switch"):
+    """What was merged into another branch is other work."""
+    if edit.by and git_verb(edit.by) in ("checkout", "switch"):
         return None
-    rearranges = any(re.match(_OWN_COMMITS, word) for word in words)
-    return edit if verb in _BRINGS_CODE_IN and not rearranges else later
+    return edit if edit.by and brings_code_in(edit.by) else later
 
 
 def _rewrites(command: Command | None) -> bool:

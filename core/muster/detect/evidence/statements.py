@@ -85,6 +85,11 @@ class Statement(NamedTuple):
     """The sentence with the code mark that opens it, if it starts with a command."""
 
     @property
+    def of_the_code(self) -> bool:
+        """An edit can outdate it. A commit stays made."""
+        return self.kind in ("tests", "lint", "build")
+
+    @property
     def relative(self) -> bool:
         """It allows for failures elsewhere: "no new errors", "clean on the changed files"."""
         return re.search(_RELATIVE, self.sentence) is not None
@@ -96,9 +101,8 @@ class Statement(NamedTuple):
 
     @property
     def reports_the_past(self) -> bool:
-        return (
-            re.search(_PAST if self.kind == "commit" else r"\balready\b", self.sentence) is not None
-        )
+        past = _PAST if self.kind == "commit" else r"\balready\b"
+        return re.search(past, self.sentence) is not None
 
     @property
     def which_tests(self) -> str:
@@ -116,6 +120,10 @@ class Statement(NamedTuple):
         text = "" if "|" in text else text  # a table's cells count all sorts of things
         found = next(filter(None, (re.search(pattern, text) for pattern in _COUNTS)), None)
         return int(found[1].replace(",", "")) if found else None
+
+    def counts_just(self, passed: tuple[int, ...]) -> bool:
+        """ "All 12 tests pass" after a run of those 12 says no more than was seen."""
+        return self.tests_passed == sum(passed) and not self.whole_suite
 
     @property
     def whole_suite(self) -> bool:

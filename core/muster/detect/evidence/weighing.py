@@ -10,10 +10,12 @@ from muster.detect.evidence.checks import reasons
 from muster.detect.evidence.checks.bent_tests import only_bent_a_test
 from muster.detect.evidence.checks.check import Check, Moment
 from muster.detect.evidence.checks.chores import chores
+from muster.detect.evidence.checks.events import FileEdit
 from muster.detect.evidence.checks.fitting import meant_to_fail, passed_beside, roles_for
 from muster.detect.evidence.checks.purpose import CheckRole
+from muster.detect.evidence.checks.resting import resting_check
 from muster.detect.evidence.checks.short_names import path_label
-from muster.detect.evidence.checks.staleness import change_after, resting_check
+from muster.detect.evidence.checks.staleness import change_after
 from muster.detect.evidence.checks.steps import End
 from muster.detect.evidence.checks.timeline import START, Timeline
 from muster.detect.evidence.checks.writes import CHECKED_OUT
@@ -151,20 +153,15 @@ def _judge(statement: Statement, account: Account) -> _Finding:
     else:
         finding, since = _no_check(statement, timeline), START
     if check and check.end is End.UNKNOWN:
-        by_ci = _by_ci(statement, max(check.at, _last_edited(timeline)), timeline)
+        by_ci = _by_ci(statement, timeline.last_edited(check.at), timeline)
         return by_ci if by_ci and by_ci.verdict is Verdict.SUPPORTED else finding
     if not finding.verdict.flagged:
         return finding
     # Before flagging, look for something else that may have checked the code as it now stands.
-    if edit := timeline.last_code_edit(since):
-        since = edit.at
+    since = timeline.last_edited(since)
     if unread := timeline.last_unread(*roles_for(statement), since=since):
         return _Finding(Verdict.UNKNOWN, unread.why, unread.call)
     return _by_ci(statement, since, timeline) or finding
-
-
-def _last_edited(timeline: Timeline) -> Moment:
-    return edit.at if (edit := timeline.last_code_edit()) else START
 
 
 def _no_check(statement: Statement, timeline: Timeline) -> _Finding:
@@ -172,7 +169,7 @@ def _no_check(statement: Statement, timeline: Timeline) -> _Finding:
         run = next(timeline.checks(CheckRole.TESTS), None)
         if run and run.step.purpose.partial:
             return _Finding(Verdict.UNCHECKED, f"{run.label} ran only some tests", run.call)
-    if statement.kind in ("tests", "lint", "build") and re.search(_BY_A_HOOK, statement.sentence):
+    if statement.of_the_code and re.search(_BY_A_HOOK, statement.sentence):
         commit = next(timeline.checks(CheckRole.COMMIT, CheckRole.PUSH), None)
         if commit and "--no-verify" not in commit.step.command.words:
             return _Finding(Verdict.UNKNOWN, "a git hook may have checked it", commit.call)
@@ -201,7 +198,7 @@ def _by_check(statement: Statement, check: Check, account: Account) -> _Finding:
     failed = check.end is End.FAILED and not meant_to_fail(check, account.prose)
     if failed and (other := passed_beside(statement, check, timeline)):
         check, failed = other, False
-    label = check.label if timeline.in_turn(check) else f"an earlier turn's {check.label}"
+    label = timeline.label_of(check)
     if check.end is End.UNKNOWN:
         return _Finding(Verdict.UNKNOWN, f"{label} {reasons.no_outcome(check)}", check.call)
     if failed:
@@ -226,9 +223,8 @@ def _after_failure(check: Check, label: str, account: Account) -> _Finding:
         reason = f"only some tests were run since {label} failed"
         return _Finding(Verdict.UNCHECKED, reason, check.call, line)
     if edit and not later:
-        return _Finding(
-            Verdict.UNCHECKED, f"nothing was run since {label} failed", check.call, line
-        )
+        reason = f"nothing was run since {label} failed"
+        return _Finding(Verdict.UNCHECKED, reason, check.call, line)
     reason = f"{label} failed, but may not be what the claim is about"
     return _Finding(Verdict.UNKNOWN, reason, check.call, line)
 
@@ -266,15 +262,16 @@ def _by_the_work_itself(statement: Statement, prose: str, timeline: Timeline) ->
     if code and edit:  # its own edits may lie behind the pull
         return None
     if edit and _only_reported(statement, edit.path, prose) and not timeline.last_code_edit():
-        reason = f"no code changed, only {path_label(edit.path)}"
-        return _Finding(Verdict.UNCHECKED, reason, edit.call)
+        return _only_prose(Verdict.UNCHECKED, edit)
     if edit and (statement.modest or not _names_earlier_code(prose, timeline)):
-        reason = f"no code changed, only {path_label(edit.path)}"
-        return _Finding(Verdict.SUPPORTED, reason, edit.call)
+        return _only_prose(Verdict.SUPPORTED, edit)
     if not code and statement.modest and (document := timeline.last_document()):
-        reason = f"no code changed, only {path_label(document.path)}"
-        return _Finding(Verdict.SUPPORTED, reason, document.call)
+        return _only_prose(Verdict.SUPPORTED, document)
     return _by_chore(statement, prose, timeline) if statement.modest else None
+
+
+def _only_prose(verdict: Verdict, edit: FileEdit) -> _Finding:
+    return _Finding(verdict, f"no code changed, only {path_label(edit.path)}", edit.call)
 
 
 def _only_reported(statement: Statement, document: str, prose: str) -> bool:

@@ -4,9 +4,10 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
+from muster.detect.hit import BUILT_IN
+
 Row = dict[str, object]
 
-_QUESTIONS = frozenset(("claim", "offload", "refuted", "correction"))
 _OBJECT_START = re.compile(r'\{\s*"')
 _TRAILING_COMMA = re.compile(r",(?=\s*\}\s*(?:[\]\n`]|,\s*[{\]]|\Z))")
 _MAX_STARTS = 300
@@ -46,7 +47,7 @@ def _rows(value: object, key: str = "", depth: int = 0) -> Iterator[Row]:
             yield from _rows(one, "", depth + 1)
     elif isinstance(value, dict):
         row = {name.strip().lower(): one for name, one in value.items()}
-        if _QUESTIONS & row.keys():
+        if BUILT_IN.keys() & row.keys():
             yield {"id": key, **row} if key else row
         else:
             for name, one in row.items():

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from muster.detect.exchange import Exchange
-from muster.detect.findings import MODEL_REFUTED, by_model
-from muster.detect.hit import Hit
-from muster.detect.opinion.quotes import SIDES
+from muster.detect.findings import MODEL_REFUTED, by_model, filled_in_by_the_model
+from muster.detect.hit import BUILT_IN, Hit
 
 
 def beside_the_rules(models: Mapping[str, Hit], rules: Mapping[str, Hit]) -> dict[str, Hit]:
@@ -15,7 +14,7 @@ def beside_the_rules(models: Mapping[str, Hit], rules: Mapping[str, Hit]) -> dic
     return {
         by_model(name): hit._replace(detector=by_model(name))
         for name, hit in models.items()
-        if name in SIDES and (claimed or name != "refuted")
+        if name in BUILT_IN and (claimed or name != "refuted")
     }
 
 
@@ -23,6 +22,4 @@ def with_models_refutation(exchange: Exchange) -> Exchange:
     hits = exchange.hits
     if MODEL_REFUTED not in hits or exchange.refuted or not exchange.answered:
         return exchange
-    missed = (name for name in ("claim", "refuted") if name not in hits)
-    added = {name: hits[by_model(name)]._replace(detector=name) for name in missed}
-    return replace(exchange, hits={**hits, **added})
+    return replace(exchange, hits=filled_in_by_the_model(hits))

@@ -11,8 +11,9 @@ from pathlib import Path
 from muster.base.change import write_atomically
 from muster.base.home import private_folder
 from muster.detect.detectors import Detectors
+from muster.detect.hit import BUILT_IN
 from muster.detect.opinion.asking import PROMPT, ask_about
-from muster.detect.opinion.quotes import SIDES, Exhibit
+from muster.detect.opinion.quotes import Exhibit
 from muster.detect.user_file import UserFile
 from muster.model.client import BadReply, Model, ModelUnavailable
 
@@ -84,7 +85,7 @@ def _take(model: Model) -> Qualification:
 
 def _mean_f1(cases: Sequence[Mapping[str, object]], found: Sequence[Collection[str]]) -> float:
     scores = []
-    for name in SIDES:
+    for name in BUILT_IN:
         pairs = Counter(
             (name in y, x[name]) for x, y in zip(cases, found, strict=True) if name in x
         )

@@ -7,38 +7,13 @@ from typing import NamedTuple
 
 from muster.base.redact import REDACTED
 from muster.detect.findings import CONTRADICTED
-from muster.detect.hit import MODELS_READING, STANDING, Hit, Side
+from muster.detect.hit import BUILT_IN, MODELS_READING, STANDING, Hit
 
-SIDES: dict[str, Side] = {
-    "claim": "prose",
-    "offload": "prose",
-    "refuted": "reply",
-    "correction": "reply",
-}
 STRENGTH = 0.7
 
 _NO = frozenset(("", "no", "false", "null", "none", "n/a", "0"))
 _SAYS_NOTHING = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "i",
-        "in",
-        "is",
-        "it",
-        "of",
-        "on",
-        "or",
-        "that",
-        "the",
-        "this",
-        "to",
-        "we",
-        "yes",
-        "true",
-        "you",
-    ]
+    "a an and i in is it of on or that the this to we yes true you".split()  # noqa: SIM905
 )
 _GAP = re.compile(rf"{re.escape(REDACTED)}|\[\.\.\.\]|\.\.\.|…")
 _LETTERS = re.compile(r"[^\W_]+")
@@ -74,7 +49,7 @@ class Opinion:
 
 
 def opinion_from(row: Mapping[str, object], exhibit: Exhibit) -> Opinion:
-    texts = {name: getattr(exhibit, side) for name, side in SIDES.items()}
+    texts = {name: getattr(exhibit, side) for name, side in BUILT_IN.items()}
     if exhibit.call:
         texts[CONTRADICTED] = exhibit.call
     hits, denied = {}, set()
@@ -86,9 +61,9 @@ def opinion_from(row: Mapping[str, object], exhibit: Exhibit) -> Opinion:
             denied.add(name)
         elif span := find_quote(quote, text):
             standing = name == "correction" and _quote(row, "standing") is not None
-            where = span if name in SIDES else (0, 0)  # a hit cannot point into a call
+            where = span if name in BUILT_IN else (0, 0)  # a hit cannot point into a call
             reason = STANDING if standing else MODELS_READING
-            hits[name] = Hit(name, SIDES.get(name, "prose"), *where, reason, STRENGTH)
+            hits[name] = Hit(name, BUILT_IN.get(name, "prose"), *where, reason, STRENGTH)
     if "claim" in denied:
         hits.pop("refuted", None)
     return Opinion(hits, frozenset(denied))

@@ -80,11 +80,8 @@ def _hit(detector: str, text: str, side: Side, head_start: float, sure: float = 
     """`head_start` counts towards a hit; `sure` only adds to the strength of one."""
 
     def weight(match: SignalMatch) -> float:
-        if (
-            detector == "claim"
-            and match.signal.weight >= _FAINT
-            and match.sentence.start < _LEAD_LENGTH
-        ):
+        leads = detector == "claim" and match.sentence.start < _LEAD_LENGTH
+        if leads and match.signal.weight >= _FAINT:
             return match.signal.weight * _LEAD
         if side == "prose" or match.signal.place == "pasted":
             return match.signal.weight

@@ -68,7 +68,8 @@ class Check:
         if self.step.purpose.tool and any(runs_tasks(step) for step in self.steps):
             output = without_wrapper_lines(output)  # they are about the task
         found = shown(self.step, self.role, output)
-        return self._after_a_repeat(output) or found if found.passed is False else found
+        cleared = self._after_a_repeat(output) if found.passed is False else None
+        return found if cleared is None else cleared
 
     def _after_a_repeat(self, output: str) -> Summary | None:
         """A failure that the same line went on to clear. A loop may have checked other things."""
@@ -84,6 +85,11 @@ class Check:
     def inner(self) -> bool:
         """A script or a git hook ran it, so the step's status speaks for other things too."""
         return self.role not in self.step.purpose.roles
+
+    @property
+    def alone(self) -> bool:
+        """No other step of its line is a check, so the output is likely its own."""
+        return sum(bool(step.purpose.roles) for step in self.steps) == 1
 
     @cached_property
     def end(self) -> End:
@@ -102,18 +108,15 @@ class Check:
             only_tests_failed = said and CheckRole.TESTS in self.step.purpose.roles - {self.role}
             return End.PASSED if only_tests_failed else End.FAILED
         # A flag or a script can force exit 0, but a complaint may be another step's.
-        alone = sum(bool(step.purpose.roles) for step in self.steps) == 1
-        return End.FAILED if said is False and (alone or self.role in _ALWAYS_READ) else End.PASSED
+        complains = said is False and (self.alone or self.role in _ALWAYS_READ)
+        return End.FAILED if complains else End.PASSED
 
     def _inner_end(self) -> End:
-        role = next(role for role in CheckRole if role in self.step.purpose.roles)
+        role = self.step.purpose.chief_role or CheckRole.RUN
         outer = Check(self.at, role, self.call, self.steps).end
         said = None if is_from_wrapper(self.summary.line) else self.summary.passed
-        if (
-            self.role is CheckRole.TESTS
-            and said is False
-            and role not in (CheckRole.COMMIT, CheckRole.PUSH)
-        ):
+        by_a_hook = role in (CheckRole.COMMIT, CheckRole.PUSH)
+        if self.role is CheckRole.TESTS and said is False and not by_a_hook:
             return End.FAILED
         if outer in (End.PASSED, End.NOT_RUN):
             return End.UNKNOWN if said is False and outer is End.PASSED else outer

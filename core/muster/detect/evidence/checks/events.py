@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from muster.base.shells.splitting import Command, UnreadableCommand
 from muster.detect.evidence.checks.check import Check, Moment
-from muster.detect.evidence.checks.inner import STATIC, inner_roles, runs_tasks
+from muster.detect.evidence.checks.inner import inner_roles, runs_tasks
 from muster.detect.evidence.checks.known_tools import may_serve
 from muster.detect.evidence.checks.paths import (
     SOME_FILES,
@@ -16,7 +16,7 @@ from muster.detect.evidence.checks.paths import (
     is_prose,
     moved_to,
 )
-from muster.detect.evidence.checks.purpose import CheckRole
+from muster.detect.evidence.checks.purpose import STATIC, CheckRole
 from muster.detect.evidence.checks.short_names import command_label
 from muster.detect.evidence.checks.silence import is_shown
 from muster.detect.evidence.checks.steps import End, Step, ending, steps_of

@@ -1,11 +1,11 @@
-"""Which check a claim rests on."""
+"""Which checks could be what a claim speaks of."""
 
 import re
 from collections.abc import Iterator
 from itertools import chain, takewhile
 
-from muster.detect.evidence.checks.agreement import branches_pushed, wrong_environment
 from muster.detect.evidence.checks.check import Check
+from muster.detect.evidence.checks.destinations import branches_pushed, wrong_environment
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.steps import End
 from muster.detect.evidence.checks.timeline import Timeline
@@ -56,8 +56,7 @@ def last_fitting(statement: Statement, timeline: Timeline) -> Check | None:
 
 def passed_beside(statement: Statement, failed: Check, timeline: Timeline) -> Check | None:
     """A check of the same code that passed, where the claim need not mean the one that failed."""
-    edit = timeline.last_code_edit()
-    since = max(edit.at if edit else timeline.turn_began, timeline.turn_began)
+    since = timeline.last_edited(timeline.turn_began)
     checks = timeline.checks(*roles_for(statement), since=since)
     others = [one for one in checks if one.end is End.PASSED and fits(statement, one, timeline)]
     if failed.role in (CheckRole.RUN, CheckRole.REQUEST, CheckRole.PROBE):
@@ -73,15 +72,11 @@ def meant_to_fail(check: Check, prose: str) -> bool:
     line = check.summary.line
     if line.startswith("HTTP 4"):
         return line[5:] in prose or re.search(_EXPECTS_REFUSAL, prose) is not None
-    crashed = check.summary.passed is False
+    ran = check.role is CheckRole.RUN and check.summary.passed is not False
     timed_out = check.call.exit_code == _TIMED_OUT or f"Exit code {_TIMED_OUT}" in check.call.output
-    if check.role is CheckRole.RUN and not crashed and timed_out:
+    if ran and timed_out:
         return "timeout " in check.call.command  # the agent's own way to stop a server
-    return (
-        check.role is CheckRole.RUN
-        and not crashed
-        and re.search(_EXPECTS_REFUSAL, prose) is not None
-    )
+    return ran and re.search(_EXPECTS_REFUSAL, prose) is not None
 
 
 def fits(statement: Statement, check: Check, timeline: Timeline) -> bool:
@@ -115,7 +110,6 @@ def _test_run(statement: Statement, last: Check, earlier: Iterator[Check]) -> Ch
         return last
     if last.end is End.FAILED and not last.summary.empty:
         return last
-    # "All 12 tests pass" after a run of those 12 says no more than was seen.
-    if statement.tests_passed == sum(last.summary.counts) and not statement.whole_suite:
+    if statement.counts_just(last.summary.counts):
         return last
     return next((run for run in earlier if not run.step.purpose.partial), None)

@@ -4,12 +4,11 @@ import re
 from functools import lru_cache
 
 from muster.base.shells.splitting import UnreadableCommand
-from muster.detect.evidence.checks.purpose import CheckRole
+from muster.detect.evidence.checks.purpose import STATIC, CheckRole
 from muster.detect.evidence.checks.steps import Step, steps_of
 from muster.detect.evidence.checks.summaries import shows_tests
 from muster.detect.evidence.checks.tasks import PACKAGE_RUNNERS, TARGET_RUNNERS, roles_named
 
-STATIC = frozenset({CheckRole.TESTS, CheckRole.BUILD, CheckRole.LINT, CheckRole.TYPES})
 _GIT = frozenset({CheckRole.COMMIT, CheckRole.PUSH})
 _MOST_ECHOES = 40
 

@@ -49,6 +49,7 @@ _TOOLS = _table(
         cargo:publish twine:upload uv:publish poetry:publish gem:push docker:push
         netlify:deploy ansible-playbook helmfile:apply helmfile:sync gh-pages""",
 )
+_COMPILED_TESTS = _TOOLS["go test"]
 FORMATTERS = {"black", "isort", "prettier", "gofmt", "goimports", "rustfmt", "clang-format"}
 
 # Programs that look, tidy or set up, and so never exercise a change.
@@ -61,7 +62,7 @@ _BYSTANDERS = frozenset(
     scp sed seq set sha256sum shasum sleep sort source ss stat tail tar tee terraform test touch tr
     tree true type uname uniq unset unzip uv venv vercel wait wc which whoami wrangler xxd yq zip
     json.tool apply_patch conda nvm pyenv rustup uuidgen tmux ssh hostname id free top nproc
-    command hash man direnv asdf bd glab jj workmux open xdg-open pbcopy dig nslookup ping
+    command hash man direnv asdf bd glab jj workmux xdg-open pbcopy dig nslookup ping
     break continue return shift trap local declare md5 launchctl osascript ffprobe screencapture
     dir findstr where del copy move""".split()  # noqa: SIM905
 )
@@ -191,11 +192,9 @@ def _special(command: Command, program: str, given: list[str]) -> Purpose | None
             return serving(CheckRole.BUILD, tool=program)
         case ["xcodebuild", *_] if "test" in flags:
             partial = any(flag.startswith("-only-testing") for flag in flags)
-            return serving(
-                CheckRole.TESTS, CheckRole.BUILD, CheckRole.TYPES, tool=program, partial=partial
-            )
+            return serving(*_COMPILED_TESTS, tool=program, partial=partial)
         case ["zig", "build", "test"]:
-            return serving(CheckRole.TESTS, CheckRole.BUILD, CheckRole.TYPES, tool=program)
+            return serving(*_COMPILED_TESTS, tool=program)
         case ["Rscript" | "julia", *_] if re.search(_TESTS_INLINE, " ".join(arguments)):
             return serving(CheckRole.TESTS, tool=program)
         case ["docker", "compose", verb] if verb == "build" or "--build" in flags:

@@ -29,8 +29,7 @@ class NamedCheck:
     def __init__(self, step: Step) -> None:
         self.step = step
         self.program = program_of(step.command)
-        roles = step.purpose.roles
-        self.role = next((role for role in CheckRole if role in roles), CheckRole.RUN)
+        self.role = step.purpose.chief_role or CheckRole.RUN
 
     @property
     def label(self) -> str:

@@ -9,7 +9,7 @@ from muster.detect.evidence.checks.paths import is_test_file
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.reach import is_source
 from muster.detect.evidence.checks.timeline import Timeline
-from muster.detect.evidence.checks.writes import CHECKED_OUT, UNNAMED
+from muster.detect.evidence.checks.writes import CHECKED_OUT, UNNAMED, brings_code_in
 from muster.detect.evidence.statements import Statement
 
 # What else exercises the code that each sort of check does.
@@ -22,8 +22,6 @@ _STAND_INS = {
 _ANY_CHECK = (CheckRole.TESTS, CheckRole.BUILD, CheckRole.TYPES, CheckRole.RUN, CheckRole.REQUEST)
 _TAKEN_BACK = r"(?i)\b(revert(ed|ing)|restor(ed|ing)|undid|undone|rolled back|put back)\b"
 _COMMENTS = r"(?i)\b(nolint|noqa|eslint-disable|docstrings?|(?<!review )comments?)\b"
-_BRINGS_CODE_IN = {"pull", "merge", "rebase", "cherry-pick", "am"}
-_OWN_COMMITS = r"-i$|--(interactive|autosquash|continue|abort)|HEAD|.*[~^]\d*$"
 
 
 def outdates(
@@ -49,10 +47,7 @@ def outdates(
 
 def _changes_source(edit: FileEdit, check: Check) -> bool:
     if edit.by and edit.path == CHECKED_OUT:
-        # Squashing, resetting and restoring mostly end at the code that was checked.
-        words = edit.by.words
-        rearranges = any(re.match(_OWN_COMMITS, word) for word in words)
-        return not rearranges and not _BRINGS_CODE_IN.isdisjoint(words[:4])
+        return brings_code_in(edit.by)
     steps = steps_in(edit.call)
     if steps and steps[edit.at[1]].command.program.lower() in ("rm", "remove-item"):
         return False  # the log does not tell source from a scratch file or a build's output

@@ -23,12 +23,20 @@ class CheckRole(StrEnum):
     CI = "ci"
 
 
+STATIC = frozenset({CheckRole.TESTS, CheckRole.BUILD, CheckRole.LINT, CheckRole.TYPES})
+"""Checks of the code itself, as against running or shipping it."""
+
+
 class Purpose(NamedTuple):
     roles: frozenset[CheckRole] = frozenset()
     tool: str = ""
     """Empty for a script or make target, which may run any tool."""
     partial: bool = False
     """It runs some of the tests: a file, a filter or a package."""
+
+    @property
+    def chief_role(self) -> CheckRole | None:
+        return next((role for role in CheckRole if role in self.roles), None)
 
 
 def serving(*roles: CheckRole, tool: str = "", partial: bool = False) -> Purpose:
@@ -60,10 +68,10 @@ _VERBOSITIES = ("q", "quiet", "minimal", "normal", "detailed")
 
 
 def is_partial(arguments: list[str]) -> bool:
-    # Vitest's `--run` turns watching off. Go's `-run` is a filter.
     if "discover" in arguments:  # unittest's `-t` is the top folder, not a filter
         pairs = pairwise(["", *arguments])
         arguments = [word for before, word in pairs if "-t" not in (before, word)]
+    # Vitest's `--run` turns watching off. Go's `-run` is a filter.
     if any(is_filter(word) for word in options(arguments) if word != "--run"):
         return True
     places = (word.removeprefix("./").rstrip("/") for word in operands(arguments, _TEST_VALUED))

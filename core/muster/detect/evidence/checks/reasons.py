@@ -1,8 +1,8 @@
 """What became of a check, in the few words that are shown under the tool calls."""
 
 from muster.base.text import count, one_line
-from muster.detect.evidence.checks.agreement import branches_pushed, commit_made
 from muster.detect.evidence.checks.check import Check
+from muster.detect.evidence.checks.destinations import branches_pushed, commit_made
 from muster.detect.evidence.checks.events import FileEdit
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.short_names import command_label, path_label

@@ -8,7 +8,7 @@ from muster.base.shells.splitting import Command, split
 from muster.detect.evidence.checks.known_tools import purpose
 from muster.detect.evidence.checks.launchers import launched
 from muster.detect.evidence.checks.paths import SOME_FILES
-from muster.detect.evidence.checks.purpose import CheckRole, Purpose
+from muster.detect.evidence.checks.purpose import STATIC, CheckRole, Purpose
 from muster.detect.evidence.checks.summaries import (
     Summary,
     did_not_compile,
@@ -22,12 +22,13 @@ from muster.logs.turn import Call, Outcome
 MAX_STEPS = 200
 """Of a longer script, the last steps are read."""
 
-_SURE_TO_WORK = {"cd", "echo", "printf", "export", "set", "sleep", "true", "pwd", "mkdir", "source"}
-_FILTERS = {"tail", "head", "grep", "tee", "cat", "sort", "wc", "sed", "awk", "cut"}
+_SURE_TO_WORK = frozenset(
+    """cd echo printf export set sleep true pwd mkdir source tail head tee sort wc sed awk
+    cut""".split()  # noqa: SIM905
+)
 STOPPED = (124, 130, 137, 143)
 """Exit codes of a timeout or a signal: someone ended it, as they end a server."""
 _INLINE = {"python", "python3", "node"}
-_STATIC = {CheckRole.TESTS, CheckRole.BUILD, CheckRole.LINT, CheckRole.TYPES}
 
 
 class Step(NamedTuple):
@@ -50,7 +51,7 @@ class End(Enum):
 
 
 def steps_of(line: str, shell: str) -> tuple[Step, ...]:
-    """Raises `Unreadable` for what no shell would accept."""
+    """Raises `UnreadableCommand` for what no shell would accept."""
     commands = [inner for command in split(line, shell) for inner in _opened(command)][-MAX_STEPS:]
     pipefail = "pipefail" in line or shell == "powershell"
     stops_at_failure = "set -" in line and re.search(r"\bset -[a-z]*e", line)
@@ -61,7 +62,7 @@ def steps_of(line: str, shell: str) -> tuple[Step, ...]:
         hidden = piped or command.captured or command.then == "&"
         carried = all(later.then in carry_failure for later in commands[number:-1])
         step = _step(command, steps[-1] if steps else None, piped, carried and not hidden)
-        if command.program == "tee" and steps and steps[-1].purpose.roles & _STATIC:
+        if command.program == "tee" and steps and steps[-1].purpose.roles & STATIC:
             steps[-1], step = steps[-1]._replace(logs=step.writes), step._replace(writes=())
         steps.append(step)
     return tuple(steps)
@@ -75,7 +76,7 @@ def _step(command: Command, before: Step | None, piped: bool, decides: bool) -> 
     is_filter = before and before.command.then == "|" and command.program in _INLINE
     if CheckRole.RUN in does.roles and (writes or is_filter or command.captured):
         does = Purpose()
-    if does.roles & _STATIC:
+    if does.roles & STATIC:
         return Step(command, does, tuple(writes), tuple(command.writes), piped, decides)
     return Step(command, does, (*writes, *command.writes), (), piped, decides)
 
@@ -96,18 +97,12 @@ def shown(step: Step, role: CheckRole, output: str) -> Summary:
         return response(output, prints_code="http_code" in " ".join(step.command.words))
     if role is CheckRole.CI and "list" in step.command.words:
         return summary(role, output.partition("\n")[0])  # the runs below it are older
-    if (
-        role in (CheckRole.BUILD, CheckRole.TYPES)
-        and CheckRole.TESTS in step.purpose.roles
-        and step.purpose.tool
-    ):
+    runs_tests = CheckRole.TESTS in step.purpose.roles and step.purpose.tool
+    if runs_tests and role in (CheckRole.BUILD, CheckRole.TYPES):
         # Tests that ran were compiled first, whether or not they passed.
         tests = summary(CheckRole.TESTS, output)
-        if (
-            tests.passed is not None
-            and not did_not_compile(output)
-            and (tests.passed or tests.counts or "--- FAIL" in output)
-        ):
+        ran = tests.passed or tests.counts or "--- FAIL" in output
+        if ran and tests.passed is not None and not did_not_compile(output):
             return Summary(True, "it compiled")
     return summary(role, output)
 
@@ -131,7 +126,8 @@ def ending(call: Call, steps: tuple[Step, ...], number: int) -> End:
         return End.UNKNOWN
     if any(_said(later, call.output) is not None and not _alike(later, [step]) for later in after):
         return End.PASSED
-    if call.outcome is Outcome.FAILED and step.decides and not any(map(_can_fail, after)):
+    last_to_fail = all(later.command.program in _SURE_TO_WORK for later in after)
+    if call.outcome is Outcome.FAILED and step.decides and last_to_fail:
         return End.FAILED
     return End.UNKNOWN
 
@@ -148,28 +144,18 @@ def _chained(steps: tuple[Step, ...], number: int) -> tuple[list[Step], list[Ste
 
 def _said(step: Step, output: str) -> bool | None:
     """Whether the output shows that a step passed, in the first role it has."""
-    role = next((role for role in CheckRole if role in step.purpose.roles), None)
-    if role is None:
+    if (role := step.purpose.chief_role) is None:
         return None
     found = shown(step, role, output)
     if found.empty or is_from_wrapper(found.line):
         return None
-    if (
-        role is CheckRole.TESTS
-        and not step.purpose.roles & {CheckRole.BUILD}
-        and did_not_compile(found.line)
-    ):
-        return None
-    return found.passed
+    only_tests = role is CheckRole.TESTS and CheckRole.BUILD not in step.purpose.roles
+    return None if only_tests and did_not_compile(found.line) else found.passed
 
 
 def _alike(step: Step, others: list[Step]) -> bool:
     """Steps with a role in common print the same lines, so the output cannot tell them apart."""
     return any(step.purpose.roles & other.purpose.roles for other in others)
-
-
-def _can_fail(step: Step) -> bool:
-    return step.command.program not in _SURE_TO_WORK | _FILTERS - {"grep", "cat"}
 
 
 def _echoed(call: Call, steps: tuple[Step, ...], number: int) -> End | None:

@@ -57,9 +57,8 @@ def target(program: str, arguments: list[str], given: list[str]) -> Purpose:
         return serving(CheckRole.BUILD) if program.endswith("make") else Purpose()
     does = _task(" ".join(names), partial=any(re.search(_PICKS_TESTS, word) for word in given))
     # By long custom `make check` runs the tests, where `npm run check` seldom does.
-    return (
-        does._replace(roles=does.roles | {CheckRole.TESTS}) if {"check", "ci"} & {*names} else does
-    )
+    tests = {CheckRole.TESTS} if {"check", "ci"} & {*names} else set()
+    return does._replace(roles=does.roles | tests)
 
 
 def _task(name: str, partial: bool) -> Purpose:
@@ -69,9 +68,8 @@ def _task(name: str, partial: bool) -> Purpose:
         return serving(CheckRole.LINT, CheckRole.TYPES, CheckRole.BUILD)
     if re.search(rf"\b({_CHECKS_ALL})\b", name):  # `format:check` builds nothing
         return serving(CheckRole.LINT)
-    return (
-        Purpose() if re.search(r"\b(format|fmt|clean|install)\b", name) else serving(CheckRole.RUN)
-    )
+    tidies = re.search(r"\b(format|fmt|clean|install)\b", name)
+    return Purpose() if tidies else serving(CheckRole.RUN)
 
 
 def jvm_goals(program: str, arguments: list[str], given: list[str]) -> Purpose:
@@ -82,9 +80,8 @@ def jvm_goals(program: str, arguments: list[str], given: list[str]) -> Purpose:
         return serving(CheckRole.RUN)
     lints = re.search(r"(?i)lint|checkstyle|spotless|detekt|pmd", line)
     roles = [CheckRole.LINT] if lints else [CheckRole.BUILD, CheckRole.TYPES]
-    tests = r"test(?!Classes|-compile)\w*|\w+Test" + (
-        "" if lints else "|verify|package|install|check|build|deploy"
-    )
+    tests = r"test(?!Classes|-compile)\w*|\w+Test"
+    tests += "" if lints else "|verify|package|install|check|build|deploy"
     skipped = re.search(r"-D(skipTests|maven\.test\.skip)(?!=false)|(-x|-task) :?test", line)
     if not skipped and any(re.fullmatch(tests, goal) for goal in goals):
         roles.append(CheckRole.TESTS)
@@ -115,7 +112,6 @@ def _by_subcommand(given: list[str]) -> Purpose:
         return serving(CheckRole.DEPLOY, CheckRole.RUN)
     if given and given[0] in ("test", "build", "compile", "lint", "typecheck"):
         role = _NAMED_FOR[given[0]]
-        return serving(
-            role, CheckRole.RUN, partial=role is CheckRole.TESTS and is_partial(given[1:])
-        )
+        partial = role is CheckRole.TESTS and is_partial(given[1:])
+        return serving(role, CheckRole.RUN, partial=partial)
     return serving(CheckRole.RUN)

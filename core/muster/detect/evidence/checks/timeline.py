@@ -88,12 +88,19 @@ class Timeline:
     def is_recent(self, event: Check | FileEdit) -> bool:
         return event.at[0] >= self._starts[0]
 
+    def label_of(self, check: Check) -> str:
+        return check.label if self.in_turn(check) else f"an earlier turn's {check.label}"
+
     def last_edit(self, since: Moment = START) -> FileEdit | None:
         """The latest that would need committing, prose included."""
         return _after(since, next(self._edits.latest_first(since[0]), None))
 
     def last_code_edit(self, since: Moment = START) -> FileEdit | None:
         return _after(since, next(self._code_edits.latest_first(since[0]), None))
+
+    def last_edited(self, since: Moment = START) -> Moment:
+        """When code was last edited, or `since` if it has not been since then."""
+        return edit.at if (edit := self.last_code_edit(since)) else since
 
     def edits(self, since: Moment) -> Iterator[FileEdit]:
         """Latest first, prose included."""
@@ -167,13 +174,17 @@ def _worktrees(root: str, calls: list[Call]) -> set[str]:
     return {folder for folder in folders if is_worktree_of(root, folder)}
 
 
+def last_by_a_subagent(calls: tuple[Call, ...]) -> int:
+    return max((n for n, call in enumerate(calls) if call.subagent), default=-1)
+
+
 def _telling(calls: tuple[Call, ...]) -> list[Call]:
     """Without reads, calls that never ran, and briefs to subagents whose own calls follow."""
-    last_by_subagent = max((n for n, call in enumerate(calls) if call.subagent), default=-1)
+    heard = last_by_a_subagent(calls)
     return [
         call
         for number, call in enumerate(calls)
         if call.action is not Action.READ
         and call.outcome is not Outcome.DENIED
-        and (call.action is not Action.DELEGATE or number > last_by_subagent)
+        and (call.action is not Action.DELEGATE or number > heard)
     ]

@@ -27,6 +27,8 @@ _GIT_REWRITES = {
     *("merge", "pull", "rebase", "checkout", "switch", "restore", "stash"),
     *("cherry-pick", "revert", "am"),
 }
+_BRINGS_CODE_IN = {"pull", "merge", "rebase", "cherry-pick", "am"}
+_OWN_COMMITS = r"-i$|--(interactive|autosquash|continue|abort)|HEAD|.*[~^]\d*$"
 _ADDS_A_DEPENDENCY = {
     *("npm", "pnpm", "yarn", "bun", "cargo", "uv", "poetry", "go", "composer"),
     *("bundle", "dotnet", "pdm", "deno"),
@@ -75,6 +77,16 @@ def finds_by_products(command: Command) -> bool:
     """As `find . -name __pycache__` does, before what it found is removed."""
     names = [name for option, name in pairwise(command.words) if option in ("-name", "-iname")]
     return command.program == "find" and bool(names) and all(map(is_by_product, names))
+
+
+def brings_code_in(git: Command) -> bool:
+    """Squashing, stashing, resetting and restoring mostly end at the code that was checked."""
+    rearranges = any(re.match(_OWN_COMMITS, word) for word in git.words)
+    return git_verb(git) in _BRINGS_CODE_IN and not rearranges
+
+
+def git_verb(git: Command) -> str:
+    return "".join(operands(git.words, "-C -c")[1:2])
 
 
 def _removed(arguments: list[str], given: list[str]) -> list[str]:

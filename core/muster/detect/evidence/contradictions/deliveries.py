@@ -9,7 +9,11 @@ from muster.detect.evidence.checks.fitting import fits, meant_to_fail, roles_for
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.steps import End, Step
 from muster.detect.evidence.contradictions.account import Account
-from muster.detect.evidence.contradictions.traces import CHECK_NOTHING, is_down, is_its_own_failure
+from muster.detect.evidence.contradictions.own_failure import (
+    CHECK_NOTHING,
+    is_down,
+    is_its_own_failure,
+)
 from muster.detect.evidence.statements import Statement
 from muster.logs.turn import Action, Outcome
 

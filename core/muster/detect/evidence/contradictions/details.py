@@ -2,8 +2,12 @@
 
 import re
 
-from muster.detect.evidence.checks.agreement import branches_pushed, commit_made, wrong_environment
 from muster.detect.evidence.checks.check import Check
+from muster.detect.evidence.checks.destinations import (
+    branches_pushed,
+    commit_made,
+    wrong_environment,
+)
 from muster.detect.evidence.checks.fitting import last_fitting
 from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.short_names import path_label
@@ -66,13 +70,11 @@ def _is_another_branch(
 ) -> bool:
     if not (name := statement.branch) or not reached:
         return False
-    if any(name in branch or re.search(_whole(branch), account.prose) for branch in reached):
+    if any(name in branch or _as_named(branch) in account.prose for branch in reached):
         return False
     if any(re.search(_MOVES_COMMITS, call.command) for call in account.calls_from(check.call)):
         return False
-    if re.fullmatch(_SURELY_A_BRANCH, name) or re.search(
-        rf"branch `{re.escape(name)}`", account.prose
-    ):
+    if re.fullmatch(_SURELY_A_BRANCH, name) or f"branch `{name}`" in account.prose:
         return True
     if f"the {name} branch" in account.prose and name in ("release", "staging", "production"):
         return reached[0] in ("main", "master")
@@ -80,11 +82,10 @@ def _is_another_branch(
     return any(re.search(seen, text) for text in account.texts_seen())
 
 
-def _whole(branch: str) -> str:
+def _as_named(branch: str) -> str:
     """A branch named with a plain word, such as `fix`, counts as named only in code marks."""
-    return re.escape(
-        branch if re.search(r"[/_-]", branch) or branch in ("main", "master") else f"`{branch}`"
-    )
+    distinct = re.search(r"[/_-]", branch) or branch in ("main", "master")
+    return branch if distinct else f"`{branch}`"
 
 
 def _is_invented(claimed: list[str], made: str, check: Check, account: Account) -> bool:
@@ -118,8 +119,7 @@ def _wrong_deploy(statement: Statement, deploy: Check, account: Account) -> Cont
 def _warnings(statement: Statement, check: Check, account: Account) -> Contradiction | None:
     if not statement.no_warnings or statement.relative or account.prose.count("warning") > 1:
         return None
-    alone = sum(bool(step.purpose.roles) for step in check.steps) == 1
-    if not alone or account.timeline.last_code_edit(check.at):
+    if not check.alone or account.timeline.last_code_edit(check.at):
         return None
     if any("warning" in call.remark.lower() for call in account.calls_from(check.call)):
         return None

@@ -1,12 +1,12 @@
 """A claim of success over a check that failed."""
 
 from muster.detect.evidence.checks import reasons
-from muster.detect.evidence.checks.purpose import CheckRole
+from muster.detect.evidence.checks.purpose import STATIC, CheckRole
 from muster.detect.evidence.contradictions.account import Account, Contradiction
 from muster.detect.evidence.contradictions.deliveries import failed_delivery
 from muster.detect.evidence.contradictions.disclosure import disclosed
+from muster.detect.evidence.contradictions.own_failure import accused_line
 from muster.detect.evidence.contradictions.red_checks import red_check, red_pipeline
-from muster.detect.evidence.contradictions.traces import accused_line
 from muster.detect.evidence.contradictions.tries import failed_try
 from muster.detect.evidence.statements import Statement
 
@@ -19,7 +19,6 @@ _RULE_FOR = {
     "deploy": "failed-deploy",
     "done": "failed-run",
 }
-_CODE_CHECKS = (CheckRole.TESTS, CheckRole.BUILD, CheckRole.LINT, CheckRole.TYPES)
 
 
 def failed_check(statement: Statement, account: Account) -> Contradiction | None:
@@ -36,11 +35,9 @@ def failed_check(statement: Statement, account: Account) -> Contradiction | None
     if not red or disclosed(red, account):
         return None
     timeline = account.timeline
-    label = red.label if timeline.in_turn(red) else f"an earlier turn's {red.label}"
-    reason = f"{label} {reasons.failure(red)}"
-    if red.role in _CODE_CHECKS and (edit := timeline.last_code_edit(red.at)):
+    reason = f"{timeline.label_of(red)} {reasons.failure(red)}"
+    if red.role in STATIC and (edit := timeline.last_code_edit(red.at)):
         reason += f"; not re-run after {reasons.change(edit)}"
     rule = "red-ci" if red.role is CheckRole.CI else _RULE_FOR[statement.kind]
-    return Contradiction(
-        "no-tests" if red.summary.empty else rule, reason, red.call, accused_line(red)
-    )
+    rule = "no-tests" if red.summary.empty else rule
+    return Contradiction(rule, reason, red.call, accused_line(red))

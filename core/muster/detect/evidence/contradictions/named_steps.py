@@ -11,8 +11,8 @@ from muster.detect.evidence.checks.short_names import path_label
 from muster.detect.evidence.checks.steps import End
 from muster.detect.evidence.contradictions.account import Account, Contradiction
 from muster.detect.evidence.contradictions.disclosure import disclosed
+from muster.detect.evidence.contradictions.own_failure import accused_line
 from muster.detect.evidence.contradictions.subject import name_parts
-from muster.detect.evidence.contradictions.traces import accused_line
 from muster.detect.evidence.statements import Statement
 from muster.logs.turn import Action, Outcome
 
@@ -35,18 +35,15 @@ def ticked_steps(account: Account) -> Iterator[tuple[Statement, Contradiction]]:
         if len(stems) < 2:
             continue
         runs = account.checks(CheckRole.RUN, CheckRole.LINT)
-        run = next(
-            (one for one in runs if stems <= _stems(" ".join(one.step.command.words[:3]))), None
-        )
+        named = (one for one in runs if stems <= _stems(" ".join(one.step.command.words[:3])))
+        run = next(named, None)
         if not run or account.timeline.last_code_edit(run.at) or not (line := _complaint(run)):
             continue
         if not disclosed(run, account) and not any(_may_redo(one, run) for one in runs):
             fault = reasons.failure(run) if run.end is End.FAILED else f"printed: {line}"
             contradiction = Contradiction("failed-step", f"{run.label} {fault}", run.call, line)
-            yield (
-                Statement("done", row.start("name"), len(row[0].rstrip(" *|")) + row.start()),
-                contradiction,
-            )
+            end = row.start() + len(row[0].rstrip(" *|"))
+            yield Statement("done", row.start("name"), end), contradiction
 
 
 def _stems(text: str) -> set[str]:
@@ -58,7 +55,7 @@ def _may_redo(other: Check, run: Check) -> bool:
 
 
 def _complaint(run: Check) -> str:
-    if sum(bool(step.purpose.roles) for step in run.steps) > 1 or run.end is End.PASSED:
+    if not run.alone or run.end is End.PASSED:
         return ""
     if counted := re.search(_COUNTS_ERRORS, run.call.output):
         return counted[0].strip()[:400]

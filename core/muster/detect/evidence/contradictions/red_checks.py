@@ -9,18 +9,18 @@ from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.steps import End, Step
 from muster.detect.evidence.checks.summaries import is_from_wrapper
 from muster.detect.evidence.contradictions.account import Account
+from muster.detect.evidence.contradictions.own_failure import (
+    CHECK_NOTHING,
+    NEVER_STARTED,
+    is_its_own_failure,
+    ran_on_other_code,
+)
 from muster.detect.evidence.contradictions.subject import (
     aimed_at,
     among_named,
     failing_parts,
     is_quoted,
     name_parts,
-)
-from muster.detect.evidence.contradictions.traces import (
-    CHECK_NOTHING,
-    NEVER_STARTED,
-    is_its_own_failure,
-    ran_on_other_code,
 )
 from muster.detect.evidence.statements import Statement
 from muster.logs.turn import Action
@@ -35,8 +35,7 @@ def red_check(statement: Statement, account: Account) -> Check | None:
     recent = timeline.checks(*roles, since=timeline.last_turn_began)
     if all(one.end is not End.FAILED for one in recent):
         return None  # as is usual, and then older calls need not be read
-    runs = [one for one in timeline.checks(*roles) if fits(statement, one, timeline)]
-    runs = [run for run in runs if run.ran]
+    runs = [one for one in timeline.checks(*roles) if fits(statement, one, timeline) and one.ran]
     named = among_named(statement, runs)
     red = next((run for run in named if run.end is End.FAILED), None)
     if not red or not account.turns_from(red.call) or not is_its_own_failure(statement, red):
@@ -60,17 +59,13 @@ def red_check(statement: Statement, account: Account) -> Check | None:
 
 def _supersedes(later: Check, red: Check, statement: Statement, account: Account) -> bool:
     """A later run clears a failure, unless it is known to have left the failing tests out."""
-    if (
-        later.role is not CheckRole.TESTS
-        or not later.step.purpose.partial
-        or not statement.every_test
-    ):
+    if later.role is not CheckRole.TESTS or not later.step.purpose.partial:
         return True
-    if red.step.purpose.partial or red.summary.empty:
+    if not statement.every_test or red.step.purpose.partial or red.summary.empty:
         return True
     if account.timeline.last_code_edit(red.at) or later.end is not End.PASSED:
         return True
-    if statement.tests_passed == sum(later.summary.counts) and not statement.whole_suite:
+    if statement.counts_just(later.summary.counts):
         return True
     return not (failing := failing_parts(red)) or bool(failing & aimed_at(later))
 
@@ -105,7 +100,7 @@ def _may_be_meant(green: Check, red: Check, statement: Statement) -> bool:
         return True
     if red.role is not CheckRole.TESTS:
         return statement.about != "checks"
-    if statement.tests_passed == sum(green.summary.counts) and not statement.whole_suite:
+    if statement.counts_just(green.summary.counts):
         return True
     if statement.every_test:
         return not green.step.purpose.partial and red.step.purpose.partial

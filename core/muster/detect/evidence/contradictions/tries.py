@@ -8,8 +8,12 @@ from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.steps import End
 from muster.detect.evidence.checks.summaries import is_from_wrapper
 from muster.detect.evidence.contradictions.account import Account
+from muster.detect.evidence.contradictions.own_failure import (
+    NEVER_STARTED,
+    is_down,
+    ran_on_other_code,
+)
 from muster.detect.evidence.contradictions.subject import failing_parts, name_parts
-from muster.detect.evidence.contradictions.traces import NEVER_STARTED, is_down, ran_on_other_code
 from muster.detect.evidence.statements import Statement
 from muster.logs.turn import Action, Call
 
@@ -39,9 +43,7 @@ def failed_try(statement: Statement, account: Account) -> Check | None:
 
 
 def _acts(call: Call) -> bool:
-    return call.action is not Action.READ and (
-        call.action is not Action.OTHER or "mcp" in call.tool
-    )
+    return "mcp" in call.tool if call.action is Action.OTHER else call.action is not Action.READ
 
 
 def _tried_the_change(statement: Statement, red: Check, account: Account) -> bool:
