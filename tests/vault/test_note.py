@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from muster.base.document import Document
 from muster.vault.note import NOW, Note, read_note
-from muster.vault.note_brief import entry_of
+from muster.vault.note_brief import brief_of
 from muster.vault.now_block import now_date
 from muster.vault.settings import HouseRules
 from support.vaults import make_vault, managed
@@ -88,5 +88,5 @@ PIECES = st.sampled_from(
 def test_any_text_can_be_read_and_every_finding_has_a_line(home, top, body):
     text = "---\ntype: task\n" + "".join(top) + "\n---\n" + "".join(body)
     note = Note("a.md", Document.of(home.user / "a.md", text.encode()))
-    contents = entry_of(note, "", HouseRules()).contents
+    contents = brief_of(note, "", HouseRules()).contents
     assert all(1 <= x.line <= len(note.lines) for x in [*contents.findings, *contents.links])

@@ -17,7 +17,7 @@ from muster.triage.replacing import best_rewrites, replace_lines
 from muster.vault.catalog import read_catalog
 from muster.vault.folder import INBOX, Vault, open_vault
 from muster.vault.inbox import InboxLine, read_inbox
-from muster.vault.inbox_choice import inbox_at
+from muster.vault.inbox_choice import inbox_in_use
 from muster.vault.inbox_routing import Routing, route, standing_of
 from muster.vault.note import NOW, read_note
 from muster.vault.one_truth import Disagreement, whole_clash
@@ -205,7 +205,7 @@ def _inbox(folder: Path | None) -> Vault:
     home = Home.find()
     if given := _given(folder):
         return open_vault(home, given)
-    return inbox_at(home, Path.cwd(), current_project(home))
+    return inbox_in_use(home, Path.cwd(), current_project(home))
 
 
 def _others(vault: Vault, folder: Path | None) -> list[MemoryStore]:

@@ -26,7 +26,7 @@ from muster.setup.hooks import installing
 from muster.setup.hooks.settings_file import found_with_hooks
 from muster.setup.memory_folders import memory_folders
 from muster.setup.settings import backup_settings
-from muster.vault.folder import note_in_use, open_vault
+from muster.vault.folder import mark_in_use, open_vault
 from muster.vault.scaffold import missing_files
 from muster.vault.settings import vault_settings
 
@@ -154,7 +154,7 @@ def _vault(home: Home, folder: Path, yes: bool) -> None:
     recorded = change_settings(home, "vault", folder=home.short(folder))
     changes = [*missing_files(home, folder), recorded]
     if _offer(home, f"Use {home.short(folder)} as the vault", changes, yes):
-        note_in_use(open_vault(home, folder))
+        mark_in_use(open_vault(home, folder))
         say(f"The vault is {home.short(folder)}.")
 
 

@@ -25,8 +25,9 @@ from muster.cli.output import (
 from muster.triage import now_answers
 from muster.triage.watched_notes import WatchedNote, watched_notes
 from muster.vault.catalog import NoSuchNote, read_catalog
+from muster.vault.dates import undated
 from muster.vault.folder import Vault
-from muster.vault.note import Note, read_note, undated
+from muster.vault.note import Note, read_note
 from muster.vault.now_blocks import newer_facts, now_date, now_text, own_status, status_section
 from muster.vault.now_blocks import restructure as restructured
 from muster.vault.stores import required_stores

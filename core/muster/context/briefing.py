@@ -46,7 +46,7 @@ class Piece(NamedTuple):
     source: str
     """The path that the agent can read when the piece does not fit."""
     text: str
-    """Empty when the source is too large to look at."""
+    """Empty for a source that is only to be named, as holding more than was looked at."""
     why: str
     rank: int = 0
     """Within a tier, the lowest gets room first."""
@@ -100,10 +100,8 @@ def brief(pieces: Sequence[Piece], budget: int = CLIENT_CAP) -> Briefing:
         rest = waiting - Counter([piece.source])
         body = worded([pieces[n] for n in sorted({*chosen, number})])
         trial = f"{body}\n{_not_shown(tuple(rest), budget)}".rstrip()
-        if _fits(
-            trial,
-            budget - reserved if piece.tier in (ContextTier.CLAUSE, ContextTier.TASK) else budget,
-        ):
+        comes_first = piece.tier in (ContextTier.CLAUSE, ContextTier.TASK)
+        if _fits(trial, budget - reserved if comes_first else budget):
             text, waiting = trial, rest
             chosen.add(number)
         elif (misses := misses + 1) > _MOST_MISSES:
@@ -123,7 +121,7 @@ def worded(pieces: Sequence[Piece]) -> str:
     return "\n".join(filter(None, parts))
 
 
-@lru_cache(maxsize=MOST_ENTRIES)  # fitting words the same pieces many times over
+@lru_cache(maxsize=MOST_ENTRIES)  # `brief` words the same pieces many times over
 def _quoted(text: str) -> str:
     return "> " + printable(text).replace("\n", "\n> ")
 

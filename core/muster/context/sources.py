@@ -152,11 +152,10 @@ class Sources:
             elif task.fields:
                 pieces = task_pieces(task)
                 given = given or read_inside(self.root, self.root / DESCRIPTION)
-        if text := given.text.strip() if given else "":
-            source = self._shown(given.path) if given else ""
-            pieces.insert(
-                0, Piece(ContextTier.TASK, "The task at hand", source, text, "the task's text")
-            )
+        text = given.text.strip() if given else ""
+        if given and text:
+            heading, source = "The task at hand", self._shown(given.path)
+            pieces.insert(0, Piece(ContextTier.TASK, heading, source, text, "the task's text"))
         return pieces, text
 
     def _lasting(self) -> list[Piece]:
@@ -170,14 +169,12 @@ class Sources:
         for number, path in enumerate(files):
             with self.looking():
                 size = path.stat().st_size if is_inside(self.root, path) else 0
+                source = self._shown(path)
                 if size > room or number >= repo_memory.MAX_FILES:
-                    pieces.append(
-                        Piece(ContextTier.LASTING, "Memory", self._shown(path), "", "too large")
-                    )
+                    pieces.append(Piece(ContextTier.LASTING, "Memory", source, "", "too large"))
                 else:
                     room -= size
-                    text = read_inside(self.root, path).text
-                    pieces += repo_memory.file_pieces(self._shown(path), text)
+                    pieces += repo_memory.file_pieces(source, read_inside(self.root, path).text)
         return pieces
 
     @cached_property

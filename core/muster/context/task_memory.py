@@ -162,7 +162,7 @@ def task_pieces(task: TaskMemory) -> list[Piece]:
     entries = list(task.lines())
     lines = [(0, f"{task.title} is under way."), *(e for e in entries if e[0] <= MOST_ENTRIES)]
     if len(lines) <= len(entries):
-        lines.append((0, ""))  # has the file named as holding more
+        lines.append((0, ""))  # the agent is told that the file holds more
     return [
         Piece(ContextTier.TASK_MEMORY, "Task memory", MEMORY, t, why, rank) for rank, t in lines
     ]

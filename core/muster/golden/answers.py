@@ -6,10 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-MONTHS = (
-    "january", "february", "march", "april", "may", "june",
-    "july", "august", "september", "october", "november", "december",
-)  # fmt: skip
+from muster.vault.dates import MONTHS
+
 _MONTH_NUMBER = {spelt: n for n, name in enumerate(MONTHS, 1) for spelt in (name, name[:3])}
 _MONTH_NUMBER["sept"] = 9
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from muster.base.words import STOP_WORDS, terms
 from muster.golden.answers import dates as dates_in
 from muster.golden.answers import holds
-from muster.vault.note import undated
+from muster.vault.dates import undated
 
 BLANK = "____"
 MOST_TERMS = 6

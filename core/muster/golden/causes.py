@@ -9,13 +9,13 @@ from muster.golden.answers import holds, lines_holding
 from muster.golden.passages import BEST_ROWS, Passage, VaultReading
 from muster.golden.questions import GoldenQuestion, Tier
 from muster.golden.result import Cause, QuestionResult
+from muster.vault.dates import undated
 from muster.vault.folder import INBOX, is_history
 from muster.vault.inbox import read_inbox
-from muster.vault.note import undated
 from muster.vault.search.ask import Cited
 
 
-def explained(
+def with_cause(
     miss: QuestionResult, question: GoldenQuestion, passage: Passage, reader: VaultReading
 ) -> QuestionResult:
     places = sorted(_places(question, reader), key=lambda place: -place[0])
@@ -29,13 +29,13 @@ def explained(
     why = "No note gives this answer, so the question or the note is out of date."
     if found:
         why = f"The answer was replaced ({found.file}:{found.line}): the question is out of date."
-    if unseen := len(reader.unread.keys() | {one.file for one in reader.catalog.unseen}):
+    if unseen := len(reader.unread | {one.file for one in reader.catalog.unseen}):
         why += f" {count(unseen, 'file')} could not be read."
     near = next(iter(reader.searcher.ask(question.question).lines), Cited("", 0, ""))
     return replace(miss, cause=Cause.NOWHERE, why=why, file=near.file, line=near.line)
 
 
-def returned(
+def old_answer_back(
     result: QuestionResult, question: GoldenQuestion, passage: Passage, reader: VaultReading
 ) -> QuestionResult | None:
     """A miss, if a line about the same thing gives the old answer in place of the new."""

@@ -22,10 +22,8 @@ def add(vault: Vault, **values: Any) -> str:
 
 def edit(vault: Vault, name: str, **values: Any) -> str:
     golden = golden_file(vault.root)
-    question = _checked(golden.get(name), values)
-    return _decide(
-        vault, "question", question.id, "Changed", [golden.setting(name, **values).change]
-    )
+    question, change = _checked(golden.get(name), values), golden.setting(name, **values).change
+    return _decide(vault, "question", question.id, "Changed", [change])
 
 
 def extend(vault: Vault, name: str, until: date | None = None) -> str:

@@ -9,7 +9,7 @@ from muster.base.text import count, one_line
 from muster.base.words import terms
 from muster.golden import trends
 from muster.golden.answers import holds
-from muster.golden.causes import explained, returned
+from muster.golden.causes import old_answer_back, with_cause
 from muster.golden.passages import Passage, VaultReading
 from muster.golden.questions import GoldenQuestion, Tier, load_questions
 from muster.golden.result import CODE, EvalScore, Grade, QuestionResult
@@ -63,7 +63,7 @@ def _graded(question: GoldenQuestion, reader: VaultReading, model: Model | None)
         passage = _fitted(passage, question)
     likeliest = _likeliest(passage, question)
     result = replace(result, retrieved=_glimpse(passage, likeliest, question))
-    if came_back := returned(result, question, passage, reader):
+    if came_back := old_answer_back(result, question, passage, reader):
         return came_back
     try:
         said = _answer(model, question, passage) if model and passage.lines else None
@@ -71,7 +71,7 @@ def _graded(question: GoldenQuestion, reader: VaultReading, model: Model | None)
         return replace(result, grade=Grade.UNGRADED, why=error.message)
     result = replace(result, said=said)
     if not (holds(said or "", question.answer) if model else question.is_answered_in(passage.text)):
-        return explained(result, question, passage, reader)
+        return with_cause(result, question, passage, reader)
     found = next((line for line in likeliest if question.is_answered_in(line.text)), likeliest[0])
     return replace(result, grade=Grade.PASS, file=found.file, line=found.line)
 

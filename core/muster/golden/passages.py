@@ -58,8 +58,8 @@ class VaultReading:
 
     vault: Vault
     searcher: Searcher
-    unread: dict[str, str] = field(default_factory=dict)
-    """Notes that could not be read, and why."""
+    unread: set[str] = field(default_factory=set)
+    """Notes that could not be read."""
     _notes: dict[str, Note] = field(default_factory=dict)
 
     @cached_property
@@ -78,8 +78,8 @@ class VaultReading:
         if file not in self._notes and file not in self.unread:
             try:
                 self._notes[file] = read_note(self.vault, file, missing_ok=file == INBOX)
-            except MusterError as error:
-                self.unread[file] = error.message
+            except MusterError:
+                self.unread.add(file)
         return self._notes.get(file)
 
     def passage(self, question: GoldenQuestion, *, whole_index: bool = False) -> Passage:

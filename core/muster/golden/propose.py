@@ -27,8 +27,9 @@ from muster.golden.questions import (
 from muster.golden.replaced import with_question
 from muster.golden.settings import golden_settings
 from muster.model.client import Model, ModelFailed
+from muster.vault.dates import undated
 from muster.vault.folder import Vault, is_history
-from muster.vault.note import NOW, Note, NoteLine, read_note, undated
+from muster.vault.note import NOW, Note, NoteLine, read_note
 from muster.vault.routing.journal import departures
 from muster.vault.search.ask import search
 
@@ -50,7 +51,7 @@ class CandidateChanges:
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class FiledFact:
     """A routed fact, where it stands today."""
 
     note: Note
@@ -67,7 +68,7 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
-class Written:
+class QuestionReply:
     question: str
     answer: str | int
 
@@ -78,7 +79,7 @@ def propose(vault: Vault, model: Model | None = None) -> CandidateChanges:
         golden, waiting = golden_file(vault.root), candidates_file(vault.root)
         used: list[Answer] = []
         for old in waiting.questions:
-            if old.last_day(settings.lapse_days) < today or is_duplicate(old, golden.questions):
+            if old.last_day(settings.lapse_days) < today or _is_duplicate(old, golden.questions):
                 waiting = waiting.without(old.id)
                 proposal.lapsed.append(old)
         golden = _with_replaced(vault, golden, used)
@@ -115,7 +116,7 @@ def _with_replaced(
     return golden
 
 
-def is_duplicate(new: GoldenQuestion, known: Sequence[GoldenQuestion]) -> bool:
+def _is_duplicate(new: GoldenQuestion, known: Sequence[GoldenQuestion]) -> bool:
     """The same question, or much the same question with the same answer."""
     for old in known:
         one, other = terms(new.question), terms(old.question)
@@ -139,7 +140,7 @@ def _new(
             return
         asked = _by_model(source, model, failures) if model and tried < MOST_MODEL_CALLS else None
         draft = asked or _by_code(source)
-        if draft and not is_duplicate(draft, known) and _tests_finding(vault, draft, source):
+        if draft and not _is_duplicate(draft, known) and _tests_finding(vault, draft, source):
             known.append(draft)
             room -= 1
             yield replace(
@@ -152,7 +153,7 @@ def _new(
             )
 
 
-def _tests_finding(vault: Vault, draft: GoldenCandidate, source: Source) -> bool:
+def _tests_finding(vault: Vault, draft: GoldenCandidate, source: FiledFact) -> bool:
     """It must pass today, and miss if the fact were lost: no other line of the note may answer."""
     lines = enumerate(source.note.lines, start=1)
     if draft.is_answered_in("\n".join(text for n, text in lines if n != source.line.number)):
@@ -160,7 +161,7 @@ def _tests_finding(vault: Vault, draft: GoldenCandidate, source: Source) -> bool
     return search(vault, draft.question).notes[:1] == [source.note.file]
 
 
-def _sources(vault: Vault, days: int, used: set[str]) -> Iterator[Source]:
+def _sources(vault: Vault, days: int, used: set[str]) -> Iterator[FiledFact]:
     """Facts that were filed lately, are still in their note and gave no candidate. Newest first."""
     filed = [(at, fact.file, fact.written) for at, fact in departures(vault, echoed=True)]
     by_hand = [a for a in answers(vault.home, FILED_BY_HAND) if a.answer == vault.key]
@@ -171,19 +172,19 @@ def _sources(vault: Vault, days: int, used: set[str]) -> Iterator[Source]:
             continue
         with suppress(MusterError):
             note = notes[file] = notes.get(file) or read_note(vault, file)
-            for source in (Source(note, line) for line in note.body() if line.text == written):
+            for source in (FiledFact(note, line) for line in note.body() if line.text == written):
                 if _fact_id(source.fact) not in used and len(source.fact) <= MAX_FACT_CHARACTERS:
                     yield source
 
 
-def _by_code(source: Source) -> GoldenCandidate | None:
+def _by_code(source: FiledFact) -> GoldenCandidate | None:
     names = [source.note.title, source.note.name, *source.note.aliases]
     blank = blanked(source.fact, names)
     return blank and GoldenCandidate(question=blank[0], answer=(blank[1],))
 
 
-def _by_model(source: Source, model: Model, failures: list[str]) -> GoldenCandidate | None:
-    def checked(written: Written) -> GoldenCandidate:
+def _by_model(source: FiledFact, model: Model, failures: list[str]) -> GoldenCandidate | None:
+    def checked(written: QuestionReply) -> GoldenCandidate:
         question, answer = " ".join(written.question.split()), (str(written.answer).strip(),)
         if not holds(source.fact, answer):
             raise ValueError("its answer is not in the fact")
@@ -194,10 +195,11 @@ def _by_model(source: Source, model: Model, failures: list[str]) -> GoldenCandid
     prompt = Path(__file__).with_name("propose-question.md")
     try:
         return checked(
-            model.ask(prompt, Written, checked, note=source.note.title, fact=source.fact)
+            model.ask(prompt, QuestionReply, checked, note=source.note.title, fact=source.fact)
         )
     except ModelFailed as error:
-        failures += [] if error.message in failures else [error.message]
+        if error.message not in failures:
+            failures.append(error.message)
         return None
 
 

@@ -17,7 +17,7 @@ from muster.base.errors import MusterError
 from muster.base.typed_file import convert, line_of, parse_toml, plain_key, problem, suggestion
 from muster.base.words import keywords
 from muster.golden.answers import holds, is_gradable
-from muster.vault.note import undated
+from muster.vault.dates import undated
 
 GOLDEN_FILE = "_eval/golden.toml"
 CANDIDATES_FILE = "_eval/candidates.toml"
@@ -77,6 +77,33 @@ class GoldenQuestion:
 
     def expired(self, today: date) -> bool:
         return self.expires is not None and self.expires < today
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GoldenCandidate(GoldenQuestion):
+    """A proposed question. It waits in its own file until it is promoted, dropped or lapses."""
+
+    fact: str = ""
+    """The source line, as it read when this was proposed."""
+    proposed: date | None = None
+    by: str = ""
+    """The model that wrote it; empty when code did."""
+
+    @property
+    def file(self) -> str:
+        return self.source.rpartition(":")[0] or self.source
+
+    def last_day(self, lapse_days: int) -> date:
+        """After which it lapses."""
+        if self.proposed and not clock.has_come(self.proposed):
+            return date.min
+        unread = self.proposed + timedelta(days=lapse_days) if self.proposed else date.max
+        return min(unread, self.expires or date.max)
+
+    def promoted(self) -> GoldenQuestion:
+        return GoldenQuestion(
+            **{field.name: getattr(self, field.name) for field in fields(GoldenQuestion)}
+        )
 
 
 Q = TypeVar("Q", bound=GoldenQuestion)
@@ -175,6 +202,10 @@ def golden_file(root: Path) -> QuestionFile[GoldenQuestion]:
     return QuestionFile.read(root / GOLDEN_FILE, GoldenQuestion)
 
 
+def candidates_file(root: Path) -> QuestionFile[GoldenCandidate]:
+    return QuestionFile.read(root / CANDIDATES_FILE, GoldenCandidate)
+
+
 def load_questions(root: Path) -> tuple[GoldenQuestion, ...]:
     return golden_file(root).questions
 
@@ -214,34 +245,3 @@ def _stored(value: object) -> object:
     if isinstance(value, tuple):
         return value[0] if len(value) == 1 else list(value) or None
     return str(value) or None if isinstance(value, str) else value
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class GoldenCandidate(GoldenQuestion):
-    """A proposed question. It waits in its own file until it is promoted, dropped or lapses."""
-
-    fact: str = ""
-    """The source line, as it read when this was proposed."""
-    proposed: date | None = None
-    by: str = ""
-    """The model that wrote it; empty when code did."""
-
-    @property
-    def file(self) -> str:
-        return self.source.rpartition(":")[0] or self.source
-
-    def last_day(self, lapse_days: int) -> date:
-        """After which it lapses."""
-        if self.proposed and not clock.has_come(self.proposed):
-            return date.min
-        unread = self.proposed + timedelta(days=lapse_days) if self.proposed else date.max
-        return min(unread, self.expires or date.max)
-
-    def promoted(self) -> GoldenQuestion:
-        return GoldenQuestion(
-            **{field.name: getattr(self, field.name) for field in fields(GoldenQuestion)}
-        )
-
-
-def candidates_file(root: Path) -> QuestionFile[GoldenCandidate]:
-    return QuestionFile.read(root / CANDIDATES_FILE, GoldenCandidate)

@@ -4,7 +4,8 @@ from muster.base.words import keywords, terms
 from muster.golden.answers import holds, is_gradable
 from muster.golden.blanks import BLANK, titled
 from muster.golden.questions import GoldenQuestion, QuestionFile
-from muster.vault.note import Note, undated
+from muster.vault.dates import undated
+from muster.vault.note import Note
 from muster.vault.one_truth import clash, whole_clash
 
 _LONGEST = 300
@@ -28,14 +29,12 @@ def with_question(
         same_note = earlier.old_answer and earlier.source.startswith(f"{note.file}:")
         if same_note and holds(old, earlier.answer) and terms(earlier.question) & terms(old):
             golden, olds = golden.without(earlier.id), [*olds, *earlier.old_answer]
+    # An answer that was once replaced may be the true one again.
+    olds = [one for one in dict.fromkeys(olds) if one == was or not holds(one, [answer])]
+    question = titled(rest, [note.title, note.name, *note.aliases])
+    source = f"{note.file}:{number}"
     return golden.adding(
         GoldenQuestion(
-            question=titled(rest, [note.title, note.name, *note.aliases]),
-            answer=(answer,),
-            old_answer=tuple(
-                one for one in dict.fromkeys(olds) if not holds(one, [answer]) or one == was
-            ),
-            past=False,
-            source=f"{note.file}:{number}",
+            question=question, answer=(answer,), old_answer=tuple(olds), past=False, source=source
         )
     )

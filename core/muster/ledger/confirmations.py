@@ -116,25 +116,21 @@ def project_renamer(home: Home, given: Sequence[Answer] | None = None) -> Callab
 
 def _renamed(home: Home, key: str, entries: Sequence[Answer]) -> str:
     """A folder may hold another repository by now, so its ledger must still say the same."""
-    files: dict[str, list[Answer]] = {}
+    files: dict[str, list[Lesson]] = {}
     for answer in entries:
         ledger = answer.detail["ledger"]
         if ledger["project"] == key != ledger["path"] and ledger["scope"] == LedgerScope.REPOSITORY:
-            files.setdefault(ledger["path"], []).append(answer)
+            files.setdefault(ledger["path"], []).append(Lesson(**answer.detail["lesson"]))
     now = {path: repository_key(os.path.dirname(path)) for path in files if os.path.isfile(path)}
     if key in now.values():
         return key
-    later = {
-        now[path]
-        for path in now
-        if now[path] and holds(Path(path), [Lesson(**a.detail["lesson"]) for a in files[path]])
-    }
+    later = {now[path] for path in now if now[path] and has_a_lesson(Path(path), files[path])}
     if len(later) != 1 or key in map(repository_key, checkouts_at_a_glance(home, key)):
         return key
     return later.pop()
 
 
-def holds(path: Path, lessons: Sequence[Lesson]) -> bool:
+def has_a_lesson(path: Path, lessons: Sequence[Lesson]) -> bool:
     """Whether this ledger has one of these lessons, word for word."""
     from muster.ledger.file.parsing import read_ledger_file
 

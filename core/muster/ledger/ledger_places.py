@@ -62,7 +62,7 @@ def project_ledger(home: Home, project: str, folder: str = "") -> LedgerId:
     """For a project known from history. With no folder left to write in, its private ledger."""
     return (
         _checkout(home, project, [folder])
-        or _checkout(home, project, _folders_of(home, project))
+        or _checkout(home, project, logged_folders(home, project))
         or private_ledger(home, project)
     )
 
@@ -99,7 +99,7 @@ def place_answer(ledger_id: LedgerId) -> Answer:
 def project_ledgers(home: Home) -> list[LedgerId]:
     """One for this folder's project and each in history, latest first. The files may not exist."""
     found = _here(home)
-    for project, folders in _project_folders(home).items():
+    for project, folders in _all_logged_folders(home).items():
         found.append(_checkout(home, project, folders) or private_ledger(home, project))
     return list(dict.fromkeys(found))
 
@@ -131,7 +131,7 @@ def _in_reach(home: Home, ledger_id: LedgerId) -> LedgerId:
     if ledger_id.path.parent.is_dir():
         return ledger_id
     project = ledger_id.project
-    folders = [project, *history_settings(home).aliases.values(), *_folders_of(home, project)]
+    folders = [project, *history_settings(home).aliases.values(), *logged_folders(home, project)]
     here = [str(one.path.parent) for one in _here(home)]
     return _checkout(home, project, [*here, *map(os.path.expanduser, folders)]) or ledger_id
 
@@ -139,7 +139,7 @@ def _in_reach(home: Home, ledger_id: LedgerId) -> LedgerId:
 def _in_history(home: Home) -> list[LedgerId]:
     found = (
         _checkout(home, project, (folder for folder in folders if _has_file(home, folder)))
-        for project, folders in _project_folders(home).items()
+        for project, folders in _all_logged_folders(home).items()
     )
     return list(filter(None, found))
 
@@ -153,14 +153,14 @@ def _here(home: Home) -> list[LedgerId]:
     return [repository_ledger(home, folder)] if in_project else []
 
 
-def _folders_of(home: Home, project: str) -> list[str]:
+def logged_folders(home: Home, project: str) -> list[str]:
     if not home.history_db.exists():
         return []
     with history_db(home) as db:
         return project_folders(db, project)
 
 
-def _project_folders(home: Home) -> dict[str, list[str]]:
+def _all_logged_folders(home: Home) -> dict[str, list[str]]:
     if not home.history_db.exists():
         return {}
     with history_db(home) as db:

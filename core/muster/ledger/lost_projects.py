@@ -12,11 +12,15 @@ from muster.base.project import aliased, project_key, project_name
 from muster.base.settings import change_settings
 from muster.history.projects import checkouts_at_a_glance, keys_at_a_glance
 from muster.history.settings import history_settings
-from muster.history.store import history_db, project_folders
-from muster.ledger.confirmations import Confirmed, confirmed, holds
+from muster.ledger.confirmations import Confirmed, confirmed, has_a_lesson
 from muster.ledger.entry import EntryState
 from muster.ledger.ledger_id import LedgerScope
-from muster.ledger.ledger_places import project_ledgers, repository_ledger
+from muster.ledger.ledger_places import (
+    FILE_NAME,
+    logged_folders,
+    project_ledgers,
+    repository_ledger,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +60,7 @@ def _lost(home: Home, key: str, clauses: list[Confirmed]) -> LostProject | None:
 
     files = [one.ledger_id for one in clauses if one.ledger_id.scope is LedgerScope.REPOSITORY]
     seen = [*(str(one.path.parent) for one in files), *checkouts_at_a_glance(home, key)]
-    logged = _logged_folders(home, key)
+    logged = logged_folders(home, key)
     before = list(dict.fromkeys([*seen, *logged, *([key] if is_folder else [])]))
     if any(map(has_them, before)):
         return None
@@ -67,7 +71,7 @@ def _lost(home: Home, key: str, clauses: list[Confirmed]) -> LostProject | None:
     changed = [Path(folder) for folder in before if os.path.isdir(folder)]
     near = dict.fromkeys([*others, *(x for folder in before[:5] for x in _beside(home, folder))])
     lessons = [one.lesson for one in clauses]
-    same = [x for x in near if holds(x / "Atlas.md", lessons)]
+    same = [x for x in near if has_a_lesson(x / FILE_NAME, lessons)]
     if any(map(has_them, same)):
         return None
     named = [x for x in near if is_folder and x.name == project_name(key) and x.is_dir()]
@@ -79,13 +83,6 @@ def _lost(home: Home, key: str, clauses: list[Confirmed]) -> LostProject | None:
 
 def _is_absolute(key: str) -> bool:
     return key.startswith("/") or PureWindowsPath(key).is_absolute()
-
-
-def _logged_folders(home: Home, key: str) -> list[str]:
-    if not home.history_db.exists():
-        return []
-    with history_db(home) as db:
-        return project_folders(db, key)
 
 
 def _beside(home: Home, folder: str) -> list[Path]:

@@ -13,7 +13,7 @@ from muster.base.text import count
 from muster.decisions.record import decide
 from muster.model.client import Model, find_model
 from muster.night import vault_git
-from muster.vault.folder import Vault, configured_vault, note_in_use
+from muster.vault.folder import Vault, configured_vault, mark_in_use
 from muster.vault.inbox_routing import Routing
 from muster.vault.linting import LintFinding
 from muster.vault.settings import vault_settings
@@ -64,7 +64,7 @@ class Night:
         if (vault := configured_vault(self.home)) is None:
             raise Skipped("no vault is set up")
         if not self.dry_run:
-            note_in_use(vault)
+            mark_in_use(vault)
         return vault
 
     def why_not_write(self) -> str:

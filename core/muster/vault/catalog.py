@@ -16,15 +16,15 @@ import msgspec
 from muster.base.errors import MusterError
 from muster.base.project import project_name
 from muster.base.trigger_places import TRIGGERS
-from muster.vault.cache import keep, kept
-from muster.vault.files import VaultFiles, code_stamp, list_vault, look_at
+from muster.vault.cache import code_stamp, keep, kept
+from muster.vault.files import VaultFiles, list_vault, look_at
 from muster.vault.folder import INBOX, Unseen, Vault, fold, is_conflict_copy, is_own
 from muster.vault.freshness import BUSY_DAYS as BUSY_DAYS
 from muster.vault.freshness import Freshness as Freshness
 from muster.vault.freshness import Judge
 from muster.vault.links import Link, Resolver
 from muster.vault.note_brief import NoteBrief as NoteBrief
-from muster.vault.note_brief import entry_of
+from muster.vault.note_brief import brief_of
 from muster.vault.repo_notes.lookup import keep_ties, repository_of, slug
 
 _NUMBERED_COPY = re.compile(r" \(\d\d?\)(?=\.md$)")
@@ -134,7 +134,7 @@ def _refreshed(vault: Vault, listing: VaultFiles, known: dict[str, NoteBrief]) -
         elif isinstance(note := look_at(vault, file), Unseen):
             unseen.append(note)
         else:
-            entries[file] = entry_of(note, stamp, vault.house)
+            entries[file] = brief_of(note, stamp, vault.house)
     return Catalog(vault, listing, entries, sorted(conflicts), unseen)
 
 

@@ -3,13 +3,13 @@
 import os
 import stat
 import time
-import zlib
-from functools import cache
+from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
 from muster.base.errors import MusterError
-from muster.vault.folder import Unseen, Vault, is_markdown, walk
+from muster.vault.folder import Unseen, Vault, is_markdown
 from muster.vault.note import Note, read_note
 
 MAX_LINES = 100_000
@@ -52,11 +52,50 @@ def list_vault(vault: Vault) -> VaultFiles:
         if cause := not_here(status):
             listing.unseen.append(Unseen(file, cause))
         else:
-            fresh = settled if status.st_ctime_ns > settled else ""
-            listing.notes[file] = (
-                f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {fresh}"
-            )
+            # A file saved within the last tick gets a stamp that no later look will match.
+            once = settled if status.st_ctime_ns > settled else ""
+            stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {once}"
+            listing.notes[file] = stamp
     return listing
+
+
+def day_saved(stamp: str) -> date:
+    """Kept within the years that every system can name."""
+    return date.fromtimestamp(min(max(int(stamp.split()[1]) // 10**9, 86_400), 2**33))
+
+
+def walk(vault: Vault) -> Iterator[tuple[str, os.DirEntry[str]] | Unseen]:
+    """Every file. As in Obsidian, dot folders are passed over, and so are links back inside."""
+    home = vault.home
+    seen = {os.path.realpath(own) for own in (home.config, home.data, home.cache)}
+    folders = [("", str(vault.root))]
+    while folders:
+        prefix, folder = folders.pop()
+        try:
+            with os.scandir(folder) as listing:
+                entries = list(listing)
+        except OSError as error:
+            yield Unseen(prefix or "./", error.strerror or "cannot be listed")
+            continue
+        for entry in entries:
+            name = entry.name
+            if name[0] == ".":
+                if name.endswith(".icloud"):
+                    yield Unseen(prefix + name[1:-7], "iCloud has not downloaded it")
+            elif not (os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()):
+                yield prefix + name, entry
+            elif name != "node_modules" and _enters(vault.root, entry, seen):
+                folders.append((f"{prefix}{name}/", entry.path))
+
+
+def _enters(root: Path, folder: os.DirEntry[str], seen: set[str]) -> bool:
+    if not folder.is_symlink():
+        return folder.path not in seen
+    target = Path(os.path.realpath(folder.path))
+    if str(target) in seen or target.is_relative_to(root) or root.is_relative_to(target):
+        return False
+    seen.add(str(target))
+    return True
 
 
 def _is_twin(vault: Vault, link: str) -> bool:
@@ -88,15 +127,3 @@ def look_at(vault: Vault, file: str) -> Note | Unseen:
     if note.document.text.count("\n") > MAX_LINES:
         return Unseen(file, f"it is over the limit of {MAX_LINES:,} lines")
     return note
-
-
-@cache
-def code_stamp() -> int:
-    """Changes with this package, so that no cache outlives the code that filled it."""
-    sources = sorted(
-        (name, status.st_size, status.st_mtime_ns)
-        for folder, _, names in os.walk(os.path.dirname(__file__))
-        for name in names
-        if name.endswith(".py") and (status := os.stat(os.path.join(folder, name)))
-    )
-    return zlib.crc32(repr(sources).encode())

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -92,7 +91,7 @@ def is_bare(folder: Path) -> bool:
         return False  # whoever reads it says why they cannot
 
 
-def note_in_use(vault: Vault) -> None:
+def mark_in_use(vault: Vault) -> None:
     """From now on, an empty folder in its place is not the vault."""
     if not is_bare(vault.root) and not (sign := _signs_of_use(vault)[0]).exists():
         private_folder(sign.parent)
@@ -161,37 +160,3 @@ class Unseen:
 
     file: str
     cause: str
-
-
-def walk(vault: Vault) -> Iterator[tuple[str, os.DirEntry[str]] | Unseen]:
-    """Every file. As in Obsidian, dot folders are passed over, and so are links back inside."""
-    home = vault.home
-    seen = {os.path.realpath(own) for own in (home.config, home.data, home.cache)}
-    folders = [("", str(vault.root))]
-    while folders:
-        prefix, folder = folders.pop()
-        try:
-            with os.scandir(folder) as listing:
-                entries = list(listing)
-        except OSError as error:
-            yield Unseen(prefix or "./", error.strerror or "cannot be listed")
-            continue
-        for entry in entries:
-            name = entry.name
-            if name[0] == ".":
-                if name.endswith(".icloud"):
-                    yield Unseen(prefix + name[1:-7], "iCloud has not downloaded it")
-            elif not (os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()):
-                yield prefix + name, entry
-            elif name != "node_modules" and _enters(vault.root, entry, seen):
-                folders.append((f"{prefix}{name}/", entry.path))
-
-
-def _enters(root: Path, folder: os.DirEntry[str], seen: set[str]) -> bool:
-    if not folder.is_symlink():
-        return folder.path not in seen
-    target = Path(os.path.realpath(folder.path))
-    if str(target) in seen or target.is_relative_to(root) or root.is_relative_to(target):
-        return False
-    seen.add(str(target))
-    return True

@@ -1,12 +1,13 @@
 """Whether a note can still be believed, why, or that there is no telling."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from muster.base.git import repository_root
 from muster.base.text import count
+from muster.vault.files import day_saved
 from muster.vault.folder import Vault, is_agents_own
 from muster.vault.git_past import GitPast, commit_days, git_past, uncommitted
 from muster.vault.note import NEED_STATUS, STATUSES
@@ -40,24 +41,25 @@ class Judge:
         self._vault, self._commit_days = vault, cache(partial(commit_days, vault))
 
     def freshness(self, entry: NoteBrief, today: date) -> Freshness:
-        own, days = entry.own, self._vault.house.caps.stale_days
-        if own is None:
-            if entry.type in NEED_STATUS and not (entry.has_now or entry.status in STATUSES):
-                return Freshness(why="it has no status that is known", judged=False)
-            stale = is_stale(active=entry.active, as_of=entry.as_of, today=today, stale_days=days)
-            return Freshness(
-                stale, entry.as_of, f"as of {entry.as_of}" if entry.as_of else "no date"
-            )
+        if entry.own:
+            return self._of_own_status(entry, entry.own, today)
+        if entry.type in NEED_STATUS and not (entry.has_now or entry.status in STATUSES):
+            return Freshness(why="it has no status that is known", judged=False)
+        days, as_of = self._vault.house.caps.stale_days, entry.as_of
+        stale = is_stale(active=entry.active, as_of=as_of, today=today, stale_days=days)
+        return Freshness(stale, as_of, f"as of {as_of}" if as_of else "no date")
+
+    def _of_own_status(self, entry: NoteBrief, own: OwnStatus, today: date) -> Freshness:
+        days = self._vault.house.caps.stale_days
         if own.state in ("parked", "done"):
             return Freshness(day=own.reviewed.day if own.reviewed else None)
         day, how, sure = self._looked_at(entry, own, today)
         age, commits = (today - day).days, self._commits_since(entry, day, today)
         why = f"{how} {day}" + (f", {count(commits, 'commit')} since" if commits else "")
         if passed := _passed(own, day, today):
-            why = f"its deadline of {passed[0]} has passed"
-            return Freshness(
-                True, day if sure or age > days else None, why, True, commits, passed[1]
-            )
+            due, deadline = passed
+            why, known = f"its deadline of {due} has passed", day if sure or age > days else None
+            return Freshness(True, known, why, commits=commits, deadline=deadline)
         if not (own.state or own.reviewed):
             return Freshness(why="its deadline has not come")
         busy = bool(own.state) and age > BUSY_DAYS and (commits or 0) >= BUSY_COMMITS
@@ -67,9 +69,8 @@ class Judge:
             return Freshness(False, day, why, commits=commits)
         if entry.type and entry.status == "active":  # it asks to be watched, and gives no date
             return Freshness(True, why="no date")
-        return Freshness(
-            why="its date has no year" if own.reviewed else "it has no date", judged=False
-        )
+        why = "its date has no year" if own.reviewed else "it has no date"
+        return Freshness(why=why, judged=False)
 
     @cached_property
     def past(self) -> GitPast:
@@ -98,13 +99,13 @@ class Judge:
         return changed, "last changed", sure
 
     def _changed(self, entry: NoteBrief, today: date) -> tuple[date, bool]:
+        """The day, and whether it is sure."""
         committed = self.past.changed.get(entry.file)
         if committed and entry.file not in self._uncommitted:
             return min(committed, today), entry.file not in self.past.imported
         # Copying or syncing renews a file's time. An agent's own folder is seldom copied.
-        seconds = min(max(int(entry.stamp.split()[1]) // 10**9, 86_400), 2**33)
-        saved = datetime.fromtimestamp(seconds).date()
-        return min(saved, today), bool(committed) or is_agents_own(self._vault.root)
+        sure = bool(committed) or is_agents_own(self._vault.root)
+        return min(day_saved(entry.stamp), today), sure
 
     def _commits_since(self, entry: NoteBrief, day: date, today: date) -> int | None:
         named = self._vault.home.expand(entry.repo) if entry.repo[:1] in ("~", "/") else None

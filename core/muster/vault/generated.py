@@ -25,23 +25,25 @@ _RELATIVE_LINK = re.compile(r"!?\[([^\[\]]{0,500})\]\((?![a-z]+:)[^()]{0,500}\)"
 
 
 @dataclass(frozen=True, slots=True)
-class Text:
+class PageLine:
     """A generated line, and the note that it comes from, if one."""
 
     text: str
     owner: str = ""
 
 
-Page = list[Text]
+Page = list[PageLine]
+_GAP = PageLine("")
 
 
-class Generator:
+class PageWriter:
     def __init__(self, catalog: Catalog, today: date) -> None:
         self._catalog, self._today = catalog, today
         self._children: dict[str, list[NoteBrief]] = defaultdict(list)
         for entry in catalog.entries.values():
-            if entry.parent and (parent := catalog.resolve(entry.parent, entry.file)):
-                self._children[parent] += [entry] if parent != entry.file else []
+            parent = catalog.resolve(entry.parent, entry.file) if entry.parent else None
+            if parent and parent != entry.file:
+                self._children[parent].append(entry)
 
     def indexes(self) -> dict[str, Page]:
         """The project registry, the task index and one index for each area."""
@@ -56,15 +58,15 @@ class Generator:
         registry += self._group(REGISTRY, "Other notes with a status", current)
         # A project that a sync service has evicted must not just vanish from the registry.
         if unseen := sorted(lost.file for lost in self._catalog.unseen if is_markdown(lost.file)):
-            rows = [Text(f"- {markdown_text(normalize('NFC', file))}") for file in unseen]
-            registry += [Text(""), Text("## Could not look"), Text(""), *rows]
+            rows = [PageLine(f"- {markdown_text(normalize('NFC', file))}") for file in unseen]
+            registry += [_GAP, PageLine("## Could not look"), _GAP, *rows]
         pages = {
             REGISTRY: _titled("Projects", registry),
             TASKS: _titled("Tasks", self._by_status(TASKS, of_type["task"])),
         }
         for area in sorted(of_type["area"], key=lambda entry: fold(entry.file)):
             file = next(name for name in _area_files(area) if name not in pages)
-            rows = [Text(""), self._row(file, area)]
+            rows = [_GAP, self._row(file, area)]
             rows += self._by_status(file, self._descendants(area))
             pages[file] = _titled(_plain(area.title), rows)
         return pages
@@ -93,18 +95,15 @@ class Generator:
     def _group(self, file: str, heading: str, entries: list[NoteBrief]) -> Page:
         ordered = sorted(entries, key=lambda entry: (fold(entry.title), fold(entry.file)))
         rows = [self._row(file, entry) for entry in ordered]
-        return [Text(""), Text(f"## {heading}"), Text(""), *rows] if rows else []
+        return [_GAP, PageLine(f"## {heading}"), _GAP, *rows] if rows else []
 
-    def _row(self, file: str, entry: NoteBrief) -> Text:
+    def _row(self, file: str, entry: NoteBrief) -> PageLine:
         marks = [entry.state] if entry.state in ("parked", "done") else []
         found = self._catalog.freshness(entry, self._today)
         if found.stale:
             # Without the count of commits, which would change the index with every commit.
-            marks.append(
-                f"**stale**: {found.why.partition(',')[0]}"
-                if entry.own and found.why != "no date"
-                else "**stale**"
-            )
+            why = found.why.partition(",")[0]
+            marks.append(f"**stale**: {why}" if entry.own and why != "no date" else "**stale**")
         marks += [] if found.judged else [f"could not judge: {found.why}"]
         marks += [f"also {_plain(', '.join(entry.aliases[:5]))}"] if entry.aliases else []
         row = f"- {link_to(entry.file, one_line(entry.title), file)}"
@@ -112,11 +111,11 @@ class Generator:
         words, cap = _plain(entry.summary).split(), self._catalog.vault.house.caps.row_words
         # The cap leaves room for the line's own "(as of …)".
         summary = " ".join(words if len(words) <= cap + 5 else [*words[:cap], "…"])
-        return Text(normalize("NFC", f"{row}: {summary}" if summary else row), entry.file)
+        return PageLine(normalize("NFC", f"{row}: {summary}" if summary else row), entry.file)
 
 
 def _titled(title: str, rows: Page) -> Page:
-    return [Text(f"# {normalize('NFC', title)}"), *(rows or [Text(""), Text("None yet.")])]
+    return [PageLine(f"# {normalize('NFC', title)}"), *(rows or [_GAP, PageLine("None yet.")])]
 
 
 def _area_files(area: NoteBrief) -> Iterator[str]:

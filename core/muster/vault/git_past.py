@@ -7,10 +7,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
-import msgspec
-
 from muster.base.git import GitError, git, repository_root
-from muster.vault.cache import keep, kept
+from muster.vault.cache import cached
 from muster.vault.folder import NIGHT_SUBJECT, Vault
 
 MAX_COMMITS = 5_000
@@ -32,11 +30,7 @@ def git_past(vault: Vault) -> GitPast:
     if repository_root(vault.root):
         with suppress(GitError, ValueError):
             head = git(vault.root, "rev-parse", "HEAD", timeout=_SECONDS)
-            if packed := kept(vault, "past", head):
-                return msgspec.msgpack.decode(packed, type=GitPast)
-            past = _read(vault.root)
-            keep(vault, "past", msgspec.msgpack.encode(past), head)
-            return past
+            return cached(vault, "past", head, GitPast, lambda: _read(vault.root))
     return GitPast()
 
 
@@ -65,8 +59,10 @@ def commit_days(vault: Vault, repository: Path) -> list[date]:
     with suppress(GitError, ValueError):
         head = git(repository, "rev-parse", "HEAD", timeout=_SECONDS)
         name = f"commits-{zlib.crc32(os.fsencode(repository)):08x}"
-        if not (days := kept(vault, name, head)):
-            days = git(repository, *_LOG, "--format=%as", timeout=_SECONDS).encode()
-            keep(vault, name, days, head)
-        return [date.fromisoformat(day) for day in days.decode().split()]
+        return cached(vault, name, head, list[date], lambda: _days(repository))
     return []
+
+
+def _days(repository: Path) -> list[date]:
+    log = git(repository, *_LOG, "--format=%as", timeout=_SECONDS)
+    return [date.fromisoformat(day) for day in log.split()]

@@ -77,9 +77,10 @@ class Inbox(NamedTuple):
     def without(self, gone: Collection[InboxLine]) -> Change:
         numbers = {number for line in gone for number in line.numbers}
         lines = enumerate(self.document.text.split("\n"), start=1)
-        kept = [text if number not in numbers else None for number, text in lines]
-        kept[-1] = kept[-1] or ""
-        return self.edited("\n".join(text for text in kept if text is not None))
+        kept = [text for number, text in lines if number not in numbers]
+        if self.document.text.count("\n") + 1 in numbers:  # the line above keeps its line end
+            kept.append("")
+        return self.edited("\n".join(kept))
 
     def with_lines(self, sources: Collection[str]) -> Change:
         """Add whole lines at the end, such as ones that are put back."""
@@ -138,9 +139,7 @@ def item_text(fact: str, *, stamp: str, project: str, by: str) -> str:
     head, below = unwrapped("\n".join(lines).strip())
     name = re.sub(r'["<>\s]+', " ", printable(project)).strip()
     tag = "" if not name else f'project="{name}" ' if " " in name else f"project={name} "
-    first = (
-        f"- {stamp} {head} <!-- {tag}by={by} -->" if stamp else f"- {head} <!-- {tag}by={by} -->"
-    )
+    first = " ".join(filter(None, ["-", stamp, head, f"<!-- {tag}by={by} -->"]))
     return "\n".join([first, *indented(below)]) if head else ""
 
 
@@ -216,9 +215,8 @@ def commit_capture(vault: Vault) -> None:
 
     if not vault_settings(vault.home).commit_captures or not repository_root(vault.root):
         return
-    with inbox_lock(
-        vault, wait=COMMIT_SECONDS
-    ):  # parallel captures would fight over git's own lock
+    # Parallel captures would fight over git's own lock.
+    with inbox_lock(vault, wait=COMMIT_SECONDS):
         if holds_a_secret(Document.read(vault.root / INBOX)):
             return
         if git(vault.root, "status", "--porcelain", "--", INBOX, timeout=COMMIT_SECONDS):

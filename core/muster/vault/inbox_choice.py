@@ -18,7 +18,7 @@ def inbox_for(home: Home, here: Path, project: str, only: Path | None = None) ->
     return kept_apart(home, here)
 
 
-def inbox_at(home: Home, here: Path, project: str) -> Vault:
+def inbox_in_use(home: Home, here: Path, project: str) -> Vault:
     """The one that this project's facts have gone to, or else the first. Nothing is made."""
     stores = _in_order(home, here, None)
     used = (

@@ -41,10 +41,10 @@ def item_end(lines: Sequence[str], first: int, is_captured: Callable[[str], bool
 def unwrapped(text: str) -> tuple[str, list[str]]:
     """The opening sentence as one line, and the list or code below it, line for line."""
     head, *rest = text.split("\n")
-    blocks = (n for n, line in enumerate(rest) if _MARK.match(line) or _FENCE.match(line))
-    start = 0 if _FENCE.match(head) else next(blocks, len(rest))
     if _FENCE.match(head):
         head, rest = "Code:", [head, *rest]
+    blocks = (n for n, line in enumerate(rest) if _MARK.match(line) or _FENCE.match(line))
+    start = next(blocks, len(rest))
     below = dedent("\n".join(line.rstrip() for line in rest[start:])).strip("\n")
     return " ".join(" ".join([head, *rest[:start]]).split()), below.split("\n") if below else []
 

@@ -18,7 +18,7 @@ from muster.base.errors import MusterError
 from muster.vault.cache import keep, kept
 from muster.vault.catalog import Catalog, read_catalog
 from muster.vault.folder import INDEXES, Vault
-from muster.vault.generated import REGISTRY, Generator, Page
+from muster.vault.generated import REGISTRY, Page, PageWriter
 from muster.vault.links import links_in
 from muster.vault.note import Note, read_note
 
@@ -90,7 +90,7 @@ def plan_from(catalog: Catalog, *, overwrite: bool = False, create: bool = False
 
 def rows_now(vault: Vault) -> list[Row]:
     """The rows of the index files as they would be generated."""
-    pages = Generator(read_catalog(vault), clock.today()).indexes()
+    pages = PageWriter(read_catalog(vault), clock.today()).indexes()
     return [
         Row(file, number, line.text.removeprefix("- "), line.owner)
         for file, page in pages.items()
@@ -115,12 +115,12 @@ def _pages(catalog: Catalog, create: bool) -> dict[str, Page]:
     """What each file should hold. An empty page is generated text that is no longer wanted."""
     if not (catalog.watched or create or REGISTRY in catalog.listing.notes):
         return {}
-    generator = Generator(catalog, clock.today())
+    writer = PageWriter(catalog, clock.today())
     areas = [file for file in catalog.listing.notes if file.startswith(f"{INDEXES}/area-")]
     pages: dict[str, Page] = {file: [] for file in sorted(areas) if file not in catalog.conflicts}
-    pages |= generator.indexes()
+    pages |= writer.indexes()
     for entry in catalog.entries.values():
-        page = generator.child_list(entry) if entry.type == "hub" else []
+        page = writer.child_list(entry) if entry.type == "hub" else []
         if page or (entry.type and entry.has_generated_block):
             pages[entry.file] = page
     # An index that a sync service has evicted must not be made anew beside its placeholder.

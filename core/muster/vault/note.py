@@ -11,7 +11,6 @@ from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.vault import frontmatter
 from muster.vault.dates import as_of_dates, leading_date
-from muster.vault.dates import undated as undated
 from muster.vault.folder import INBOX, Vault, is_history, is_template
 from muster.vault.inbox_secrets import masked
 from muster.vault.markdown import Heading, LineRole, scan

@@ -48,6 +48,7 @@ class NoteBrief:
     """The first Now line; failing that, the description."""
     has_now: bool
     now_line: int
+    """Where its status stands, or where a Now block would."""
     as_of: date | None
     date_problem: str
     moved: date | None
@@ -57,6 +58,7 @@ class NoteBrief:
     own: OwnStatus | None
     """Its status in the person's own form, where there is no Now block to go by."""
     packed: bytes
+    """Its `Contents`, unpacked only on demand."""
 
     @property
     def name(self) -> str:
@@ -80,11 +82,16 @@ class NoteBrief:
         return self.contents.links
 
 
-def entry_of(note: Note, stamp: str, house: HouseRules) -> NoteBrief:
+def brief_of(note: Note, stamp: str, house: HouseRules) -> NoteBrief:
     now, as_of = (note.section(NOW), now_date(note)) if note.type else (None, None)
     dated = note.section_lines(DECISIONS) + note.section_lines(LOG) if note.type else ()
     parent = note.field("parent").removeprefix("[[").removesuffix("]]")
     own = None if now and now.lines else own_status(note)
+    summary, now_line = note.field("description"), len(note.block) + 1
+    if own:
+        summary, now_line = own.summary, own.line if own.has_section or not note.type else now_line
+    if now:
+        summary, now_line = now.lines[0].text if now.lines else summary, now.heading.line
     return NoteBrief(
         own=own,
         file=note.file,
@@ -97,17 +104,9 @@ def entry_of(note: Note, stamp: str, house: HouseRules) -> NoteBrief:
         active=own.state == "active" if own else is_active(note),
         parent=wikilink(parent) if parent else None,
         repo=note.field("repo"),
-        summary=now.lines[0].text
-        if now and now.lines
-        else own.summary
-        if own
-        else note.field("description"),
+        summary=summary,
         has_now=bool(now and now.lines),
-        now_line=now.heading.line
-        if now
-        else own.line
-        if own and (own.has_section or not note.type)
-        else len(note.block) + 1,
+        now_line=now_line,
         as_of=as_of,
         date_problem=date_problem(note) if now else "",
         moved=max(filter(None, [as_of, *(line.day for line in dated)]), default=None),

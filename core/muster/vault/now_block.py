@@ -24,10 +24,14 @@ def _dates(note: Note) -> list[Dated]:
 
 def is_active(note: Note) -> bool:
     """Areas, people and hubs need no status: they count as active once they have a Now block."""
-    if not note.type or note.status:
-        return bool(note.type) and note.status == "active"
-    if note.section(NOW) is None or "status" not in note.document.text.lower():
-        return note.section(NOW) is not None
+    if not note.type:
+        return False
+    if note.status:
+        return note.status == "active"
+    if note.section(NOW) is None:
+        return False
+    if "status" not in note.document.text.lower():
+        return True
     from muster.vault.own_status import labelled_state  # slow to load, for a session's start
 
     return labelled_state(note) in ("", "active")

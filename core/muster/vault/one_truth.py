@@ -1,12 +1,11 @@
 """Lines that disagree, and how to mend them."""
 
-from muster.vault.meaning.comparing import Clash, clash, whole_clash
+from muster.vault.meaning.comparing import clash, whole_clash
 from muster.vault.truth.between_stores import Overlap, overlaps
 from muster.vault.truth.disagreements import Disagreement
 from muster.vault.truth.rewriting import Rewrite, as_it_is, removal, rewrites, rewritten
 
 __all__ = [
-    "Clash",
     "Disagreement",
     "Overlap",
     "Rewrite",

@@ -50,6 +50,8 @@ _UNDER_WAY = re.compile(
     r"|not yet|next steps?|a?waiting|blocked (?:on|by)|paused|currently|for now|deadline"
     r"|remaining|as of|(?:this|next) (?:week|month|sprint))\b"
 )
+# "Done, and shipped" gives a state. "Done: the parser" only lists what is.
+_SHORT_OPENING = re.compile(r"[^:,(–—]{0,24}(?:$|[,(–—]|- )")
 _BANK_FILES = ("activecontext", "progress")
 
 
@@ -89,16 +91,10 @@ def own_status(note: Note) -> OwnStatus | None:
     found, section = labels(note), status_section(note)
     word = next((label for label in found if label.kind == "status"), None)
     first = section.lines[0] if section and section.lines else None
-    said = meaning_of(word.value) if word else ""
-    if not said and first and re.match(r"[^:,(–—]{0,24}(?:$|[,(–—]|- )", first.text):
-        said = meaning_of(first.text)
     reviews = [loose_date(one.value) for one in found if one.kind in ("reviewed", "status")]
     reviewed = _newest([*reviews, *_section_dates(note, section)])
     deadlines = list(islice(_deadlines(note, found, section), _MOST))
-    state = said or ("active" if first or by_kind or (word and _is_dated(word)) else "")
-    # On a guide or a map, "active" means in force, and says nothing of work under way.
-    if state == "active" and not first and _REFERENCE.search(note.field("type")):
-        state = ""
+    state = _state(note, word, first, by_kind)
     if not (state or deadlines or (reviewed and any(one.kind == "reviewed" for one in found))):
         return None
     updated = _newest([loose_date(one.value) for one in found if one.kind == "updated"])
@@ -120,6 +116,17 @@ def own_status(note: Note) -> OwnStatus | None:
     )
 
 
+def _state(note: Note, word: StatusLabel | None, first: NoteLine | None, by_kind: bool) -> str:
+    """From its status label, or the first line of its status section, or the kind of note."""
+    said = meaning_of(word.value) if word else ""
+    if not said and first and _SHORT_OPENING.match(first.text):
+        said = meaning_of(first.text)
+    state = said or ("active" if first or by_kind or (word and _is_dated(word)) else "")
+    # On a guide or a map, "active" means in force, and says nothing of work under way.
+    in_force = state == "active" and not first and _REFERENCE.search(note.field("type"))
+    return "" if in_force else state
+
+
 def labels(note: Note) -> list[StatusLabel]:
     """Those about the whole note. Further down, a status or a deadline is one task's."""
     found, text, line, counted = [], note.document.text, 1, 0
@@ -131,18 +138,11 @@ def labels(note: Note) -> list[StatusLabel]:
         label = StatusLabel(kind, line, match.start("value") - match.start(), match["value"])
         if role is LineRole.FRONTMATTER and not label.value:  # Obsidian saves a list of one
             item = re.match(r"\s*- +", note.lines[line])
-            label = (
-                StatusLabel(kind, line + 1, item.end(), note.lines[line][item.end() :])
-                if item
-                else label
-            )
+            if item:
+                label = StatusLabel(kind, line + 1, item.end(), note.lines[line][item.end() :])
         whole = line < top or kind in ("reviewed", "updated")
-        if (
-            whole
-            and label.value
-            and role in (LineRole.FRONTMATTER, LineRole.PROSE)
-            and line not in note.generated
-        ):
+        written = role in (LineRole.FRONTMATTER, LineRole.PROSE) and line not in note.generated
+        if whole and written and label.value:
             found.append(label)
     return found
 
@@ -227,10 +227,7 @@ def _due_in(text: str) -> LooseDate | None:
     for words in _DUE.finditer(text[:2_000]):
         rest = text[words.end() : words.end() + 60]
         near = 1 if words[0].lower() == "by " else 30
-        if (
-            (when := loose_date(rest))
-            and when.start <= near
-            and ". " not in rest[: when.start][-2:]
-        ):
+        when = loose_date(rest)
+        if when and when.start <= near and not rest[: when.start].endswith(". "):
             return when
     return None

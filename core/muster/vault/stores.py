@@ -84,9 +84,9 @@ def all_stores(home: Home, folders: Iterable[Path], *, vault: bool = True) -> li
     # One checkout speaks for a project: its worktrees and other clones hold copies.
     found, seen = _configured(home) if vault else [], set[str]()
     for place in filter(os.path.isdir, places):
-        if (key := project_key(place)) not in seen and (
-            stores := list(_of_project(home, _main_checkout(_root(home, place))))
-        ):
+        if (key := project_key(place)) in seen:
+            continue
+        if stores := list(_of_project(home, _main_checkout(_root(home, place)))):
             seen.add(key)
             found += stores
     found += [_store(home, folder, kind, root) for folder, (kind, root) in own.items()]
@@ -137,7 +137,7 @@ def _configured(home: Home) -> list[MemoryStore]:
 def _root(home: Home, here: Path) -> Path:
     """A repository of dotfiles in the user's folder does not own every folder below it."""
     root = repository_root(here := here.resolve())
-    return here if root in (None, home.user.resolve()) else root or here
+    return root if root and root != home.user.resolve() else here
 
 
 def _main_checkout(root: Path) -> Path:

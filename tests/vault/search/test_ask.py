@@ -205,8 +205,9 @@ SHOP = {
 }
 
 
-def test_the_word_after_how_is_no_subject(home):
-    answer = search(make_vault(home, SHOP), "how long are backups kept")
+@pytest.mark.parametrize("more", [{}, {"Lunch.md": "The canteen has a long table.\n"}])
+def test_the_word_after_how_is_no_subject(home, more):
+    answer = search(make_vault(home, SHOP | more), "How long are backups kept?")
     assert (answer.outcome, answer.missing, answer.lines[0].line) == ("found", [], 2)
 
 

@@ -35,11 +35,7 @@ def keep(one: Listed) -> LedgerPlan:
     """The clause stands: its stale mark goes, and what counts against it starts afresh."""
     change = edit(one.ledger.file, put=[replace(one.entry, stale=False)])
     plan = LedgerPlan(f"Keep {one.label}?", f"Kept {one.label}", change, ())
-    return plan.also(kept_answer(one.ref))
-
-
-def kept_answer(ref: str) -> Answer:
-    return Answer(_KIND, ref, _KEPT)
+    return plan.also(Answer(_KIND, one.ref, _KEPT))
 
 
 def overrides(home: Home) -> Counter[str]:

@@ -52,15 +52,13 @@ def support(when: str, window: Sequence[Mention]) -> float:
             parts.setdefault(best[1], []).append(best[0])
     needed = {_part(one) for one, is_main in occasion(when) if is_main and one.situations}
     half_said = len(needed) > 1 and len(parts) == 1 and not re.search(r"\bor\b|[,/或、]", when)
-    return (
-        to_the_point
-        * (_HALF_SAID if half_said else 1)
-        * sum(
-            value * 0.6**rank
-            for values in parts.values()
-            for rank, value in enumerate(sorted(values, reverse=True))
-        )
-    )
+    total = sum(map(diminishing, parts.values())) if to_the_point else 0.0
+    return total * (_HALF_SAID if half_said else 1)
+
+
+def diminishing(values: list[float]) -> float:
+    """Their sum, where three words for one thing say less than one word for each of three."""
+    return sum(value * 0.6**rank for rank, value in enumerate(sorted(values, reverse=True)))
 
 
 def _part(wanted: Mention) -> str:

@@ -58,7 +58,8 @@ def own_cues(lesson: Lesson) -> Cues:
     commands += filter(None, (_command(span, moment) for span in quoted if f"`{span}`" in moment))
     unquoted = re.sub(r"`[^`\n]* [^`\n]*`", " ", moment).split()
     paths = (word.strip("`'\"(),;:").rstrip(".`") for word in unquoted)
-    return Cues() | Cues(paths=tuple(filter(_is_path, paths)), commands=tuple(commands))
+    known = dict.fromkeys(filter(_is_path, paths))
+    return Cues(paths=tuple(known), commands=tuple(dict.fromkeys(commands)))
 
 
 def _is_path(word: str) -> bool:

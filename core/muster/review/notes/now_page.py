@@ -33,8 +33,9 @@ from muster.review.item import (
 )
 from muster.review.marks import Mark
 from muster.triage import now_answers
+from muster.vault.dates import undated
 from muster.vault.folder import Vault
-from muster.vault.note import NOW, Note, read_note, undated, without_bullet
+from muster.vault.note import NOW, Note, read_note, without_bullet
 from muster.vault.now_blocks import newer_facts, now_date, now_text, restructure, status_section
 
 if TYPE_CHECKING:

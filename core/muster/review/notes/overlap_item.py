@@ -27,8 +27,9 @@ from muster.review.item import (
 from muster.review.notes.disagreement_dialogs import preview, way_options
 from muster.triage.replacing import question_changes
 from muster.vault.catalog import Catalog
+from muster.vault.dates import undated
 from muster.vault.folder import Vault
-from muster.vault.note import NoteLine, read_note, undated
+from muster.vault.note import NoteLine, read_note
 from muster.vault.one_truth import (
     Disagreement,
     Overlap,

@@ -1,20 +1,16 @@
 """Running every rule over a vault."""
 
-import zlib
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
 
-import msgspec
-
 from muster.base import clock
 from muster.base.change import read_bytes
 from muster.base.errors import MusterError
 from muster.vault.banner import current_banner
-from muster.vault.cache import keep, kept
+from muster.vault.cache import cached
 from muster.vault.catalog import Catalog, read_catalog
-from muster.vault.files import code_stamp
 from muster.vault.folder import Vault, is_history
 from muster.vault.generated import REGISTRY
 from muster.vault.indexes import has_indexes, plan_from
@@ -24,7 +20,7 @@ from muster.vault.lint.targets import LinkChecker, trigger_findings
 from muster.vault.lint_rules import RULES
 from muster.vault.note_brief import NoteBrief
 from muster.vault.note_checks.finding import LintFinding
-from muster.vault.settings import Level
+from muster.vault.settings import HouseRules, Level
 
 
 def lint(vault: Vault, files: Collection[str] | None = None) -> list[LintFinding]:
@@ -34,14 +30,9 @@ def lint(vault: Vault, files: Collection[str] | None = None) -> list[LintFinding
 
 def recent_findings(catalog: Catalog) -> list[LintFinding]:
     """The same, reusing the last result while the files, the settings and the day are unchanged."""
-    vault, listing = catalog.vault, catalog.listing
-    state = (listing, vault.house, clock.today(), read_bytes(accepted_file(vault)), code_stamp())
-    version = f"{zlib.crc32(msgspec.msgpack.encode(state)):x}"
-    if packed := kept(vault, "findings", version):
-        return msgspec.msgpack.decode(packed, type=list[LintFinding])
-    findings = _findings(catalog, None)
-    keep(vault, "findings", msgspec.msgpack.encode(findings), version)
-    return findings
+    vault = catalog.vault
+    state = (catalog.listing, vault.house, clock.today(), read_bytes(accepted_file(vault)))
+    return cached(vault, "findings", state, list[LintFinding], lambda: _findings(catalog, None))
 
 
 def _findings(catalog: Catalog, files: Collection[str] | None) -> list[LintFinding]:
@@ -61,16 +52,18 @@ def _findings(catalog: Catalog, files: Collection[str] | None) -> list[LintFindi
         found += [*memory_findings(catalog), *data_findings(catalog), *trigger_findings(catalog)]
     if not any(entry.has_now for entry in catalog.managed):  # nobody here uses Muster's fields
         found = [f for f in found if f.rule != "bad-field" or not catalog.entries[f.file].type]
-    levels = {rule: catalog.vault.house.level(rule) for rule in RULES}
+    found = [finding for finding in found if files is None or finding.file in files]
     found.sort(key=lambda finding: (finding.file, finding.line, finding.rule, finding.message))
-    return [
-        finding
-        if finding.severity == level
-        else replace(finding, severity=level.value, quiet=False)
-        for finding in found
-        if (level := levels[finding.rule]) is not Level.OFF
-        and (files is None or finding.file in files)
-    ]
+    return list(_with_levels(found, catalog.vault.house))
+
+
+def _with_levels(findings: list[LintFinding], house: HouseRules) -> Iterator[LintFinding]:
+    levels = {rule: house.level(rule) for rule in RULES}
+    for finding in findings:
+        if (level := levels[finding.rule]) == finding.severity:
+            yield finding
+        elif level is not Level.OFF:
+            yield replace(finding, severity=level.value, quiet=False)
 
 
 def _file_findings(catalog: Catalog) -> Iterator[LintFinding]:
@@ -90,15 +83,13 @@ def _freshness(catalog: Catalog, entry: NoteBrief, today: date) -> Iterator[Lint
         message = f"As of {entry.as_of} is in the future"
         fix = "Write the day on which the line was last checked."
         yield LintFinding(entry.file, entry.now_line, "future-date", message, fix)
-    elif found.stale and entry.own:
-        line = found.deadline.line if found.deadline else entry.now_line
-        fix = "Check it, then run `muster now confirm`, `edit` or `park` on the note."
-        yield LintFinding(entry.file, line, "now-stale", f"Stale: {found.why}", fix)
     elif found.stale:
-        lacks = "no date that can be read" if entry.date_problem else "no “as of” date"
-        message = f"Now is as of {entry.as_of}" if entry.as_of else f"Now has {lacks}"
+        line, why = found.deadline.line if found.deadline else entry.now_line, found.why
+        if not entry.own:
+            lacks = "no date that can be read" if entry.date_problem else "no “as of” date"
+            why = f"Now is as of {entry.as_of}" if entry.as_of else f"Now has {lacks}"
         fix = "Check it, then run `muster now confirm`, `edit` or `park` on the note."
-        yield LintFinding(entry.file, entry.now_line, "now-stale", f"Stale: {message}", fix)
+        yield LintFinding(entry.file, line, "now-stale", f"Stale: {why}", fix)
 
 
 def _index_findings(catalog: Catalog) -> Iterator[LintFinding]:

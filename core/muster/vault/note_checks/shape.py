@@ -54,9 +54,8 @@ def shape_findings(note: Note, caps: Caps) -> Iterator[LintFinding]:
         fix = "`muster now edit` writes one."
         if section and section.lines:
             fix = f"`muster now restructure` makes one of “{one_line(section.heading.text, 40)}”."
-        yield LintFinding(
-            note.file, len(note.block) + 1, "now-missing", "There is no Now block", fix
-        )
+        message = "There is no Now block"
+        yield LintFinding(note.file, len(note.block) + 1, "now-missing", message, fix)
     if now or note.status in STATUSES:
         yield from _caps(note, caps)
         yield from _undated_decisions(note)
@@ -116,9 +115,8 @@ def _fields(note: Note) -> Iterator[LintFinding]:
         yield _wrong_field(note, "status", STATUSES)
     for name in ("type", "status", "parent", "repo"):
         for again in [field for field in note.fields if field.name == name][1:]:
-            yield LintFinding(
-                note.file, again.line, "bad-field", f"{name} is set twice", "Keep one."
-            )
+            message = f"{name} is set twice"
+            yield LintFinding(note.file, again.line, "bad-field", message, "Keep one.")
 
 
 def _wrong_field(note: Note, name: str, allowed: tuple[str, ...]) -> LintFinding:
@@ -138,10 +136,8 @@ def _order(note: Note, now: NoteSection) -> Iterator[LintFinding]:
         message = "The note does not open with its Now block"
         yield LintFinding(note.file, now.heading.line, "now-order", message, "Move it to the top.")
     elif present != sorted(present, key=standard.index):
-        line = note.sections[NEVER_DRIFT].heading.line
-        yield LintFinding(
-            note.file, line, "now-order", "Never drift follows Decisions", "Swap them."
-        )
+        line, message = note.sections[NEVER_DRIFT].heading.line, "Never drift follows Decisions"
+        yield LintFinding(note.file, line, "now-order", message, "Swap them.")
 
 
 def _now_dates(note: Note, now: NoteSection) -> Iterator[LintFinding]:
@@ -193,9 +189,8 @@ def _undated_decisions(note: Note) -> Iterator[LintFinding]:
             dated = first_date(line.text)
             if dated is None:
                 message = f"The decision “{one_line(line.text, 50)}” has no date"
-                yield LintFinding(
-                    note.file, line.number, "undated", message, "Start with YYYY-MM-DD."
-                )
+                fix = "Start with YYYY-MM-DD."
+                yield LintFinding(note.file, line.number, "undated", message, fix)
             elif dated.problem:
                 fix = "Write it as year-month-day."
                 yield LintFinding(note.file, line.number, "undated", dated.problem, fix)

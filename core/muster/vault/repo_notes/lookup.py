@@ -12,8 +12,8 @@ from typing import NamedTuple
 from muster.base.inside import is_inside
 from muster.base.project import plain_path, project_key, project_name, remote_key
 from muster.vault.cache import keep, kept
-from muster.vault.files import TICK_NS, look_at, not_here
-from muster.vault.folder import Unseen, Vault, fold, is_conflict_copy, is_markdown, is_own, walk
+from muster.vault.files import TICK_NS, look_at, not_here, walk
+from muster.vault.folder import Unseen, Vault, fold, is_conflict_copy, is_markdown, is_own
 from muster.vault.note import Note
 
 _NOTES_A_SAVE = 1_000

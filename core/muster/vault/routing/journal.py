@@ -2,8 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import astuple, dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -64,6 +64,7 @@ class Filed:
     """Without an echo: the nearest added line, and how it differs."""
     line: int = 0
     echoed: bool = False
+    """The fact was read back from the note: see `echo.py`."""
 
     @property
     def fact(self) -> str:
@@ -107,10 +108,8 @@ def line_id(source: str) -> str:
     return text_id(source, 16)
 
 
-@contextmanager
-def _opened(vault: Vault) -> Iterator[sqlite3.Connection]:
-    with opened(vault.home.decisions_db, SCHEMA, durable=True) as db:
-        yield db
+def _opened(vault: Vault) -> AbstractContextManager[sqlite3.Connection]:
+    return opened(vault.home.decisions_db, SCHEMA, durable=True)
 
 
 def begin(
@@ -131,10 +130,10 @@ def begin(
     return run
 
 
-def advance(vault: Vault, run: RoutingRun, stage: RoutingPhase, facts: Sequence[Filed]) -> None:
+def advance(vault: Vault, run: RoutingRun, phase: RoutingPhase, facts: Sequence[Filed]) -> None:
     """Move a run on, keeping only these facts, and only the images of files that it changed."""
     with _opened(vault) as db, writing(db):
-        db.execute("UPDATE routing_runs SET stage = ? WHERE id = ?", (stage, run.id))
+        db.execute("UPDATE routing_runs SET stage = ? WHERE id = ?", (phase, run.id))
         db.execute(
             "DELETE FROM routing_images"
             " WHERE run = ? AND file NOT IN (SELECT value FROM json_each(?))",
@@ -143,8 +142,8 @@ def advance(vault: Vault, run: RoutingRun, stage: RoutingPhase, facts: Sequence[
         _store(db, run, facts)
 
 
-def last_run(vault: Vault, *stages: RoutingPhase, number: int | None = None) -> RoutingRun | None:
-    """The newest run at one of these stages that moved any line, or the one with this number."""
+def last_run(vault: Vault, *phases: RoutingPhase, number: int | None = None) -> RoutingRun | None:
+    """The newest run in one of these phases that moved any line, or the one with this number."""
     if not vault.home.decisions_db.exists():
         return None
     with _opened(vault) as db:
@@ -152,7 +151,7 @@ def last_run(vault: Vault, *stages: RoutingPhase, number: int | None = None) -> 
             "SELECT id, at, errors FROM routing_runs WHERE vault = ?"
             " AND stage IN (SELECT value FROM json_each(?))"
             " AND id IN (SELECT run FROM routing_facts) AND id = coalesce(?, id) ORDER BY id DESC",
-            (vault.key, json.dumps(stages), number),
+            (vault.key, json.dumps(phases), number),
         ).fetchone()
         if row is None:
             return None
@@ -200,10 +199,10 @@ def close_for_good(db: sqlite3.Connection, run: int) -> bool:
 
     False for one that was cut short: its record must stay exact, to put its files back.
     """
-    stage = db.execute("SELECT stage FROM routing_runs WHERE id = ?", (run,)).fetchone()
-    if stage and stage[0] in (RoutingPhase.PROVED, RoutingPhase.CLOSED):
+    row = db.execute("SELECT stage FROM routing_runs WHERE id = ?", (run,)).fetchone()
+    if row and row[0] in (RoutingPhase.PROVED, RoutingPhase.CLOSED):
         db.execute("UPDATE routing_runs SET stage = ? WHERE id = ?", (RoutingPhase.RESTORED, run))
-    return not stage or stage[0] != RoutingPhase.WRITING
+    return not row or row[0] != RoutingPhase.WRITING
 
 
 def mark_restored(database: Path) -> None:

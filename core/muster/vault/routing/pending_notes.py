@@ -1,11 +1,9 @@
 """Edits to notes, gathered in memory so that each file is written once."""
 
 from dataclasses import dataclass, field
-from datetime import date
 
 from muster.base import clock
 from muster.base.change import Change
-from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.vault.folder import Vault, history_file
 from muster.vault.inbox import InboxLine
@@ -47,9 +45,10 @@ class PendingNote:
 
     def replace(self, number: int, line: InboxLine) -> Filed:
         """Put the fact in place of the Now line with this line number."""
-        _, change = replace_now_line(self.vault, self.note, number, *_dated(line))
+        fact, day = " ".join(line.fact.split()), line.day or clock.today()
+        _, change = replace_now_line(self.vault, self.note, number, fact, day)
         old = self.note.lines[number - 1]
-        self.note = Note(self.note.file, Document.of(change.path, change.after))
+        self.note = self.note.after(change)
         if (new := self.note.lines[number - 1]) != old:
             self.superseded.append(old)
         return Filed(line.source, self.note.file, without_bullet(new), without_bullet(old))
@@ -91,7 +90,3 @@ def _entry(line: InboxLine) -> list[str]:
     """Its lines as a note's Log gives them back."""
     below = filter(None, map(without_bullet, line.fact.split("\n")[1:]))
     return [f"{line.day or clock.today()}: {_head(line)}", *below]
-
-
-def _dated(line: InboxLine) -> tuple[str, date]:
-    return " ".join(line.fact.split()), line.day or clock.today()

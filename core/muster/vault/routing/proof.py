@@ -9,7 +9,8 @@ from muster.base.errors import MusterError
 from muster.base.text import one_line
 from muster.base.words import words
 from muster.vault.folder import Vault, history_file
-from muster.vault.note import Note, NoteLine, read_note, without_bullet
+from muster.vault.markdown import without_bullet
+from muster.vault.note import Note, NoteLine, read_note
 from muster.vault.routing.echo import Added, added_lines, closest, difference
 from muster.vault.routing.journal import Filed, RoutingRun
 from muster.vault.search.ask import search

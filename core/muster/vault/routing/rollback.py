@@ -6,7 +6,7 @@ from dataclasses import replace
 from muster.base.change import FileMovedOn, read_bytes
 from muster.vault.folder import Vault
 from muster.vault.lint.linter import lint
-from muster.vault.note_checks.finding import LintFinding
+from muster.vault.note_checks.finding import ERROR, LintFinding
 from muster.vault.routing import journal
 from muster.vault.routing.journal import Filed, RoutingRun, Waiting
 from muster.vault.routing.proof import Proof
@@ -23,7 +23,8 @@ def without_rejects(vault: Vault, run: RoutingRun, routing: Routing) -> RoutingR
     known, new = Counter(run.errors), []
     for error in _errors(vault, list(run.changes)):
         known[_identity(error)] -= 1
-        new += [error] if known[_identity(error)] < 0 else []
+        if known[_identity(error)] < 0:
+            new.append(error)
     proof, kept = Proof(vault, run), dict(run.changes)
     for owner, files in run.by_owner.items():
         facts = [fact for fact in run.facts if fact.file == owner]
@@ -67,7 +68,7 @@ def _flagged(facts: list[Filed], errors: list[LintFinding], proof: Proof) -> lis
 def _errors(vault: Vault, files: list[str]) -> list[LintFinding]:
     existing = [file for file in files if (vault.root / file).exists()]
     findings = lint(vault, existing) if existing else []
-    return [finding for finding in findings if finding.severity == "error"]
+    return [finding for finding in findings if finding.severity == ERROR]
 
 
 def _identity(error: LintFinding) -> str:

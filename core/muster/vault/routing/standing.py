@@ -47,8 +47,7 @@ def standing_of(vault: Vault, line: InboxLine, others: Sequence[MemoryStore] = (
         if (old := resembled(note, line.fact)) and all(x.line != old for x in real):
             how = clash(line.fact, old.text) or whole_clash(line.fact, old.text)
             doubts = [one for one in doubts if one.line != old]
-            (real if note.file == ownership.owner else doubts).insert(
-                0, Disagreement(note, old, how)
-            )
+            among = real if note.file == ownership.owner else doubts
+            among.insert(0, Disagreement(note, old, how))
     lacks = bool(line.project) and not notes_of(catalog, line.project)
     return InboxStanding(notes, real, doubts, files, lacks, bool(ownership.claimants))

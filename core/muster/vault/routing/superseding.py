@@ -9,7 +9,8 @@ from muster.vault.note import NOW, Note, NoteLine
 _ENOUGH = 0.5
 _LONG_SUBJECT = 6
 
-_SAYS_CHANGED = re.compile(
+# Narrower than `assertion.SAYS_CHANGED`: with these words, one shared term is enough.
+_SURELY_CHANGED = re.compile(
     r"(?i)\b(?:(?:is|are) now|no longer|instead|replace[sd]|postponed|delayed|cancell?ed"
     r"|(?:moved|changed|raised|lowered|increased|reduced|bumped|slipped|pushed|switched|renamed"
     r"|extended|updated|upgraded)(?: \w+){0,3} (?:to|from|until))\b"
@@ -25,7 +26,7 @@ _PASSING = terms(" ".join([*MONTHS, *(month[:3] for month in MONTHS)])) | terms(
 def resembled(note: Note, fact: str) -> NoteLine | None:
     """The Now line that is about the same thing as this fact, whatever value each gives it."""
     own = terms(" ".join([note.name, note.title, *note.aliases]))
-    subject, changed = _subject(fact, own), bool(_SAYS_CHANGED.search(fact))
+    subject, changed = _subject(fact, own), bool(_SURELY_CHANGED.search(fact))
 
     def likeness(line: NoteLine) -> float:
         clauses = re.split(r"[;；，。]|\. ", undated(line.text))

@@ -14,7 +14,7 @@ from muster.vault.note import Note
 from muster.vault.routing.owner import Owners, Ownership
 from muster.vault.search.ask import searching
 from muster.vault.stores import MemoryStore
-from muster.vault.truth.disagreements import MOST, Comparer, Disagreement
+from muster.vault.truth.disagreements import Comparer, Disagreement, surest
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,10 +65,9 @@ class Surroundings:
             file = (owner or "").removeprefix(opened.prefix)
             here = file if file in opened.owners.entries and opened.prefix + file == owner else None
             for one in opened.comparer.against(line.fact, here, named=named):
-                found.append(
-                    replace(one, note=Note(opened.prefix + one.note.file, one.note.document))
-                )
-        return sorted(found, key=lambda one: one.clash[:2], reverse=True)[:MOST]
+                note = Note(opened.prefix + one.note.file, one.note.document)
+                found.append(replace(one, note=note))
+        return surest(found)
 
     def _stores(self, line: InboxLine) -> list[MemoryStore]:
         fits = [store for store in self._others if store.admits(line.project)]

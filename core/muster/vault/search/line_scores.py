@@ -116,7 +116,7 @@ class Scoring:
         """A first guess from row ids alone, so that only a few texts need be fetched."""
         scores: dict[int, float] = defaultdict(float, dict.fromkeys(self.dated_rows, IN_PERIOD))
         for note in self.timely if self.question.period else ():
-            scores[note << NOTE_SHIFT] += 0
+            scores.setdefault(note << NOTE_SHIFT, 0)  # its title, whatever its words
         for term in self.terms:
             own, share = self._in_line(term), term.rarity / self.rarity
             if term is not self.terms[0] and len(scores) + len(term.rows) > MAX_SEEDS:

@@ -17,9 +17,8 @@ _FILLER = frozenset(
     got happen happened happens kinds mention mentioned mentions often please recently said say says
     someone something tell told types""".split()  # noqa: SIM905
 )
-# "How long" asks for a measure, which the answer gives without that word: "kept for 35 days".
-_HOW_MUCH = re.compile(
-    r"(?i)\bhow (?:long|old|soon|late|early|recent|frequently|fast|quickly|slow|far|high|low|big"
+_MEASURE = re.compile(
+    r"\bhow\s+(long|old|soon|late|early|recent|frequently|fast|quickly|slow|far|high|low|big"
     r"|large|small|tall|wide|deep|heavy|expensive|well|come)\b"
 )
 _CJK_FILLER = (
@@ -67,6 +66,8 @@ class Query:
     """Those of the words that stand side by side."""
     names: frozenset[str]
     """Those of the words that were typed with a capital in mid-sentence."""
+    measures: frozenset[str]
+    """Such as the "long" of "how long". An answer may use one, but need not: "for 35 days"."""
     period: Period | None
     month: int | None
     """Named without a year."""
@@ -87,7 +88,7 @@ def understand(typed: str, *, dated: bool = True) -> Query:
         query = _date_query(named.day, named.whole_month)
         period = Period(named.day, named.last_day, query) if dated else None
         text = f"{text[: named.start]} {text[named.end :]}"
-    plain = _HOW_MUCH.sub(" ", text if text.isascii() else re.sub(_CJK_FILLER, " ", text))
+    plain = text if text.isascii() else re.sub(_CJK_FILLER, " ", text)
     found = keywords(plain) or keywords(text)
     wanted = [word for word in found if word not in _FILLER]
     wanted = (wanted if wanted or period else found)[:MAX_WORDS]
@@ -99,6 +100,7 @@ def understand(typed: str, *, dated: bool = True) -> Query:
         words=tuple(wanted),
         pairs=tuple(dict.fromkeys(pairs))[:MAX_WORDS],
         names=_names(text),
+        measures=frozenset(_MEASURE.findall(text.lower())),
         period=period,
         month=MONTHS.index(month[1].casefold()) + 1 if month and dated else None,
         year=int(year[0]) if year and dated else None,

@@ -17,7 +17,7 @@ from muster.vault.note import Note
 PLACE_BITS = MAX_LINES.bit_length()
 NOTE_SHIFT = 2 * PLACE_BITS
 
-Row = tuple[int, str, int, str]
+_Row = tuple[int, str, int, str]
 """Its place in the note, the text to index, the line number and the text to show."""
 
 _NO_CONTENT = re.compile(r"(?i)(type|cssclass(es)?|permalink):|[\w -]+:[\s\[\]]*$")
@@ -32,7 +32,7 @@ def title_of(row: int) -> int:
     return row >> NOTE_SHIFT << NOTE_SHIFT
 
 
-def rows_of(note: Note) -> list[Row]:
+def rows_of(note: Note) -> list[_Row]:
     """The title, frontmatter that says something, then each heading and line."""
     if note.file == INBOX:
         return list(_inbox_rows(note))
@@ -47,7 +47,7 @@ def rows_of(note: Note) -> list[Row]:
     return [(0, _words(names), *cited), *properties, *body]
 
 
-def _property_rows(note: Note) -> Iterator[Row]:
+def _property_rows(note: Note) -> Iterator[_Row]:
     """An item of a list is indexed with the list's key, which is often what a question names."""
     place, key = 0, ""
     for number, line in enumerate(note.block[1:-1], start=2):
@@ -59,7 +59,7 @@ def _property_rows(note: Note) -> Iterator[Row]:
             yield place, _words(said), number, text
 
 
-def _body_rows(note: Note, place: int, title_line: int) -> Iterator[Row]:
+def _body_rows(note: Note, place: int, title_line: int) -> Iterator[_Row]:
     headings, generated = {heading.line: heading.text for heading in note.headings}, note.generated
     for number, (line, role) in enumerate(zip(note.lines, note.roles, strict=True), start=1):
         if not line or number in generated:
@@ -75,7 +75,7 @@ def _body_rows(note: Note, place: int, title_line: int) -> Iterator[Row]:
                 yield place, _words(headings[number]), number, headings[number]
 
 
-def _inbox_rows(note: Note) -> Iterator[Row]:
+def _inbox_rows(note: Note) -> Iterator[_Row]:
     """Facts that arrived one after another are not each other's context; their project is."""
     for section, line in enumerate(inbox_of(note.document).lines, start=1):
         words = _words(f"{line.fact} ; {line.project}")

@@ -11,8 +11,9 @@ from muster.base.errors import MusterError
 from muster.base.home import private_folder
 from muster.base.trigger_places import TRIGGERS
 from muster.base.words import FTS_TOKENIZER
+from muster.vault.cache import code_stamp
 from muster.vault.dates import first_date
-from muster.vault.files import code_stamp, list_vault, look_at
+from muster.vault.files import list_vault, look_at
 from muster.vault.folder import Unseen, Vault, is_conflict_copy, is_own
 from muster.vault.note import Note
 from muster.vault.search.rows import NOTE_SHIFT, rows_of

@@ -37,6 +37,7 @@ class Vocabulary:
 
     def terms(self, question: Query) -> list[Term]:
         terms = [self._term(word, self._queries(question, word)) for word in question.words]
+        terms = [term for term in terms if term.rows or term.word not in question.measures]
         # CJK is asked in overlapping pairs. One that fails beside one that matches is no word.
         matched = {c for term in terms if term.rows and is_cjk(term.word) for c in term.word}
         return [term for term in terms if term.rows or matched.isdisjoint(term.word)]

@@ -1,20 +1,16 @@
 """Lines of an agent's memory that restate or contradict the vault."""
 
-import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
-import msgspec
-
 from muster.base.errors import MusterError
 from muster.base.project import project_name
 from muster.base.words import phrase
-from muster.vault.cache import keep, kept
+from muster.vault.cache import cached
 from muster.vault.catalog import Catalog, notes_of, read_catalog
-from muster.vault.files import code_stamp
 from muster.vault.folder import Vault, is_history, is_template
 from muster.vault.markdown import LineRole
 from muster.vault.meaning.assertion import assertions, terms_of
@@ -41,20 +37,13 @@ class Overlap:
 def overlaps(catalog: Catalog, store: MemoryStore) -> list[Overlap]:
     """At most one for each line of the store. Kept until a file on either side changes."""
     theirs = read_catalog(store.vault)
-    state = (catalog.listing.notes, theirs.listing.notes, store.project, code_stamp())
-    version = f"{zlib.crc32(msgspec.msgpack.encode(state)):x}"
-    if packed := kept(store.vault, "overlaps", version):
-        return msgspec.msgpack.decode(packed, type=list[Overlap])
-    found = list(_overlaps(catalog, theirs, store.project))
-    keep(store.vault, "overlaps", msgspec.msgpack.encode(found), version)
-    return found
+    state = (catalog.listing.notes, theirs.listing.notes, store.project)
+    found = _overlaps(catalog, theirs, store.project)
+    return cached(store.vault, "overlaps", state, list[Overlap], lambda: list(found))
 
 
 def _overlaps(catalog: Catalog, theirs: Catalog, project: str) -> Iterator[Overlap]:
-    @cache
-    def stated(file: str) -> _Stated:
-        return _Stated(_stated(catalog.vault, file))
-
+    by_term = cache(lambda file: _LinesByTerm(_stated(catalog.vault, file)))
     own = _of_project(catalog, project)
     names = {
         phrase(name): entry.file
@@ -66,13 +55,13 @@ def _overlaps(catalog: Catalog, theirs: Catalog, project: str) -> Iterator[Overl
         for note, line, said in _stated(theirs.vault, file):
             spoken = phrase(line.text)
             files = dict.fromkeys([*own, *(one for name, one in names.items() if name in spoken)])
-            near = (one for file in files for one in stated(file).near(said))
+            near = (one for file in files for one in by_term(file).near(said))
             pairs = (_compared(note, line, ours, our_line) for ours, our_line in near)
             if found := max(filter(None, pairs), key=lambda one: one.contradicts, default=None):
                 yield found
 
 
-class _Stated:
+class _LinesByTerm:
     def __init__(self, lines: list[tuple[Note, NoteLine, frozenset[str]]]) -> None:
         self.lines = lines
         self.holding: dict[str, list[int]] = {}

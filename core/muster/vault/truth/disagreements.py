@@ -8,10 +8,11 @@ from pathlib import Path
 
 from muster.base.errors import MusterError
 from muster.model.client import Model
+from muster.vault.dates import undated
 from muster.vault.folder import Vault, is_template
 from muster.vault.meaning.assertion import MAX_CHARACTERS, terms_of
 from muster.vault.meaning.comparing import Clash, clash
-from muster.vault.note import DECISIONS, NEVER_DRIFT, NOW, Note, NoteLine, read_note, undated
+from muster.vault.note import DECISIONS, NEVER_DRIFT, NOW, Note, NoteLine, read_note
 from muster.vault.search.ask import Searcher
 
 NEAREST_LINES = 25
@@ -41,6 +42,10 @@ def section_of(note: Note, line: NoteLine) -> str:
     return next((name for name, s in spans if s.heading.line < line.number <= s.end), "")
 
 
+def surest(found: list[Disagreement]) -> list[Disagreement]:
+    return sorted(found, key=lambda one: (one.clash.sure, one.clash.fit), reverse=True)[:MOST]
+
+
 class Comparer:
     """For many facts: each note is read once."""
 
@@ -53,32 +58,32 @@ class Comparer:
     ) -> list[Disagreement]:
         """Sure ones first. A fact that `named` its owner is not about another note's subject."""
         fact = fact.partition("\n")[0]
-        home = self._note(owner) if owner else None
-        own = terms_of(" ; ".join([home.name, home.title, *home.aliases])) if home else frozenset()
+        own = self._note(owner) if owner else None
+        called = terms_of(" ; ".join([own.name, own.title, *own.aliases])) if own else frozenset()
         found = []
-        for note, line in self._near(fact, home):
+        for note, line in self._near(fact, own):
             if len(line.text) > MAX_CHARACTERS:
                 continue  # a paste, which no fact replaces
             about = about_of(note, line)
-            if named and note is not home and own.isdisjoint(terms_of(f"{about} ; {line.text}")):
+            if named and note is not own and called.isdisjoint(terms_of(f"{about} ; {line.text}")):
                 continue
             section = section_of(note, line)
-            binding = section in (NEVER_DRIFT, DECISIONS) and (home is None or note is home)
+            binding = section in (NEVER_DRIFT, DECISIONS) and (own is None or note is own)
             if one := clash(fact, line.text, about=about, invariant=binding):
                 sure = one.sure and not is_daily(note)
-                fit = one.fit + 0.2 * (note is home) + 0.2 * (section == NOW)
+                fit = one.fit + 0.2 * (note is own) + 0.2 * (section == NOW)
                 found.append(Disagreement(note, line, one._replace(sure=sure, fit=fit)))
-        return sorted(found, key=lambda one: one.clash[:2], reverse=True)[:MOST]
+        return surest(found)
 
-    def _near(self, fact: str, home: Note | None) -> Iterator[tuple[Note, NoteLine]]:
-        wanted = terms_of(fact)
-        for line in home.body()[-_OWNER_LINES:] if home else ():
-            if home and not wanted.isdisjoint(terms_of(line.text)):
-                yield home, line
+    def _near(self, fact: str, own: Note | None) -> Iterator[tuple[Note, NoteLine]]:
+        if own:
+            wanted, lines = terms_of(fact), own.body()[-_OWNER_LINES:]
+            yield from ((own, line) for line in lines if wanted & terms_of(line.text))
         for near in self._searcher.nearest(fact)[:NEAREST_LINES]:
             note = None if is_template(near.file) else self._note(near.file)
-            unseen = note and (note is not home or near.line <= len(note.block))
-            if note and unseen and all(heading.line != near.line for heading in note.headings):
+            if note is None or (note is own and near.line > len(note.block)):
+                continue  # the owner's body was given above
+            if all(heading.line != near.line for heading in note.headings):
                 yield note, NoteLine(near.line, near.text)
 
     def _note(self, file: str) -> Note | None:
