@@ -79,6 +79,17 @@ def test_sending_back_must_be_earned_or_chosen(home, muster):
     assert row(muster, "contradicted-claim")["standing"] == "by choice, not evidence"
 
 
+def test_a_claim_that_is_excluded_later_stops_firing(home, muster):
+    Log(home).user("Fix it.").run("pytest", "1 failed in 1s", code=1).say("All tests pass.").mine()
+    muster("guard", "add", "done", "--yes")
+    assert row(muster, "contradicted-claim")["firings"] == 1
+    home.config.joinpath("detectors.toml").write_text(
+        '[[exclusion]]\ndetector = "claim"\npattern = "All tests pass"'
+    )
+    mine(home)
+    assert row(muster, "contradicted-claim")["firings"] == 0
+
+
 @pytest.mark.parametrize("check", ["", "cd web", "make 'test", "make test | tail", "git commit"])
 def test_what_cannot_be_a_check_is_refused(home, muster, check):
     muster("guard", "add", "git commit", "--requires", check, "--yes", code=1)

@@ -25,7 +25,8 @@ def refresh_checks(home: Home) -> None:
         if any(rule.claim for rule in rules):
             from muster.detect.detectors import load_detectors
 
-            version += load_detectors(home).evidence_version()
+            detectors = load_detectors(home)
+            version += detectors.version("claim") + detectors.evidence_version()
         refresh_check_firings(home, rules, version, _reading)
 
 
