@@ -10,16 +10,10 @@ from muster.base.database import writing
 from muster.base.home import Home
 from muster.base.ids import text_id
 from muster.guard.firings import SCHEMA, store_firings
-from muster.guard.replay import LOGGED_LENGTH, Firing, Logged, Replay, firing_of
+from muster.guard.replay import Firing, Logged, Replay, firing_of
 from muster.guard.rule import Rule
 from muster.guard.scope import applies
-from muster.history.store import (
-    changed_sessions,
-    history_db,
-    recall,
-    remember,
-    revision,
-)
+from muster.history.store import changed_sessions, history_db, recall, remember, revision
 
 _STATE = "guard checks"
 
@@ -32,7 +26,7 @@ class Occasion(NamedTuple):
     at: str
     call: str
     """For a claim, the last call before it."""
-    text: str
+    command: str
     """The command line, or the claim."""
     shell: str
     """Empty for a claim."""
@@ -57,25 +51,12 @@ class CheckReplay(Replay):
         found = list(self._reading(self._db, rules, blank.session, keys)) if rules else []
         self.occasions += found
         refs = {call["id"]: call["ref"] for call in calls}
-        return {
-            (
-                refs.get(one.call, "") if one.shell else "",
-                one.rule,
-                f"{one.call} {one.at}",
-            ): replace(
-                blank,
-                rule=one.rule,
-                key=f"{one.rule}:{text_id(one.gist)}",
-                gist=one.gist,
-                command=one.text[:LOGGED_LENGTH],
-                shell=one.shell,
-                at=one.at,
-                call=one.call,
-                why=one.why,
-            )
-            for one in found
-            if one.gist
-        }
+        logged: Logged = {}
+        for one in filter(lambda one: one.gist, found):
+            ref = refs.get(one.call, "") if one.shell else ""
+            firing = firing_of(blank, one._asdict(), one.rule, one.gist, one.call)
+            logged[ref, one.rule, f"{one.call} {one.at}"] = replace(firing, why=one.why)
+        return logged
 
     def _seen_live(
         self, blank: Firing, row: sqlite3.Row, rule: str, keys: tuple[str, ...], *, stored: bool
@@ -130,7 +111,7 @@ def _refresh(
         db.executemany(f"DELETE FROM occasions WHERE {column} = ?", values)
     whole, part = CheckReplay(db, new, reading), CheckReplay(db, kept, reading)
     store_firings(db, whole.everything() if new else ())
-    store_firings(db, (firing for session in changed for firing in part.session(session)[2]))
+    store_firings(db, (firing for session in changed for firing in part.session(session).firings))
     db.executemany(
         "INSERT INTO occasions VALUES (?, ?, ?, ?)",
         [(x.rule, x.session, x.at, not x.gist) for x in whole.occasions + part.occasions],

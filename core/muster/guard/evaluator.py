@@ -46,7 +46,7 @@ class Evaluator:
     def matches(
         self, text: str, shell: str, within: "Within" = None, folder: str = ""
     ) -> list[RuleMatch]:
-        """One match a rule: blocking rules first, then in the file's order. Raises Unreadable.
+        """One match a rule: blocking rules first, then in the file's order. See `split` for errors.
 
         `within` says whether a rule or an exception that is limited to some projects applies here.
         `folder` is where the line starts.

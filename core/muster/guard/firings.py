@@ -15,7 +15,7 @@ from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.ids import text_id
 from muster.base.workers import Workers
-from muster.guard.replay import Firing, Replay
+from muster.guard.replay import Firing, Replay, Replayed
 from muster.guard.rule import Rule
 from muster.guard.rule_file import listed, load_rules, note_good_rules
 from muster.history.by_session import work_through
@@ -154,7 +154,7 @@ def _replayed_versions(db: sqlite3.Connection) -> dict[str, str]:
 
 
 def _refresh(db: sqlite3.Connection, rules: Sequence[Rule], workers: Workers | None = None) -> None:
-    def keep(sessions: dict[str, tuple[str, int, list[Firing]]]) -> None:
+    def keep(sessions: dict[str, Replayed]) -> None:
         for session, (project, commands, firings) in sessions.items():
             store_firings(db, firings)
             db.execute("REPLACE INTO replayed VALUES (?, ?, ?, 0)", [session, project, commands])
@@ -178,7 +178,7 @@ def _refresh(db: sqlite3.Connection, rules: Sequence[Rule], workers: Workers | N
 
 def _replay(
     rules: Sequence[Rule], db: sqlite3.Connection, sessions: Sequence[str]
-) -> dict[str, tuple[str, int, list[Firing]]]:
+) -> dict[str, Replayed]:
     replay = Replay(db, rules)
     return {session: replay.session(session) for session in sessions}
 

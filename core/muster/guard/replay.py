@@ -1,10 +1,11 @@
 """Running rules over stored history: the agents' logs, and what the hook saw live."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from muster.base.ids import text_id
 from muster.base.project import project_key
@@ -46,6 +47,14 @@ Logged = dict[tuple[str, str, str], Firing]
 """By the agent's own name for the call, the rule, and the call's id."""
 
 
+class Replayed(NamedTuple):
+    """One session."""
+
+    project: str
+    commands: int
+    firings: list[Firing]
+
+
 class Replay:
     """Runs rules over what is stored, and stores nothing."""
 
@@ -58,24 +67,23 @@ class Replay:
     def everything(self, without: Iterable[str] = ()) -> Iterator[Firing]:
         replayed = (session for (session,) in self._db.execute("SELECT session FROM replayed"))
         for session in sorted(session_ids(self._db).union(replayed).difference(without)):
-            yield from self.session(session)[2]
+            yield from self.session(session).firings
 
-    def session(self, session: str) -> tuple[str, int, list[Firing]]:
-        """Its project, how many commands it ran, and its firings."""
+    def session(self, session: str) -> Replayed:
         calls = commands_run(self._db, session)
         live = self._db.execute(
             "SELECT * FROM evaluations WHERE session = ? ORDER BY at", [session]
         ).fetchall()
         own = agent_and_project(self._db, session)
         if not own and not live:
-            return "", 0, []
+            return Replayed("", 0, [])
         agent, project = own or (live[0]["agent"], project_key(live[0]["folder"]))
         blank = Firing("", "", "", "", "", "", agent, session, project)
         keys = tuple(project_keys(self._db, project))
         logged = self._logged(blank, calls, keys)
         firings = self._joined(logged, live, {call["ref"] for call in calls} - {""}, blank, keys)
         within = [firing for firing in firings if applies(self._rules[firing.rule], *keys)]
-        return project, max(len(calls), sum(bool(row["shell"]) for row in live)), within
+        return Replayed(project, max(len(calls), sum(bool(row["shell"]) for row in live)), within)
 
     def _logged(self, blank: Firing, calls: list[sqlite3.Row], keys: tuple[str, ...]) -> Logged:
         return {
@@ -125,8 +133,9 @@ class Replay:
         return firing_of(blank, row, rule, gist) if gist else None
 
     def _live_gist(self, row: sqlite3.Row, rule: str, keys: tuple[str, ...]) -> str:
+        """The hook log may have cut off the part that matched. Its start then stands for it."""
         cut = len(row["command"]) >= LOGGED_LENGTH - 1
-        return self._gists(row, keys).get(rule, row["command"][:200] * cut)
+        return self._gists(row, keys).get(rule, row["command"][:200] if cut else "")
 
     def _gists(self, row: sqlite3.Row, keys: tuple[str, ...]) -> dict[str, str]:
         return self._evaluated(row["command"], row["shell"], row["folder"] or "", keys)
@@ -140,7 +149,10 @@ class Replay:
         return {}
 
 
-def firing_of(blank: Firing, row: sqlite3.Row, rule: str, gist: str, call: str = "") -> Firing:
+def firing_of(
+    blank: Firing, row: sqlite3.Row | Mapping[str, str], rule: str, gist: str, call: str = ""
+) -> Firing:
+    """`blank` has the session's fields, and `row` the `command`, `shell` and `at`."""
     return Firing(
         rule,
         f"{rule}:{text_id(gist)}",

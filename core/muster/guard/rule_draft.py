@@ -2,7 +2,8 @@
 
 import re
 import shlex
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from muster.base.errors import MusterError
@@ -41,7 +42,7 @@ def draft_rule(
     for name, text in (("reason", reason), ("instead", instead)):
         if not text.strip():
             raise MusterError(f"Not a rule yet: {name} is empty", hint="The agent is told it.")
-    try:
+    with _refusing("a rule"):
         rule = Rule(
             id.strip().lower() or _name(" ".join(words_of(pattern)), taken),
             reason.strip(),
@@ -52,8 +53,6 @@ def draft_rule(
             projects=_one(project),
             clause=clause,
         )
-    except ValueError as error:
-        raise MusterError(f"Not a rule yet: {error}") from None
     if failed := failures(rule):
         raise MusterError(f"{rule.id} {failed[0]}", hint="Change the command, or the advice.")
     return rule
@@ -92,18 +91,20 @@ def draft_check(
         rule = draft_rule(command, reason, instead, id=id, project=project, clause=clause)
         return replace(rule, requires=requires)
     claim = WatchedClaim.DONE if requires else WatchedClaim.CONTRADICTED
-    try:
+    with _refusing("a rule"):
+        scope = _one(project)
         return Rule(
-            id,
-            reason,
-            instead,
-            projects=_one(project),
-            clause=clause,
-            requires=requires,
-            claim=claim,
+            id, reason, instead, projects=scope, clause=clause, requires=requires, claim=claim
         )
+
+
+@contextmanager
+def _refusing(what: str) -> Iterator[None]:
+    """A rule and a pattern check their own fields."""
+    try:
+        yield
     except ValueError as error:
-        raise MusterError(f"Not a rule yet: {error}") from None
+        raise MusterError(f"Not {what} yet: {error}") from None
 
 
 def _readable_check(requires: str) -> str:
@@ -129,7 +130,7 @@ def pattern_from(typed: str) -> Pattern:
     while subcommand and len(rest) > 1 and _SUBCOMMAND.fullmatch(rest[0]):
         subcommand.append(rest.pop(0))
     options = _options(command, arguments)
-    try:
+    with _refusing("a rule"):
         return Pattern(
             program=(command.program,),
             subcommand=_one(" ".join(subcommand)),
@@ -137,20 +138,13 @@ def pattern_from(typed: str) -> Pattern:
             and_options=tuple(options[1:2]),
             operands=tuple(literal(last) if last == "*" else last for last in rest[-1:]),
         )
-    except ValueError as error:
-        raise MusterError(f"Not a rule yet: {error}") from None
 
 
 def words_of(pattern: Pattern) -> list[str]:
     """What a command must hold to fit a drafted pattern."""
     subcommand = " ".join(pattern.subcommand).split()
-    return [
-        *pattern.program,
-        *subcommand,
-        *pattern.options,
-        *pattern.and_options,
-        *pattern.operands,
-    ]
+    options = (*pattern.options, *pattern.and_options)
+    return [*pattern.program, *subcommand, *options, *pattern.operands]
 
 
 def essence(text: str, shell: str) -> str:
@@ -220,7 +214,7 @@ def draft_exception(
     """Commas separate alternatives, and so do spaces except in a subcommand."""
     if not "".join((command, subcommand, options, operands, project)).strip():
         raise MusterError("An exception needs a command, a subcommand, options or operands")
-    try:
+    with _refusing("an exception"):
         return Pattern(
             command=_one(command),
             subcommand=tuple(filter(None, (one.strip() for one in subcommand.split(",")))),
@@ -228,8 +222,6 @@ def draft_exception(
             operands=tuple(operands.replace(",", " ").split()),
             projects=_one(project),
         )
-    except ValueError as error:
-        raise MusterError(f"Not an exception yet: {error}") from None
 
 
 def exactly(gist: str) -> str:
