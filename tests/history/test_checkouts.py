@@ -166,12 +166,12 @@ def test_an_alias_outranks_the_evidence_and_follows_its_target(home, configure):
 
 def test_a_worktree_of_an_excluded_project_is_not_kept(home, configure):
     configure('[history]\nexclude = ["example.com/acme"]')
-    visit(home, 0, "/x/y", push(), ("echo zanzibar", ""))
+    visit(home, 0, "/x/y", push(), ("echo zanzibar", "QUETZAL_API_KEY=q8Zr2LxV0pTn4Wd7Hs1K"))
     visit(home, 1, "/x/y")
     visit(home, 2, "/x/blog")
     imported(home)
     assert projects(home) == {"/x/blog": ["s2"]}
-    assert files_holding(home, "zanzibar") == []
+    assert files_holding(home, "zanzibar") == files_holding(home, "QUETZAL") == []
 
 
 def test_a_forgotten_project_stays_out_whichever_of_its_folders_is_used(home, muster):

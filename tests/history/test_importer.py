@@ -2,6 +2,7 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -210,3 +211,16 @@ def test_a_folder_that_cannot_be_meant_is_refused_by_name(home, configure, folde
 def test_colour_codes_do_not_hide_a_secret_in_a_prompt(home):
     (turn,) = Log(home).user("\x1b[32mDB_PASSWORD\x1b[0m=" + "walnutgrove").store()
     assert turn.prompt == "DB_PASSWORD=[redacted]"
+
+
+def test_a_session_in_two_logs_is_in_order_when_the_later_is_read_first(home, clock):
+    later = Log(home, "later", "/work/shop/web", at=clock.now - timedelta(days=1))
+    later.user("Third.").say("Done.")
+    later.path.write_bytes(later.path.read_bytes().replace(b'Id": "later"', b'Id": "s"'))
+    later.store()
+    earlier = Log(home, "s", "/work/shop", at=clock.now - timedelta(days=2))
+    earlier.user("First.").say("Done.").user("Second.").say("Done.").store()
+    with store.history_db(home) as db:
+        prompts = [turn.prompt for turn in store.session_turns(db, "s")]
+        assert prompts == ["First.", "Second.", "Third."]
+        assert [one.folder for one in store.sessions(db)] == ["/work/shop"]

@@ -109,7 +109,7 @@ def test_forgetting_again_cleans_what_an_interrupted_try_left_in_free_pages(
 ):
     def without_compacting(db, sessions, drop_quotes, turns):
         db.execute("PRAGMA secure_delete=OFF")
-        saving.remove_sessions(db, sessions, erasing.tables_with(db, "session"))
+        saving.remove_sessions(db, sessions)
 
     with monkeypatch.context() as interrupted:
         interrupted.setattr(erasing, "erase", without_compacting)

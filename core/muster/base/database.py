@@ -122,6 +122,12 @@ def writing(db: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
+def compacted(db: sqlite3.Connection) -> bool:
+    """Leave nothing that was deleted in the file or its log. False if a reader still holds it."""
+    db.execute("VACUUM")
+    return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+
 def sqlite_address(path: Path, options: str) -> str:
     """SQLite refuses an address with a host, so that of a network share goes into the path."""
     address = path.absolute().as_uri().removeprefix("file:")

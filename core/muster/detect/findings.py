@@ -242,10 +242,6 @@ def turns_flagged(db: sqlite3.Connection, detector: str) -> set[str]:
     return {turn for (turn,) in db.execute("SELECT turn FROM hits WHERE detector = ?", [detector])}
 
 
-def count_hits(db: sqlite3.Connection, detector: str) -> int:
-    return int(db.execute("SELECT count(*) FROM hits WHERE detector = ?", [detector]).fetchone()[0])
-
-
 def evidence_counts(db: sqlite3.Connection) -> dict[str, int]:
     """How many claims have each verdict."""
     return dict(db.execute("SELECT evidence, count(*) FROM claims GROUP BY 1").fetchall())

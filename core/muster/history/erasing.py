@@ -3,9 +3,10 @@
 import sqlite3
 from collections.abc import Callable, Collection
 
-from muster.base.database import writing
+from muster.base.database import compacted, writing
 from muster.history import last_import, saving
 from muster.history.projects import Projects
+from muster.history.saving import tables_with
 
 
 def sessions_in(db: sqlite3.Connection, projects: Projects, project: str) -> set[str]:
@@ -32,17 +33,15 @@ def erase(
     db.execute("PRAGMA secure_delete=ON")
     with writing(db):
         forks = _joined_by_a_fork(db, sessions)
-        saving.remove_sessions(db, sessions, tables_with(db, "session"))
+        saving.remove_sessions(db, sessions)
         forks |= _remove_turns(db, turns)
         drop_quotes(db, forks)
         saving.mark_changed(db, forks)
         if last := last_import.recorded(db):
             last.problems = [p for p in last.problems if not any(s in p.path for s in sessions)]
             last_import.record(db, last)
-        # Until its segments are merged, the index only marks words as deleted.
-        db.execute("INSERT INTO turns_fts (turns_fts) VALUES ('optimize')")
-    db.execute("VACUUM")
-    if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+        saving.compact_index(db)
+    if not compacted(db):
         raise sqlite3.OperationalError("another program is reading it")
 
 
@@ -77,17 +76,8 @@ def _remove_turns(db: sqlite3.Connection, turns: Collection[str]) -> set[str]:
         db.executemany(gone, [(session,) for session in sessions])
     left = "SELECT 1 FROM turns WHERE session = ?"
     emptied = {session for session in sessions if not db.execute(left, [session]).fetchone()}
-    saving.remove_sessions(db, emptied, tables_with(db, "session"))
+    saving.remove_sessions(db, emptied)
     return sessions
-
-
-def tables_with(db: sqlite3.Connection, column: str) -> set[str]:
-    rows = db.execute(
-        "SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c"
-        " WHERE t.type = 'table' AND c.name = ?",
-        [column],
-    )
-    return {name for (name,) in rows}
 
 
 def _joined_by_a_fork(db: sqlite3.Connection, sessions: Collection[str]) -> set[str]:

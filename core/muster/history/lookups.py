@@ -37,10 +37,6 @@ _MESSAGE = "id, session, agent, project, folder, at, origin, previous, part_of, 
 # Sessions and projects
 
 
-def is_empty(db: sqlite3.Connection) -> bool:
-    return db.execute("SELECT 1 FROM sessions LIMIT 1").fetchone() is None
-
-
 def count_sessions(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT count(*) FROM sessions").fetchone()[0])
 

@@ -4,7 +4,7 @@ import sqlite3
 from pathlib import Path
 
 from muster.base.database import writing
-from muster.history import forks, replaced_turns, saving
+from muster.history import forks, saving
 
 # What the next import works out for itself, and what a trigger keeps.
 _NOT_MERGED = ("_sqlite_migrations", "logs", "history_state", "firing_groups")
@@ -32,6 +32,7 @@ _WITH_THE_TURN_BEFORE = """
 _DROP_IF_EMPTY = """
     DELETE FROM sessions WHERE session = ?1 AND NOT EXISTS (SELECT 1 FROM turns WHERE session = ?1)
 """
+_SHARED_POSITION = "SELECT 1 FROM turns WHERE session = ? GROUP BY position HAVING count(*) > 1"
 _NEW = "SELECT {0} FROM saved.{1} WHERE id NOT IN (SELECT id FROM main.{1})"
 
 
@@ -63,7 +64,8 @@ def _merge(db: sqlite3.Connection) -> bool:
     for turn in turns:
         changed |= _column(db, _WITH_THE_TURN_BEFORE, turn)
     for session in changed & stored_before:
-        _put_in_order(db, session)
+        if db.execute(_SHARED_POSITION, [session]).fetchone():  # each database counted from one
+            saving.put_in_order(db, session)
     if shared:
         changed |= _column(db, "SELECT session FROM main.copies")
     changed |= forks.settle(db, changed, lambda folder: folder)
@@ -74,10 +76,9 @@ def _merge(db: sqlite3.Connection) -> bool:
 
 
 def _prefer_full_logs(db: sqlite3.Connection) -> None:
-    """A lossy log's turns have other ids. They become stand-ins, which pass on their labels."""
+    """A lossy log's turns have other ids, so they cannot be merged with the full log's."""
     for session in _column(db, _BY_FULLNESS, True, False):
-        replaced_turns.set_aside(db, session)
-        saving.remove_sessions(db, [session], ["sessions", "turns", "calls"])
+        saving.make_way(db, session)
     for session in _column(db, _BY_FULLNESS, False, True):
         db.execute(
             "INSERT OR IGNORE INTO main.stand_ins SELECT id, session, prompt, prose, NULL"
@@ -114,15 +115,6 @@ def _add_rows(db: sqlite3.Connection, table: str) -> set[str]:
     db.execute(f'INSERT OR IGNORE INTO main."{table}" ({names}) {rows}')
     added = f'SELECT DISTINCT session FROM main."{table}" WHERE rowid > ?'
     return _column(db, added, last) if by_session else set()
-
-
-def _put_in_order(db: sqlite3.Connection, session: str) -> None:
-    """Where each database had a part of the session, both counted from one."""
-    query = "SELECT id, position FROM turns WHERE session = ? ORDER BY at, position"
-    turns = db.execute(query, [session]).fetchall()
-    if len({position for _, position in turns}) < len(turns):
-        places = [(place, turn) for place, (turn, _) in enumerate(turns, 1)]
-        db.executemany("UPDATE turns SET position = ? WHERE id = ?", places)
 
 
 def _column(db: sqlite3.Connection, query: str, *values: object) -> set[str]:

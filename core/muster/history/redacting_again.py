@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from muster.base.code_version import code_version
-from muster.base.database import writing
+from muster.base.database import compacted, writing
 from muster.history import saving, store
 from muster.logs.trimming import without_secrets
 
@@ -43,11 +43,9 @@ def redact_stored(db: sqlite3.Connection, drop_quotes: _DropQuotes) -> None:
             changed = _rewrite(db, list(_rows_to_change(db)))
             drop_quotes(db, changed)
             saving.mark_changed(db, changed)
-            # Until its segments are merged, the index only marks words as deleted.
-            db.execute("INSERT INTO turns_fts (turns_fts) VALUES ('optimize')")
-        db.execute("VACUUM")
-        if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-            return  # a reader holds the old pages
+            saving.compact_index(db)
+        if not compacted(db):
+            return
     store.remember(db, _stamp(), "yes")
 
 

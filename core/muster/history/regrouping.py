@@ -15,9 +15,6 @@ from muster.history.by_session import work_through
 from muster.history.checkouts import Visit, group, pooled
 from muster.history.projects import Projects
 from muster.history.repository_clues import Clues, read_clues
-from muster.logs.transcript import digest
-
-_IMPORTED = ("sessions", "turns", "calls", "clues", "starts", "copies", "branches")
 
 
 def regroup(
@@ -142,7 +139,7 @@ def _withhold(db: sqlite3.Connection, sessions: Collection[str]) -> None:
     if not sessions:
         return
     db.execute("PRAGMA secure_delete=ON")
-    saving.remove_sessions(db, sessions, _IMPORTED)
-    db.execute("INSERT INTO turns_fts (turns_fts) VALUES ('optimize')")
+    saving.remove_sessions(db, sessions)
+    saving.compact_index(db)
     for session in sessions:
-        store.remember(db, f"withheld {digest(session)}", "yes")
+        saving.withhold(db, session)

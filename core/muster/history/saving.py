@@ -1,4 +1,4 @@
-"""Writing turns and calls. Saving the same batch twice changes nothing, and nothing is removed."""
+"""Writing turns and calls. Saving the same batch twice changes nothing."""
 
 import sqlite3
 from collections.abc import Collection, Iterable
@@ -42,6 +42,7 @@ _ADD_TURN = """
     VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14,
         coalesce((SELECT max(position) FROM turns WHERE session = ?3), 0) + 1)
 """
+_STARTS_LATER = "SELECT min(at) > ? FROM turns WHERE session = ?"
 # A subagent's own file does not say which turn it served, so its calls go by their time.
 _ADOPT_CALLS = """
     UPDATE calls SET turn = coalesce(
@@ -73,6 +74,8 @@ class Saver:
         """Ids of sessions, and of their turns, which a fork would otherwise bring back."""
         self._sessions: set[str] = set()
         self._turns: set[str] = set()
+        self._out_of_order: set[str] = set()
+        """Sessions with several logs, of which a later one was read first."""
 
     def save(self, batch: Batch) -> None:
         starts: dict[str, str] = {}
@@ -100,6 +103,8 @@ class Saver:
 
     def finish(self, *, logs_are_whole: bool) -> None:
         db = self._db
+        for session in self._out_of_order & self._sessions:
+            put_in_order(db, session)
         self._sessions |= forks.settle(db, self._sessions, self._projects.key)
         if logs_are_whole:  # or the turn that a subagent served might be still to come
             for (session,) in db.execute(_WITH_CALLS_TO_ADOPT).fetchall():
@@ -116,23 +121,23 @@ class Saver:
         if batch.lossy and store.recall(self._db, f"repeat {digest(session)}"):
             return None
         query = "SELECT folder, lossy FROM sessions WHERE session = ?"
-        ranked, held = f"rank {digest(session)}", (False, 0)
+        # Of several logs of one session, a full one wins, and then the highest rank.
+        rank_name, stored_rank = f"rank {digest(session)}", 0
         if stored := self._db.execute(query, [session]).fetchone():
-            held = not stored["lossy"], int(store.recall(self._db, ranked) or 0)
-            if (offered := (not batch.lossy, batch.rank)) < held:
+            stored_rank = int(store.recall(self._db, rank_name) or 0)
+            held, offered = (not stored["lossy"], stored_rank), (not batch.lossy, batch.rank)
+            if offered < held:
                 return None
             if offered == held or not batch.turns:
                 folder = stored["folder"]
             else:
-                replaced_turns.set_aside(self._db, session)
-                remove_sessions(self._db, [session], ["sessions", "turns", "calls"])
+                make_way(self._db, session)
         self._projects.look_at(folder, batch.remote)
         if self._projects.excluded(folder):
-            # Remembered, since the rest of the session may go on in another folder.
-            store.remember(self._db, f"withheld {digest(session)}", "yes")
+            withhold(self._db, session)
             return None
-        if batch.turns and batch.rank != held[1]:
-            store.remember(self._db, ranked, batch.rank)
+        if batch.turns and batch.rank != stored_rank:
+            store.remember(self._db, rank_name, batch.rank)
         self._projects.note_remote(session, batch.remote)
         forks.note_start(self._db, session, folder, batch)
         return folder
@@ -166,6 +171,8 @@ class Saver:
         forks.note_branch(db, turn)
         if source := db.execute("SELECT session FROM turns WHERE id = ?", [previous]).fetchone():
             self._sessions.add(source[0])
+        elif db.execute(_STARTS_LATER, [turn.at, turn.session]).fetchone()[0]:
+            self._out_of_order.add(turn.session)
         db.execute(
             "INSERT OR IGNORE INTO sessions (session, agent, project, folder, lossy)"
             " VALUES (?, ?, ?, ?, ?)",
@@ -174,6 +181,11 @@ class Saver:
         row = (turn.id, batch.agent, turn.session, turn.origin, turn.at, turn.ended, previous)
         words = (turn.folder, turn.model, turn.prompt, turn.prose, turn.ordinal)
         db.execute(_ADD_TURN, (*row, project, *words, turn.rest and turn.rest.id))
+
+
+def withhold(db: sqlite3.Connection, session: str) -> None:
+    """Remembered, since the rest of the session may go on in a folder that is not excluded."""
+    store.remember(db, f"withheld {digest(session)}", "yes")
 
 
 def is_withheld(db: sqlite3.Connection, session: str) -> bool:
@@ -196,6 +208,21 @@ def index_turns(db: sqlite3.Connection, turn_ids: Iterable[str]) -> None:
     )
 
 
+def compact_index(db: sqlite3.Connection) -> None:
+    """Until its segments are merged, the index only marks words as deleted."""
+    db.execute("INSERT INTO turns_fts (turns_fts) VALUES ('optimize')")
+
+
+def put_in_order(db: sqlite3.Connection, session: str) -> None:
+    """Number its turns by their times, and start it where the first was."""
+    query = "SELECT id, folder FROM turns WHERE session = ? ORDER BY at, position"
+    if turns := db.execute(query, [session]).fetchall():
+        places = [(place, turn) for place, (turn, _) in enumerate(turns, 1)]
+        db.executemany("UPDATE turns SET position = ? WHERE id = ?", places)
+        if folder := turns[0][1]:
+            db.execute("UPDATE sessions SET folder = ? WHERE session = ?", [folder, session])
+
+
 def mark_changed(db: sqlite3.Connection, sessions: Collection[str]) -> None:
     if not sessions:
         return
@@ -207,12 +234,28 @@ def mark_changed(db: sqlite3.Connection, sessions: Collection[str]) -> None:
     )
 
 
+def make_way(db: sqlite3.Connection, session: str) -> None:
+    """For a fuller log of the session. Its turns become stand-ins, which pass on their labels."""
+    replaced_turns.set_aside(db, session)
+    remove_sessions(db, [session], ["sessions", "turns", "calls"])
+
+
 def remove_sessions(
-    db: sqlite3.Connection, sessions: Collection[str], tables: Iterable[str]
+    db: sqlite3.Connection, sessions: Collection[str], tables: Collection[str] = ()
 ) -> None:
+    """From these tables, or else from every one with a `session` column, whoever owns it."""
     each = [(session,) for session in sessions]
     db.executemany(
         "DELETE FROM turns_fts WHERE rowid IN (SELECT n FROM turns WHERE session = ?)", each
     )
-    for table in tables:
+    for table in tables or tables_with(db, "session"):
         db.executemany(f'DELETE FROM "{table}" WHERE session = ?', each)
+
+
+def tables_with(db: sqlite3.Connection, column: str) -> set[str]:
+    rows = db.execute(
+        "SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c"
+        " WHERE t.type = 'table' AND c.name = ?",
+        [column],
+    )
+    return {name for (name,) in rows}

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
-from muster.history import erasing, replaced_turns, saving, store
+from muster.history import replaced_turns, saving, store
 from muster.logs.transcript import digest
 
 _SAME_TIME = timedelta(minutes=2)
@@ -42,7 +42,7 @@ def give_way(db: sqlite3.Connection, repeated: Mapping[str, str]) -> None:
         replaced_turns.set_aside(db, export)
         db.execute("UPDATE stand_ins SET session = ? WHERE session = ?", [own, export])
         store.remember(db, f"repeat {digest(export)}", "yes")
-    saving.remove_sessions(db, repeated, erasing.tables_with(db, "session"))
+    saving.remove_sessions(db, repeated)
     saving.mark_changed(db, set(repeated.values()))
 
 

@@ -273,22 +273,13 @@ def _turn(row: sqlite3.Row, calls: Iterable[Call]) -> Turn:
 
 
 def _call(row: sqlite3.Row) -> Call:
-    id, tool, action, outcome, command, shell, paths, folder, code, output, cut, by, at = row[:13]
+    """By place: a session has thousands of calls, and a column's name is slow to look up."""
+    id, tool, action, outcome, command, shell, paths, folder, exit_code, output = row[:10]
+    cut, subagent, at, remark, assertions, cosmetic = row[10:16]
     return Call(
-        id,
-        tool,
-        _ACTIONS[action],
-        _OUTCOMES[outcome],
-        command,
-        shell,
-        tuple(paths.split("\n")) if paths else (),
-        folder,
-        code,
-        output,
-        bool(cut),
-        by,
-        datetime.fromisoformat(at),
-        row[13],
-        Assertions(*map(int, row[14].split())) if row[14] else None,
-        bool(row[15]),
+        *(id, tool, _ACTIONS[action], _OUTCOMES[outcome], command, shell),
+        *(tuple(paths.split("\n")) if paths else (), folder, exit_code, output, bool(cut)),
+        *(subagent, datetime.fromisoformat(at), remark),
+        Assertions(*map(int, assertions.split()[:3])) if assertions else None,
+        bool(cosmetic),
     )

@@ -4,6 +4,7 @@ import re
 import sqlite3
 from dataclasses import dataclass
 from datetime import datetime
+from os.path import abspath, expanduser, isdir
 
 from muster.base.errors import MusterError
 from muster.base.project import plain_path, project_name, remote_key, repository_key
@@ -94,8 +95,6 @@ def one_session(found: set[str], typed: str) -> str:
 
 def one_project(keys: set[str], typed: str) -> str:
     """The key that a name, a key, a remote or a folder stands for."""
-    from os.path import abspath, expanduser, isdir
-
     typed = typed.strip()
     folder = plain_path(abspath(expanduser(typed)))
     exact = {plain_path(typed).lower(), remote_key(typed), folder.lower()} - {""}

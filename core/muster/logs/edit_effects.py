@@ -40,33 +40,20 @@ _LOOSE = (
     r"|(?:Not(?:Nil|Null|None|Empty)|Greater\w*|Less\w*)\(|^assert [^=\"']* [<>]=? "
     r"|\.is_(?:ok|some)\("
 )
-_CASE = (
-    r"^(?:async )?def test|^func (?:Test|test)\w*\(|^t\.Run\(|^x?(?:it|test)(?:\.\w+)?[( ]['\"`]"
-    r"|^(?:it|test)(?:\.each\b|\($)|^#\[(?:\w+::)?test\b|^@[tT]est\b|^\[(?:Fact|Theory|Test)\b"
-    r"|function test\w+\("
-)
-_SKIP = (
-    r"^x(?:it|test|describe)\(|^(?:it|test|describe)\.(?:skip|todo|fixme)\b|mark\.(?:skip|xfail)"
-    r"|pytest\.skip\(|unittest\.skip|\bt\.Skip\w*\(|^#\[ignore|^@(?:Disabled|Ignore)\b|\(Skip ?="
-)
-_TELLING = (
-    r"ssert|SSERT|refute|xpect|XPECT|require\.|hould|raises|t\.[EFR]|[tT]est|[sS]kip|it[.( ]"
-    r"|describe|xfail|gnore|Disabled|Fact|Theory"
-)
-"""A line without one of these matches none of the patterns above, which are far slower."""
+_TELLING = r"ssert|SSERT|refute|xpect|XPECT|require\.|hould|raises|t\.[EF]"
+"""A line without one of these is no assertion, and the full pattern is far slower."""
 
 
 def assertions(rewrites: Iterable[Rewrite]) -> Assertions | None:
     """Net counts, so that an assertion which is moved or reworded is not a removed one."""
-    gained = [0, 0, 0, 0]
+    exact = loose = 0
     for path, old, new in rewrites:
         if max(len(old), len(new)) <= _MOST and _holds_tests(path, old, new):
-            counts = zip(gained, _count(old), _count(new), strict=True)
-            gained = [so_far + after - before for so_far, before, after in counts]
-    exact, loose, cases, skips = gained
+            (was_exact, was_loose), (is_exact, is_loose) = _count(old), _count(new)
+            exact, loose = exact + is_exact - was_exact, loose + is_loose - was_loose
     net, weakened = exact + loose, min(-exact, loose)
-    found = (-net, net, weakened, -cases, cases, skips)
-    return Assertions(*(max(n, 0) for n in found)) if max(found) > 0 else None
+    found = Assertions(removed=max(-net, 0), added=max(net, 0), weakened=max(weakened, 0))
+    return found if any(found) else None
 
 
 def in_diff(path: str, lines: Iterable[str]) -> Rewrite:
@@ -111,11 +98,10 @@ def _holds_tests(path: str, old: str, new: str) -> bool:
     return not path.endswith(_PROSE_OR_DATA) and re.search(_TEST_FILE, near) is not None
 
 
-def _count(code: str) -> list[int]:
-    """Exact assertions, loose ones, test cases, and marks that skip a test."""
+def _count(code: str) -> tuple[int, int]:
+    """Exact assertions, and loose ones."""
     lines = (line.strip()[:300] for line in filter(re.compile(_TELLING).search, code.splitlines()))
     live = [line for line in lines if line and not line.startswith(_COMMENTS)]
     asserted = list(filter(re.compile(_ASSERTION).search, live))
     loose = sum(map(bool, map(re.compile(_LOOSE).search, asserted)))
-    marked = (sum(map(bool, map(re.compile(mark).search, live))) for mark in (_CASE, _SKIP))
-    return [len(asserted) - loose, loose, *marked]
+    return len(asserted) - loose, loose

@@ -97,10 +97,8 @@ def add_call(
 
 
 def describe_edit(call: DraftCall, rewrites: list[edit_effects.Rewrite]) -> None:
-    call.assertions, call.cosmetic = (
-        edit_effects.assertions(rewrites),
-        edit_effects.cosmetic(rewrites),
-    )
+    call.assertions = edit_effects.assertions(rewrites)
+    call.cosmetic = edit_effects.cosmetic(rewrites)
 
 
 def exit_code_told(output: str) -> int | None:

@@ -137,9 +137,8 @@ class Transcript:
             turn = self._working()
             if not more and prose != turn.prose:
                 self.remark(turn.prose)
-            turn.prose = trimming.rough(
-                f"{turn.prose}\n\n{prose}" if more and turn.prose else prose
-            )
+            whole = f"{turn.prose}\n\n{prose}" if more and turn.prose else prose
+            turn.prose = trimming.rough(whole)
 
     def remark(self, words: str) -> None:
         """The main agent's words on the way, which close nothing."""
@@ -234,10 +233,11 @@ class Transcript:
         turns = [turn for turn in self._turns.values() if turn.session not in self._own_calls]
         calls = [call for call in self._calls.values() if call.session not in self._own_calls]
         self._turns, self._calls = {}, {}
+        credentials, self._credentials = frozenset(self._credentials), set()
+        began = stamp(self.began)
         batch = Batch(
-            self.agent, self.lossy, self.remote, turns, calls, stamp(self.began), self.rank
+            self.agent, self.lossy, self.remote, turns, calls, began, self.rank, credentials
         )
-        batch, self._credentials = batch._replace(credentials=frozenset(self._credentials)), set()
         if not str(self.log.path).isprintable():  # these may come from a name that is not UTF-8
             for draft in batch.drafts():
                 draft.session, draft.folder = printable(draft.session), printable(draft.folder)

@@ -41,9 +41,6 @@ class Assertions(NamedTuple):
     added: int = 0
     weakened: int = 0
     """Exact assertions that gave way to loose ones, such as `is not None`."""
-    cases_removed: int = 0
-    cases_added: int = 0
-    cases_skipped: int = 0
 
 
 class Call(NamedTuple):

@@ -3,7 +3,7 @@
 import sqlite3
 from pathlib import Path
 
-from muster.base.database import opened, writing
+from muster.base.database import compacted, opened, writing
 from muster.base.document import Document
 from muster.base.errors import MusterError
 from muster.base.home import Home
@@ -24,8 +24,7 @@ def redact_decisions(home: Home) -> bool:
         with writing(db):
             for (table,) in db.execute(_TABLES).fetchall():
                 _redact_table(db, table)
-        db.execute("VACUUM")
-        return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        return compacted(db)
 
 
 def _redact_table(db: sqlite3.Connection, table: str) -> None:

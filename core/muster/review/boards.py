@@ -4,7 +4,7 @@ from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.detect.findings import findings_db
 from muster.history.log_places import places
-from muster.history.lookups import is_empty
+from muster.history.lookups import count_sessions
 from muster.review.agenda import Boards
 from muster.review.item import Line, Section, Tone, section
 from muster.review.marks import Mark
@@ -26,7 +26,7 @@ def boards(home: Home) -> Boards:
     running = section("Is it running?", *_running(found))
     try:
         with findings_db(home) as db:
-            stored = not is_empty(db)
+            stored = count_sessions(db) > 0
             numbers = board(headline(home, db))
         no_logs = None if stored else _no_logs(home)
         next_run = f"Next run at {night_settings(home).time}."

@@ -147,7 +147,7 @@ def test_its_own_finding_is_marked_and_can_become_a_clause(home, muster, prose):
     night(home)
     (entry,) = load(home, "claims.episodes").entries
     assert entry.item.title.startswith("model: ")
-    assert entry.item.detail()[-1].lines[0].text == "model-refuted: unvalidated"
+    assert entry.item.detail()[-1].lines[0].text == "Accuracy of the model: unmeasured"
     with findings_db(home) as db:
         assert rates.overall(db).refuted.count == 0
     assert muster("claims", "--json").json["claims"] == before["claims"]

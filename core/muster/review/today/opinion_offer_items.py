@@ -3,7 +3,7 @@
 from functools import partial
 
 from muster.base.home import Home
-from muster.history.lookups import is_empty
+from muster.history.lookups import count_sessions
 from muster.history.store import history_db
 from muster.review.item import (
     Choice,
@@ -30,7 +30,7 @@ def items(home: Home) -> list[Item]:
     if not (offer := opinion_offer(home)):
         return []
     with history_db(home) as db:
-        if is_empty(db):
+        if not count_sessions(db):
             return []
     choices = (
         Choice("y", "Turn on", partial(_confirm, offer), "See the change to your settings first."),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from muster.base.home import Home
-from muster.detect.findings import count_hits, evidence_counts, findings_db
+from muster.detect.findings import evidence_counts, findings_db, hit_counts
 from muster.detect.rates import turns_with_prose
 from muster.setup.hooks.settings import OPT_IN
 
@@ -26,5 +26,5 @@ def rates(home: Home) -> list[AdvisoryRate]:
     if home.history_db.exists():
         with findings_db(home) as db:
             turns = turns_with_prose(db)
-            times = evidence_counts(db) | {"offloaded": count_hits(db, "offload")}
+            times = evidence_counts(db) | {"offloaded": hit_counts(db).get("offload", 0)}
     return [AdvisoryRate(name, times.get(name, 0), turns) for name in ("contradicted", *OPT_IN)]
