@@ -28,7 +28,7 @@ def find(home: Home, text: str) -> tuple[list[Item], str]:
     said = f"{len(turns)}{'+' * (len(turns) == TURNS)} in history"
     if not (stores := home_stores(home)):
         return turns, said
-    answer = merged(text, [(store, ask.search(store.vault, text)) for store in stores])
+    answer = merged(text, [(store, ask.search(store.vault, text, close=True)) for store in stores])
     cited = [] if answer.outcome is ask.Confidence.NOTHING else answer.lines
     notes = [_note_item(stores[0].vault, answer, line) for line in cited]
     return _recall_items(home, text) + notes + turns, f"{len(notes)} in notes, {said}"

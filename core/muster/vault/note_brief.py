@@ -87,11 +87,6 @@ def brief_of(note: Note, stamp: str, house: HouseRules) -> NoteBrief:
     dated = note.section_lines(DECISIONS) + note.section_lines(LOG) if note.type else ()
     parent = note.field("parent").removeprefix("[[").removesuffix("]]")
     own = None if now and now.lines else own_status(note)
-    summary, now_line = note.field("description"), len(note.block) + 1
-    if own:
-        summary, now_line = own.summary, own.line if own.has_section or not note.type else now_line
-    if now:
-        summary, now_line = now.lines[0].text if now.lines else summary, now.heading.line
     return NoteBrief(
         own=own,
         file=note.file,
@@ -104,9 +99,9 @@ def brief_of(note: Note, stamp: str, house: HouseRules) -> NoteBrief:
         active=own.state == "active" if own else is_active(note),
         parent=wikilink(parent) if parent else None,
         repo=note.field("repo"),
-        summary=summary,
+        summary=now.lines[0].text if now and now.lines else _own_summary(note, own),
         has_now=bool(now and now.lines),
-        now_line=now_line,
+        now_line=now.heading.line if now else _own_line(note, own),
         as_of=as_of,
         date_problem=date_problem(note) if now else "",
         moved=max(filter(None, [as_of, *(line.day for line in dated)]), default=None),
@@ -114,6 +109,14 @@ def brief_of(note: Note, stamp: str, house: HouseRules) -> NoteBrief:
         has_generated_block=bool(note.generated),
         packed=msgspec.msgpack.encode(_contents(note, house)),
     )
+
+
+def _own_summary(note: Note, own: OwnStatus | None) -> str:
+    return own.summary if own else note.field("description")
+
+
+def _own_line(note: Note, own: OwnStatus | None) -> int:
+    return own.line if own and (own.has_section or not note.type) else len(note.block) + 1
 
 
 def _contents(note: Note, house: HouseRules) -> Contents:

@@ -31,8 +31,10 @@ _EVERYDAY = frozenset(
 _DIARY = re.compile(r"(?i)(?:^|/)(?:\d{4}-(?:\d\d-\d\d|W\d\d)\.md$|[^/]*(?:session|journal|daily))")
 _PEOPLE = re.compile(r"(?i)(?:^|/)(?:people|persons|contacts)/")
 _FIRST_NAME = re.compile(r"([^\W\d_]{2,})(?: [^\W\d_][\w'’.-]*){1,3}")
-# "Mark the invoice as paid" is an order.
-_OBJECT = r"(?:the|an?|all|any|each|every|this|that|these|those|it|them|my|our|your)\b"
+# One that is no part of a path or an address, and the first letter of the next.
+_WORD = re.compile(r"(?<![\w/@.-])(\w+)(?![\w/@-])(?= ?(.?))")
+# "Mark the invoice as paid".
+_ORDER = re.compile(r"(\w+) (?:the|an?|all|any|each|every|this|that|these|those|it|them|my|our)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,11 +126,8 @@ class Owners:
                 lift *= (NAMED_LIFT if line.file in named else 1) * self._share(line.file)
                 scores[line.file] = lift * (line.score + NOTE_WEIGHT * line.note_score)
             held = line.coverage.by_rarity >= (LEAST_HELD_UNDER_TITLE if in_title else LEAST_HELD)
-            if (
-                held
-                and line.coverage.words >= LEAST_WORDS + everyday
-                and len(line.text) < LONG_LINE
-            ):
+            enough_words = line.coverage.words >= LEAST_WORDS + everyday
+            if held and enough_words and len(line.text) < LONG_LINE:
                 solid.add(line.file)
         return dict(sorted(scores.items(), key=lambda pair: -pair[1])), solid
 
@@ -147,12 +146,9 @@ class Owners:
 
     def _by_first_name(self, fact: str) -> tuple[str, ...]:
         """The people whom it calls by that alone: with another surname, it is someone else."""
-        alone = {
-            found[1]
-            for found in re.finditer(r"(?<![\w/@.-])(\w+)(?![\w/@-])(?= ?(.{0,9}))", fact)
-            if not found[2][:1].isupper()
-            and not (found.start() == 0 and re.match(_OBJECT, found[2]))
-        }
+        alone = {found[1] for found in _WORD.finditer(fact) if not found[2].isupper()}
+        if order := _ORDER.match(fact):
+            alone.discard(order[1])
         return tuple(file for file, first in self._first_names.items() if first in alone)
 
     def _named_in(self, fact: str) -> list[str]:

@@ -122,9 +122,11 @@ def searching(vault: Vault, *, most_unindexed: int | None = None) -> Iterator[Se
         yield Searcher(index)
 
 
-def search(vault: Vault, question: str, *, history: bool = False) -> SearchResult:
+def search(
+    vault: Vault, question: str, *, history: bool = False, close: bool = False
+) -> SearchResult:
     with searching(vault) as searcher:
-        return searcher.ask(question, history=history)
+        return searcher.ask(question, history=history, close=close)
 
 
 def _close(lines: list[RankedLine]) -> list[RankedLine]:
