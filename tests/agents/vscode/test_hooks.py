@@ -99,3 +99,22 @@ def test_what_it_leaves_in_copilots_folder_is_no_sign_of_copilot_cli(home):
     assert found_with_hooks(home) == []
     write(home.user / ".copilot/config.json", "{}")
     assert found_with_hooks(home) == ["copilot"]
+
+
+@pytest.mark.parametrize("checked", [False, True])
+def test_a_check_rule_blocks_unless_the_check_may_have_passed(home, muster, monkeypatch, checked):
+    monkeypatch.chdir(shop := repository(home))
+    muster("guard", "add", "git commit", "--requires", "pytest", "--id", "held", "--yes")
+    muster("guard", "enforce", "held", "--anyway")
+    work = [
+        ("user.message", {"content": "Fix the total"}),
+        asking("call_1", "create_file", filePath=str(shop / "cart.py"), content="x = 1"),
+        ("tool.execution_complete", {"toolCallId": "call_1", "success": True}),
+        *[asking("call_2", "run_in_terminal", command="pytest -q")] * checked,
+    ]
+    log = transcript(home, *work, asking("call_3", "run_in_terminal", command="git commit"))
+    answer = send(home, "vscode", "tool", command="git commit", transcript_path=log)
+    assert bool(answer.denial) is not checked
+    if checked:
+        transcript(home, *work, ("assistant.message", {"content": "Fixed. All tests pass."}))
+        assert send(home, "vscode", "stop", transcript_path=log).output == ""

@@ -26,7 +26,8 @@ _LARGEST_LIVE_CHAT = 8_000_000
 def read(talk: Transcript) -> None:
     path = talk.log.path
     storage = path.parent.parent.parent
-    talk.lossy, talk.rank, talk.bookkeeping = True, 1, calls.BOOKKEEPING
+    # It has every call, so the hooks can trust it. Once stored, it must give way to the chat.
+    talk.lossy, talk.rank, talk.bookkeeping = not talk.log.brief, 1, calls.BOOKKEEPING
     talk.session, talk.folder = path.stem, workspace_folder(storage)
     reading = _TranscriptReading(talk)
     talk.log.feed(reading.take)
