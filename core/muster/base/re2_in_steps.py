@@ -6,7 +6,7 @@ from typing import Any
 
 import regex
 
-from muster.base.re2_syntax import REPEAT, Piece, pieces
+from muster.base.re2_syntax import REPEAT, PatternPiece, pieces
 
 _Choices = list[list[Any]]
 """Alternatives, each a sequence of atoms, of choices, and of pairs of one and its repeat."""
@@ -69,7 +69,7 @@ class SteppedPattern:
         return step
 
 
-def _choices(rest: Iterator[Piece]) -> _Choices:
+def _choices(rest: Iterator[PatternPiece]) -> _Choices:
     choices: _Choices = [[]]
     for text, kind, any_case in rest:
         if text == ")":

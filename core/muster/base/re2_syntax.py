@@ -50,7 +50,7 @@ _OUTSIDE_A_CLASS = {
 }
 
 
-class Piece(NamedTuple):
+class PatternPiece(NamedTuple):
     text: str
     kind: str
     """A repeat, the opening of a group, flags, or an atom. `|` and `)` are told by their text."""
@@ -61,7 +61,7 @@ def translated(pattern: str) -> str:
     return "".join(piece.text for piece in pieces(pattern))
 
 
-def pieces(pattern: str) -> list[Piece]:
+def pieces(pattern: str) -> list[PatternPiece]:
     """Raises ValueError for what RE2 refuses, such as look-around and back-references."""
     out, flags = [], set[str]()
     outer: list[tuple[set[str], int]] = []
@@ -86,7 +86,7 @@ def pieces(pattern: str) -> list[Piece]:
         most, after_repeat = max(most, last), bool(repeat)
         quoted = kind == "atom" and written.startswith(r"\Q")
         texts = re.findall(r"(?s)\\?.", piece) if quoted else [piece]
-        out += [Piece(text, kind, "i" in flags) for text in texts]
+        out += [PatternPiece(text, kind, "i" in flags) for text in texts]
     return out
 
 
