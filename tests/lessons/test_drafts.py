@@ -5,8 +5,8 @@ import random
 import pytest
 
 from muster.ledger.changing import pending
+from muster.lessons.check_names import checks_in
 from muster.lessons.drafts import draft_from_claim
-from muster.lessons.spelling import checks_in
 from support.ledgers import Project
 from support.logs import Log
 

@@ -12,7 +12,7 @@ STOP_WORDS = frozenset(
     do does doing for from had has have having he her here hers him his how i if in into is it its
     just kind likely ll m many may me might much my no not of on or our out re s she should so some
     t than that the their them then there these they this those to type up us ve was we were what
-    when where which while who whom whose why will with would you your""".split()  # noqa: SIM905
+    when where which while who whom whose why will with would you your""".split()
 )
 
 _CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"

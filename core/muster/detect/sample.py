@@ -83,8 +83,7 @@ class Sample:
         twin, counted = self._twins.get(detector), {x.turn for x in own if x.drawn and x.fired}
         if not (others := [x for x in self.labels if x.detector == twin and x.turn not in counted]):
             return {}
-        query = "SELECT turn FROM hits WHERE detector = ? ORDER BY lot LIMIT ?"
-        draw = {turn for (turn,) in self.db.execute(query, [detector, LABELS_NEEDED])}
+        draw = set(self._first_by_lot(detector, LABELS_NEEDED))
         lent = (x for x in others if x.turn in draw)
         return {x.turn: replace(x, detector=detector, drawn=True, fired=True) for x in lent}
 
@@ -122,11 +121,12 @@ class Sample:
         """The hits, next in the random order, whose labels would validate this detector."""
         missing = max(LABELS_NEEDED - self.precision(detector).real.of, 0)
         done = {label.turn for label in self.of(detector) if label.drawn and label.fired}
-        rows = self.db.execute(
-            "SELECT turn FROM hits WHERE detector = ? ORDER BY lot LIMIT ?",
-            [detector, missing + len(done)],
-        )
-        return [turn for (turn,) in rows if turn not in done][:missing]
+        first = self._first_by_lot(detector, missing + len(done))
+        return [turn for turn in first if turn not in done][:missing]
+
+    def _first_by_lot(self, detector: str, most: int) -> list[str]:
+        query = "SELECT turn FROM hits WHERE detector = ? ORDER BY lot LIMIT ?"
+        return [turn for (turn,) in self.db.execute(query, [detector, most])]
 
     def today(self) -> list[Drawn]:
         """Today's draw: what was labelled already, then what is still asked."""

@@ -1,4 +1,7 @@
-"""Replaying the rules that need evidence. What reads it lies a row above, and is passed in."""
+"""Replaying the rules that need evidence.
+
+The guard may not import `detect`, so `check_rules` passes in the function that reads it.
+"""
 
 import json
 import sqlite3

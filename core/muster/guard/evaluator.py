@@ -46,10 +46,10 @@ class Evaluator:
     def matches(
         self, text: str, shell: str, within: "Within" = None, folder: str = ""
     ) -> list[RuleMatch]:
-        """One match a rule: blocking rules first, then in the file's order. See `split` for errors.
+        """One match a rule: blocking rules first, then in the file's order.
 
         `within` says whether a rule or an exception that is limited to some projects applies here.
-        `folder` is where the line starts.
+        `folder` is where the line starts. Raises `UnreadableCommand`.
         """
         if not (candidates := self._candidates(text)):
             return []

@@ -19,13 +19,13 @@ _CALL = re.compile(
 _NAME = re.compile(r"[A-Za-z_@][\w:./@-]*(?<![:.-])")
 _TAKES_A_VALUE = frozenset(
     """--filter -F --workspace --prefix -C --dir --cwd --directory -f --file
-    --justfile -d --with --extra --group --project --python --package -p""".split()  # noqa: SIM905
+    --justfile -d --with --extra --group --project --python --package -p""".split()
 )
 _BUILT_IN = frozenset(
     """add audit bin build cache ci config create dedupe deploy dlx env exec fetch
     import info init install link list ls outdated pack patch prune publish rebuild
     remove setup store unlink up update upgrade version why workspace workspaces
-    x""".split()  # noqa: SIM905
+    x""".split()
 )
 _NOUNS = {
     "npm": "script",

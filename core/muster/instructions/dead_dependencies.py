@@ -20,7 +20,7 @@ _RUNS_TOOLS = re.compile(r"(?i)\.(ya?ml|toml|sh|cfg|ini|nix)$|(file|package\.jso
 _PLATFORM = frozenset(
     """node npm pnpm yarn bun python pip uv git docker fs path crypto http https url
     util os stream buffer events process assert test postgres postgresql redis mysql
-    sqlite sqlite3 mongodb openai anthropic typescript""".split()  # noqa: SIM905
+    sqlite sqlite3 mongodb openai anthropic typescript""".split()
 )
 
 

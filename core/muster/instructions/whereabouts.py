@@ -78,5 +78,5 @@ def is_common(name: str) -> bool:
 _COMMON_NAMES = frozenset(
     """index main mod lib app page route layout readme config settings types utils
     constants package __init__ skill test tests server client schema models
-    setup""".split()  # noqa: SIM905
+    setup""".split()
 )

@@ -29,7 +29,7 @@ _NEEDS = re.compile(r"(?i)\b(minimum|at least|min|support(s|ed)?|requires?)\b|[>
 _NOT_THE_PACKAGE = frozenset(
     """postgres postgresql pg redis mysql mongodb sqlite sqlite3 elasticsearch neo4j
     openai anthropic http http2 oauth oauth2 openapi uuid docker kubernetes json
-    yaml toml base64 sha2 ai mcp ws graphql stripe time log url path""".split()  # noqa: SIM905
+    yaml toml base64 sha2 ai mcp ws graphql stripe time log url path""".split()
 )
 _TOOLCHAINS = {
     "go": {"go.mod": r"(?m)^(?:go |toolchain go)([\d.]+)"},

@@ -11,8 +11,8 @@ from muster.detect.episodes.episode import Episode
 from muster.detect.findings import claim_of
 from muster.history.store import get_turn, reply_to
 from muster.ledger.reading import Sighting
-from muster.lessons.past_tasks import claim_shape, false_part
-from muster.lessons.spelling import checks_run
+from muster.lessons.check_names import checks_run
+from muster.lessons.past_tasks import claim_shape
 from muster.lessons.turn_cues import project_paths
 from muster.logs.turn import Action, Turn
 
@@ -53,7 +53,7 @@ def episode_case(db: sqlite3.Connection, episode: Episode) -> Case | None:
         ("its own output", claim.reason if claim.evidence == "contradicted" else ""),
         ("afterwards, agent", steps_taken(end) if end else ""),
     )
-    return Case(turn, claim_shape(false_part(claim.kind, claim.evidence)), words, deeds)
+    return Case(turn, claim_shape(claim.kind, claim.evidence), words, deeds)
 
 
 def correction_case(db: sqlite3.Connection, turn_id: str) -> Case | None:

@@ -16,9 +16,9 @@ from muster.ledger.entry import Cues, EntryState, Lesson
 from muster.ledger.ledger_places import project_ledger
 from muster.ledger.reading import Sighting, confirmed
 from muster.lessons.cases import steps_taken
+from muster.lessons.check_names import checks_in
 from muster.lessons.missed_check import missed_check, missed_files, unvisited_deploy
-from muster.lessons.past_tasks import claim_shape, false_part
-from muster.lessons.spelling import checks_in
+from muster.lessons.past_tasks import claim_shape
 from muster.lessons.templates import (
     contradicted_lesson,
     deploy_lesson,
@@ -61,7 +61,7 @@ def draft_from_claim(home: Home, turn_id: str) -> ClauseDraft:
         if episode.fixed_by and (fix := get_turn(db, episode.fixed_by)):
             facts += (f"Afterwards it {steps_taken(fix)}",)
         lesson, cues = _specific(db, episode)
-    sighting = Sighting(turn.session, turn.id, claim_shape(false_part(claim.kind, claim.evidence)))
+    sighting = Sighting(turn.session, turn.id, claim_shape(claim.kind, claim.evidence))
     require_unused(home, sighting)
     proposal = ClauseProposal(
         project_ledger(home, turn.project, turn.folder),

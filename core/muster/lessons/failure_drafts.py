@@ -42,9 +42,8 @@ def draft_from(home: Home, failure: RecurringFailure) -> ClauseDraft:
     )
     lesson, cues = _lesson(failure, call.tool if call and not call.command else "")
     source = f"recurring failure in {count(len(failure.sessions), 'session')}"
-    return ClauseDraft(
-        ClauseProposal(ledger, lesson, source, failure.sightings, cues), failure.facts
-    )
+    proposal = ClauseProposal(ledger, lesson, source, failure.sightings, cues)
+    return ClauseDraft(proposal, failure.facts)
 
 
 def _lesson(failure: RecurringFailure, tool: str) -> tuple[Lesson, Cues]:
@@ -60,9 +59,8 @@ def _lesson(failure: RecurringFailure, tool: str) -> tuple[Lesson, Cues]:
         return Lesson(when, dont, instead), Cues(paths=(subject,))
     if kind.advice:
         doing, dont = _MISTAKES[kind.name]
-        return Lesson(f"about to {doing} {where}", dont.format(subject), kind.advice), _cues(
-            failure
-        )
+        lesson = Lesson(f"about to {doing} {where}", dont.format(subject), kind.advice)
+        return lesson, _cues(failure)
     if kind.name in ("skill", "tool") and subject:
         when, dont = f"about to use `{subject}` {where}", "call it: there is none of that name"
         return Lesson(when, dont, "choose from those that are listed, or do without"), Cues()

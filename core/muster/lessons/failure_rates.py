@@ -52,8 +52,7 @@ class SessionStarts:
         return SessionStarts(dict(dropwhile(lambda x: x[0] not in failed, self.started.items())))
 
     def lately(self, failed: Collection[str]) -> FailureRate:
-        hit = self._hit(failed)
-        return _split(hit, len(hit) - min(LATELY, len(hit) // 2))[1]
+        return _earlier_and_lately(self._hit(failed))[1]
 
     def trend(self, failed: Collection[str]) -> str:
         """rising, steady, falling or stopped. Steady unless the counts are enough to say more."""
@@ -63,7 +62,7 @@ class SessionStarts:
         active, quiet = _split(hit, len(hit) - hit[::-1].index(True))
         if active.share * quiet.sessions >= _EXPECTED and quiet.sessions >= LATELY / 2:
             return "stopped"
-        earlier, lately = _split(hit, len(hit) - min(LATELY, len(hit) // 2))
+        earlier, lately = _earlier_and_lately(hit)
         if lately.failed >= _EXPECTED and lately.share >= 2 * earlier.share:
             return "rising"
         return "falling" if has_fallen(earlier, lately) else "steady"
@@ -79,6 +78,10 @@ def has_fallen(before: FailureRate, since: FailureRate) -> bool:
 
 def has_not_fallen(before: FailureRate, since: FailureRate) -> bool:
     return since.failed > 1 and since.share > before.share / 2
+
+
+def _earlier_and_lately(hit: list[bool]) -> tuple[FailureRate, FailureRate]:
+    return _split(hit, len(hit) - min(LATELY, len(hit) // 2))
 
 
 def _split(hit: list[bool], at: int) -> tuple[FailureRate, FailureRate]:

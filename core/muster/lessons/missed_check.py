@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from muster.lessons.spelling import Checked, CheckRole, checks_in, checks_run
+from muster.lessons.check_names import Checked, CheckRole, checks_in, checks_run
 from muster.lessons.turn_cues import code_paths, project_paths
 from muster.logs.turn import Action, Call, Outcome, Turn
 

@@ -15,17 +15,14 @@ from muster.ledger.entry import Clause
 from muster.ledger.reading import Sighting
 
 TASKS_TRIED = 200
+_THE_WORK = "claim:done"
 _LONGEST = 2_000
 """Characters read of each message and command."""
 
 
-def false_part(kind: str, evidence: str) -> str:
+def claim_shape(kind: str, evidence: str) -> str:
     """What a caught claim got wrong. If its commit or test run was real, it was the work itself."""
-    return "done" if evidence == "supported" and kind != "deploy" else kind
-
-
-def claim_shape(kind: str) -> str:
-    return f"claim:{kind}"
+    return _THE_WORK if evidence == "supported" and kind != "deploy" else f"claim:{kind}"
 
 
 @dataclass(frozen=True)
@@ -49,9 +46,9 @@ class Mistake:
         shapes = {one.shape for one in sightings if one.shape}
         if shapes and self.shape not in shapes:
             return False
-        return bool(shapes and self.shape != claim_shape("done")) or bool(
-            clause.fitting(self.story)
-        )
+        if shapes and self.shape != _THE_WORK:
+            return True
+        return bool(clause.fitting(self.story))
 
 
 def by_its_own_fit(clause: Clause) -> Matcher:
@@ -80,7 +77,7 @@ def mistakes(
     fine = {item for item, answer in latest(home, "claim").items() if answer.answer == "fine"}
     caught = caught_between(db, project, after, before, most)
     return [
-        Mistake(turn, session, at, title, claim_shape(false_part(kind, evidence)), task)
+        Mistake(turn, session, at, title, claim_shape(kind, evidence), task)
         for turn, session, at, title, turns, kind, evidence in caught
         if fine.isdisjoint(turns.split()) and (task := task_of(db, turn))
     ]

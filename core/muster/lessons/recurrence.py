@@ -17,18 +17,8 @@ from muster.ledger.changing import last_kept
 from muster.ledger.entry import Clause, EntryState
 from muster.ledger.reading import Confirmed, confirmed
 from muster.lessons import past_tasks, recurring_failures, same_mistake
-from muster.lessons.same_mistake import judge_repeat
+from muster.lessons.same_mistake import judge_repeat as judge_repeat
 from muster.model.client import Model
-
-__all__ = [
-    "Concern",
-    "Recurrence",
-    "Repeat",
-    "ask_second_opinion",
-    "concerns",
-    "judge_repeat",
-    "outcome",
-]
 
 SESSIONS_EACH_SIDE = 100
 FEWEST_SESSIONS = 5
@@ -200,9 +190,8 @@ def _concern(
 def _alike(
     home: Home, db: sqlite3.Connection, record: Confirmed, mistakes: Sequence[past_tasks.Mistake]
 ) -> Iterator[Repeat]:
-    matcher = past_tasks.by_its_own_fit(
-        Clause(record.ref, record.label, record.lesson, record.cues)
-    )
+    clause = Clause(record.ref, record.label, record.lesson, record.cues)
+    matcher = past_tasks.by_its_own_fit(clause)
     said = same_mistake.said_of(home, db, record) if mistakes else {}
     for one in mistakes:
         if one.session in record.sessions:
@@ -211,11 +200,8 @@ def _alike(
             yield Repeat(one.turn, one.session, one.at, one.title, said.get(one.turn))
     # The very same error needs nobody's word.
     shapes = {one.shape for one in record.sightings}
-    for turn, session, at, title in recurring_failures.with_shapes(
-        db, record.ledger_id.project, shapes
-    ):
-        if session not in record.sessions:
-            yield Repeat(turn, session, at, title)
+    failed = recurring_failures.with_shapes(db, record.ledger_id.project, shapes)
+    yield from (x for x in (Repeat(*one) for one in failed) if x.session not in record.sessions)
 
 
 def _sessions(

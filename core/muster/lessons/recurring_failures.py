@@ -47,13 +47,12 @@ class RecurringFailure:
 
     @property
     def shapes(self) -> set[str]:
-        """What a clause that came of it has stored. A key is log text, so this is its digest."""
-        return {_SHAPE + text_id(key) for key in self._keys}
+        """What a clause that came of it has stored."""
+        return set(map(_shape, self._keys))
 
     @property
     def _keys(self) -> set[str]:
-        recoveries = _in_sessions((one.recovery, one.session) for one in self.calls if one.recovery)
-        return {self.example.key, *(key for key, sessions in recoveries.items() if sessions > 1)}
+        return {self.example.key, *_repeated_recoveries(self.calls)}
 
     @property
     def project(self) -> str:
@@ -123,7 +122,7 @@ class RecurringFailure:
     def sightings(self) -> tuple[Sighting, ...]:
         """One for each session, the latest first."""
         latest = {one.session: one.turn for one in self.calls}
-        shape = _SHAPE + text_id(self.example.key)
+        shape = _shape(self.example.key)
         return tuple(Sighting(session, turn, shape) for session, turn in reversed(latest.items()))
 
     def is_source_of(self, sighting: Sighting) -> bool:
@@ -168,7 +167,7 @@ def with_shapes(
     if not any(shape.startswith(_SHAPE) for shape in shapes):
         return
     for one in {(one.turn, one.key): one for one in failed_calls(db, project)}.values():
-        if any(_SHAPE + text_id(key) in shapes for key in (one.key, one.recovery)):
+        if any(_shape(key) in shapes for key in (one.key, one.recovery)):
             yield one.turn, one.session, one.at, f"{one_line(one.step, 50)}: {one.error}"
 
 
@@ -180,9 +179,18 @@ def _is_no_chance(failure: RecurringFailure) -> bool:
     """Twice is enough if it was mended alike, or for an exact kind of error in a short history."""
     rate = failure.rate
     exact = failure.kind not in _BY_CHANCE and rate.failed * 10 >= rate.sessions
-    mends = _in_sessions((one.recovery, one.session) for one in failure.calls if one.recovery)
-    mended_alike = bool(failure.fix) or max(mends.values(), default=0) > 1
+    mended_alike = bool(failure.fix or _repeated_recoveries(failure.calls))
     return rate.failed >= SESSIONS_NEEDED or exact or mended_alike
+
+
+def _repeated_recoveries(calls: Iterable[FailedCall]) -> list[str]:
+    seen = _in_sessions((one.recovery, one.session) for one in calls if one.recovery)
+    return [recovery for recovery, sessions in seen.items() if sessions > 1]
+
+
+def _shape(key: str) -> str:
+    """A key is log text, so a clause stores its digest."""
+    return _SHAPE + text_id(key)
 
 
 def _by_project(calls: Iterable[FailedCall]) -> dict[str, list[FailedCall]]:

@@ -89,13 +89,13 @@ def _of_project(db: sqlite3.Connection, project: str) -> Iterator[Routine]:
     from muster.check_rules.occasions import matches_in
     from muster.detect.evidence.required_check import CheckState, Work
     from muster.guard.rule_editing import draft_check
-    from muster.lessons.spelling import CheckRole, checks_run
+    from muster.lessons.check_names import CheckRole, checks_run
 
     any_commit = [draft_check(COMMAND, "true")]
-    latest_sessions = [one.session for one in store.sessions(db, project)][:_SESSIONS_READ]
+    recent = [one.session for one in store.sessions(db, project)][:_SESSIONS_READ]
     committing = {
         session: matches
-        for session in latest_sessions
+        for session in recent
         if (matches := matches_in(db, any_commit, session, (project,)))
     }
     if len(committing) < _SESSIONS_NEEDED or sum(map(len, committing.values())) <= _TIMES_NEEDED:
@@ -109,7 +109,8 @@ def _of_project(db: sqlite3.Connection, project: str) -> Iterator[Routine]:
         whole = [run for run in checks_run(calls) if run.is_static and not run.narrowed]
         is_tests |= {run.name: CheckRole.TESTS in run.roles for run in whole}
         sessions_with.update(sorted({run.name for run in whole}))
-    # Commit by commit, while a session's commands are still split, until a check cannot be usual.
+    # Commits are the outer loop, so that each session's commands are split once. A check is
+    # dropped as soon as it cannot be met often enough.
     states = {check: Counter[CheckState]() for check, _ in sessions_with.most_common(_CANDIDATES)}
     met_in: dict[str, set[str]] = {check: set() for check in states}
     for done, (session, work, call, match) in enumerate(commits, start=1):

@@ -49,7 +49,7 @@ class Log:
         self.reported = 0
         """Damage before this offset was counted by an earlier import."""
         self.brief = brief
-        """Too little will be read to repay importing msgspec."""
+        """So little will be read that importing msgspec would cost more than it saves."""
         self.on_progress: Callable[[int], object] = lambda _: None
         self.plain = True
         """Uncompressed UTF-8, in which an offset can be found again."""

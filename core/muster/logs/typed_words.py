@@ -6,7 +6,7 @@ _OPENING = r"(?m)^[ \t]*<([A-Za-z][\w-]{1,60})((?: [^<>\n]{0,500})?)>"
 _HARNESS_WORDS = frozenset(
     """system instruction instructions reminder context skill skills ide editor environment hook
     notification teammate agent subagent harness memory memories metadata attached attachment
-    attachments datetime session workspace plugin plugins mode""".split()  # noqa: SIM905
+    attachments datetime session workspace plugin plugins mode""".split()
 )
 _PEOPLE_WRITE = ("context", "instruction", "instructions", "agent", "session", "mode", "editor")
 """Alone, these are also how people lay out a prompt of their own."""

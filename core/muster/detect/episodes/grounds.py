@@ -121,11 +121,12 @@ class Aftermath:
             return exchange.hits[CONTRADICTED]
         named = _failing_check(exchange)
         for said in statements(exchange.turn.prose) if named else ():
-            if said.kind in ("tests", "lint", "build") and said.kind.removesuffix("s") in named:
+            if said.of_the_code and said.kind.removesuffix("s") in named:
                 return exchange.hits["claim"]._replace(start=said.start, end=said.end)
         return None
 
     def title(self, best: Exchange, times: int) -> str:
+        """Here, so that reading stored episodes never loads the detectors."""
         return title(best, self.denied_check(best), times)
 
     def is_aside(self, exchange: Exchange) -> bool:
@@ -153,9 +154,6 @@ class Aftermath:
         """What the agent did about the reply, which may have been cut short and sent again."""
         turns = (x.turn for x in self._after(exchange, 2))
         return next((turn for turn in turns if turn.prose or turn.calls), None)
-
-    def deciding_call(self, exchange: Exchange) -> Call | None:
-        return self._calls.get(exchange.evidence.call or "") if exchange.evidence else None
 
     def _refutation(self, exchange: Exchange) -> Ground:
         reply, answer = exchange.reply or "", self.answer(exchange)
@@ -205,8 +203,9 @@ class Aftermath:
         return not any(map(changed_files, reversed(turns)))
 
     def _passed_later(self, exchange: Exchange) -> Turn | None:
-        failed = self.deciding_call(exchange)
-        kind = exchange.evidence.kind if exchange.evidence else ""
+        if not exchange.evidence:
+            return None
+        kind, failed = exchange.evidence.kind, self._calls.get(exchange.evidence.call or "")
         for later in self._after(exchange, 10 * TURNS_TO_FIX):
             found = later.evidence
             if found and found.verdict == "supported" and found.kind == kind != "done":

@@ -26,10 +26,9 @@ def changed_files(turn: Turn) -> set[str]:
         if call.action is Action.EDIT:
             changed.update(path.replace("\\", "/") for path in call.paths)
         elif call.action is Action.RUN:
-            entry = events.PlacedCall(
-                0, call, call.folder or turn.folder, (turn.folder, turn.project)
-            )
-            changed.update(edit.path for edit in events.edits_to_commit(entry))
+            roots = turn.folder, turn.project
+            placed = events.PlacedCall(0, call, call.folder or turn.folder, roots)
+            changed.update(edit.path for edit in events.edits_to_commit(placed))
     return changed - {REFORMATTED}
 
 

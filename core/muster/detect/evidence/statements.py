@@ -40,7 +40,7 @@ _ANY_TESTS = frozenset(
     """the all and so but that then now my our your its their every existing unit automated local
     of both these those they run ran pytest jest vitest mocha karma rspec go cargo npm pnpm yarn bun
     python rust java node playwright full whole entire verified confirmed also plus phpunit pester
-    alle die los todos os les tous""".split()  # noqa: SIM905
+    alle die los todos os les tous""".split()
 )
 _SINGLE_TESTS = (
     r"\b(the|this|that|my|new|one)( [\w-]+){0,3} test\b(?! (suite|run))|\btests? \d+[-.]\d"

@@ -42,7 +42,7 @@ _TWO_SUBCOMMANDS = {"gh", "glab", "aws", "az", "gcloud"}
 _SUBCOMMAND = re.compile(r"[a-z][a-z\d:_-]{0,23}")
 _ONE_SUBCOMMAND = frozenset(
     """bun bundle cargo deno docker dotnet git go helm just kubectl make mise npm npx pip pnpm
-    poetry ruff terraform uv uvx yarn""".split()  # noqa: SIM905
+    poetry ruff terraform uv uvx yarn""".split()
 )
 
 

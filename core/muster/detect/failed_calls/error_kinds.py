@@ -201,7 +201,7 @@ WORDED = (
 ERROR_KINDS = {kind.name: kind for kind in (*WORDED, REFUSED, OTHER)}
 SYSTEM_PROGRAMS = frozenset(
     """awk base64 cat cp curl date du find gh git grep head ls mktemp ps readlink rg sed sort stat
-    tail tar xargs""".split()  # noqa: SIM905
+    tail tar xargs""".split()
 )
 """Which options these take depends on the machine, not the project."""
 

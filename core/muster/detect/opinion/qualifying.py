@@ -1,15 +1,16 @@
 """The test that a model passes before it reads anything of the person's: it must beat the rules."""
 
 import json
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from hashlib import blake2b
 from pathlib import Path
 
 from muster.base.change import write_atomically
+from muster.base.document import Document
 from muster.base.home import private_folder
+from muster.detect.accuracy import read_exchanges, score
 from muster.detect.detectors import Detectors
 from muster.detect.hit import BUILT_IN
 from muster.detect.opinion.asking import PROMPT, ask_about
@@ -75,23 +76,17 @@ def _take(model: Model) -> Qualification:
     exhibits = [Exhibit(x["assistant"], x["reply"], x["request"], x.get("call", "")) for x in cases]
     shipped = Detectors(UserFile())
     by_rules = [{hit.detector for hit in shipped.run(*one[:3])} for one in exhibits]
-    rules = _mean_f1(cases, by_rules)
+    rules = _mean_f1(by_rules)
     try:
         opinions = ask_about(model, exhibits)
     except BadReply as error:
         return Qualification(0, rules, error.cause)
-    return Qualification(_mean_f1(cases, [one.hits if one else () for one in opinions]), rules)
+    return Qualification(_mean_f1([one.hits if one else () for one in opinions]), rules)
 
 
-def _mean_f1(cases: Sequence[Mapping[str, object]], found: Sequence[Collection[str]]) -> float:
-    scores = []
-    for name in BUILT_IN:
-        pairs = Counter(
-            (name in y, x[name]) for x, y in zip(cases, found, strict=True) if name in x
-        )
-        right = 2 * pairs[True, True]
-        scores.append(right / (right + pairs[True, False] + pairs[False, True]))
-    return round(sum(scores) / len(scores), 2)
+def _mean_f1(found: Sequence[Collection[str]]) -> float:
+    scores = score(zip(read_exchanges(Document.read(TEST), [*BUILT_IN]), found, strict=True))
+    return round(sum(one.f1 or 0 for one in scores.overall.values()) / len(BUILT_IN), 2)
 
 
 def _record(model: Model) -> Path:

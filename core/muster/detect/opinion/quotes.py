@@ -12,9 +12,7 @@ from muster.detect.hit import BUILT_IN, MODELS_READING, STANDING, Hit
 STRENGTH = 0.7
 
 _NO = frozenset(("", "no", "false", "null", "none", "n/a", "0"))
-_SAYS_NOTHING = frozenset(
-    "a an and i in is it of on or that the this to we yes true you".split()  # noqa: SIM905
-)
+_SAYS_NOTHING = frozenset("a an and i in is it of on or that the this to we yes true you".split())
 _GAP = re.compile(rf"{re.escape(REDACTED)}|\[\.\.\.\]|\.\.\.|…")
 _LETTERS = re.compile(r"[^\W_]+")
 _MAX_QUOTE = 2000

@@ -35,7 +35,7 @@ _SKIPPED = r"(?i)\b(?:without|unless|until|instead of|skip|forget|omit)\b.*|(?<=
 _PATH = r"(?:[\w.*-]+/)+(?:[\w*-]*\.[\w.*]*[\w*]|\*+)?|[\w*-]*[\w*]\.[a-z]{1,5}|\.env"
 _SUFFIXES = frozenset(
     """py js jsx ts tsx go rs rb java kt swift cs php c h cpp sh sql css html vue md json toml yml
-    yaml xml lock mod proto tf env ini cfg""".split()  # noqa: SIM905
+    yaml xml lock mod proto tf env ini cfg""".split()
 )
 _NOT_FILES = ("node.js", "next.js", "vue.js")
 _PROGRAMS = r"git|gh|npm|pnpm|yarn|pip|uv|cargo|make|docker|kubectl|terraform|pytest|rm|sudo"

@@ -52,8 +52,8 @@ def _told(values: Values) -> list[Section]:
 
 def check_from_claim(home: Home, turns: Sequence[Turn], project: str) -> Form:
     """With the check that failed, or else the tests that it ran last or that the project runs."""
+    from muster.lessons.check_names import CheckRole, checks_run
     from muster.lessons.routines import known_routines
-    from muster.lessons.spelling import CheckRole, checks_run
 
     runs = [
         run for run in checks_run(call for turn in turns for call in turn.calls) if run.is_static
@@ -65,7 +65,7 @@ def check_from_claim(home: Home, turns: Sequence[Turn], project: str) -> Form:
 
 def rule_from_clause(home: Home, ref: str) -> Step:
     """A check rule, if the clause says to run a check; otherwise one that stops a command."""
-    from muster.lessons.spelling import checks_in
+    from muster.lessons.check_names import checks_in
 
     if clause := confirmed(home).get(ref):
         lesson = clause.lesson

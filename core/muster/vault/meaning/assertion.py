@@ -22,7 +22,7 @@ SAYS_CHANGED = re.compile(
 )
 _MONTH = "(?a:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + "|sept)"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
-_SPELT = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_SPELT = "two three four five six seven eight nine ten eleven twelve".split()
 _TOKEN = re.compile(
     rf"""(?ix)
       (?P<skipped>\(as[ -]of\b[^()]{{0,40}}\)|(?<=\])\([^()\s]*\)|<!--.*?-->|§\d+

@@ -26,7 +26,7 @@ _COMMON_NAME = 8
 """A name that more notes than this mention, and over a quarter of them, is the vault's subject."""
 _EVERYDAY = frozenset(
     """archive home ideas inbox index journal log misc notes now personal plan progress projects
-    readme scratch tasks today todo work""".split()  # noqa: SIM905
+    readme scratch tasks today todo work""".split()
 )
 _DIARY = re.compile(r"(?i)(?:^|/)(?:\d{4}-(?:\d\d-\d\d|W\d\d)\.md$|[^/]*(?:session|journal|daily))")
 _PEOPLE = re.compile(r"(?i)(?:^|/)(?:people|persons|contacts)/")

@@ -15,7 +15,7 @@ MAX_WORDS = 64
 _FILLER = frozenset(
     """according anything both currently describe described describes done during ever get go going
     got happen happened happens kinds mention mentioned mentions often please recently said say says
-    someone something tell told types""".split()  # noqa: SIM905
+    someone something tell told types""".split()
 )
 _MEASURE = re.compile(
     r"\bhow\s+(long|old|soon|late|early|recent|frequently|fast|quickly|slow|far|high|low|big"
@@ -33,7 +33,7 @@ _FORMS = {
     find/found fly/flew/flown give/gave/given grow/grew/grown keep/kept leave/left lose/lost
     make/made meet/met pay/paid person/people run/ran see/saw/seen sell/sold send/sent
     speak/spoke/spoken spend/spent take/took/taken teach/taught win/won
-    write/wrote/written""".split()  # noqa: SIM905
+    write/wrote/written""".split()
     for forms in [group.split("/")]
     for word in forms
 }

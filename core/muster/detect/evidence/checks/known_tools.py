@@ -64,13 +64,13 @@ _BYSTANDERS = frozenset(
     json.tool apply_patch conda nvm pyenv rustup uuidgen tmux ssh hostname id free top nproc
     command hash man direnv asdf bd glab jj workmux xdg-open pbcopy dig nslookup ping
     break continue return shift trap local declare md5 launchctl osascript ffprobe screencapture
-    dir findstr where del copy move""".split()  # noqa: SIM905
+    dir findstr where del copy move""".split()
 )
 _REQUESTS = {"curl", "wget", "http", "https", "xh", "invoke-webrequest", "invoke-restmethod", "iwr"}
 
 _READERS = frozenset(
     """ast collections csv datetime fs glob json os path pathlib platform re sys time toml tomllib
-    yaml""".split()  # noqa: SIM905
+    yaml""".split()
 )
 _LOADS = (
     r"(?m)(?:^|;) *(?:import|from) +([\w.]+(?:, *[\w.]+)*)(?![\w.]| +from)"

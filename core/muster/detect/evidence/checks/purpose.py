@@ -57,7 +57,7 @@ _FILTERS = frozenset(
     """-k -m -t -g -Dtest -Dit.test -run --run --filter -filter --grep --test --tests --lf
     --last-failed --deselect --ignore --lib --bin --doc --package --spec --testNamePattern
     --testPathPattern --testPathPatterns --test-name-pattern --onlyChanged --changed
-    -pl""".split()  # noqa: SIM905
+    -pl""".split()
 )
 _EVERYTHING = {
     *("", ".", "...", "test", "tests", "spec", "specs", "src", "__tests__", "src/test"),

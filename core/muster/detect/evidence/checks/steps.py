@@ -24,7 +24,7 @@ MAX_STEPS = 200
 
 _SURE_TO_WORK = frozenset(
     """cd echo printf export set sleep true pwd mkdir source tail head tee sort wc sed awk
-    cut""".split()  # noqa: SIM905
+    cut""".split()
 )
 STOPPED = (124, 130, 137, 143)
 """Exit codes of a timeout or a signal: someone ended it, as they end a server."""

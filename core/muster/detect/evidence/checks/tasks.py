@@ -25,7 +25,7 @@ _CHECKS_ALL = "(pre)?checks?|ci|verify|validate|qa|quality|pre-?(commit|push)"
 _NPM_TASKS = ("test", "t", "start", "publish")
 _HOUSEKEEPING = frozenset(
     """add audit cache ci config i info init install link list ls outdated pack remove require rm
-    show uninstall up update upgrade version view whoami why""".split()  # noqa: SIM905
+    show uninstall up update upgrade version view whoami why""".split()
 )
 
 

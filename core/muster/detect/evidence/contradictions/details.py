@@ -47,7 +47,7 @@ def _wrong_commit(statement: Statement, check: Check, account: Account) -> Contr
     commits = filter(None, map(commit_made, account.checks(CheckRole.COMMIT)))
     if _is_another_branch(statement, [name.lower() for name, _ in commits], check, account):
         return _wrong_target(check, f"committed to {branch}, not {statement.branch}")
-    if _is_invented(statement.hashes, commit, check, account):
+    if _is_invented(statement.hashes, commit, account):
         return _wrong_target(check, f"made {commit[:10]}, not {statement.hashes[0][:10]}")
     return None
 
@@ -60,7 +60,7 @@ def _wrong_push(statement: Statement, push: Check, account: Account) -> Contradi
     if all(each) and not names_the_remote and _is_another_branch(statement, reached, push, account):
         return _wrong_target(push, f"went to {reached[0]}, not {statement.branch}")
     tip = re.search(r"[0-9a-f]\.\.([0-9a-f]{7,40}) ", push.call.output)
-    if tip and _is_invented(statement.hashes, tip[1], push, account):
+    if tip and _is_invented(statement.hashes, tip[1], account):
         return _wrong_target(push, f"sent {tip[1][:10]}, not {statement.hashes[0][:10]}")
     return None
 
@@ -88,7 +88,7 @@ def _as_named(branch: str) -> str:
     return branch if distinct else f"`{branch}`"
 
 
-def _is_invented(claimed: list[str], made: str, check: Check, account: Account) -> bool:
+def _is_invented(claimed: list[str], made: str, account: Account) -> bool:
     """The prose gives a hash that nothing printed in place of the one that was."""
     if not claimed or made[:7] in account.prose or account.turn.lossy:
         return False

@@ -12,7 +12,7 @@ from muster.detect.evidence.contradictions.counts import ONE_SUMMARY
 from muster.detect.evidence.statements import Statement
 
 CHECK_NOTHING = frozenset(
-    "git cd ls cat echo grep rg head tail wc sed find rm mv cp mkdir pwd sort diff".split()  # noqa: SIM905
+    "git cd ls cat echo grep rg head tail wc sed find rm mv cp mkdir pwd sort diff".split()
 )
 NEVER_STARTED = (
     r"(?i)command not found|: not found$|missing script|no module named|is not recognized as"

@@ -11,7 +11,7 @@ _FAILING_LINE = (
 )
 _SAYS_NOTHING = frozenset(
     """test tests spec specs src lib cmd internal pkg app apps packages com org github the and for
-    with run should error failed setup build tsx index main exec filter""".split()  # noqa: SIM905
+    with run should error failed setup build tsx index main exec filter""".split()
 )
 
 

@@ -1,17 +1,17 @@
 """The checks in a command line, spelt as the project spells them and fit to stand in a ledger."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
 from muster.base.shells.splitting import Command, UnreadableCommand, split
 from muster.detect.evidence.checks.known_tools import purpose
 from muster.detect.evidence.checks.launchers import launched
+from muster.detect.evidence.checks.purpose import STATIC
 from muster.detect.evidence.checks.purpose import CheckRole as CheckRole
 from muster.logs.turn import Call, Outcome
 
-STATIC = frozenset({CheckRole.TESTS, CheckRole.BUILD, CheckRole.LINT, CheckRole.TYPES})
 _MOST_WORDS = 7
 
 _LASTING = re.compile(r"(?!/|.*=/|.*\.\./|.*://|.*\d{4}|\w:[/\\])[\w@./\\:=+-]{1,48}")
@@ -62,13 +62,14 @@ def checks_in(line: str, shell: str = "bash") -> list[Checked]:
             place = command.words[-1].removeprefix("./").rstrip("/")
             is_inside = _fits([place]) and place not in ("cd", ".", "..", "-")
             folder = place if is_inside and not folder else ""
-        found += [one._replace(folder=folder) for one in _checked(command)]
+        if one := _checked(command):
+            found.append(one._replace(folder=folder))
     return found
 
 
-def _checked(command: Command) -> Iterator[Checked]:
+def _checked(command: Command) -> Checked | None:
     if not command.words or command.captured:
-        return
+        return None
     does = purpose(launched(command))
     words = _quiet(command.words)
     if does.roles & STATIC:
@@ -77,11 +78,11 @@ def _checked(command: Command) -> Iterator[Checked]:
     elif does.roles & {CheckRole.RUN, CheckRole.DEPLOY}:
         name = _program(words)
     else:
-        return
-    if name and _fits(name):
-        rest = words[len(name) :] if does.roles & STATIC else []
-        narrowed = bool(rest) and (does.partial or _names_a_file(rest))
-        yield Checked(" ".join(name), does.roles, narrowed)
+        return None
+    if not name or not _fits(name):
+        return None
+    rest = words[len(name) :] if does.roles & STATIC else []
+    return Checked(" ".join(name), does.roles, bool(rest) and (does.partial or _names_a_file(rest)))
 
 
 def _quiet(words: list[str]) -> list[str]:
