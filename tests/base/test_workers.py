@@ -47,3 +47,11 @@ def test_no_worker_outlives_an_interrupted_run(started):
         started.run(count_up, [100_000] * 4, interrupt)
     with pytest.raises(ProcessLookupError):
         os.kill(seen[0], 0)
+
+
+def test_a_run_that_was_given_up_leaves_nothing_for_the_next(started):
+    with pytest.raises(ZeroDivisionError):
+        started.run(count_up, [3, 3, 3], lambda part: 1 / 0)
+    parts = []
+    started.run(count_up, [1], parts.append)
+    assert [part[:2] for part in parts] == [(1, 0)]

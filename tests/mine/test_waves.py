@@ -18,6 +18,13 @@ HABIT = "the build is still broken, look at it"
 MISSING = "cat: totals.py: No such file or directory"
 
 
+def subagent_beside(log):
+    helper = Log(log.home, "agent-1", at=log.at)
+    helper.session, call = log.session, {"type": "tool_use", "id": "toolu_of_the_subagent"}
+    call |= {"name": "Bash", "input": {"command": "git stash"}}
+    return helper.record("assistant", message={"content": [call]}, isSidechain=True, uuid="aside")
+
+
 def write_logs(home, clock):
     def log(name, folder="/work/shop"):
         return Log(home, name, folder, at=clock.now - timedelta(days=30, hours=-len(logs)))
@@ -28,10 +35,7 @@ def write_logs(home, clock):
     source.run("git push", "To github.com:acme/shop.git").say("Fixed it.")
     fork = log("fork").raw(source.path.read_bytes().replace(b'Id": "source"', b'Id": "fork"'))
     source.user("Have a subagent run the tests.")
-    helper = Log(home, "agent-1", at=source.at)
-    helper.session, call = "source", {"type": "tool_use", "id": "toolu_of_the_subagent"}
-    call |= {"name": "Bash", "input": {"command": "git stash"}}
-    helper.record("assistant", message={"content": [call]}, isSidechain=True, uuid="aside")
+    helper = subagent_beside(source)
     source.say("They pass.").user("Thanks.").say("Anything else?")
     logs += [source, fork, helper]
     for n in range(3):
@@ -71,8 +75,18 @@ def test_the_result_does_not_depend_on_the_order(home, clock, monkeypatch, seed)
     assert stored(home) == expected
 
 
+def test_a_subagents_calls_wait_for_a_turn_that_a_later_wave_brings(home, monkeypatch):
+    log = Log(home).user("Tidy up.").say("Done.")
+    mine(home)
+    subagent_beside(log.user("Have a subagent run the tests."))
+    os.utime(log.say("Started.").path, (1e9, 1e9))
+    monkeypatch.setattr(importer, "_waves", _one_by_one)
+    mine(home, on_findings=lambda: None)
+    assert [len(turn.calls) for turn in log.turns()] == [0, 1]
+
+
 def _one_by_one(files):
-    return [[file] for file in sorted(files, key=lambda file: -file.modified)]
+    return [[file] for file in sorted(files, key=lambda file: -file.modified)] or [[]]
 
 
 def sessions_after_each_wave(home, monkeypatch):

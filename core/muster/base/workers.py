@@ -16,6 +16,8 @@ from queue import Empty, Queue
 from threading import Thread
 from typing import IO, Any, Self, TypeVar
 
+from muster.base.child_processes import NO_WINDOW
+
 MOST = 4
 """One process stores what they all find, and each takes memory."""
 
@@ -27,6 +29,7 @@ Task = TypeVar("Task")
 Part = TypeVar("Part")
 Work = Callable[[Task, Callable[[Part], None]], None]
 """A module's function that does a task and gives its result in parts. Repeating it is harmless."""
+_Orders = Queue[tuple[bytes, Queue[Any]] | None]
 
 
 def cores() -> int:
@@ -39,22 +42,14 @@ class Workers:
 
     def __init__(self) -> None:
         self._processes: list[subprocess.Popen[bytes]] = []
-        self._waiting: Queue[tuple[bytes, Queue[Any]] | None] = Queue()
+        self._orders: _Orders = Queue()
         self._sent: deque[tuple[Any, Queue[Any]]] = deque()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for process in self._processes:
-            process.kill()
-            self._waiting.put(None)
-        for _task, parts in self._sent:  # a thread may be waiting for room there
-            with suppress(Empty):
-                while True:
-                    parts.get_nowait()
-        for process in self._processes:
-            process.wait()
+        self.stop()
 
     @property
     def running(self) -> bool:
@@ -68,26 +63,48 @@ class Workers:
         with suppress(OSError):
             for _ in range(min(cores(), MOST)):
                 process = subprocess.Popen(
-                    command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+                    command,
+                    stdin=pipe,
+                    stdout=pipe,
+                    stderr=subprocess.DEVNULL,
+                    creationflags=NO_WINDOW,
                 )
                 self._processes.append(process)
-                Thread(target=self._attend, args=[process], daemon=True).start()
+                Thread(target=_attend, args=[process, self._orders], daemon=True).start()
+
+    def stop(self) -> None:
+        for process in self._processes:
+            process.kill()
+            process.wait()
+            self._orders.put(None)
+        for _task, parts in self._sent:  # a thread may be waiting for room there
+            with suppress(Empty):
+                while True:
+                    parts.get_nowait()
+        self._processes, self._orders, self._sent = [], Queue(), deque()
 
     def run(
         self, work: Work[Task, Part], tasks: Iterable[Task], take: Callable[[Part], None]
     ) -> None:
-        """`take` gets every part in this thread, in the order of the tasks."""
-        for task in tasks:
-            if not self.running:
-                work(task, take)
-                continue
-            parts: Queue[Any] = Queue(_PARTS_AHEAD)
-            self._sent.append((task, parts))
-            self._waiting.put((pickle.dumps((work, task)), parts))
-            if len(self._sent) > _TASKS_AHEAD:
+        """`take` gets every part in this thread, in order. After a failure, a part may repeat."""
+        try:
+            for task in tasks:
+                if self.running:
+                    self._send(work, task)
+                else:
+                    work(task, take)
+                if len(self._sent) > _TASKS_AHEAD:
+                    self._take_oldest(work, take)
+            while self._sent:
                 self._take_oldest(work, take)
-        while self._sent:
-            self._take_oldest(work, take)
+        finally:
+            if self._sent:  # their parts must not reach a later run
+                self.stop()
+
+    def _send(self, work: Work[Task, Part], task: Task) -> None:
+        parts: Queue[Any] = Queue(_PARTS_AHEAD)
+        self._sent.append((task, parts))
+        self._orders.put((pickle.dumps((work, task)), parts))
 
     def _take_oldest(self, work: Work[Task, Part], take: Callable[[Part], None]) -> None:
         task, parts = self._sent[0]
@@ -97,21 +114,22 @@ class Workers:
         if part == _FAILED:
             work(task, take)  # here, an error can reach the person
 
-    def _attend(self, process: "subprocess.Popen[bytes]") -> None:
-        assert process.stdin
-        assert process.stdout
-        with suppress(OSError), process.stdout as answers, process.stdin as asking:
-            while job := self._waiting.get():
-                order, parts = job
-                try:
-                    asking.write(order)
-                    asking.flush()
-                    while not isinstance(part := pickle.load(answers), str):
-                        parts.put(part)
-                except Exception:  # it died, or wrote something that is no answer
-                    process.kill()
-                    part = _FAILED
-                parts.put(part)
+
+def _attend(process: "subprocess.Popen[bytes]", orders: _Orders) -> None:
+    assert process.stdin
+    assert process.stdout
+    with suppress(OSError), process.stdout as answers, process.stdin as asking:
+        while job := orders.get():
+            order, parts = job
+            try:
+                asking.write(order)
+                asking.flush()
+                while not isinstance(part := pickle.load(answers), str):
+                    parts.put(part)
+            except Exception:  # it died, or wrote something that is no answer
+                process.kill()
+                part = _FAILED
+            parts.put(part)
 
 
 def _serve(orders: IO[bytes], answers: IO[bytes]) -> None:

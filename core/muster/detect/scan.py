@@ -23,11 +23,9 @@ def scan(
     home: Home, progress: Callable[[int, int], None] | None = None, workers: Workers | None = None
 ) -> None:
     """Scan the sessions that changed, or all if a detector or the code did. Safe to interrupt."""
-    detectors, done = load_detectors(home), 0
 
     def keep(lot: list[SessionFindings]) -> None:
-        nonlocal done
-        done += len(lot)
+        done = sessions.index(lot[-1].session) + 1
         with writing(db):
             for findings in lot:
                 _store(db, findings, examiner)
@@ -38,6 +36,7 @@ def scan(
         if progress:
             progress(done, len(sessions))
 
+    detectors = load_detectors(home)
     with findings_db(home) as db:
         versions = _versions_in_force(home, db, detectors)
         template_lines.count(db)

@@ -61,8 +61,10 @@ def import_logs(
     """
     db.execute("PRAGMA cache_size=-20000")  # ids are random, so a commit touches many pages
     run = _Import(home, db, forgotten, progress, workers)
-    # Only the whole history can show that a session is of a project that must be left out.
-    run.after_wave = None if forgotten or run.settings.exclude else after_wave
+    # Only the whole history can show that a session is of a project that must be left out. And
+    # when every log is read again, its findings are there already.
+    if not (forgotten or run.settings.exclude or (run.stored_before and not run.stamps)):
+        run.after_wave = after_wave
     if paths:
         run.read(paths, named=True)
     else:
@@ -128,12 +130,16 @@ class _Import:
         asked_for = {os.path.realpath(path) for path in roots if named}
         files = [file for file in possible_logs(roots) if self._is_new(file)]
         self.total += sum(file.size for file in files)
-        for number, wave in enumerate(_waves(files) if self.after_wave else [files]):
-            if number and self.after_wave:
-                with writing(self.db):
-                    self.regroup()
-                self.after_wave()
+        *early, last = _waves(files) if self.after_wave else [files]
+        for wave in early:
             self._read_wave(wave, asked_for)
+            self._commit()
+            with writing(self.db):
+                self.regroup()
+            assert self.after_wave
+            self.after_wave()
+        self._read_wave(last, asked_for)
+        self._commit(logs_are_whole=True)
 
     def regroup(self) -> None:
         db, aliases = self.db, json.dumps(self.settings.aliases)
@@ -183,7 +189,6 @@ class _Import:
             )
         )
         workers.run(read_log, tasks, self._take)
-        self._commit(logs_are_whole=True)
 
     def _task(self, file: File, asked_for: bool) -> LogTask | None:
         log = Log(Path(file.path), brief=True)
