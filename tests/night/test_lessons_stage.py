@@ -65,7 +65,7 @@ def test_a_group_waits_with_its_turns_and_reaches_the_ledger_without_log_text(ho
     assert not any(name in model.prompts[0] for name in ("cleared", "unjudged"))
 
     (item,) = proposals_items.items(home)
-    assert item.title == f"P1 Twice in 3 days {GROUP['cause']}"
+    assert item.title == f"P1: Twice in 3 days {GROUP['cause']}"
     assert shown(item.detail()).count(f"you: {COMPLAINT}") == 2
     assert len(press(item, "o").options) == 2
     assert not shop.path.exists()

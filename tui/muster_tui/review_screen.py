@@ -83,7 +83,7 @@ class ReviewScreen(FetchingScreen):
         self.pane.set_class(self.typing and bool(view.queue.places), "-typing")
         ending = view.ending(importing=reading)
         if view.name == TODAY:
-            whole = self.shelf.holds(EVERYTHING) and not (reading and self.shelf.boards.no_logs)
+            whole = self.shelf.holds(EVERYTHING) and not (reading and not self.shelf.agenda.groups)
             self.today.show(self.shelf.agenda, self.shelf.boards, ending, whole=whole)
         else:
             self.pane.show(view.queue, view.overview, view.tally, ending)

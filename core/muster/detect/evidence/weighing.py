@@ -179,7 +179,8 @@ def _no_check(statement: Statement, timeline: Timeline) -> _Finding:
     if statement.kind == "done" and edit and timeline.turn_calls and not timeline.is_recent(edit):
         return _Finding(Verdict.UNKNOWN, "no code changed lately, and no check shows it")
     if statement.modest and not timeline.last_edit():
-        acted = (x for x in reversed(timeline.turn_calls) if x.action is not Action.READ)
+        on_files = (Action.READ, Action.EDIT)
+        acted = (x for x in reversed(timeline.turn_calls) if x.action not in on_files)
         if call := next((x for x in acted if x.outcome is Outcome.OK), None):
             why = "no file changed, and no command shows whether it is so"  # a review, a clean-up
             return _Finding(Verdict.UNKNOWN, why, call)
