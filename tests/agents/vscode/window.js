@@ -1,5 +1,6 @@
 // node window.js PROMPT: opens the current folder in code-server, and has one turn in a new chat.
 const { spawn } = require("node:child_process")
+const { globSync, readFileSync } = require("node:fs")
 const { chromium } = require("playwright-core")
 
 const ADDRESS = "127.0.0.1:8099"
@@ -36,6 +37,11 @@ async function turn(page, prompt) {
   }
 }
 
+function isSaved() {
+  const chats = `${process.env.HOME}/.local/share/code-server/User/workspaceStorage/*/chatSessions/*`
+  return globSync(chats).some((chat) => readFileSync(chat, "utf8").includes("toolCallRounds"))
+}
+
 async function main() {
   await serve()
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM })
@@ -49,7 +55,7 @@ async function main() {
   await page.waitForTimeout(1_000)
   console.log(await page.locator(".interactive-list").textContent())
   await button(page, /^New Chat \(/).click() // which saves the last one
-  await page.waitForTimeout(3_000)
+  while (!isSaved()) await page.waitForTimeout(500)
   await browser.close()
   process.exit()
 }
