@@ -143,3 +143,15 @@ def test_any_output_is_read_without_an_error():
         command, output = ("".join(chance.choices(pieces, k=6)) for _ in range(2))
         failed = run(command, output, chance.choice([0, 1]))
         assert all(one.error for one in found(failed, run(f"{command} x")))
+
+
+@pytest.mark.parametrize(
+    ("second", "error"),
+    [
+        ("echo ===ROUTES===", "(eval):1: ==ROUTES=== not found"),
+        ("uv run python fit.py", "ModuleNotFoundError: No module named 'yaml'"),
+    ],
+)
+def test_the_failing_step_of_a_chain_is_not_taken_for_its_first(second, error):
+    [one] = found(run(f"uv sync\n{second}", error, code=1))
+    assert one.step == second

@@ -225,7 +225,8 @@ def _failing(commands: list[Command], subject: str, line: str) -> Command | None
 
     def fit(one: Command) -> tuple[bool, bool, int, bool]:
         parts = (part for word in one.words for part in (word, word[1:], *re.split("[=,]", word)))
-        names = subject in parts if subject else one.program.startswith("python") and raised
+        python = raised and any(word.startswith("python") for word in one.words[:3])
+        names = (bool(subject) and subject in parts) or python
         shared = sum(word.lower() in said for word in one.words[:12])
         return line.startswith(f"{one.program}: "), names, shared, one.program not in _LOOKS
 

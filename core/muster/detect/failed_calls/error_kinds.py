@@ -136,7 +136,7 @@ WORDED = (
     ErrorKind(
         "equals",
         "zsh stops at a word that starts with =",
-        (_SHELL + r"=(\S*) not found",),
+        (_SHELL + r"(=\S*) not found",),
         machine=True,
         advice="quote any word that starts with =",
     ),
