@@ -25,7 +25,6 @@ THE_MORNING = {
     "guard.rules": 1,
     "eval.tiers": 1,
     "eval.questions": 1,
-    "eval.candidates": 1,
     "notes.inbox": 1,
     "notes.now_blocks": 1,
     "notes.now_facts": 1,

@@ -18,8 +18,9 @@ from muster.triage.silences import is_silenced, silences
 from muster.triage.verdicts import FLAGS, verdicts
 
 A_DAY = 10
-OLD_A_WEEK = 5
-"""Of those that a first import finds in old logs. The person was there, and has moved on."""
+PAST_A_WEEK = 5
+"""Of those that are over: the person was there, and has moved on."""
+_PLAIN_OBJECTIONS = ("reworked", "objected")
 
 RANKED = 1000
 """Only the newest are put in order, by the answers on them, so that a key costs the same in any
@@ -63,11 +64,18 @@ def claim_queue(home: Home, wanted: Filter | None) -> ClaimQueue:
     settled = [x for x in order if x.episode.id in answers or hidden(x.episode)]
     settled.sort(key=lambda ranked: _answered_at(ranked.episode, given), reverse=True)
     week = (midnight - timedelta(days=6)).timestamp()
-    old_done = sum(not x.recent and _answered_at(x.episode, given) >= week for x in settled)
+    past_done = sum(_is_past(x) and _answered_at(x.episode, given) >= week for x in settled)
     due = [x for x in waiting if x.sure and x.fresh and _flags(x) - noisy]
-    old = [x for x in due if not x.recent][: max(OLD_A_WEEK - old_done, 0)]
-    today = [x for x in due if x.recent or x in old][: max(room, 0)]
+    past = [x for x in due if _is_past(x)][: max(PAST_A_WEEK - past_done, 0)]
+    today = [x for x in due if x in past or not _is_past(x)][: max(room, 0)]
     return ClaimQueue(today, waiting, settled, answers, len(newest))
+
+
+def _is_past(ranked: RankedEpisode) -> bool:
+    """From an old log, or ordinary give and take: the person objected, and it was seen to."""
+    episode = ranked.episode
+    seen_to, kind = bool(episode.fixed_by or episode.planned), ranked.stance or episode.ground
+    return not ranked.recent or (seen_to and kind in _PLAIN_OBJECTIONS)
 
 
 def _flags(ranked: RankedEpisode) -> set[str]:

@@ -11,6 +11,7 @@ from muster.review.label import sample_items as labels
 from muster.triage.sample_questions import label
 from support.app import running
 from support.claims import refuted
+from support.ledgers import submit
 from support.logs import Log
 
 
@@ -140,7 +141,7 @@ async def test_fine_offers_never_again_which_can_be_undone_and_lifted(home):
     complaint(home, "blog", folder="/work/blog")
     async with running(home) as app:
         await app.press("2", "n")
-        assert "x: never again" in app.screen
+        assert "x hides others like it" in app.screen
         await app.press("x", "j")
         assert "Never this project: shop" in app.screen
         await app.press("enter")
@@ -201,6 +202,36 @@ def test_old_claims_get_one_sitting_and_never_crowd_out_a_new_one(home, clock):
     clock.advance(days=1)
     complaint(home, "lint", "lint is still failing")
     assert ["lint" in item.title for item in asking(home)] == [True]
+
+
+def test_objections_that_were_seen_to_get_one_sitting_and_a_failing_check_always_comes(home, clock):
+    def seen_to(name, reply="it is still broken"):
+        complaint(home, name, reply).edit("b.py").say("Fixed it.").user("thanks").mine()
+
+    for number in range(6):
+        seen_to(f"page{number}")
+    assert len(asking(home)) == 5
+    for item in asking(home):
+        press(item, "y")
+    clock.advance(days=1)
+    seen_to("footer")
+    seen_to("lint", "lint is still failing")
+    complaint(home, "unfixed")
+    assert sorted(item.title.split()[1][:4] for item in asking(home)) == ["lint", "unfi"]
+    assert any("footer" in item.title for item in claims.items(home))
+
+
+def test_a_lesson_judges_its_claim_false_only_once_it_is_confirmed(home):
+    refuted(home, folder=str(home.user))
+    lesson = {
+        "when": "changing a widget's layout",
+        "dont": "say that the widget is fixed without loading the page",
+        "instead": "run `npm run e2e` and quote its last line",
+    }
+    confirm = submit(press(asking(home)[0], "a"), **lesson)
+    assert len(asking(home)) == 1
+    confirm.accept()
+    assert [item.mark for item in claims.items(home)] == ["✗"]
 
 
 def test_a_silenced_project_stays_silent_when_its_key_changes(home):

@@ -42,7 +42,7 @@ def test_a_failure_becomes_a_clause_and_is_watched_for(home, shop, clock):
     assert "Mistakes before 2 in 2 sessions" in " ".join(shown(lesson.detail()).split())
     assert "came back 1 time, where the agent was not told" in lesson.title
     assert lesson.urgency is Urgency.OPTIONAL
-    assert (no_hooks.urgency, "muster init --hooks" in no_hooks.title) == (Urgency.NORMAL, True)
+    assert (no_hooks.urgency, "muster hooks install" in no_hooks.title) == (Urgency.NORMAL, True)
     write_mark(home, "hooks-claude")
     assert [one.urgency for one in clauses.items(home)] == [Urgency.OPTIONAL]
     stumble(shop, "thursday")
@@ -158,6 +158,16 @@ def test_a_rare_failure_that_missed_the_latest_sessions_stays_in_the_pane(home, 
     work("after")
     work("later")
     assert (asked(home), recurring_failures(home)[0].is_live) == ([], True)
+
+
+def test_a_rare_failure_comes_to_today_only_with_a_remedy(home, clock):
+    for number in range(14):
+        Log(home, f"fine-{number}", "/work/shop").user("Build it").say("Built.").store()
+    clock.advance(days=1)
+    glob = ("grep -r a --include=*.cs", "(eval):1: no matches found: --include=*.cs")
+    fail(home, "shop", glob, ("python3 fit.py", "IndentationError: unexpected indent"))
+    assert [one.title[:9] for one in asked(home)] == ["zsh stops"]
+    assert len(clause_failures.items(home)) == 2
 
 
 def test_the_lesson_for_a_missing_file_can_be_confirmed_as_it_is_drafted(home, clock):

@@ -62,6 +62,12 @@ def test_a_line_that_history_cannot_mend_is_worded_in_a_form(home, shop):
     assert (shop / "CLAUDE.md").read_text() == TEXT.replace("pdf", "all")
 
 
+def test_a_line_that_must_be_reworded_is_not_shown_as_a_deletion(home, shop):
+    move, target = checked(home)
+    assert (move.question, target.question) == ("Mend these 2 lines?", "Reword this line?")
+    assert "│ Run `make pdf`." in shown(target.detail())
+
+
 def test_a_line_that_was_left_stays_away(home, shop):
     press(checked(home)[1], "n")
     assert ["src/cart/" in item.title for item in checked(home)] == [True]

@@ -10,7 +10,7 @@ from muster.golden.questions import load_questions
 from muster.review.eval import candidates_items as golden_candidates
 from muster.review.eval import questions_items as eval_questions
 from muster.review.eval import tiers_items as eval_tiers
-from muster.review.item import Edit
+from muster.review.item import Edit, Urgency
 from muster.vault.inbox import capture
 from muster.vault.routing.route import route
 from support.billing_vault import BILLING, ask, billing_vault, press, rewrite
@@ -77,6 +77,7 @@ def test_a_candidate_is_promoted_with_an_edit_and_undo_returns_it(home, vault):
     route(vault)
     propose(vault)
     (item,) = golden_candidates.KIND.items(home)
+    assert item.urgency is Urgency.OPTIONAL
     typed(press(item, "e"), question="How often does billing retry?")
     assert load_questions(vault.root)[-1].source == f"{BILLING}:17"
     assert golden_candidates.KIND.items(home) == []

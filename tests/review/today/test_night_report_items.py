@@ -18,7 +18,7 @@ def test_the_latest_report_waits_on_today_until_it_is_read(home):
     assert items(home)[0].urgency is Urgency.LOW
 
 
-def test_a_night_that_filed_nothing_and_went_well_asks_for_no_reading(home):
+def test_a_night_that_filed_nothing_asks_for_no_reading(home):
     path = reports_folder(home) / "2026-12-20.md"
     path.parent.mkdir(parents=True)
     routine = "# Night\n\n## Needs a decision\n\nNothing.\n\n## Stages\n\n- budgets, ok\n"
@@ -27,4 +27,4 @@ def test_a_night_that_filed_nothing_and_went_well_asks_for_no_reading(home):
     path.write_text(f"{routine}  - shop has no note\n\n## Files changed\n\n- index.md: +1 -1\n")
     assert items(home)[0].urgency is Urgency.NONE
     path.write_text(f"{routine}\n## Failed\n\n- backup: the disk is full\n")
-    assert items(home)[0].urgency is Urgency.LOW
+    assert items(home)[0].urgency is Urgency.NONE  # the alarm says it

@@ -1,6 +1,7 @@
 """Episodes in which the agent said "done" and the reply, or its own tool calls, said otherwise."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
@@ -25,7 +26,9 @@ from muster.review.claims.why_listed import trust, why
 from muster.review.conversation import conversation_page
 from muster.review.item import (
     Choice,
+    Confirm,
     Done,
+    Form,
     Item,
     Kind,
     Line,
@@ -131,15 +134,37 @@ def _judged(home: Home, episode: Episode, answer: str) -> Done:
         return Done(message, _MARKS[answer])
     meaning = "Never again show the kind, command or project of the claim that was fine."
     never = Choice("x", "Never", partial(silence_dialogs.offer, home, episode), meaning)
-    return Done(f"{message} x: never again.", _MARKS[answer], never)
+    return Done(f"{message} x hides others like it.", _MARKS[answer], never)
 
 
 def _draft_clause(home: Home, episode: Episode) -> Step:
     from muster.review.clauses.entries_items import draft_from_claim
 
-    step = draft_from_claim(home, episode.id)
-    if verdicts([episode], latest(home, "claim"), ()).answers.get(episode.id) != "false":
-        judge(home, episode, "false")
+    def judge_false() -> None:
+        if verdicts([episode], latest(home, "claim"), ()).answers.get(episode.id) != "false":
+            judge(home, episode, "false")
+
+    return _on_confirming(draft_from_claim(home, episode.id), judge_false)
+
+
+def _on_confirming(step: Step, first: Callable[[], None]) -> Step:
+    """The same dialogs, which do `first` when one is confirmed. Leaving them saves nothing."""
+
+    def then(run: Callable[..., Step]) -> Callable[..., Step]:
+        return lambda *typed: _on_confirming(run(*typed), first)
+
+    match step:
+        case Form():
+            return replace(step, submit=then(step.submit))
+        case Pick():
+            return replace(step, options=tuple(replace(x, run=then(x.run)) for x in step.options))
+        case Confirm(accept=save):
+
+            def accept() -> Step:
+                first()
+                return save()
+
+            return replace(step, accept=accept)
     return step
 
 

@@ -74,11 +74,11 @@ def _no_hooks(home: Home, unread: list[Listed]) -> list[Item]:
         return []
     detail = [
         section("", "Hooks give your lessons to the agent, and none are installed."),
-        section("To install them", "muster init --hooks"),
+        section("To install them", "muster hooks install"),
         section("Not given", *(f"{one.label} {one.entry.lesson.when}" for one in unread)),
     ]
     choices = (Choice("n", "Leave", leave, "Do not say it again."),)
-    title = "No agent is told your lessons: run muster init --hooks"
+    title = "No agent is told your lessons: run muster hooks install"
     return [Item(_NO_HOOKS, title, "Install the hooks?", lambda: detail, choices, can_wait=True)]
 
 

@@ -44,8 +44,8 @@ from muster.triage.mended_failures import MENDED, AfterMending, after_mending, w
 A_DAY = 3
 RECENT = timedelta(days=30)
 """Before the project's latest session, so that a first import of old logs is not empty."""
-OFTEN = 5
-"""Sessions. A rarer failure must have hit one of the project's latest."""
+OFTEN, LARGE_SHARE = 5, 0.2
+"""So many sessions, and so much of a short history."""
 _DISMISSED = "recurring-failure"
 
 
@@ -99,15 +99,21 @@ def _worth_asking(home: Home, cases: list[_Case], found: list[RecurringFailure])
     for case in cases:
         failure = case.failure
         known = not case.lines and (failure.is_own_hook or failure.example.key in left)
-        if case.is_open and failure.is_live and _is_current(failure) and not known:
+        if case.is_open and failure.is_live and _matters(case) and not known:
             first.setdefault(failure.id if case.lines else failure.example.key, case)
     return list(first.values())
 
 
-def _is_current(failure: RecurringFailure) -> bool:
-    latest_session = max(failure.starts.started.values(), default=failure.last)
-    lately = failure.starts.lately(failure.sessions).failed
-    return latest_session - failure.last < RECENT and bool(lately or len(failure.sessions) >= OFTEN)
+def _matters(case: _Case) -> bool:
+    """A rare failure must have hit one of the latest sessions, and have a known remedy."""
+    failure, rate = case.failure, case.failure.rate
+    if max(failure.starts.started.values(), default=failure.last) - failure.last >= RECENT:
+        return False
+    if rate.failed >= OFTEN:
+        return True
+    remedy = bool(case.lines or case.after or failure.fix or failure.kind.advice)
+    lately = failure.starts.lately(failure.sessions).failed > 0
+    return lately and (remedy or rate.failed >= LARGE_SHARE * rate.sessions)
 
 
 def _item(home: Home, case: _Case, today: bool) -> Item:
@@ -212,7 +218,7 @@ def _draft(home: Home, failure: RecurringFailure) -> Step:
 
 def _dismiss(home: Home, failure: RecurringFailure) -> Done:
     decide(home, "Dismissed a recurring failure", Answer(_DISMISSED, failure.id, "no lesson"))
-    return Done("Dismissed.", Mark.DROPPED)
+    return Done("Left. It will not be offered again.", Mark.DROPPED)
 
 
 KIND = Kind("recurring failures", ("failure recurs", "failures recur"), "Mend", items, seconds=15)

@@ -140,9 +140,11 @@ def _item(home: Home, group: StaleGroup, urgency: Urgency) -> Item:
         Choice("o", "Open", partial(_open, group), "Open the file in your editor, at that line."),
         Choice("n", "Leave", partial(_leave, home, group), "It is right as it is. Ask no more."),
     ]
+    verb, meaning = "Mend", "See the diff, and then apply it."
     if first.rule != "drifted-twin":
-        meaning = "See the diff, and then apply it."
-        choices.insert(0, Choice("y", "Mend", partial(_mend, home, group), meaning))
+        if all(mended(line) is None for line in lines):
+            verb, meaning = "Reword", "Type what it should say, and then see the diff."
+        choices.insert(0, Choice("y", verb, partial(_mend, home, group), meaning))
     more = f", and {len(lines) - 1} more" if lines[1:] else ""
     more += f", {count(group.failed_calls, 'failed call')}" if group.failures else ""
     what = f"names {first.target}"
@@ -152,7 +154,7 @@ def _item(home: Home, group: StaleGroup, urgency: Urgency) -> Item:
     return Item(
         group.id,
         one_line(f"{first.file} {what}{more} · {project_name(group.project)}", 120),
-        f"Mend {question}?",
+        f"{verb} {question}?",
         partial(_card, home, group),
         tuple(choices),
         urgency,
@@ -189,7 +191,9 @@ def line_section(findings: Sequence[StaleLine]) -> Section:
     first, new = findings[0], mended(findings)
     lines = []
     if first.rule != "drifted-twin":
-        lines.append(_excerpt("-", first.text, first.written or first.target, Tone.BAD))
+        # A minus with no plus would say that the line is to go.
+        sign, tone = ("│", Tone.PLAIN) if new is None else ("-", Tone.BAD)
+        lines.append(_excerpt(sign, first.text, first.written or first.target, tone))
     if new:
         replacement = next(one.replacement for one in findings if one.replacement)
         lines.append(_excerpt("+", new, replacement, Tone.GOOD))

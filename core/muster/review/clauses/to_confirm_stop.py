@@ -51,7 +51,7 @@ def _effect(home: Home, plan: LedgerPlan) -> str:
     from muster.setup.hooks.hook_status import ever_installed
 
     if plan.records and plan.records[0].state is EntryState.CLAUSE and not ever_installed(home):
-        return "No agent is told until you run `muster init --hooks`."
+        return "No agent is told until you run `muster hooks install`."
     return plan.effect
 
 

@@ -40,7 +40,7 @@ def _item(vault: Vault, candidate: GoldenCandidate, last_day: date) -> Item:
         "Should your notes be tested on this every night?",
         lambda: _detail(candidate, last_day),
         choices,
-        Urgency.LOW,
+        Urgency.OPTIONAL,
         can_wait=True,
     )
 

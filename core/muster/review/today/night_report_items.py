@@ -1,4 +1,4 @@
-"""The night's latest report, on Today when the night filed a fact or went wrong."""
+"""The night's latest report, on Today when the night filed a fact."""
 
 import re
 from functools import partial
@@ -12,7 +12,7 @@ from muster.review.item import Choice, Done, Edit, Item, Kind, Line, Section, To
 from muster.review.marks import Mark
 
 NAME = "night_report"
-_ROUTINE = ("Needs a decision", "Files changed", "Stages")
+_ROUTINE = ("Failed", "Needs a decision", "Files changed", "Stages")
 
 
 def reports_folder(home: Home) -> Path:
@@ -36,7 +36,7 @@ def report_sections(path: Path) -> list[Section]:
 
 
 def _has_news(path: Path) -> bool:
-    """Most nights rewrite an index, and what a stage finds is an item of its own."""
+    """Most nights rewrite an index, and what a stage finds or fails at is an item of its own."""
     return any(part.heading not in _ROUTINE for part in report_sections(path))
 
 
