@@ -1,5 +1,6 @@
 """Which episodes are asked about today, which wait, and which are settled."""
 
+from collections import Counter
 from datetime import timedelta
 from functools import partial
 from itertools import islice
@@ -18,9 +19,9 @@ from muster.triage.silences import is_silenced, silences
 from muster.triage.verdicts import FLAGS, verdicts
 
 A_DAY = 10
-PAST_A_WEEK = 5
-"""Of those that are over: the person was there, and has moved on."""
-_PLAIN_OBJECTIONS = ("reworked", "objected")
+A_WEEK = {"old": 5, "seen to": 3}
+"""Claims from old logs, and objections that the agent then met. The person was there, and has
+moved on."""
 
 RANKED = 1000
 """Only the newest are put in order, by the answers on them, so that a key costs the same in any
@@ -64,18 +65,22 @@ def claim_queue(home: Home, wanted: Filter | None) -> ClaimQueue:
     settled = [x for x in order if x.episode.id in answers or hidden(x.episode)]
     settled.sort(key=lambda ranked: _answered_at(ranked.episode, given), reverse=True)
     week = (midnight - timedelta(days=6)).timestamp()
-    past_done = sum(_is_past(x) and _answered_at(x.episode, given) >= week for x in settled)
-    due = [x for x in waiting if x.sure and x.fresh and _flags(x) - noisy]
-    past = [x for x in due if _is_past(x)][: max(PAST_A_WEEK - past_done, 0)]
-    today = [x for x in due if x in past or not _is_past(x)][: max(room, 0)]
-    return ClaimQueue(today, waiting, settled, answers, len(newest))
+    taken = Counter(_backlog(x) for x in settled if _answered_at(x.episode, given) >= week)
+    today = []
+    for ranked in (x for x in waiting if x.sure and x.fresh and _flags(x) - noisy):
+        taken[backlog := _backlog(ranked)] += 1
+        if not backlog or taken[backlog] <= A_WEEK[backlog]:
+            today.append(ranked)
+    return ClaimQueue(today[: max(room, 0)], waiting, settled, answers, len(newest))
 
 
-def _is_past(ranked: RankedEpisode) -> bool:
-    """From an old log, or ordinary give and take: the person objected, and it was seen to."""
+def _backlog(ranked: RankedEpisode) -> str:
+    """Its key in `A_WEEK`, if it has one."""
+    if not ranked.recent:
+        return "old"
     episode = ranked.episode
-    seen_to, kind = bool(episode.fixed_by or episode.planned), ranked.stance or episode.ground
-    return not ranked.recent or (seen_to and kind in _PLAIN_OBJECTIONS)
+    only_objected = (ranked.stance or episode.ground) in ("reworked", "objected")
+    return "seen to" if only_objected and (episode.fixed_by or episode.planned) else ""
 
 
 def _flags(ranked: RankedEpisode) -> set[str]:

@@ -210,7 +210,7 @@ def test_objections_that_were_seen_to_get_one_sitting_and_a_failing_check_always
 
     for number in range(6):
         seen_to(f"page{number}")
-    assert len(asking(home)) == 5
+    assert len(asking(home)) == 3
     for item in asking(home):
         press(item, "y")
     clock.advance(days=1)
