@@ -12,6 +12,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from importlib import import_module
 from queue import Empty, Queue
 from threading import Thread
 from typing import IO, Any, Self, TypeVar
@@ -72,6 +73,11 @@ class Workers:
                 self._processes.append(process)
                 Thread(target=_attend, args=[process, self._orders], daemon=True).start()
 
+    def load(self, *modules: str) -> None:
+        """Have the workers import what they will soon need, while this process is busy."""
+        for _ in self._processes:
+            self._orders.put((pickle.dumps((_import, modules)), Queue()))
+
     def stop(self) -> None:
         for process in self._processes:
             process.kill()
@@ -130,6 +136,11 @@ def _attend(process: "subprocess.Popen[bytes]", orders: _Orders) -> None:
                 process.kill()
                 part = _FAILED
             parts.put(part)
+
+
+def _import(modules: Iterable[str], give: object) -> None:
+    for module in modules:
+        import_module(module)
 
 
 def _serve(orders: IO[bytes], answers: IO[bytes]) -> None:

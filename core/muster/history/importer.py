@@ -180,6 +180,7 @@ class _Import:
         workers = self.workers or Workers()
         if self.workers and self.total - self.done > WORTH_WORKERS:
             workers.start()
+            workers.load(read_log.__module__, "msgspec")
         tasks = [task for file in files if (task := self._task(file, file.path in asked_for))]
         self.done += sum(file.size for file in files) - sum(task.file.size for task in tasks)
         tasks.sort(
@@ -244,7 +245,7 @@ class _Import:
 
     def _commit(self, *, logs_are_whole: bool = False) -> None:
         """Rows, search index and bookmarks go in together or not at all."""
-        if not (self.batches or self.finished):
+        if not (self.batches or self.finished or (logs_are_whole and self.total)):
             return
         with writing(self.db):
             for batch in self.batches:

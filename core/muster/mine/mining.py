@@ -125,6 +125,7 @@ def take_in_hook_log(home: Home) -> int:
 
 
 def _examine(home: Home, workers: Workers, progress: Progress) -> None:
+    workers.load("muster.guard.firings", "muster.detect.scan")
     from muster.check_rules.replaying import refresh_checks
     from muster.detect.scan import scan
     from muster.guard import firings
