@@ -16,3 +16,7 @@ def test_the_persons_own_words_are_not_taken_for_terms():
     said = labelled("YOU", Line("the WHERE clause is wrong"))
     failure = section("What fails", "the pre-commit hook cannot read ledger.csv")
     assert explained(said, failure) == []
+
+
+def test_a_card_says_how_its_accuracy_would_be_measured():
+    assert explained(section("", "Accuracy of such flags: unmeasured")) == ["unmeasured"]

@@ -10,6 +10,7 @@ from itertools import islice
 from muster.base.errors import MusterError
 from muster.base.home import Home
 from muster.base.project import project_name
+from muster.base.shells.command import SUBSTITUTION
 from muster.decisions.record import Answer, decide, latest
 from muster.guard.firings import SCHEMA
 from muster.guard.replay import Firing
@@ -44,6 +45,11 @@ class FiringGroup:
     @property
     def id(self) -> str:
         return f"{self.key}@{self.project}" if self.project else self.key
+
+    @property
+    def shown(self) -> str:
+        """The gist, without the splitter's stand-in, which reads as something that was typed."""
+        return self.gist.replace(SUBSTITUTION, "…")
 
     def covers(self, project: str) -> bool:
         return project == self.project if self.project else project not in self.apart

@@ -30,6 +30,7 @@ TERMS = (
     Gloss("offload", "offload", "the agent left the check to you"),
     Gloss("detector", "detectors?", "one of Muster's ways of flagging a message", everyday=True),
     Gloss("unvalidated", "unvalidated", f"accuracy unknown until you judge {LABELS_NEEDED}"),
+    Gloss("unmeasured", "unmeasured", f"unknown until you judge {LABELS_NEEDED} in the Label pane"),
     Gloss("precise", r"\d+% precise", "this share of what it flags was real, by your labels"),
     Gloss("clause", "clauses?", "a confirmed lesson, told to the agent"),
     Gloss(

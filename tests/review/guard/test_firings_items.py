@@ -169,3 +169,9 @@ def test_the_filter_finds_a_firing_beyond_those_listed(home):
     assert not any("Über" in item.title for item in firings_items.KIND.items(home))
     [item], _ = firings_items.KIND.find(home, "discard über")
     assert item.title == "1× git restore Über.md"
+
+
+def test_a_substitution_is_shown_as_left_out(home):
+    ran(Log(home), 'git commit --no-verify -m "$(cat message.txt)"')
+    [item] = firings_items.KIND.items(home)
+    assert "git commit --no-verify -m …" in item.title

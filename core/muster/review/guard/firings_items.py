@@ -76,7 +76,7 @@ def _item(home: Home, standing: RuleStanding, group: FiringGroup) -> Item:
     where = f" · in {project_name(group.project)}" if group.project else ""
     return Item(
         group.id,
-        f"{stopped * blocked}{group.firings}× {one_line(group.gist, 100)}{where}",
+        f"{stopped * blocked}{group.firings}× {one_line(group.shown, 100)}{where}",
         questions[blocked],
         partial(_detail, home, standing, group),
         (
@@ -115,7 +115,7 @@ def _item(home: Home, standing: RuleStanding, group: FiringGroup) -> Item:
 
 def _detail(home: Home, standing: RuleStanding, group: FiringGroup) -> list[Section]:
     return [
-        section("When" if standing.rule.needs_evidence else "Command", one_line(group.gist, 400)),
+        section("When" if standing.rule.needs_evidence else "Command", one_line(group.shown, 400)),
         rule_section(standing.rule),
         firings_section(home, group, _COMMANDS_SHOWN),
     ]

@@ -62,7 +62,7 @@ def ask(home: Home, rule: str, then: Callable[[RuleStanding], Step]) -> Step:
         label(home, groups[0], said)
         return ask(home, rule, then)
 
-    gist, claim = groups[0].gist, standing.rule.claim
+    gist, claim = groups[0].shown, standing.rule.claim
     what = one_line(gist, 50) if standing.rule.needs_evidence else f"`{one_line(gist, 40)}`"
     question = f"Send back: {what}" if claim else f"Block {what}"
     yes, no = _OF_A_CLAIM if claim else _OF_A_COMMAND

@@ -79,9 +79,9 @@ def _item(home: Home, standing: RuleStanding, *, asks: bool) -> Item:
 
 def _close_item(home: Home, standing: RuleStanding, lacking: list[FiringGroup]) -> Item:
     rule, most = standing.rule, max(lacking, key=lambda one: one.firings)
-    what = one_line(most.gist, 50) if rule.needs_evidence else f"`{one_line(most.gist, 40)}`"
+    what = one_line(most.shown, 50) if rule.needs_evidence else f"`{one_line(most.shown, 40)}`"
     judge = partial(ask, home, rule.id, partial(_enforce, home))
-    commands = [Line(f"{one.firings:>4,}× {one_line(one.gist)}", clip=True) for one in lacking]
+    commands = [Line(f"{one.firings:>4,}× {one_line(one.shown)}", clip=True) for one in lacking]
     leave = partial(_decline, home, standing)
     return Item(
         rule.id,
@@ -146,7 +146,7 @@ def _detail(standing: RuleStanding) -> list[Section]:
     if standing.missing and not rule.blocks:
         sections.append(section("To earn the right to block, it needs", *standing.missing))
     if standing.wrong:
-        wrong = (Line(one_line(g.gist), clip=True) for g in standing.wrong[:5])
+        wrong = (Line(one_line(g.shown), clip=True) for g in standing.wrong[:5])
         sections.append(section("Labelled wrong", *wrong))
     if rule.needs_evidence and not failures(rule):
         return sections
