@@ -39,6 +39,7 @@ FIRST_WAVE = 4 * 2**20
 
 WORTH_WORKERS = 30 * 2**20
 
+_WORTH_FRESH_WORKERS = 500 * 2**20
 _BYTES_A_COMMIT = 48 * 2**20
 _ROWS_A_COMMIT = 5_000
 _FIRST_TIME = re.compile(rb'"(?:timestamp|startTime)": ?"([^"]{10,40})"')
@@ -59,7 +60,7 @@ def import_logs(
 
     With `after_wave`, the newest logs come first, and it is called whenever more are to follow.
     """
-    db.execute("PRAGMA cache_size=-20000")  # ids are random, so a commit touches many pages
+    db.execute("PRAGMA cache_size=-12000")  # ids are random, so a commit touches many pages
     run = _Import(home, db, forgotten, progress, workers)
     # Only the whole history can show that a session is of a project that must be left out. And
     # when every log is read again, its findings are there already.
@@ -69,6 +70,9 @@ def import_logs(
         run.read(paths, named=True)
     else:
         _read_usual_places(home, run)
+    if workers and run.total > _WORTH_FRESH_WORKERS:
+        workers.stop()  # or they would keep the memory that reading took, and add to it
+        workers.start()
     with writing(db):
         run.regroup()
         note_matched(db, run.projects.matched)

@@ -7,14 +7,15 @@ from typing import Any
 from muster.base.errors import MusterError
 from muster.base.regexes import re2
 
-_MEMORY = 32 << 20
+_MEMORY, _MEMORY_IN_A_SET = 32 << 20, 768 << 10
+"""For each pattern. RE2 fills what it is given with states, and a set has hundreds of patterns."""
 
 
-def _options() -> Any:
+def _options(memory: int = _MEMORY) -> Any:
     options = re2.Options()
     options.log_errors = False
     options.never_capture = True
-    options.max_mem = _MEMORY
+    options.max_mem = memory
     return options
 
 
@@ -61,7 +62,7 @@ class PatternSet:
     """
 
     def __init__(self, patterns: Iterable[str]) -> None:
-        self._filter, options = re2.Filter(), _options()
+        self._filter, options = re2.Filter(), _options(_MEMORY_IN_A_SET)
         for pattern in patterns:
             self._filter.Add(pattern.encode(), options)
         self._filter.Compile()
