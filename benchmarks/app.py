@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import random
+import re
 import select
 import statistics
 import subprocess
@@ -56,7 +57,7 @@ def write_history(home: Path, turns: int) -> None:
 
 
 def until_drawn(command: list[str], home: Path, text: str) -> Cost:
-    """From launch in a real terminal until this text is on it."""
+    """From launch in a real terminal until this pattern is on it."""
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(ours, (30, 100))
     env, started = clean_env(home) | {"TERM": "xterm-256color"}, time.perf_counter()
@@ -65,7 +66,7 @@ def until_drawn(command: list[str], home: Path, text: str) -> Cost:
     )
     os.close(theirs)
     screen = b""
-    while text.encode() not in screen:
+    while not re.search(text.encode(), screen):
         if not select.select([ours], [], [], 60)[0]:
             process.kill()
             raise SystemExit(f"{command} never drew {text!r}")

@@ -62,7 +62,7 @@ def first_mine(home: Path) -> Cost:
 
 
 def first_claim(home: Path) -> Cost:
-    return until_drawn([MUSTER], afresh(home), " false")
+    return until_drawn([MUSTER], afresh(home), "looks? false")
 
 
 def peak_megabytes(home: Path) -> float:

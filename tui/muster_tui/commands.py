@@ -19,9 +19,13 @@ def _open(home: Home, *, is_demo: bool = False) -> str | None:
         print_review(home, "text")
         return None
     gc.disable()  # importing makes no garbage, and looking for it is a tenth of the start-up
+    from muster.triage.morning import head_start
+
+    started = head_start(home)
     from muster_tui.app import MusterApp
 
     app = MusterApp(home, demo=is_demo)
+    app.review.started = started
     gc.freeze()
     gc.enable()
     # After each row from SQLite, a key press waits this long for a busy worker thread.

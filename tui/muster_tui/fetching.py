@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from textual import work
 from textual.message import Message
@@ -17,6 +18,9 @@ from muster.review.listing import Listing, load
 from muster.review.vault_look import one_look
 from muster_tui.following import complain
 from muster_tui.shelf import EVERYTHING, Shelf, Wanted
+
+if TYPE_CHECKING:
+    from muster.base.workers import Workers
 
 # What is off screen is fetched again only when the person pauses, so keys never wait on it.
 PAUSE = 0.6
@@ -64,9 +68,11 @@ class FetchingScreen(Screen[None]):
         super().__init__()
         self.home = home
         self.first_run = not home.history_db.exists()
+        self.started: Workers | None = None
         self.shelf = Shelf()
         self.shelf.put({one: load(home, *one) for one in FIRST}, room_today(home))
         self.fetching = self.importing = self.imported = self.checking = self._more = False
+        self._waves = 0
         self._pause: Timer | None = None
 
     def wanted(self) -> Sequence[Wanted]:
@@ -128,12 +134,18 @@ class FetchingScreen(Screen[None]):
                 self.shelf.boards, self.shelf.boards_fresh = fetched.boards, True
             self.took_delivery()
         if self._more:
-            self.on_more_found()
-        self.fetch()
+            self._look_again()
+        # Loading the other kinds would hold up the second wave, and with it the first claim.
+        if not (self.importing and self._waves == 1 and not self.shelf.agenda.groups):
+            self.fetch()
         if not self.imported:
             self.start_import()  # only now, so that it does not hold up what is stored
 
     def on_more_found(self) -> None:
+        self._waves += 1
+        self._look_again()
+
+    def _look_again(self) -> None:
         """A fetch that is under way is let finish, or quick waves would keep the screen empty."""
         self._more = self.fetching
         if not self.fetching:
@@ -162,7 +174,9 @@ class FetchingScreen(Screen[None]):
 
         try:
             review_opened(self.home)
-            news = import_logs(self.home, progress, lambda: self.post_message(MoreFound()))
+            news = import_logs(
+                self.home, progress, lambda: self.post_message(MoreFound()), self.started
+            )
             self.post_message(ImportEnded(news))
         except _Cancelled:
             return

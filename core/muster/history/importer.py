@@ -34,8 +34,11 @@ from muster.logs.transcript import digest, stamp
 Progress = Callable[[int, int], None]
 """Told how much is done, and how much there is in all."""
 
-FIRST_WAVE = 4 * 2**20
-"""Bytes. Each later wave is as large as twice all those before it."""
+FIRST_WAVE = 12 * 2**20
+"""Bytes: real logs have a claim to show in about every ten megabytes.
+
+Each later wave is as large as twice all those before it.
+"""
 
 WORTH_WORKERS = 30 * 2**20
 

@@ -53,6 +53,7 @@ def mine(
     paths: Sequence[Path] = (),
     progress: Progress | None = None,
     on_findings: Callable[[], object] | None = None,
+    started: Workers | None = None,
 ) -> Mined:
     """With paths, only those files and folders are read. What is imported stays, come what may.
 
@@ -69,7 +70,7 @@ def mine(
     with (
         locked(home, "import", wait=WAIT_SECONDS),
         store.history_db(home) as db,
-        Workers() as workers,
+        started or Workers() as workers,
     ):
         redact_all_again(home, db)
         run = import_logs(

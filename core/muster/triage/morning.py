@@ -1,6 +1,7 @@
 """What a front end does around the items: bring history up to date, and undo."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from muster.base.home import Home
 from muster.base.locks import Busy, locked
@@ -8,11 +9,27 @@ from muster.base.text import count
 from muster.decisions.record import redo, undo
 from muster.history.store import history_db, totals
 
+if TYPE_CHECKING:
+    from muster.base.workers import Workers
+
+
+def head_start(home: Home) -> "Workers | None":
+    """Before a first import, workers that load their code while the app loads its own."""
+    if home.history_db.exists():
+        return None
+    from muster.base.workers import Workers
+
+    workers = Workers()
+    workers.start()
+    workers.load("muster.history.log_reading", "muster.detect.scan", "msgspec")
+    return workers
+
 
 def import_logs(
     home: Home,
     progress: Callable[[int, int], None] | None = None,
     on_findings: Callable[[], object] | None = None,
+    started: "Workers | None" = None,
 ) -> str:
     """Read new logs, and say in a line what came of it; nothing when there was nothing new."""
     from muster.mine.mining import mine
@@ -22,7 +39,7 @@ def import_logs(
     try:
         with locked(home, "import", wait=0):
             pass  # `mine` would wait for its turn; a person at the review should not
-        mined = mine(home, (), progress, on_findings)
+        mined = mine(home, (), progress, on_findings, started)
     except Busy:
         return "Another import is running; showing what is stored so far."
     news = []
