@@ -58,7 +58,7 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
     "Upkeep": {
         "night": ("muster.cli.night", "Do the nightly run, once."),
         "backup": ("muster.cli.backup", "Back up decisions, lessons and history."),
-        "restore": ("muster.cli.backup", "Rebuild an empty home from a backup."),
+        "restore": ("muster.cli.backup", "Bring back what was lost, from a backup."),
     },
 }
 
