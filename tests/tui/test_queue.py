@@ -55,8 +55,8 @@ def test_the_end_of_the_queue_reopens_for_a_new_item():
     assert state(queue) == ("ab", 1)
 
 
-def test_rows_beyond_the_cursor_follow_a_new_ranking():
+def test_rows_beyond_the_cursor_keep_their_order_under_a_new_ranking():
     queue = started("ABCD")
     queue.settle(queue.current, "✓")
     queue.update(entries("DCB"))
-    assert state(queue) == ("abdc", 1)
+    assert state(queue) == ("abcd", 1)

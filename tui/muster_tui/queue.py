@@ -57,7 +57,7 @@ class Queue:
         return len(self.places)
 
     def update(self, entries: Sequence[ListedItem]) -> None:
-        """Take a fresh list. Once the person has started, rows up to the cursor stay put."""
+        """Take a fresh list. Once the person has started, the rows keep their order."""
         if not self.touched:
             self.places = [QueueRow(entry, entry.item.mark) for entry in entries]
             self.cursor = self._next_open(0, asking=True) if self.left else 0
@@ -74,18 +74,6 @@ class Queue:
                 place.mark = "" if entry.waiting else entry.item.mark or place.mark
         arrived += [QueueRow(entry, entry.item.mark) for entry in fresh.values()]
         self._rearrange([place for place in arrived if place is not self.current])
-        self._follow({entry.key: rank for rank, entry in enumerate(entries)})
-
-    def _follow(self, ranks: dict[tuple[str, str], int]) -> None:
-        """An answer can change the ranking. Each kind's open rows beyond the cursor follow it."""
-        slots: dict[str, list[int]] = {}
-        for index, place in enumerate(self.places):
-            if index > self.cursor and not place.mark and not place.gone:
-                slots.setdefault(place.entry.source, []).append(index)
-        for indexes in slots.values():
-            ranked = sorted((self.places[n] for n in indexes), key=lambda p: ranks[p.entry.key])
-            for index, place in zip(indexes, ranked, strict=True):
-                self.places[index] = place
 
     def _rearrange(self, arrived: list[QueueRow]) -> None:
         """What has begun to ask for the person goes after the rest of what does."""
