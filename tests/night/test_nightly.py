@@ -30,6 +30,13 @@ def test_the_night_is_useful_with_logs_alone(muster, home):
     assert read_heartbeat(home).whole
 
 
+def test_the_lack_of_a_vault_is_said_once(muster):
+    said = muster("night", "--dry-run").stdout
+    assert said.count("no vault is set up") == 1
+    assert "· vault stages skipped" in said
+    assert " backup " in said
+
+
 def test_a_vault_without_git_skips_only_pull_and_commit(muster, home):
     Log(home).user("hello")
     (home.user / ".claude" / "CLAUDE.md").write_text("Be brief.\n")

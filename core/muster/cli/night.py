@@ -89,9 +89,15 @@ def _nothing_to_do(reason: str, *, as_json: bool, quiet: bool) -> None:
         say_json({"stages": []})
 
 
-def _say_outcome(errors_said: dict[str, str], outcome: "StageResult") -> None:
-    if outcome.error and errors_said.setdefault(outcome.error, outcome.name) != outcome.name:
-        outcome = replace(outcome, error=f"as for {errors_said[outcome.error]}", hint="")
+def _say_outcome(first_said_by: dict[str, str], outcome: "StageResult") -> None:
+    from muster.night.stage import NO_VAULT
+
+    if outcome.detail == NO_VAULT:
+        if first_said_by.setdefault(NO_VAULT, outcome.name) != outcome.name:
+            return
+        outcome = replace(outcome, name="vault stages")
+    if outcome.error and first_said_by.setdefault(outcome.error, outcome.name) != outcome.name:
+        outcome = replace(outcome, error=f"as for {first_said_by[outcome.error]}", hint="")
     glyph, colour = {"ok": ("✓", "green"), "failed": ("✗", "red")}.get(outcome.status, ("·", None))
     click.secho(f"{glyph} {outcome.name:<13}{outcome.status:<8}", fg=colour, nl=False)
     took = "" if outcome.status == "skipped" else f"{outcome.seconds:.1f} s"

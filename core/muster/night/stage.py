@@ -18,6 +18,8 @@ from muster.vault.inbox_routing import Routing
 from muster.vault.linting import LintFinding
 from muster.vault.settings import vault_settings
 
+NO_VAULT = "no vault is set up"
+
 
 class Status(StrEnum):
     OK = "ok"
@@ -62,7 +64,7 @@ class Night:
 
     def vault(self) -> Vault:
         if (vault := configured_vault(self.home)) is None:
-            raise Skipped("no vault is set up")
+            raise Skipped(NO_VAULT)
         if not self.dry_run:
             mark_in_use(vault)
         return vault
