@@ -72,7 +72,10 @@ def _lesson(failure: RecurringFailure, tool: str) -> tuple[Lesson, Cues]:
     if kind in (kinds.UNKNOWN_OPTION, kinds.UNKNOWN_TASK) and subject:
         dont = f"give it `{subject}`, which it does not know"
         instead = instead if worked else f"look up what it takes, and leave `{subject}` out"
-    elif kind in (kinds.MISSING_PROGRAM, kinds.MISSING_MODULE) and subject:
+    elif kind is kinds.MISSING_MODULE and subject:
+        dont = f"count on `{subject}` being installed"
+        instead = instead or "use the project's own environment, and ask if it is missing there too"
+    elif kind is kinds.MISSING_PROGRAM and subject:
         dont = f"count on `{subject}` being installed"
         instead = instead if worked else f"do without `{subject}`, or ask the user to install it"
     else:

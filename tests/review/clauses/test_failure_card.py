@@ -128,3 +128,10 @@ def test_logs_from_another_machine_join_the_checkout_that_an_alias_names(home, s
     shop.folder = Path("/Users/dev/shop")
     shop.work(3, missing="docs/setup.md")
     assert "3 failed calls" in stale_lines_items.items(home)[0].title
+
+
+def test_a_missing_module_may_be_the_projects_own_dependency(home, shop):
+    shop.commit("Start", "# Shop\n")
+    shop.work(4, ("python report.py", "ModuleNotFoundError: No module named 'yaml'", 1))
+    [item] = failures_items.items(home)
+    assert "use the project's own environment" in repr(press(item, "y"))
