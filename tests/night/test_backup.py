@@ -61,6 +61,32 @@ def test_a_backup_is_local_by_default_and_commits_only_when_something_changed(ho
     assert "local only" in backup_health(home).evidence
 
 
+def test_a_file_that_drops_out_of_the_backup_is_named_once(home):
+    gone = [write(home.config / "detectors.toml", ""), write(home.data / "ledgers/é.md", "# L\n")]
+    last = back_up(home).commit
+    for path in gone:
+        path.unlink()
+    notes = back_up(home).notes
+    assert [note.split()[0] for note in notes] == ["config/detectors.toml", "ledgers/é.md"]
+    assert all(last[:10] in note for note in notes)
+    assert back_up(home).notes == []
+
+
+@pytest.mark.parametrize("mend", [("restore",), ("backup", "--anyway")])
+def test_decisions_lost_along_with_their_tally_are_an_alarm(muster, home, mend):
+    def alarmed():
+        return any(mechanism.name == "decisions" for mechanism in mechanisms(home))
+
+    decide(home, "Labelled a hit", Answer("label", "t1", "real"))
+    back_up(home)
+    (home.data / "last-decision.json").unlink()
+    assert not alarmed()
+    home.decisions_db.unlink()
+    assert alarmed()
+    muster(*mend)
+    assert not alarmed()
+
+
 def test_the_push_goes_to_this_machines_branch_whatever_is_checked_out(home, remote):
     back_up(home)
     git(repository_of(home), "symbolic-ref", "HEAD", "refs/heads/something-else")

@@ -25,6 +25,12 @@ def keep_tally(home: Home, db: sqlite3.Connection, *, afresh: bool = False) -> N
             write_atomically(_file(home), json.dumps(tally).encode(), private=True)
 
 
+def copy_tally(home: Home) -> None:
+    """The copy stands in when the tally is lost along with decisions.db."""
+    with suppress(MusterError, OSError):
+        write_atomically(_copy(home), _file(home).read_bytes(), private=True)
+
+
 def lost_decisions(home: Home) -> dict[str, int]:
     """The part of the tally that decisions.db lacks."""
     if not (tally := _tally(home)) or not home.decisions_db.exists():
@@ -49,11 +55,15 @@ def _lacks(db: sqlite3.Connection, at: str, decisions: int) -> bool:
 
 
 def _tally(home: Home) -> dict[str, int]:
-    try:
-        return {at: int(n) for at, n in json.loads(_file(home).read_bytes()).items()}
-    except (OSError, ValueError, TypeError, AttributeError):
-        return {}
+    for path in (_file(home), _copy(home)):
+        with suppress(OSError, ValueError, TypeError, AttributeError):
+            return {at: int(n) for at, n in json.loads(path.read_bytes()).items()}
+    return {}
 
 
 def _file(home: Home) -> Path:
     return home.data / "last-decision.json"
+
+
+def _copy(home: Home) -> Path:
+    return home.data / "decisions-backed-up.json"

@@ -13,6 +13,7 @@ from muster.base.locks import locked
 from muster.base.redact import redact
 from muster.base.text import count, one_line
 from muster.decisions.forgotten import forgotten_ids, unfinished
+from muster.decisions.tally import copy_tally
 from muster.history.roll import counts_in
 from muster.history.store import history_db
 from muster.mine.forget import finish_forgetting
@@ -152,6 +153,7 @@ def _commit_and_push(home: Home, backup: Backup, anyway: bool) -> None:
         if good := repository.content_at(local, backup.branch, name):
             files[name] = good
             backup.notes.append(f"{name} cannot be read, so the backup keeps its last version")
+    dropped = _dropped(home, backup.branch, files)
     with workspace(home) as folder:
         for name, content in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -159,10 +161,24 @@ def _commit_and_push(home: Home, backup: Backup, anyway: bool) -> None:
         message = f"Backup of {machine_name()}, {clock.today()}"
         backup.commit, backup.changed = repository.commit(local, backup.branch, folder, message)
     backup.files = len(files)
+    backup.notes += dropped
     note_settings(home)
+    copy_tally(home)
     if remote:
         repository.push(local, address, backup.branch, backup.commit)
         backup.remote = redact(remote)
+
+
+def _dropped(home: Home, branch: str, files: dict[str, bytes]) -> list[str]:
+    """A line on each settings file or private ledger that only earlier backups will hold."""
+    local = repository.repository_of(home)
+    if not (last := repository.tip(local, branch)):
+        return []
+    return [
+        f"{name} is gone. Its last version is in commit {last[:10]} of {home.short(local)}"
+        for name in repository.files_in(local, last, "config", "ledgers")
+        if name not in files
+    ]
 
 
 def _refuse_lost_decisions(local: Path, branch: str, files: dict[str, bytes]) -> None:

@@ -143,6 +143,11 @@ def unpack(repository: Path, made: str, folder: Path) -> None:
     _git(repository, f"--work-tree={folder}", "checkout-index", "--all")
 
 
+def files_in(repository: Path, made: str, *folders: str) -> list[str]:
+    listing = _git(repository, "ls-tree", "-r", "-z", "--name-only", made, "--", *folders)
+    return [name for name in listing.split("\0") if name]
+
+
 def content_at(repository: Path, branch: str, file: str) -> bytes:
     """In the last backup. Empty when that has no such file."""
     with suppress(GitError):
