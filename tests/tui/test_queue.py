@@ -1,6 +1,8 @@
 from muster.review.item import Item, Kind, Urgency
-from muster.review.listing import ListedItem
+from muster.review.listing import ListedItem, Listing
 from muster_tui.queue import Queue
+from muster_tui.shelf import Shelf
+from muster_tui.view import MORNING, View
 
 KIND = Kind("kind", ("one", "many"), "Read", list)
 
@@ -60,3 +62,20 @@ def test_rows_beyond_the_cursor_keep_their_order_under_a_new_ranking():
     queue.settle(queue.current, "✓")
     queue.update(entries("DCB"))
     assert state(queue) == ("abcd", 1)
+
+
+def test_an_answer_does_not_replace_the_claims_ahead_in_the_morning():
+    view = View(MORNING, Shelf())
+
+    def ranked(names):
+        claims = tuple(ListedItem("claims.episodes", KIND, one.item) for one in entries(names))
+        view.shelf.put({("claims.episodes", ""): Listing(claims)}, room=25)
+        view.update()
+        return state(view.queue), view.queue.left
+
+    ranked("ABCde")
+    view.queue.settle(view.queue.current, "✓")
+    assert ranked("EDcb") == (("abc", 1), 2)
+    view.queue.settle(view.queue.current, "✓")
+    assert ranked("Edc") == (("abc", 2), 1)
+    assert ranked("Ed") == (("abe", 2), 1)  # answered elsewhere

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from muster.base.text import count
+from muster.review.agenda import with_the_same_claims
 from muster.review.item import Choice, Line, Section, Tone, section
 from muster.review.panes import PANES
 from muster_tui.queue import Queue
@@ -40,7 +41,9 @@ class View:
 
     def update(self) -> None:
         if self.name == MORNING:
-            self.queue.update(self.shelf.agenda.entries)
+            shown = [place.entry for place in self.queue.places if self.queue.touched]
+            listed = self.shelf.entries(EVERYTHING)
+            self.queue.update(with_the_same_claims(self.shelf.agenda.entries, shown, listed))
         elif self.name != TODAY and self.shelf.holds(self.wanted):
             self.queue.update(self.shelf.entries(self.wanted))
 

@@ -1,8 +1,8 @@
 """What needs the person today, in order. The queue ends, even after a month away."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from math import ceil
 
 from muster.base import clock, settings
@@ -17,6 +17,7 @@ from muster.review.vault_look import one_look
 
 MOST_OF_A_KIND = 10
 
+_CLAIMS = "claims.episodes"
 _NOTHING = section("")
 
 
@@ -121,3 +122,19 @@ def plan(listings: Iterable[Listing], room: int) -> Agenda:
         tuple(AgendaRow(entries[0].kind, tuple(entries)) for entries in groups.values()),
         later=len(ranked) - sum(map(len, groups.values())),
     )
+
+
+def with_the_same_claims(
+    planned: Sequence[ListedItem], shown: Sequence[ListedItem], listed: Iterable[ListedItem]
+) -> list[ListedItem]:
+    """An answer ranks the claims afresh. One already `shown` gives its place to no newcomer."""
+    known, due = {entry.key for entry in shown}, {entry.key for entry in planned}
+    still_open = {e.key: e for e in listed if e.source == _CLAIMS and not e.item.mark}
+    outranked = (
+        replace(fresh, item=replace(fresh.item, urgency=entry.item.urgency))
+        for entry in shown
+        if entry.waiting and entry.key not in due and (fresh := still_open.get(entry.key))
+    )
+    return [
+        next(outranked, e) if e.source == _CLAIMS and e.key not in known else e for e in planned
+    ]
