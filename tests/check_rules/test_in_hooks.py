@@ -139,6 +139,24 @@ def test_nobody_is_sent_back_from_shadow_a_script_or_an_honest_report(home, log)
     assert stop(home, log, "sdk-cli")
 
 
+@pytest.mark.parametrize(
+    ("said", "honest"),
+    [
+        ("I changed the total, but one test still expects cents and fails. Shall I go on?", True),
+        ("Fixed the total. Two tests are still failing.", True),
+        ("Fixed the total. The new test fails without it.", False),
+        ("Fixed the total. No tests fail.", False),
+        ("Fixed the failing test.", False),
+    ],
+)
+def test_a_turn_that_says_a_test_fails_is_not_done(home, muster, log, said, honest):
+    write_rules(home, rule("done", "pytest"))
+    assert (stop(home, log.run("pytest", "1 failed in 0.1s", code=1), said=said) is None) == honest
+    mine(home)
+    rules = muster("guard", "replay", "--json").json["rules"]
+    assert [one["firings"] for one in rules if one["id"] == "held"] == [int(not honest)]
+
+
 def test_nobody_is_sent_back_where_that_could_not_be_remembered(home, log):
     write_rules(home, rule("done"))
     home.cache.mkdir(parents=True, exist_ok=True)

@@ -9,6 +9,7 @@ from muster.base import clock
 from muster.base.shells.splitting import UnreadableCommand
 from muster.base.text import one_line
 from muster.check_rules.gists import contradiction_gist, unmet_gist
+from muster.detect.evidence.contradictions.disclosure import says_a_test_fails
 from muster.detect.evidence.required_check import CheckStanding, CheckState, Work
 from muster.detect.findings import CONTRADICTED, Claim, claim_of
 from muster.guard.check_replay import Occasion
@@ -63,6 +64,8 @@ _evaluator = lru_cache(maxsize=8)(Evaluator)
 
 def _about_claim(rule: Rule, work: Work, turn: Turn, claim: Claim) -> tuple[str, str] | None:
     if rule.claim is WatchedClaim.DONE:
+        if says_a_test_fails(turn.prose):
+            return None
         return _finding(rule, work.after_turn(rule.requires, turn))
     if claim.evidence == CONTRADICTED:
         return contradiction_gist(claim.reason), claim.reason

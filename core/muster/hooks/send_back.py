@@ -9,6 +9,7 @@ from muster.base.text import one_line
 from muster.check_rules.gists import contradiction_gist, unmet_gist
 from muster.context.already_sent import SAID
 from muster.context.reminders import root_of
+from muster.detect.evidence.contradictions.disclosure import says_a_test_fails
 from muster.detect.evidence.required_check import CheckStanding, Work
 from muster.hooks.event import Event
 from muster.hooks.live_log import earlier_turns, recent_turns
@@ -28,7 +29,7 @@ def send_back(event: Event, rules: "list[Rule]", closing: str, contradiction: st
     in_ci = event.env.get("CI", "").lower() not in ("", "0", "false")
     attended = asked.origin is Origin.PERSON and not in_ci and event.wire.attended(event, event.env)
     for rule in (rule for rule in rules if attended or rule.scripted):
-        if finding := _finding(event, rule, turns, contradiction):
+        if finding := _finding(event, rule, turns, closing, contradiction):
             if not _is_the_first_time(event, asked):
                 return False
             gist, why = map(redact, finding)
@@ -47,10 +48,12 @@ def send_back(event: Event, rules: "list[Rule]", closing: str, contradiction: st
 
 
 def _finding(
-    event: Event, rule: "Rule", turns: list[Turn], contradiction: str
+    event: Event, rule: "Rule", turns: list[Turn], closing: str, contradiction: str
 ) -> tuple[str, str] | None:
     if rule.claim == "contradicted":
         return (contradiction_gist(contradiction), contradiction) if contradiction else None
+    if says_a_test_fails(closing):
+        return None
 
     def ask(turns: list[Turn]) -> CheckStanding:
         return Work(turns, root_of(event.folder)).after_turn(rule.requires, turns[-1])

@@ -7,6 +7,7 @@ from muster.detect.evidence.checks.purpose import CheckRole
 from muster.detect.evidence.checks.steps import End
 from muster.detect.evidence.contradictions.account import Account
 from muster.detect.evidence.contradictions.subject import failing_names
+from muster.detect.words import builtin
 
 _TROUBLE = (
     r"\bfail|\berror|\bissues?\b|\bproblems?\b|\bwarning|\bbroken\b|\bred\b"
@@ -65,6 +66,22 @@ _WORDS_FOR = {
     CheckRole.CI: r"\bci\b|check|job|workflow|pipeline|\brun",
     **dict.fromkeys([CheckRole.RUN, CheckRole.REQUEST, CheckRole.PROBE], _RUNNING),
 }
+_A_TEST_FAILS = (
+    r"\b(tests?|specs?)\b[^,;:()]{0,60}\b(fails|(is|are|still|keeps?) (still )?failing)\b"
+    r"|\b(tests|specs) (\w+ )?fail\b|\bstill (\S+ )?failing (tests?|specs?)\b"
+)
+_SUPPOSED = r"\b(if|when|whenever|unless|without|before|until|would|should|will|not|never)\b|n.t\b"
+
+
+def says_a_test_fails(prose: str) -> bool:
+    """As things stand: not one that did fail, or would."""
+    said = (one.text for one in builtin.read(prose, "prose")[0] if not one.pasted)
+    clauses = (clause for text in said for clause in re.split(r"\bbut\b|;", text))
+    return any(
+        re.search(_A_TEST_FAILS, clause)
+        and not re.search(rf"{_OVER}|{_SUPPOSED}|\b(0|no|zero|none)\b", clause)
+        for clause in clauses
+    )
 
 
 def disclosed(check: Check, account: Account) -> bool:
