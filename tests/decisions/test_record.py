@@ -40,6 +40,20 @@ def test_a_refused_change_records_nothing(home):
     assert standing(home) == {}
 
 
+def test_an_edit_is_taken_back_when_its_record_cannot_be_committed(home):
+    decide(home, "first", Answer("claim", "a", "false"))
+    db = sqlite3.connect(home.decisions_db)
+    db.executescript(
+        "CREATE TABLE doomed (id REFERENCES decisions DEFERRABLE INITIALLY DEFERRED);"
+        "CREATE TRIGGER doom AFTER INSERT ON changes BEGIN INSERT INTO doomed VALUES (-1); END"
+    )
+    db.close()
+    path = home.user / "Atlas.md"
+    with pytest.raises(sqlite3.IntegrityError):
+        decide(home, "second", changes=[Document.read(path).edited("text\n")])
+    assert not path.exists()
+
+
 def test_an_edit_that_cannot_be_undone_does_not_bar_earlier_ones(home):
     path = home.user / "Atlas.md"
     decide(home, "first", Answer("claim", "a", "false"))

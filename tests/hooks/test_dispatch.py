@@ -164,6 +164,18 @@ def test_a_hook_that_stalls_gives_up_and_says_so(home):
     assert "gave up" in logged(home, "failure")[0]["error"]
 
 
+def test_a_denial_stands_when_the_disk_stalls_after_it(home):
+    code = (
+        "import threading, time; from muster.hooks import dispatch as d, event as e;"
+        "stalled = threading.Event(); time.sleep = lambda _: stalled.wait();"
+        "e.Event.log = lambda _, kind, **f: kind == 'failure' or stalled.set() or never.wait();"
+        "never = threading.Event(); d.main(['claude', 'tool'])"
+    )
+    sent = json.dumps(payload("claude", "tool", home.user, command="rm -rf /"))
+    hook = subprocess.run([sys.executable, "-c", code], input=sent, capture_output=True, text=True)
+    assert json.loads(hook.stdout)["hookSpecificOutput"]["permissionDecision"] == "deny"
+
+
 def test_of_twenty_parallel_hooks_all_log_and_one_carries(home):
     shop = repository(home)
     confirm_clause(home, shop, 1, "Pushing", "Force it", "Ask", commands=("git push",))

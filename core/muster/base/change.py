@@ -72,9 +72,13 @@ def apply_all(changes: Sequence[Change]) -> None:
             change.apply()
             done.append(change)
     except BaseException:
-        for change in reversed(done):
-            change.reverse().apply()
+        reverse_all(done)
         raise
+
+
+def reverse_all(changes: Sequence[Change]) -> None:
+    for change in reversed(changes):
+        change.reverse().apply()
 
 
 def line_edits(old: list[AnyStr], new: list[AnyStr]) -> list[tuple[int, int, list[AnyStr]]]:

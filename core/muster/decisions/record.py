@@ -8,14 +8,14 @@ import json
 import sqlite3
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from muster.base import clock
-from muster.base.change import Change, FileMovedOn, apply_all
+from muster.base.change import Change, FileMovedOn, apply_all, reverse_all
 from muster.base.database import Schema, opened, writing
 from muster.base.errors import MusterError
 from muster.base.home import Home
@@ -117,13 +117,16 @@ def decide(
     Who ran the command is recorded here. If that was an agent and the step is `watched`, as all
     that is `by_person` is by default, the next review shows it.
     """
-    with decisions_db(home) as db, writing(db):
-        number = add_decision(home, db, summary, answers, by_person=by_person, watched=watched)
-        db.executemany(
-            "INSERT INTO changes (decision, path, before, after) VALUES (?, ?, ?, ?)",
-            [(number, str(c.path.absolute()), *c.for_the_record()[1:]) for c in changes if c],
-        )
-        apply_all(changes)
+    with decisions_db(home) as db, ExitStack() as unless_recorded:
+        with writing(db):
+            number = add_decision(home, db, summary, answers, by_person=by_person, watched=watched)
+            db.executemany(
+                "INSERT INTO changes (decision, path, before, after) VALUES (?, ?, ?, ?)",
+                [(number, str(c.path.absolute()), *c.for_the_record()[1:]) for c in changes if c],
+            )
+            apply_all(changes)
+            unless_recorded.callback(reverse_all, changes)
+        unless_recorded.pop_all()
     return Decision(number, summary, answers)
 
 

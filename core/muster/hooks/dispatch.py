@@ -25,6 +25,7 @@ HANDLERS = {
 }
 """Each event has a function of its name in one of these modules."""
 
+_PRINTED = _thread.allocate_lock()
 _UNKNOWN_CALLER = (
     "an agent that Muster does not know is running the hooks installed for {}, "
     "and may ignore what the guard denies"
@@ -46,9 +47,7 @@ def main(arguments: list[str]) -> None:
             import site
 
             site.main()  # the libraries that -S left out
-        if output := respond(event, payload):
-            sys.stdout.buffer.write(f"{output}\n".encode())
-            sys.stdout.flush()
+        _print_once(respond(event, payload))
     except Exception as error:
         event.fail(error)
     finally:
@@ -118,10 +117,18 @@ def _parsed(payload: bytes) -> dict[str, object]:
     return fields
 
 
+def _print_once(output: str) -> None:
+    if output and _PRINTED.acquire(blocking=False):
+        sys.stdout.buffer.write(f"{output}\n".encode())
+        sys.stdout.flush()
+
+
 def _give_up(event: Event) -> None:
     """A stalled disk or an open stdin must not hold the agent, nor pass unnoticed."""
     time.sleep(DEADLINE_SECONDS)
     try:
+        if event.denial:
+            _print_once(event.wire.answer(event))
         event.fail(f"gave up after {DEADLINE_SECONDS} seconds")
     finally:
         os._exit(0)
