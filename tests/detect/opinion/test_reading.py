@@ -151,7 +151,9 @@ def test_its_own_finding_is_marked_and_can_become_a_clause(home, muster, prose):
     with findings_db(home) as db:
         assert rates.overall(db).refuted.count == 0
     assert muster("claims", "--json").json["claims"] == before["claims"]
-    assert next(choice for choice in entry.item.choices if choice.key == "a").run()
+    choices = {choice.key: choice for choice in entry.item.choices}
+    assert choices["a"].run()
+    choices["y"].run()
     with findings_db(home) as db:
         assert Sample(home, db).precision("model-refuted").real.count == 1
 
