@@ -100,7 +100,7 @@ def _waves(files: list[File]) -> Iterator[list[File]]:
     size, end, whole = 0, FIRST_WAVE, sum(file.size for file in files)
     for file in sorted(files, key=lambda file: (file.modified, file.path), reverse=True):
         wave.append(file)
-        if end <= (size := size + file.size) < whole / 2:
+        if end <= (size := size + file.size) < whole * 0.75:
             yield wave
             wave, end = [], size * 3
     yield wave
