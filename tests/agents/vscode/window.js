@@ -44,7 +44,8 @@ function isSaved() {
 
 async function main() {
   await serve()
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM })
+  const env = { ...process.env, TMPDIR: "/tmp" } // a test's own is too long for Chromium's socket
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, env })
   const page = await browser.newPage({ reducedMotion: "reduce", viewport: WINDOW })
   page.setDefaultTimeout(200_000)
   await page.goto(`http://${ADDRESS}/?folder=${process.cwd()}`)
